@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(passproof VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+option(PASSPROOF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PASSPROOF_WERROR "Treat warnings as errors" OFF)
+
+find_package(fmt REQUIRED)
+
+include(cmake/Layers.cmake)
+
+add_subdirectory(ir)
+add_subdirectory(passes)
+add_subdirectory(oracle)
+add_subdirectory(fuzz)
+
+if(PASSPROOF_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

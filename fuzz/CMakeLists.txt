@@ -1,0 +1,1 @@
+passproof_layer(fuzz passproof_passes passproof_oracle)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "passproof/ir/module.h"
+
+namespace passproof::fuzz {
+
+struct GeneratorSettings {
+  /// Roughly the number of instructions.
+  std::uint32_t size = 200;
+  /// The program is for a compiler that takes SPIR-V: it uses nothing that cannot be lowered, and
+  /// nothing that Vulkan leaves open. Its floats may have Vulkan's freedoms.
+  bool forVulkan = false;
+  bool floats = true;
+  /// Existentials and run-time dispatch.
+  bool dynamicDispatch = true;
+};
+
+/// The most words that a generated program reads from buffer 0.0, and writes to buffer 0.1.
+inline constexpr std::uint32_t kInputWords = 16;
+inline constexpr std::uint32_t kOutputWords = 16;
+
+/// Any bytes give a valid program whose entry point is `main`. It ends, and is defined on every
+/// input whose buffers have those lengths.
+ir::Module generate(std::span<const std::uint8_t> bytes, const GeneratorSettings& settings = {});
+
+} // namespace passproof::fuzz

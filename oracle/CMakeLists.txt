@@ -1,0 +1,1 @@
+passproof_layer(oracle passproof_ir)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "passproof/ir/module.h"
+#include "passproof/oracle/prove.h"
+#include "passproof/oracle/verdict.h"
+
+namespace passproof::oracle {
+
+struct OracleOptions {
+  bool prove = true;
+  /// How many inputs each pair is tested on.
+  std::uint32_t inputs = 64;
+  ProverOptions prover;
+};
+
+/// Turns two modules into a verdict. The same pair always gets the same one. Reuse an oracle: it
+/// keeps the prover warm.
+class Oracle {
+public:
+  explicit Oracle(OracleOptions options = {});
+  Oracle(Oracle&& other) noexcept;
+  Oracle& operator=(Oracle&& other) noexcept;
+  Oracle(const Oracle&) = delete;
+  Oracle& operator=(const Oracle&) = delete;
+  ~Oracle();
+
+  /// Whether `after` refines `before`, for each entry point and exported function of `before`.
+  /// Both are verified modules. Telling that a step changed nothing is the caller's job.
+  Judgement compare(const ir::Module& before, const ir::Module& after);
+
+  /// The same by testing alone, whatever the options say.
+  Judgement test(const ir::Module& before, const ir::Module& after);
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+} // namespace passproof::oracle

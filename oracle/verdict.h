@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "passproof/oracle/words.h"
+
+namespace passproof::oracle {
+
+/// From strongest to weakest.
+enum class Verdict : std::uint8_t {
+  Unchanged,
+  Proved,
+  Bounded,
+  Tested,
+  Vacuous,
+  Unsupported,
+  Rejected,
+  Mismatch,
+  NewUb,
+  Invalid,
+  Crash,
+  Hang,
+  Error,
+};
+
+/// As in reports: `proved`, `new-ub`.
+std::string_view nameOf(Verdict verdict);
+std::optional<Verdict> findVerdict(std::string_view name);
+
+constexpr bool isFault(Verdict verdict) {
+  return verdict >= Verdict::Mismatch && verdict <= Verdict::Hang;
+}
+
+/// An input on which the interpreter saw two programs differ.
+struct Counterexample {
+  Input input;
+  Output before;
+  Output after;
+  /// For `new-ub`, in place of `after`: the cause and its place.
+  std::string afterUb;
+};
+
+/// A verdict with its evidence.
+struct Judgement {
+  Verdict verdict = Verdict::Unchanged;
+  /// For a verdict short of a proof, a stable code such as `solver-budget`.
+  std::string reason;
+  /// A sentence for people.
+  std::string detail;
+  /// The entry point or exported function that the verdict is about.
+  std::string entry;
+  std::optional<Counterexample> counterexample;
+  std::optional<std::uint32_t> bound;
+  std::uint32_t inputsTried = 0;
+  /// The most output words that `before` left undefined on one input.
+  std::uint32_t undefinedOutputs = 0;
+};
+
+} // namespace passproof::oracle

@@ -1,0 +1,1 @@
+passproof_layer(passes passproof_ir)

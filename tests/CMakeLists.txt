@@ -1,0 +1,31 @@
+find_package(GTest REQUIRED)
+
+# One test program for each folder here. Its sources are compiled together, because reading
+# GoogleTest's headers takes longer than the tests' own code.
+function(passproof_test folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_test ${sources})
+  set_target_properties(${folder}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_link_libraries(${folder}_test PRIVATE ${ARGN} GTest::gtest_main fmt::fmt)
+  target_compile_options(${folder}_test PRIVATE -O0)
+  target_compile_definitions(${folder}_test PRIVATE PASSPROOF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  passproof_warnings(${folder}_test)
+  add_test(NAME ${folder} COMMAND ${folder}_test)
+endfunction()
+
+passproof_test(ir passproof_ir)
+
+passproof_test(spirv passproof_oracle)
+
+passproof_test(oracle passproof_oracle)
+
+passproof_test(prover passproof_oracle)
+
+passproof_test(passes passproof_passes passproof_oracle)
+
+passproof_test(generator passproof_fuzz)
+
+passproof_test(fuzz passproof_fuzz)
