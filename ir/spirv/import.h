@@ -8,7 +8,8 @@
 namespace passproof::ir::spirv {
 
 struct ImportOptions {
-  /// Read float operations as strict IEEE 754, not with Vulkan's freedoms. For checking the emitter.
+  /// Read float operations as strict IEEE 754, not with Vulkan's freedoms. For checking the
+  /// emitter.
   bool strictFloats = false;
 };
 

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.hpp11>
+
+// The names of SPIR-V's enumerants. One that is newer than the headers is called by its number.
+
+namespace passproof::ir::spirv {
+
+std::string nameOf(spv::Op opcode);
+std::string nameOf(spv::BuiltIn builtIn);
+std::string nameOf(spv::Capability capability);
+std::string nameOf(spv::Decoration decoration);
+std::string nameOf(spv::ExecutionMode mode);
+std::string nameOf(spv::ExecutionModel model);
+std::string nameOf(spv::StorageClass storage);
+std::string glslName(unsigned instruction);
+
+std::optional<spv::BuiltIn> findBuiltIn(std::string_view name);
+
+} // namespace passproof::ir::spirv
