@@ -1,0 +1,26 @@
+#include "passproof/oracle/verdict.h"
+
+#include <array>
+
+namespace passproof::oracle {
+namespace {
+
+constexpr std::array<std::string_view, 13> kVerdictNames = {
+    "unchanged", "proved", "bounded", "tested", "vacuous", "unsupported", "rejected",
+    "mismatch",  "new-ub", "invalid", "crash",  "hang",    "error"};
+static_assert(kVerdictNames.size() == static_cast<unsigned>(Verdict::Error) + 1);
+
+} // namespace
+
+std::string_view nameOf(Verdict verdict) {
+  return kVerdictNames.at(static_cast<unsigned>(verdict));
+}
+
+std::optional<Verdict> findVerdict(std::string_view name) {
+  for (unsigned index = 0; index < kVerdictNames.size(); ++index) {
+    if (kVerdictNames.at(index) == name) return static_cast<Verdict>(index);
+  }
+  return std::nullopt;
+}
+
+} // namespace passproof::oracle
