@@ -22,11 +22,13 @@ constexpr Changed& operator|=(Changed& changed, Changed other) {
 /// A property of a module that a pass can need or bring about.
 enum Form : std::uint8_t {
   AnyForm = 0,
-  /// Every specialisation and lookup that does not depend on a run-time value is resolved.
+  /// `specialize` has run. This one only orders passes and is never checked: inlining can turn a
+  /// run-time argument into a known one, so a pass that needs it must cope with leftovers.
   Specialized = 1U << 0U,
-  /// No existentials are left, COM ones aside, and so no type depends on a run-time value.
+  /// No generics or existentials are left, and run-time tables hide their conforming type, so no
+  /// type depends on a run-time value. COM interfaces aside.
   NoExistentials = 1U << 1U,
-  /// Run-time table values have become ids.
+  /// Run-time table values have become ids. COM interfaces aside.
   NoTableValues = 1U << 2U,
 };
 
