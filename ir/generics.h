@@ -19,6 +19,8 @@ Inst* tableOf(Inst* existential);
 struct Instance {
   /// What the specialisations yield: a struct, interface, table, function, generic or other value.
   Inst* definition = nullptr;
+  /// What that is called outside.
+  Inst* self = nullptr;
   /// The generics and the interface that were entered, outermost first.
   std::vector<Inst*> entered;
   /// What their parameters, and the definitions that they yield, are called outside.
@@ -31,6 +33,10 @@ struct Instance {
 /// Looks through nested `specialize`. Any other value is its own definition. The definition is
 /// null when a specialisation is malformed.
 Instance instanceOf(Inst* value);
+
+/// The interface of a value of a table or id type, with its two parameters bound to that value's
+/// conforming type and to the value. The definition is null for any other value.
+Instance interfaceThrough(Inst* table);
 
 /// The normal form of a type or other hoistable value: lookups in known tables are replaced by the
 /// entry, and specialisations that yield an outside value by that value. Throws `Error` when that

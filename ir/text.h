@@ -11,11 +11,11 @@ namespace passproof::ir {
 inline constexpr std::string_view kTextMagic = "passproof-ir";
 inline constexpr unsigned kTextVersion = 1;
 
-/// Whether `text` starts, after any comments, as the text form does.
-bool looksLikeIr(std::string_view text);
+/// Whether `source` starts, after any comments, as the text form does.
+bool looksLikeIr(std::string_view source);
 
 /// Throws `Error`, with a position. The result still has to be verified.
-Module parse(std::string_view text);
+Module parse(std::string_view source);
 
 /// Parsing this and printing again gives the same text. Works on malformed modules too.
 std::string print(const Module& module);
