@@ -1,0 +1,126 @@
+#include "passproof/fuzz/process/files.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "passproof/fuzz/process/descriptor.h"
+#include "passproof/fuzz/text.h"
+#include "passproof/ir/error.h"
+
+namespace passproof::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void failOnFile(std::string_view action, const std::string& path) {
+  throw ir::Error(fmt::format("cannot {} {}: {}", action, path, std::strerror(errno)));
+}
+
+bool isProgram(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
+}
+
+} // namespace
+
+std::string readFile(const std::string& path) {
+  const Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.isOpen()) throw ir::Error(fmt::format("cannot open it: {}", std::strerror(errno)));
+  std::string bytes;
+  std::array<char, 16 << 10> buffer{};
+  while (const ssize_t count = read(file.number(), buffer.data(), buffer.size())) {
+    if (count < 0) throw ir::Error(fmt::format("cannot read it: {}", std::strerror(errno)));
+    bytes.append(buffer.data(), count);
+  }
+  return bytes;
+}
+
+void writeFile(const std::string& path, std::string_view bytes) {
+  const Descriptor file(path == "-"
+                            ? dup(STDOUT_FILENO)
+                            : open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file.isOpen()) failOnFile("write", path);
+  while (!bytes.empty()) {
+    const ssize_t count = write(file.number(), bytes.data(), bytes.size());
+    if (count < 0) failOnFile("write", path == "-" ? "to standard output" : path);
+    bytes.remove_prefix(count);
+  }
+}
+
+void makeFolder(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) throw ir::Error(fmt::format("cannot make the folder {}: {}", path, error.message()));
+}
+
+ScratchFolder::ScratchFolder(const std::string& parent) {
+  std::error_code error;
+  fs::path place = parent.empty() ? fs::temp_directory_path(error) : fs::path(parent);
+  if (error) place = "/tmp";
+  path_ = place / ".passproof-XXXXXX";
+  if (mkdtemp(path_.data()) == nullptr) failOnFile("make a folder in", place);
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+std::string ScratchFolder::file(std::string_view name) const {
+  return fs::path(path_) / name;
+}
+
+void ScratchFolder::moveTo(const std::string& target) {
+  // It was made private to this user.
+  std::error_code ignored;
+  fs::permissions(path_, fs::status(fs::path(path_).parent_path(), ignored).permissions(), ignored);
+  if (std::rename(path_.c_str(), target.c_str()) == 0) return;
+  fs::remove_all(target, ignored);
+  if (std::rename(path_.c_str(), target.c_str()) != 0) failOnFile("write", target);
+}
+
+std::optional<std::string> findProgram(std::string_view name) {
+  const char* path = std::getenv("PATH");
+  std::vector<std::string> folders = split(path != nullptr ? path : "", ':');
+  if (const char* sdk = std::getenv("VULKAN_SDK")) folders.push_back(fs::path(sdk) / "bin");
+  for (const std::string& folder : folders) {
+    const fs::path candidate = fs::path(folder.empty() ? "." : folder) / name;
+    if (isProgram(candidate)) return candidate;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> findBeside(const std::string& path, std::string_view name) {
+  std::error_code ignored;
+  for (fs::path candidate : {fs::path(path), fs::canonical(path, ignored)}) {
+    if (candidate.has_parent_path() && isProgram(candidate.replace_filename(name))) {
+      return candidate;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string requireProgram(const std::string& pathOrName) {
+  std::string path = pathOrName;
+  if (path.find('/') == std::string::npos) path = findProgram(path).value_or("./" + path);
+  if (isProgram(path)) return path;
+  throw ir::Error(fmt::format("cannot run {}: {}", pathOrName,
+                              access(path.c_str(), F_OK) == 0 ? "it is not an executable file"
+                                                              : "there is no such file"));
+}
+
+std::string requireCompanion(std::string_view name) {
+  if (std::optional<std::string> path = findBeside("/proc/self/exe", name)) return *path;
+  throw ir::Error(fmt::format("{} is missing from this program's folder; build it too", name));
+}
+
+} // namespace passproof::fuzz

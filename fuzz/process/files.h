@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// Each of these throws `ir::Error` when it fails.
+
+namespace passproof::fuzz {
+
+/// `-` is standard input. The error gives the cause alone, as parsers' errors do.
+std::string readFile(const std::string& path);
+/// `-` is standard output.
+void writeFile(const std::string& path, std::string_view bytes);
+/// Makes the folders above it too.
+void makeFolder(const std::string& path);
+
+/// A folder with a fresh name, removed with this object.
+class ScratchFolder {
+public:
+  /// By default it is among the system's temporary files.
+  explicit ScratchFolder(const std::string& parent = {});
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder(ScratchFolder&&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(ScratchFolder&&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] std::string file(std::string_view name) const;
+  /// Puts it, whole, in the place of the folder `target`.
+  void moveTo(const std::string& target);
+
+private:
+  std::string path_;
+};
+
+/// The program `name` on PATH, else in $VULKAN_SDK/bin.
+std::optional<std::string> findProgram(std::string_view name);
+/// The program `name` in the folder of the program at `path`, or of what that links to.
+std::optional<std::string> findBeside(const std::string& path, std::string_view name);
+/// A path as it is, and a bare name as a shell would find it, else in the working directory.
+std::string requireProgram(const std::string& pathOrName);
+/// A program that is built and installed with this one.
+std::string requireCompanion(std::string_view name);
+
+} // namespace passproof::fuzz

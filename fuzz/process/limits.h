@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+namespace passproof::fuzz {
+
+/// What a child process, together with its own children, may use.
+struct Limits {
+  /// Time that it spends blocked is held to the same figure.
+  double cpuSeconds = 10;
+  /// Resident memory. Address space is no measure, since AddressSanitizer reserves terabytes.
+  std::uint64_t memoryMegabytes = 2048;
+  std::uint64_t outputBytes = std::uint64_t{1} << 30U;
+};
+
+} // namespace passproof::fuzz

@@ -1,0 +1,78 @@
+#include "passproof/fuzz/process/meter.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+#include <memory>
+#include <sstream>
+#include <string>
+
+#include "passproof/fuzz/process/descriptor.h"
+
+namespace passproof::fuzz {
+namespace {
+
+struct GroupUsage {
+  double cpuSeconds = 0;
+  std::uint64_t residentBytes = 0;
+  bool runnable = false;
+};
+
+/// Adds one process, and the children that it has waited for. proc(5) numbers the fields.
+void addProcess(GroupUsage& usage, const std::string& id) {
+  const Descriptor file(open(("/proc/" + id + "/stat").c_str(), O_RDONLY | O_CLOEXEC));
+  std::array<char, 1024> buffer{};
+  if (read(file.number(), buffer.data(), buffer.size() - 1) <= 0) return;
+  const std::string line(buffer.data());
+  // The name before this may hold anything, spaces and brackets too.
+  std::istringstream fields(line.substr(line.rfind(')') + 1));
+  char state = 0;
+  fields >> state;
+  usage.runnable = usage.runnable || state == 'R';
+  double value = 0;
+  for (int field = 4; field <= 24 && fields >> value; ++field) {
+    if (field >= 14 && field <= 17) {
+      usage.cpuSeconds += value / static_cast<double>(sysconf(_SC_CLK_TCK));
+    }
+    if (field == 24) usage.residentBytes += static_cast<std::uint64_t>(value) * getpagesize();
+  }
+}
+
+GroupUsage measureGroup(int group) {
+  GroupUsage usage;
+  const std::unique_ptr<DIR, int (*)(DIR*)> processes(opendir("/proc"), closedir);
+  if (!processes) return usage;
+  while (const dirent* entry = readdir(processes.get())) {
+    const auto id = static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10));
+    if (id > 0 && getpgid(id) == group) addProcess(usage, entry->d_name);
+  }
+  return usage;
+}
+
+} // namespace
+
+void Meter::restartClock() {
+  cpuAtStart_.reset();
+  blocked_ = {};
+}
+
+std::optional<Excess> Meter::check() {
+  if (outputBytes_ > limits_.outputBytes) return Excess::Output;
+  const Clock::time_point now = Clock::now();
+  if (now - lastSample_ < kPeriod) return std::nullopt;
+  lastSample_ = now;
+
+  const GroupUsage usage = measureGroup(group_);
+  if (usage.residentBytes >> 20U >= limits_.memoryMegabytes) return Excess::Memory;
+  if (!cpuAtStart_) cpuAtStart_ = usage.cpuSeconds;
+  if (usage.cpuSeconds - *cpuAtStart_ > limits_.cpuSeconds) return Excess::Cpu;
+  // Counting samples, not the clock, leaves out the time that a busy machine keeps it waiting.
+  if (!usage.runnable) blocked_ += kPeriod;
+  if (blocked_.count() > limits_.cpuSeconds) return Excess::Blocked;
+  return std::nullopt;
+}
+
+} // namespace passproof::fuzz
