@@ -8,16 +8,20 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 option(PASSPROOF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PASSPROOF_SANITIZE "Build the worker with sanitizers, and with Clang the libFuzzer target" ON)
 option(PASSPROOF_WERROR "Treat warnings as errors" OFF)
 
 find_package(fmt REQUIRED)
 
 include(cmake/Layers.cmake)
+include(cmake/Sanitizers.cmake)
 
 add_subdirectory(ir)
 add_subdirectory(passes)
 add_subdirectory(oracle)
 add_subdirectory(fuzz)
+add_subdirectory(fuzz/mains)
+add_subdirectory(cli)
 
 if(PASSPROOF_TESTS)
   enable_testing()

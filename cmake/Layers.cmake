@@ -4,19 +4,49 @@ function(passproof_warnings target)
     $<$<BOOL:${PASSPROOF_WERROR}>:-Werror>)
 endfunction()
 
-# Makes the library passproof_NAME from every source under the current folder.
+# Under CMAKE_UNITY_BUILD each folder is compiled as one file, since most of a source's time goes on
+# the headers that it shares with its neighbours.
+function(passproof_group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# Makes the library passproof_NAME from SOURCES. It links the other arguments.
+function(passproof_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" SOURCES)
+  set(target passproof_${name})
+  add_library(${target} STATIC ${arg_SOURCES})
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(${target} PUBLIC ${arg_UNPARSED_ARGUMENTS} PRIVATE fmt::fmt)
+  passproof_warnings(${target})
+  passproof_group_by_folder(${target} ${arg_SOURCES})
+  if(PASSPROOF_SANITIZE)
+    # At the end of the folder, when the library has all its settings.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL passproof_sanitized_twin ${target})")
+  endif()
+endfunction()
+
+# Makes the library passproof_NAME from every source under the current folder, but for those in the
+# sub-folders listed after EXCEPT. It links the other arguments.
 #
 # Headers are included as "passproof/NAME/...", through a folder that links to this layer alone. So a
 # layer sees only the headers of those that it depends on, and an include against the arrows fails.
 function(passproof_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" EXCEPT)
   set(include_root ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${include_root}/passproof)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/passproof/${name} SYMBOLIC)
 
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-  add_library(passproof_${name} STATIC ${sources})
-  set_target_properties(passproof_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  foreach(folder IN LISTS arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "^${folder}/")
+  endforeach()
+  list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  passproof_library(${name} ${arg_UNPARSED_ARGUMENTS} SOURCES ${sources})
   target_include_directories(passproof_${name} PUBLIC ${include_root})
-  target_link_libraries(passproof_${name} PUBLIC ${ARGN} PRIVATE fmt::fmt)
-  passproof_warnings(passproof_${name})
 endfunction()

@@ -1,5 +1,20 @@
 find_package(GTest REQUIRED)
 
+# Builds what `ctest -C sanitized -R sanitized` runs.
+add_custom_target(sanitized-tests)
+
+# Links a test program's objects again, with the sanitized twins of its libraries.
+function(passproof_sanitized_test folder)
+  set(twin ${folder}_test_sanitized)
+  get_property(libraries TARGET ${folder}_test PROPERTY LINK_LIBRARIES)
+  passproof_sanitized_names(libraries ${libraries})
+  add_executable(${twin} EXCLUDE_FROM_ALL $<TARGET_OBJECTS:${folder}_test>)
+  target_link_libraries(${twin} PRIVATE ${libraries})
+  add_dependencies(${twin} ${folder}_test)
+  add_dependencies(sanitized-tests ${twin})
+  add_test(NAME ${folder}-sanitized COMMAND ${twin} CONFIGURATIONS sanitized)
+endfunction()
+
 # One test program for each folder here. Its sources are compiled together, because reading
 # GoogleTest's headers takes longer than the tests' own code.
 function(passproof_test folder)
@@ -14,6 +29,9 @@ function(passproof_test folder)
   target_compile_definitions(${folder}_test PRIVATE PASSPROOF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   passproof_warnings(${folder}_test)
   add_test(NAME ${folder} COMMAND ${folder}_test)
+  if(PASSPROOF_SANITIZE)
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL passproof_sanitized_test ${folder})")
+  endif()
 endfunction()
 
 passproof_test(ir passproof_ir)
@@ -26,6 +44,6 @@ passproof_test(prover passproof_oracle)
 
 passproof_test(passes passproof_passes passproof_oracle)
 
-passproof_test(generator passproof_fuzz)
+passproof_test(generator passproof_fuzz passproof_passes)
 
 passproof_test(fuzz passproof_fuzz)

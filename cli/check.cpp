@@ -1,0 +1,41 @@
+#include "passproof/cli/commands.h"
+#include "passproof/cli/session.h"
+#include "passproof/fuzz/process/interrupt.h"
+
+namespace passproof::cli {
+namespace {
+
+bool isPair(const CheckOptions& options) {
+  const fuzz::CompilerChoice& choice = options.settings.compiler;
+  return options.paths.size() == 2 && !options.each && choice.name.empty() && choice.exe.empty() &&
+         choice.passes.empty() && choice.flags.empty();
+}
+
+} // namespace
+
+int checkCommand(const CheckOptions& options) {
+  Session session(options);
+  const auto report = [&](const fuzz::Result& result) {
+    session.print(result);
+    session.record(result);
+    return options.policy.exitCode(result);
+  };
+  if (isPair(options)) {
+    return report(session.checker().comparePair(options.paths[0], options.paths[1]));
+  }
+  if (options.paths.size() == 1) return report(session.checker().checkFile(options.paths[0]));
+
+  int code = 0;
+  try {
+    for (const std::string& path : options.paths) {
+      code = fuzz::graverExitCode(code, report(session.checker().checkFile(path)));
+    }
+  } catch (const fuzz::Interrupted&) {
+    session.print(session.summary());
+    throw;
+  }
+  session.print(session.summary());
+  return code;
+}
+
+} // namespace passproof::cli

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "passproof/fuzz/check/checker.h"
+
+// Each command takes its options and returns the exit code. It throws `fuzz::UsageError` or
+// `ir::Error` for what deserves a message and the exit code 2.
+
+namespace passproof::cli {
+
+/// What `check` and `fuzz` share.
+struct CheckingOptions {
+  fuzz::CheckSettings settings;
+  fuzz::Policy policy;
+  std::string out;
+  bool json = false;
+};
+
+struct CheckOptions : CheckingOptions {
+  std::vector<std::string> paths;
+  bool each = false;
+};
+int checkCommand(const CheckOptions& options);
+
+struct FuzzOptions : CheckingOptions {
+  std::optional<double> seconds;
+  std::optional<std::uint64_t> count;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> maxFindings;
+};
+int fuzzCommand(const FuzzOptions& options);
+
+/// Where `gen` and `opt` write.
+struct Destination {
+  /// Standard output if empty.
+  std::string path;
+  /// Without it, the extension of `path` decides, and IR is the default.
+  std::optional<fuzz::Format> format;
+};
+
+struct GenOptions {
+  std::uint64_t seed = 0;
+  std::optional<std::uint64_t> count;
+  std::optional<std::uint32_t> size;
+  bool unrestricted = false;
+  bool noFloats = false;
+  Destination destination;
+};
+int genCommand(const GenOptions& options);
+
+struct OptOptions {
+  std::string file;
+  fuzz::CheckSettings settings;
+  Destination destination;
+  bool list = false;
+  bool json = false;
+};
+int optCommand(const OptOptions& options);
+
+struct RunOptions {
+  std::string file;
+  std::string entry;
+  std::optional<std::string> input;
+  std::optional<std::uint32_t> outputWords;
+  std::string inputJson;
+  bool json = false;
+};
+int runCommand(const RunOptions& options);
+
+} // namespace passproof::cli

@@ -1,0 +1,40 @@
+#include <fmt/core.h>
+
+#include "passproof/cli/commands.h"
+#include "passproof/cli/modules.h"
+#include "passproof/fuzz/generator/byte_source.h"
+#include "passproof/fuzz/generator/generate.h"
+#include "passproof/fuzz/process/files.h"
+#include "passproof/ir/text.h"
+
+namespace passproof::cli {
+
+int genCommand(const GenOptions& options) {
+  const Destination& destination = options.destination;
+  const std::uint64_t count = options.count.value_or(1);
+  if (count > 1 && destination.path.empty()) {
+    throw fuzz::UsageError("--count fills a folder; name it with -o");
+  }
+  const bool fillsFolder = options.count && !destination.path.empty();
+  if (fillsFolder) fuzz::makeFolder(destination.path);
+
+  fuzz::GeneratorSettings settings{.forVulkan = !options.unrestricted, .floats = !options.noFloats};
+  settings.size = options.size.value_or(settings.size);
+  const fuzz::Format format = formatOf(destination);
+  const fuzz::PassList passes =
+      format == fuzz::Format::Ir ? fuzz::PassList() : fuzz::endingInSpirv({});
+  fuzz::Checker checker({});
+  int code = 0;
+  for (std::uint64_t seed = options.seed; seed != options.seed + count; ++seed) {
+    const std::string path =
+        fillsFolder ? fmt::format("{}/{:06}{}", destination.path, seed, fuzz::extensionOf(format))
+                    : destination.path;
+    const std::string text = ir::print(fuzz::generate(fuzz::bytesFromSeed(seed), settings));
+    const int outcome = transform(checker, text, passes, format, path);
+    if (outcome != 0) fmt::print(stderr, "  seed     {}\n", seed);
+    code = fuzz::graverExitCode(code, outcome);
+  }
+  return code;
+}
+
+} // namespace passproof::cli

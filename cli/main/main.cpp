@@ -1,0 +1,310 @@
+// The command line. This is the only file that includes CLI11, which is slow to compile.
+
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "passproof/cli/commands.h"
+#include "passproof/fuzz/compilers/spirv_opt.h"
+#include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/text.h"
+#include "passproof/ir/spirv/assembly.h"
+
+namespace passproof::cli {
+namespace {
+
+using Setter = std::function<void(const std::string&)>;
+
+/// Every option goes through this as text, which keeps CLI11's templates to one instantiation.
+CLI::Option* addOption(CLI::App& app, const std::string& name, const std::string& valueName,
+                       const std::string& help, const Setter& set) {
+  const auto take = [set](const CLI::results_t& values) {
+    for (const std::string& value : values) set(value);
+    return true;
+  };
+  return app.add_option(name, CLI::callback_t(take), help)->type_name(valueName);
+}
+
+CLI::Option* addText(CLI::App& app, const std::string& name, const std::string& valueName,
+                     const std::string& help, std::string& target) {
+  return addOption(app, name, valueName, help, [&target, name](const std::string& value) {
+    if (value.empty()) throw CLI::ValidationError(name, "it is empty");
+    target = value;
+  });
+}
+
+/// It takes items with commas between, and may be given more than once.
+CLI::Option* addList(CLI::App& app, const std::string& name, const std::string& valueName,
+                     const std::string& help, const Setter& add) {
+  const auto addAll = [=](const std::string& list) {
+    for (const std::string& item : fuzz::split(list.empty() ? "," : list, ',')) {
+      if (fuzz::trim(item).empty()) throw CLI::ValidationError(name, "an item is empty");
+      add(std::string(fuzz::trim(item)));
+    }
+  };
+  return addOption(app, name, valueName, help, addAll)->take_all();
+}
+
+template <typename Number, typename Target>
+CLI::Option* addNumber(CLI::App& app, const std::string& name, const std::string& valueName,
+                       const std::string& help, Target& target, Number least,
+                       Number most = std::numeric_limits<Number>::max()) {
+  return addOption(app, name, valueName, help, [=, &target](const std::string& text) {
+    Number value{};
+    const char* const last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data(), last, value);
+    if (error != std::errc() || end != last || !(value >= least && value <= most)) {
+      throw CLI::ValidationError(name,
+                                 fmt::format("`{}` is no number from {} to {}", text, least, most));
+    }
+    target = value;
+  });
+}
+
+/// `set` is given the index of the word that was chosen.
+CLI::Option* addChoice(CLI::App& app, const std::string& name,
+                       const std::vector<std::string>& words, const std::string& help,
+                       const std::function<void(std::size_t)>& set) {
+  return addOption(app, name, fuzz::join(words, "|"), help, [=](const std::string& word) {
+    const auto found = std::find(words.begin(), words.end(), word);
+    if (found == words.end()) {
+      throw CLI::ValidationError(
+          name, fmt::format("`{}` is not one of: {}", word, fuzz::join(words, ", ")));
+    }
+    set(found - words.begin());
+  });
+}
+
+CLI::Option* addFlag(CLI::App& app, const std::string& name, const std::string& help, bool& target,
+                     bool value = true) {
+  return app.add_flag_callback(name, [&target, value] { target = value; }, help);
+}
+
+CLI::Option* addJson(CLI::App& app, bool& json) {
+  return addFlag(app, "--json", "Write JSON, one object a line", json);
+}
+
+CLI::Option* addPasses(CLI::App& app, const std::string& help, fuzz::PassList& passes) {
+  return addList(app, "-p,--passes", "A,B", help,
+                 [&passes](const std::string& pass) { passes.push_back(pass); });
+}
+
+void addLimits(CLI::App& app, fuzz::CheckSettings& settings) {
+  addNumber<double>(app, "--timeout", "CPU_SECONDS",
+                    "Limit for each pass (2 for built-in ones, else 10)", settings.cpuSeconds, 0.01,
+                    1e6);
+  addNumber<std::uint32_t>(app, "--memory", "MB", "Limit for the compiler (2048)",
+                           settings.memoryMegabytes, 1);
+}
+
+void addProving(CLI::App& app, CheckingOptions& options) {
+  oracle::OracleOptions& oracle = options.settings.oracle;
+  CLI::Option* noProve = addFlag(app, "--no-prove", "Only test", oracle.prove, false);
+  addNumber<std::uint32_t>(app, "--loop-bound", "N",
+                           fmt::format("Unroll a loop this often if nothing else settles it ({})",
+                                       oracle.prover.loopBound),
+                           oracle.prover.loopBound, 1, 100'000)
+      ->excludes(noProve);
+  addNumber<std::uint32_t>(
+      app, "--solver-budget", "N",
+      fmt::format("Z3's resource limit for one proof ({})", oracle.prover.solverBudget),
+      oracle.prover.solverBudget, 1)
+      ->excludes(noProve);
+  addText(app, "--dump-smt", "DIR", "Also write each solver query here", oracle.prover.dumpSmt)
+      ->excludes(noProve);
+  addChoice(app, "--require", {"proved"}, "Do not accept `bounded` and `tested`",
+            [&options](std::size_t) { options.policy.requireProof = true; });
+  addList(app, "--allow", "VERDICTS", "Accept these too, such as unsupported,vacuous",
+          [&options](const std::string& name) {
+            const std::optional<oracle::Verdict> verdict = oracle::findVerdict(name);
+            if (!verdict || *verdict > oracle::Verdict::Rejected) {
+              throw CLI::ValidationError("--allow", "`" + name +
+                                                        "` is not one of: bounded, "
+                                                        "tested, vacuous, unsupported, rejected");
+            }
+            options.policy.allowed.push_back(*verdict);
+          });
+}
+
+void addChecking(CLI::App& app, CheckingOptions& options, const std::string& passesHelp) {
+  fuzz::CheckSettings& settings = options.settings;
+  const std::vector<std::string> compilers = {std::string(fuzz::Builtin::kName),
+                                              std::string(fuzz::SpirvOpt::kName)};
+  addChoice(
+      app, "--compiler", compilers, "The compiler under test",
+      [&settings, compilers](std::size_t index) { settings.compiler.name = compilers[index]; });
+  addText(app, "--exe", "PATH|linked", "Its program: a spirv-opt, or a worker",
+          settings.compiler.exe);
+  addPasses(app, passesHelp, settings.compiler.passes);
+  addLimits(app, settings);
+  addProving(app, options);
+  addText(app, "--target-env", "ENV", "The rules for spirv-val, such as vulkan1.2",
+          settings.validator.targetEnv);
+  addOption(app, "--val-flag", "FLAG", "A flag for spirv-val, such as --scalar-block-layout",
+            [&settings](const std::string& flag) { settings.validator.flags.push_back(flag); })
+      ->take_all();
+  addJson(app, options.json);
+  app.footer("Flags after `--` go to spirv-opt.\n"
+             "Exit: 0 all is well, 1 a fault, 2 a bad file or bad usage, 3 not checked.");
+}
+
+void addDestination(CLI::App& app, Destination& destination, const std::string& pathHelp) {
+  addChoice(app, "--format", {"ir", "spirv", "spvasm"},
+            "By default as -o's extension says, else ir", [&destination](std::size_t index) {
+              destination.format = std::array{fuzz::Format::Ir, fuzz::Format::Spirv,
+                                              fuzz::Format::SpirvAssembly}[index];
+            });
+  addText(app, "-o", "PATH", pathHelp, destination.path);
+}
+
+CLI::App* addCheck(CLI::App& parent, CheckOptions& options) {
+  CLI::App& app = *parent.add_subcommand(
+      "check", "Compare two modules, or run passes on files and check each pass");
+  addOption(app, "PATH", "", "IR text, SPIR-V or its assembly. Just two paths are BEFORE and AFTER",
+            [&options](const std::string& path) { options.paths.push_back(path); })
+      ->expected(1, -1)
+      ->allow_extra_args()
+      ->required();
+  addFlag(app, "--each", "Run passes on each of two paths", options.each);
+  addChecking(app, options, "The passes (optimize,lower for built-in ones; O for spirv-opt)");
+  addText(app, "--out", "DIR", "Save each distinct fault in a folder here", options.out);
+  return &app;
+}
+
+CLI::App* addFuzz(CLI::App& parent, FuzzOptions& options) {
+  CLI::App& app = *parent.add_subcommand("fuzz", "Check passes on generated programs");
+  CLI::Option* time =
+      addNumber<double>(app, "--time", "SECONDS", "Stop after this long", options.seconds, 0, 1e9);
+  addNumber<std::uint32_t>(app, "--count", "N", "Stop after this many programs", options.count, 0)
+      ->excludes(time);
+  addNumber<std::uint32_t>(app, "--max-findings", "N", "Stop after this many distinct faults",
+                           options.maxFindings, 1);
+  addNumber<std::uint64_t>(app, "--seed", "N", "Repeat a campaign (random)", options.seed, 0);
+  addChecking(app, options, "The passes (a random order for built-in ones; O for spirv-opt)");
+  options.out = "findings";
+  addText(app, "--out", "DIR", "Save each distinct fault in a folder here (findings)", options.out);
+  return &app;
+}
+
+CLI::App* addGen(CLI::App& parent, GenOptions& options) {
+  CLI::App& app = *parent.add_subcommand("gen", "Write generated programs");
+  addNumber<std::uint64_t>(app, "--seed", "N", "The first program's seed (0)", options.seed, 0);
+  addNumber<std::uint32_t>(app, "--count", "N", "Fill the folder -o, from consecutive seeds",
+                           options.count, 1);
+  addNumber<std::uint32_t>(app, "--size", "N", "Roughly the number of instructions (200)",
+                           options.size, 1, 1'000'000);
+  addFlag(app, "--unrestricted", "Also use what Vulkan lacks, as fuzzing built-in passes does",
+          options.unrestricted);
+  addFlag(app, "--no-floats", "Use integers only", options.noFloats);
+  addDestination(app, options.destination, "The file, or with --count the folder");
+  return &app;
+}
+
+CLI::App* addOpt(CLI::App& parent, OptOptions& options) {
+  CLI::App& app = *parent.add_subcommand("opt", "Run built-in passes, or convert a module");
+  addText(app, "FILE", "", "IR text, SPIR-V or its assembly", options.file);
+  options.settings.compiler.name = fuzz::Builtin::kName;
+  addPasses(app, "The passes and pipelines (none)", options.settings.compiler.passes);
+  addDestination(app, options.destination, "The file to write");
+  addLimits(app, options.settings);
+  CLI::Option* list = addFlag(app, "--list", "Show the passes and pipelines", options.list);
+  for (const char* other : {"FILE", "-p", "--format", "-o", "--timeout", "--memory"}) {
+    list->excludes(app.get_option(other));
+  }
+  addText(app, "--exe", "PATH", "Another worker", options.settings.compiler.exe);
+  addJson(app, options.json)->needs(list);
+  return &app;
+}
+
+CLI::App* addRun(CLI::App& parent, RunOptions& options) {
+  CLI::App& app = *parent.add_subcommand("run", "Interpret a module");
+  addText(app, "FILE", "", "IR text, SPIR-V or its assembly", options.file)->required();
+  CLI::Option* input = addOption(app, "--input", "1,2,3", "The words at set 0, binding 0",
+                                 [&options](const std::string& words) { options.input = words; });
+  CLI::Option* outputWords =
+      addNumber<std::uint32_t>(app, "--output-words", "N", "The length of binding 1, zero-filled",
+                               options.outputWords, 0, 1U << 24U);
+  addText(app, "--input-json", "FILE", "A result, a counterexample, or its input",
+          options.inputJson)
+      ->excludes(input)
+      ->excludes(outputWords);
+  addText(app, "--entry", "NAME", "The entry point or exported function", options.entry);
+  addJson(app, options.json);
+  app.footer("Exit: 0 it finished, 1 undefined behaviour, 2 a bad file or bad usage, 3 not run.");
+  return &app;
+}
+
+std::string usageMessage(const CLI::App& app, const CLI::ParseError& error,
+                         const std::vector<std::string>& arguments) {
+  if (!app.get_subcommands().empty()) {
+    return fmt::format("{}\n`passproof {} --help` shows its options", error.what(),
+                       app.get_subcommands()[0]->get_name());
+  }
+  std::vector<std::string> commands;
+  for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
+  return fmt::format("{}; the commands are {}\n`passproof --help` says what each does",
+                     arguments.empty() ? "a command is needed"
+                                       : "`" + arguments[0] + "` is no command",
+                     fuzz::join(commands, ", "));
+}
+
+int dispatch(std::vector<std::string> arguments) {
+  std::vector<std::string> compilerFlags;
+  if (const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
+      dashes != arguments.end()) {
+    compilerFlags.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
+  CLI::App app("Finds the compiler pass that changes a program's meaning.", "passproof");
+  app.set_version_flag("--version",
+                       fmt::format("passproof {} (linked with SPIRV-Tools {})", PASSPROOF_VERSION,
+                                   ir::spirv::linkedToolsVersion()));
+  app.require_subcommand(1, 1);
+  CheckOptions checkOptions;
+  FuzzOptions fuzzOptions;
+  GenOptions genOptions;
+  OptOptions optOptions;
+  RunOptions runOptions;
+  const CLI::App* checkApp = addCheck(app, checkOptions);
+  const CLI::App* fuzzApp = addFuzz(app, fuzzOptions);
+  const CLI::App* genApp = addGen(app, genOptions);
+  const CLI::App* optApp = addOpt(app, optOptions);
+  addRun(app, runOptions);
+  try {
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    throw fuzz::UsageError(usageMessage(app, error, arguments));
+  }
+
+  checkOptions.settings.compiler.flags = fuzzOptions.settings.compiler.flags = compilerFlags;
+  if (checkApp->parsed()) return checkCommand(checkOptions);
+  if (fuzzApp->parsed()) return fuzzCommand(fuzzOptions);
+  if (!compilerFlags.empty()) throw fuzz::UsageError("only check and fuzz take flags after `--`");
+  if (genApp->parsed()) return genCommand(genOptions);
+  return optApp->parsed() ? optCommand(optOptions) : runCommand(runOptions);
+}
+
+int complain(const char* kind, const std::exception& error, int exitCode) {
+  fmt::print(stderr, "{}: {}\n", kind, fuzz::printable(fuzz::trim(error.what())));
+  return exitCode;
+}
+
+} // namespace
+} // namespace passproof::cli
+
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): printing could fail.
+  using namespace passproof;
+  try {
+    return cli::dispatch({argv + 1, argv + argc});
+  } catch (const fuzz::Interrupted& interruption) {
+    return cli::complain("passproof", interruption, 130);
+  } catch (const ir::Unsupported& error) {
+    return cli::complain("unsupported", error, 3);
+  } catch (const std::exception& error) {
+    return cli::complain("error", error, 2);
+  }
+}

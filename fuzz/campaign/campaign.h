@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include "passproof/fuzz/campaign/findings.h"
+#include "passproof/fuzz/campaign/tally.h"
+#include "passproof/fuzz/check/checker.h"
+
+namespace passproof::fuzz {
+
+/// What a run over many programs came to.
+struct Summary {
+  Tally tally;
+  std::vector<Finding> findings;
+  double seconds = 0;
+  /// For a campaign.
+  std::optional<std::uint64_t> seed;
+  std::optional<CompilerInfo> compiler;
+};
+
+/// The seed of a campaign's program. Campaigns from nearby seeds share none, and one that starts
+/// from a program's seed starts with that program.
+constexpr std::uint64_t programSeed(std::uint64_t campaignSeed, std::uint64_t index) {
+  return campaignSeed + (index << 32U);
+}
+
+/// Generates the program and the passes that a seed stands for, and checks them.
+Result checkGenerated(Checker& checker, std::uint64_t seed);
+
+} // namespace passproof::fuzz

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "passproof/fuzz/check/reader.h"
+#include "passproof/fuzz/check/result.h"
+#include "passproof/fuzz/compilers/builtin.h"
+#include "passproof/oracle/oracle.h"
+
+namespace passproof::fuzz {
+
+/// The compiler under test, as the command line names it. Each part may be empty.
+struct CompilerChoice {
+  /// Without it, the kind of the program picks one.
+  std::string name;
+  std::string exe;
+  PassList passes;
+  std::vector<std::string> flags;
+};
+
+struct CheckSettings {
+  CompilerChoice compiler;
+  oracle::OracleOptions oracle;
+  oracle::ValidatorSettings validator;
+  /// Without these, the compiler's own defaults hold.
+  std::optional<double> cpuSeconds;
+  std::optional<std::uint64_t> memoryMegabytes;
+
+  [[nodiscard]] Limits limitsFor(const Compiler& subject) const;
+};
+
+/// Joins compilers, tools and the oracle. It starts each when first needed and keeps it, so reuse
+/// one. Its functions throw `UsageError` and `Interrupted`; a bad file is a result.
+class Checker {
+public:
+  explicit Checker(CheckSettings settings);
+
+  [[nodiscard]] const CheckSettings& settings() const { return settings_; }
+  /// The compiler that a program of this format goes to.
+  Compiler& compilerFor(Format format);
+
+  Result comparePair(const std::string& beforePath, const std::string& afterPath);
+  /// Runs the chosen passes, or else the compiler's default ones, and checks each.
+  Result checkFile(const std::string& path);
+  /// `name` is for the result and its messages.
+  Result check(const std::string& name, const Program& program, const PassList& passes);
+
+private:
+  struct Route {
+    std::unique_ptr<Compiler> compiler;
+    SpirvTools tools;
+  };
+
+  Route& routeFor(Format format);
+  const SpirvTools& ownTools();
+  Result checkWith(Route& route, const std::string& name, const Program& program,
+                   const PassList& passes);
+  Result lowerAndCheck(Route& route, const std::string& name, const Program& program,
+                       const PassList& passes);
+
+  CheckSettings settings_;
+  oracle::Oracle oracle_;
+  Route builtin_;
+  Route spirvOpt_;
+  /// Lowers IR for a compiler that takes SPIR-V.
+  std::unique_ptr<Builtin> lowerer_;
+  std::optional<SpirvTools> ownTools_;
+};
+
+/// The last module of a compilation that did not fail.
+const Program& outputOf(const Compilation& compilation, const Program& input);
+
+} // namespace passproof::fuzz

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "passproof/fuzz/check/reader.h"
+#include "passproof/fuzz/check/result.h"
+#include "passproof/oracle/oracle.h"
+
+namespace passproof::fuzz {
+
+/// Gives each step of a compilation its verdict, up to the first fault, and the pipeline its own.
+/// `first` is what `reader` made of `input`.
+Result judgePipeline(const Program& input, Reading first, const Compilation& compilation,
+                     Reader& reader, oracle::Oracle& oracle);
+
+} // namespace passproof::fuzz

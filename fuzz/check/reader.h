@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "passproof/fuzz/check/result.h"
+#include "passproof/fuzz/compilers/spirv_tools.h"
+#include "passproof/ir/module.h"
+#include "passproof/ir/spirv/import.h"
+
+namespace passproof::fuzz {
+
+/// A verified module, or why there is none.
+struct Reading {
+  std::optional<ir::Module> module;
+  /// `error` if it cannot be parsed, `invalid` if it is malformed, and otherwise `unsupported`.
+  oracle::Judgement problem;
+  /// It is known to be well formed, even if it could not be imported.
+  bool valid = false;
+  /// SPIR-V in either form, as a binary; otherwise empty.
+  std::string binary;
+};
+
+/// Reads the modules of one pipeline, and holds them all to the same rules.
+class Reader {
+public:
+  /// `tools` must outlive this.
+  Reader(const SpirvTools& tools, oracle::ValidatorSettings given)
+      : tools_(&tools), settings_(std::move(given)) {}
+
+  /// Reads a module that no pass has touched, so that being malformed is an `error`. SPIR-V sets
+  /// the validator's rules for what follows. `name` is for messages.
+  Reading readFirst(const Program& program, std::string_view name);
+  Reading readNext(const Program& program, std::string_view name,
+                   const ir::spirv::ImportOptions& options = {});
+
+  /// Unset until there has been SPIR-V.
+  [[nodiscard]] std::optional<ValidatorInfo> validator() const;
+
+private:
+  Reading read(const Program& program, std::string_view name, bool first,
+               const ir::spirv::ImportOptions& options);
+  oracle::Validation validate(std::span<const std::uint32_t> words, bool first);
+
+  const SpirvTools* tools_;
+  oracle::ValidatorSettings settings_;
+  bool validated_ = false;
+};
+
+} // namespace passproof::fuzz

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "passproof/fuzz/compilers/compiler.h"
+#include "passproof/oracle/validate.h"
+#include "passproof/oracle/verdict.h"
+
+namespace passproof::fuzz {
+
+struct Step {
+  std::string pass;
+  oracle::Judgement judgement;
+  bool changed = false;
+  /// It was judged together with its neighbours, because a snapshot between could not be read.
+  bool bridged = false;
+};
+
+/// The spirv-val that judged, and under which rules.
+struct ValidatorInfo {
+  std::string path;
+  std::string version;
+  oracle::ValidatorSettings settings;
+};
+
+/// What checking one program, or one pair, found.
+struct Result {
+  std::string file;
+  /// The second file of a pair.
+  std::string afterFile;
+  std::optional<CompilerInfo> compiler;
+  std::optional<ValidatorInfo> validator;
+  /// As they were asked for.
+  PassList passes;
+
+  /// That of the first fault, or else of the weakest step.
+  oracle::Judgement judgement;
+  /// The pass that the verdict is about, or several with commas between; and its index in `steps`.
+  std::string pass;
+  std::optional<std::size_t> step;
+  /// Up to the first fault.
+  std::vector<Step> steps;
+  /// The length of the whole pipeline; 0 if it is not known.
+  std::size_t plannedSteps = 0;
+
+  // For a fault: what the compiler was given, the modules around the fault, and its diagnostics.
+  std::optional<Program> original;
+  std::optional<Program> before;
+  std::optional<Program> after;
+  std::string log;
+
+  [[nodiscard]] oracle::Verdict verdict() const { return judgement.verdict; }
+};
+
+/// Which verdicts short of a fault count as success.
+struct Policy {
+  bool requireProof = false;
+  std::vector<oracle::Verdict> allowed;
+
+  /// 0, or 1 for a fault, 2 for an error, and 3 for what could not be checked well enough.
+  [[nodiscard]] int exitCode(oracle::Verdict verdict) const;
+  [[nodiscard]] int exitCode(const Result& result) const;
+};
+
+/// The graver of two exit codes: 1, then 2, then 3, then 0.
+int graverExitCode(int one, int other);
+
+} // namespace passproof::fuzz

@@ -1,0 +1,168 @@
+#include "passproof/fuzz/compilers/builtin.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "passproof/fuzz/process/child.h"
+#include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/text.h"
+
+namespace passproof::fuzz {
+namespace {
+
+PassInfo parsePassInfo(const std::string& text) {
+  std::vector<std::string> fields = split(text, '\t');
+  fields.resize(3);
+  return {.name = fields[0], .help = fields[1], .members = split(fields[2], ',')};
+}
+
+[[noreturn]] void failOnUnknownPass(const std::string& name, const std::vector<PassInfo>& offered) {
+  PassList known;
+  for (const PassInfo& pass : offered) known.push_back(pass.name);
+  const std::string guess = closestWord(name, known);
+  throw UsageError(
+      fmt::format("there is no built-in pass `{}`{} `passproof opt --list` shows them all", name,
+                  guess.empty() ? "; for spirv-opt's passes add --compiler spirv-opt."
+                                : fmt::format("; did you mean `{}`?", guess)));
+}
+
+} // namespace
+
+Builtin::Builtin(const std::string& exe)
+    : path_(exe.empty() ? requireCompanion("passproof-worker") : requireProgram(exe)) {
+  start();
+}
+
+Builtin::~Builtin() = default;
+
+CompilerInfo Builtin::info() const {
+  return {.name = std::string(kName), .path = path_, .version = version_};
+}
+
+void Builtin::start() {
+  worker_ = std::make_unique<Child>(std::vector{path_}, Limits{.cpuSeconds = 5});
+  unread_.clear();
+  while (unread_.size() < kWorkerGreeting.size() && worker_->read(unread_)) {
+  }
+  if (!unread_.starts_with(kWorkerGreeting)) {
+    throw UsageError(fmt::format("{} did not answer as a worker of this version of passproof does; "
+                                 "if it is a spirv-opt, add --compiler spirv-opt\n{}",
+                                 path_, trim(worker_->log())));
+  }
+  unread_.erase(0, kWorkerGreeting.size());
+  offered_.clear();
+  for (auto message = receive(); message && message->kind != Message::Kind::Done;
+       message = receive()) {
+    if (message->kind == Message::Kind::Version) {
+      version_ = message->text;
+    } else {
+      offered_.push_back(parsePassInfo(message->text));
+    }
+  }
+}
+
+void Builtin::beginTask(const Limits& limits) {
+  if (!worker_) start();
+  worker_->beginTask(limits);
+}
+
+std::optional<Message> Builtin::receive() {
+  do {
+    if (std::optional<Message> message = takeMessage(unread_)) return message;
+  } while (worker_->read(unread_));
+  return std::nullopt;
+}
+
+PassList Builtin::expand(const PassList& names) const {
+  PassList passes;
+  for (const std::string& name : names) {
+    const auto found = std::find_if(offered_.begin(), offered_.end(),
+                                    [&](const PassInfo& pass) { return pass.name == name; });
+    if (name == kEmitStep) {
+      if (&name != &names.back()) throw UsageError("`emit` writes SPIR-V, so it must come last");
+    } else if (found == offered_.end()) {
+      failOnUnknownPass(name, offered_);
+    } else if (!found->members.empty()) {
+      passes.insert(passes.end(), found->members.begin(), found->members.end());
+      continue;
+    }
+    passes.push_back(name);
+  }
+  return passes;
+}
+
+PassList Builtin::campaignPasses(const PassList& named, std::uint64_t seed) {
+  if (!named.empty()) return endingInSpirv(named);
+  beginTask({});
+  worker_->send(encode({Message::Kind::Order, std::to_string(seed)}));
+  PassList order;
+  while (std::optional<Message> message = receive()) {
+    if (message->kind == Message::Kind::Done) return endingInSpirv(std::move(order));
+    order.push_back(std::move(message->text));
+  }
+  throw UsageError(fmt::format("{} {} while choosing passes\n{}", path_,
+                               worker_->ending().describe({}), trim(worker_->log())));
+}
+
+Compilation Builtin::compile(const Program& program, const PassList& passes, const Limits& limits) {
+  const PassList steps = expand(passes);
+  std::string request;
+  for (const std::string& step : steps) request += encode({Message::Kind::Add, step});
+  beginTask(limits);
+  worker_->send(request + encode({Message::Kind::Run, program.bytes}));
+
+  Compilation compilation{.plannedSteps = steps.size()};
+  const bool loaded = receive().has_value();
+  const auto running = [&] {
+    if (!loaded || steps.empty()) return std::string();
+    // Damage that shows only when the module is freed is put down to the last pass.
+    return steps[std::min(compilation.snapshots.size(), steps.size() - 1)];
+  };
+  while (std::optional<Message> message = receive()) {
+    if (message->kind == Message::Kind::Done) return compilation;
+    recordStep(compilation, running(), std::move(*message));
+    worker_->restartClock();
+  }
+  if (!compilation.failure) {
+    compilation.failure = failureFrom(running(), worker_->ending(), limits, worker_->log());
+  }
+  if (!loaded) {
+    oracle::Judgement& judgement = compilation.failure->judgement;
+    judgement.detail = "the worker could not load the program: " + judgement.detail;
+    if (judgement.verdict != oracle::Verdict::Hang) judgement.verdict = oracle::Verdict::Error;
+  }
+  worker_.reset();
+  return compilation;
+}
+
+PassList endingInSpirv(PassList passes) {
+  if (!passes.empty() && passes.back() == kEmitStep) passes.pop_back();
+  if (passes.empty() || passes.back() != "lower") passes.emplace_back("lower");
+  passes.emplace_back(kEmitStep);
+  return passes;
+}
+
+void recordStep(Compilation& compilation, const std::string& pass, Message report) {
+  const auto changed = [&](Format format) {
+    compilation.snapshots.push_back({.pass = pass,
+                                     .state = Snapshot::State::Changed,
+                                     .program = {format, std::move(report.text)}});
+  };
+  const auto failed = [&](oracle::Verdict verdict, const char* reason) {
+    compilation.failure = {
+        .pass = pass,
+        .judgement = {.verdict = verdict, .reason = reason, .detail = std::move(report.text)}};
+  };
+  switch (report.kind) {
+  case Message::Kind::Unchanged: compilation.snapshots.push_back({.pass = pass}); break;
+  case Message::Kind::Changed: changed(Format::Ir); break;
+  case Message::Kind::Emitted: changed(Format::Spirv); break;
+  case Message::Kind::Invalid: failed(oracle::Verdict::Invalid, ""); break;
+  case Message::Kind::Rejected: failed(oracle::Verdict::Rejected, "declined"); break;
+  case Message::Kind::LeftToHost: failed(oracle::Verdict::Unsupported, "com-interface"); break;
+  default: throw UsageError("the worker broke the protocol; rebuild it with this passproof");
+  }
+}
+
+} // namespace passproof::fuzz

@@ -1,0 +1,40 @@
+#include "passproof/fuzz/compilers/compiler.h"
+
+#include "passproof/fuzz/process/child.h"
+#include "passproof/fuzz/text.h"
+
+namespace passproof::fuzz {
+
+Compilation compilePatiently(Compiler& compiler, const Program& program, const PassList& passes,
+                             const Limits& limits) {
+  Compilation first = compiler.compile(program, passes, limits);
+  if (!first.failure || first.failure->judgement.verdict != oracle::Verdict::Hang) return first;
+  Limits longer = limits;
+  longer.cpuSeconds *= 4;
+  return compiler.compile(program, passes, longer);
+}
+
+std::string causeOfCrash(std::string_view log) {
+  for (const std::string_view sign :
+       {"assertion failed", "Assertion ", "runtime error: ", "terminate called", "SUMMARY: "}) {
+    const std::size_t found = log.find(sign);
+    if (found == std::string_view::npos) continue;
+    const std::string_view line = log.substr(log.rfind('\n', found) + 1);
+    return std::string(line.substr(0, line.find('\n')));
+  }
+  return {};
+}
+
+Failure failureFrom(std::string pass, const Ending& ending, const Limits& limits, std::string log) {
+  std::string cause = causeOfCrash(log);
+  // Writing a sanitizer's report can itself pass the time limit.
+  const bool hung = (ending.excess == Excess::Cpu || ending.excess == Excess::Blocked) &&
+                    cause.empty() && !contains(log, "Sanitizer: ");
+  if (cause.empty()) cause = "it " + ending.describe(limits);
+  return {.pass = std::move(pass),
+          .judgement = {.verdict = hung ? oracle::Verdict::Hang : oracle::Verdict::Crash,
+                        .detail = std::move(cause)},
+          .log = std::move(log)};
+}
+
+} // namespace passproof::fuzz

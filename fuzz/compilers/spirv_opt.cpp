@@ -1,0 +1,208 @@
+#include "passproof/fuzz/compilers/spirv_opt.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "passproof/fuzz/compilers/print_all.h"
+#include "passproof/fuzz/compilers/spirv_tools.h"
+#include "passproof/fuzz/process/child.h"
+#include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/text.h"
+#include "passproof/ir/error.h"
+#include "passproof/ir/spirv/assembly.h"
+
+namespace passproof::fuzz {
+namespace {
+
+// Each list holds the starts of names.
+constexpr std::array<std::string_view, 15> kOptionFlags = {"--preserve-",
+                                                           "--relax-block-layout",
+                                                           "--relax-struct-store",
+                                                           "--relax-logical-pointer",
+                                                           "--skip-",
+                                                           "--scalar-block-layout",
+                                                           "--workgroup-scalar-",
+                                                           "--uniform-buffer-",
+                                                           "--target-env",
+                                                           "--before-hlsl-legalization",
+                                                           "--max-id-bound",
+                                                           "--loop-peeling-threshold",
+                                                           "--validate-after-all",
+                                                           "--time-report",
+                                                           "--print-all"};
+constexpr std::array<std::string_view, 2> kPipelineFlags = {"-O", "--legalize-hlsl"};
+/// As they are printed.
+constexpr std::array<std::string_view, 13> kMeaningChangers = {"freeze-spec-const",
+                                                               "set-spec-const-default-value",
+                                                               "convert-to-half",
+                                                               "switch-descriptorset",
+                                                               "resolve-binding",
+                                                               "descriptor-scalar-replacement",
+                                                               "struct-packing",
+                                                               "replace-invalid-opcode",
+                                                               "convert-to-sampled-image",
+                                                               "split-combined-image-sampler",
+                                                               "eliminate-dead-input",
+                                                               "eliminate-dead-output",
+                                                               "inst-"};
+
+bool startsWithAny(std::string_view name, std::span<const std::string_view> starts) {
+  return std::any_of(starts.begin(), starts.end(),
+                     [&](std::string_view start) { return name.starts_with(start); });
+}
+
+bool runsPasses(std::string_view flag) {
+  return flag.starts_with('-') && !startsWithAny(flag, kOptionFlags);
+}
+
+std::string flagForPass(const std::string& pass) {
+  if (pass.starts_with('-')) return pass;
+  return (pass.starts_with('O') ? "-" : "--") + pass;
+}
+
+/// Printed names are not always flags. So where each flag is one pass, steps go by their flags.
+void nameByFlags(Compilation& compilation, const std::vector<std::string>& flags) {
+  PassList names;
+  for (const std::string& flag : flags) {
+    if (startsWithAny(flag, kPipelineFlags)) return;
+    if (runsPasses(flag)) names.push_back(flag.substr(flag.starts_with("--") ? 2 : 1));
+  }
+  const std::size_t finished = compilation.snapshots.size();
+  if (compilation.failure ? finished > names.size() : finished != names.size()) return;
+  compilation.plannedSteps = names.size();
+  for (std::size_t step = 0; step < finished; ++step)
+    compilation.snapshots[step].pass = names[step];
+  if (compilation.failure && finished < names.size()) compilation.failure->pass = names[finished];
+}
+
+/// Puts the module that was really written in place of its text, which also saves assembling that.
+void adoptOutput(std::vector<Snapshot>& snapshots, const Program& input, std::string output) {
+  constexpr std::size_t kHeaderBytes = 20;
+  auto last = std::find_if(snapshots.rbegin(), snapshots.rend(), [](const Snapshot& snapshot) {
+    return snapshot.state != Snapshot::State::Unchanged;
+  });
+  if (last == snapshots.rend()) {
+    const bool same = output.size() == input.bytes.size() &&
+                      output.ends_with(std::string_view(input.bytes).substr(kHeaderBytes));
+    if (same) return;
+    last = snapshots.rbegin();
+  }
+  last->state = Snapshot::State::Changed;
+  last->program = {Format::Spirv, std::move(output)};
+}
+
+bool endedWithDiagnostic(const Ending& ending, std::string_view log) {
+  return !ending.excess && ending.exitCode == 1 && causeOfCrash(log).empty();
+}
+
+Failure rejection(std::string pass, const std::string& log) {
+  const std::string_view complaint = lineFrom(log, "error: ");
+  return {.pass = std::move(pass),
+          .judgement = {.verdict = oracle::Verdict::Rejected,
+                        .reason = "declined",
+                        .detail = std::string(complaint.empty() ? "it gave no reason" : complaint)},
+          .log = log};
+}
+
+bool blamesFlags(std::string_view log) {
+  return contains(log, "Unknown flag") || contains(log, "not a valid flag") ||
+         contains(log, "Invalid argument") || contains(log, "Invalid value") ||
+         contains(log, "must have") || contains(log, "More than one") ||
+         contains(log, "Could not open");
+}
+
+} // namespace
+
+SpirvOpt::SpirvOpt(const std::string& exe, std::vector<std::string> flags)
+    : info_{.name = std::string(kName), .path = exe, .flags = std::move(flags)} {
+  if (exe.empty()) info_.path = findProgram(kName).value_or(std::string(kLinked));
+  if (info_.path == kLinked) {
+    program_ = requireCompanion("passproof-spirv-opt");
+    info_.version = ir::spirv::linkedToolsVersion();
+  } else {
+    program_ = info_.path = requireProgram(info_.path);
+    info_.version = releaseOf(program_);
+  }
+}
+
+PassList SpirvOpt::defaultPasses() const {
+  if (std::any_of(info_.flags.begin(), info_.flags.end(), runsPasses)) return {};
+  return {"O"};
+}
+
+PassList SpirvOpt::campaignPasses(const PassList& named, std::uint64_t /*seed*/) {
+  return named.empty() ? defaultPasses() : named;
+}
+
+void SpirvOpt::failOnFlags(std::string_view log) const {
+  std::string message = fmt::format("spirv-opt {} says: {}", info_.version, trim(log));
+  const std::vector<std::string> quoted = split(lineFrom(log, "Unknown flag"), '\'');
+  const std::optional<std::string> helper = info_.path == kLinked ? findProgram(kName) : program_;
+  if (quoted.size() < 2 || !helper) throw UsageError(message);
+  std::vector<std::string> known;
+  for (const std::string& line : split(capture({*helper, "--help"}).output, '\n')) {
+    if (line.starts_with("  --")) known.push_back(line.substr(2, line.find_first_of(" =[", 2) - 2));
+  }
+  const std::string guess = closestWord(quoted[1], known);
+  if (!guess.empty() && guess != quoted[1]) {
+    message += fmt::format("\ndid you mean `{}`?", guess.substr(2));
+  }
+  throw UsageError(fmt::format("{}\n`{} --help` shows its passes", message, shellWord(*helper)));
+}
+
+Compilation SpirvOpt::compile(const Program& program, const PassList& passes,
+                              const Limits& limits) {
+  std::vector<std::string> flags;
+  for (const std::string& pass : passes) flags.push_back(flagForPass(pass));
+  flags.insert(flags.end(), info_.flags.begin(), info_.flags.end());
+  const std::string wholeRun = passes.empty() ? std::string(kName) : join(passes, ",");
+
+  const ScratchFolder scratch;
+  const std::string input = scratch.file("in.spv");
+  const std::string output = scratch.file("out.spv");
+  writeFile(input, program.bytes);
+  // The program has been validated already, under rules that spirv-opt may have no flags for.
+  std::vector<std::string> command = flags;
+  command.insert(command.begin(), program_);
+  command.insert(command.end(), {"--skip-validation", "--print-all", input, "-o", output});
+
+  const auto version = ir::spirv::versionOf(ir::spirv::wordsFromBytes(program.bytes));
+  PrintAllReader reader(fmt::format("; Version: {}.{}\n", version.major, version.minor));
+  // Snapshots go to standard error, but the notice of a missing one goes to standard output.
+  Child child(command, limits, Child::Streams::Merged);
+  child.finishInput();
+  std::string unread;
+  while (child.read(unread)) {
+    if (reader.take(unread)) child.restartClock();
+  }
+
+  Compilation compilation{.snapshots = std::move(reader.snapshots())};
+  const std::string log = reader.log() + unread.substr(0, 1024);
+  const std::string running = reader.running().empty() ? wholeRun : reader.running();
+  if (child.ending().succeeded()) {
+    if (compilation.snapshots.empty()) compilation.snapshots.push_back({.pass = wholeRun});
+    compilation.plannedSteps = compilation.snapshots.size();
+    try {
+      adoptOutput(compilation.snapshots, program, readFile(output));
+    } catch (const ir::Error&) {
+      throw UsageError(
+          fmt::format("{} succeeded but wrote no module; is it a spirv-opt?", program_));
+    }
+  } else if (endedWithDiagnostic(child.ending(), log)) {
+    if (compilation.snapshots.empty() && reader.running().empty() && blamesFlags(log)) {
+      failOnFlags(log);
+    }
+    compilation.failure = rejection(running, log);
+  } else {
+    compilation.failure = failureFrom(running, child.ending(), limits, log);
+  }
+  for (Snapshot& snapshot : compilation.snapshots) {
+    snapshot.changesMeaning = startsWithAny(snapshot.pass, kMeaningChangers);
+  }
+  nameByFlags(compilation, flags);
+  return compilation;
+}
+
+} // namespace passproof::fuzz

@@ -1,0 +1,5 @@
+#include "passproof/fuzz/worker/serve.h"
+
+int main() {
+  return passproof::fuzz::serveWorker();
+}

@@ -1,0 +1,225 @@
+#include "passproof/fuzz/report/json.h"
+
+#include <sstream>
+
+#include <nlohmann/json.hpp>
+
+#include "passproof/ir/error.h"
+
+namespace passproof::fuzz {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json objectOfType(const char* type) {
+  return {{"type", type}, {"format", 1}};
+}
+
+std::string jsonLine(const Json& object) {
+  // Names and messages come from files and compilers, and need not be UTF-8.
+  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+void putText(Json& object, const char* key, const std::string& text) {
+  if (!text.empty()) object[key] = text;
+}
+
+/// A word with any undefined bit is null, so what is known of such words is listed apart.
+void putOutput(Json& object, const std::string& name, const oracle::Output& output) {
+  Json buffers = Json::object();
+  Json partial = Json::array();
+  for (const auto& [key, words] : output) {
+    Json list = Json::array();
+    for (const oracle::Word& word : words) {
+      if (word.undefined != 0 && word.undefined != UINT32_MAX) {
+        partial.push_back({{"key", key},
+                           {"index", list.size()},
+                           {"bits", word.bits},
+                           {"undefined", word.undefined}});
+      }
+      list.push_back(word.undefined == 0 ? Json(word.bits) : Json());
+    }
+    buffers[key] = std::move(list);
+  }
+  object[name] = std::move(buffers);
+  if (!partial.empty()) object[name + "_partly_defined"] = std::move(partial);
+}
+
+Json jsonOf(const oracle::Counterexample& counterexample) {
+  Json object = {{"input", Json::object()}};
+  for (const auto& [key, words] : counterexample.input) object["input"][key] = words;
+  putOutput(object, "before", counterexample.before);
+  if (counterexample.afterUb.empty()) {
+    putOutput(object, "after", counterexample.after);
+  } else {
+    object["after"]["ub"] = counterexample.afterUb;
+  }
+  return object;
+}
+
+Json jsonOf(const CompilerInfo& compiler) {
+  return {{"name", compiler.name},
+          {"path", compiler.path},
+          {"version", compiler.version},
+          {"flags", compiler.flags}};
+}
+
+Json jsonOf(const VerdictCounts& counts) {
+  Json object = Json::object();
+  for (const auto& [verdict, count] : counts) object[std::string(oracle::nameOf(verdict))] = count;
+  return object;
+}
+
+void putJudgement(Json& object, const oracle::Judgement& judgement) {
+  object["verdict"] = oracle::nameOf(judgement.verdict);
+  putText(object, "reason", judgement.reason);
+  putText(object, "detail", judgement.detail);
+  if (judgement.bound) object["bound"] = *judgement.bound;
+  if (judgement.inputsTried != 0) object["inputs_tried"] = judgement.inputsTried;
+  if (judgement.inputsTried != 0 || judgement.undefinedOutputs != 0) {
+    object["undefined_outputs"] = judgement.undefinedOutputs;
+  }
+}
+
+oracle::Input parseInput(const Json& object) {
+  if (!object.is_object()) {
+    throw ir::Error(R"(expected an input such as {"0.0": [1, 2], "0.1": [0]})");
+  }
+  oracle::Input input;
+  for (const auto& item : object.items()) {
+    const auto isWord = [](const Json& word) {
+      return word.is_number_unsigned() && word.get<std::uint64_t>() <= UINT32_MAX;
+    };
+    const Json& words = item.value();
+    if (!words.is_array() || !std::all_of(words.begin(), words.end(), isWord)) {
+      throw ir::Error("\"" + item.key() + "\" must be a list of words from 0 to 4294967295");
+    }
+    input[item.key()] = words.get<std::vector<std::uint32_t>>();
+  }
+  return input;
+}
+
+} // namespace
+
+std::string toJson(const Result& result) {
+  Json object = objectOfType("result");
+  object["file"] = result.file;
+  putText(object, "after_file", result.afterFile);
+  putText(object, "entry", result.judgement.entry);
+  putJudgement(object, result.judgement);
+  putText(object, "pass", result.pass);
+  if (result.step) object["step"] = *result.step;
+  if (result.compiler) {
+    object["compiler"] = jsonOf(*result.compiler);
+    object["pipeline"] = result.passes;
+  }
+  if (result.validator) {
+    object["validator"] = {{"path", result.validator->path},
+                           {"version", result.validator->version},
+                           {"target_env", result.validator->settings.targetEnv},
+                           {"flags", result.validator->settings.flags}};
+  }
+  if (result.judgement.counterexample) {
+    object["counterexample"] = jsonOf(*result.judgement.counterexample);
+  }
+  putText(object, "log", result.log);
+  Json steps = Json::array();
+  for (const Step& step : result.steps) {
+    Json entry = {{"pass", step.pass}};
+    putJudgement(entry, step.judgement);
+    if (step.bridged) entry["bridged"] = true;
+    steps.push_back(std::move(entry));
+  }
+  object["steps"] = std::move(steps);
+  return jsonLine(object);
+}
+
+std::string toJson(const Summary& summary) {
+  Json object = objectOfType("summary");
+  object["programs"] = summary.tally.programs;
+  object["seconds"] = summary.seconds;
+  if (summary.seed) object["seed"] = *summary.seed;
+  if (summary.compiler) object["compiler"] = jsonOf(*summary.compiler);
+  object["verdicts"] = jsonOf(summary.tally.verdicts);
+  object["passes"] = Json::object();
+  object["changed"] = Json::object();
+  for (const auto& [name, pass] : summary.tally.passes) {
+    object["passes"][name] = jsonOf(pass.verdicts);
+    object["changed"][name] = {{"given", pass.programsGiven}, {"changed", pass.programsChanged}};
+  }
+  object["reasons"] = Json::array();
+  for (const Shortfall& shortfall : summary.tally.shortfalls) {
+    object["reasons"].push_back({{"verdict", oracle::nameOf(shortfall.verdict)},
+                                 {"reason", shortfall.reason},
+                                 {"count", shortfall.count},
+                                 {"file", shortfall.file},
+                                 {"pass", shortfall.pass},
+                                 {"detail", shortfall.detail}});
+  }
+  object["findings"] = Json::array();
+  for (const Finding& finding : summary.findings) {
+    Json entry = {{"id", finding.id},
+                  {"verdict", oracle::nameOf(finding.verdict)},
+                  {"pass", finding.pass},
+                  {"count", finding.count},
+                  {"known", false}};
+    putText(entry, "path", finding.path);
+    object["findings"].push_back(std::move(entry));
+  }
+  return jsonLine(object);
+}
+
+std::string toJson(const PassInfo& pass) {
+  Json object = objectOfType(pass.members.empty() ? "pass" : "pipeline");
+  object["name"] = pass.name;
+  object["help"] = pass.help;
+  if (!pass.members.empty()) object["passes"] = pass.members;
+  return jsonLine(object);
+}
+
+std::string toJson(const oracle::RunResult& run, const std::string& file,
+                   const std::string& entry) {
+  Json object = objectOfType("run");
+  object["file"] = file;
+  object["entry"] = entry;
+  switch (run.status) {
+  case oracle::RunResult::Status::Finished:
+    object["status"] = "finished";
+    putOutput(object, "output", run.output);
+    break;
+  case oracle::RunResult::Status::UndefinedBehaviour:
+    object["status"] = "ub";
+    object["ub"] = run.detail;
+    break;
+  case oracle::RunResult::Status::OutOfFuel:
+    object["status"] = "out-of-fuel";
+    object["detail"] = run.detail;
+    break;
+  }
+  return jsonLine(object);
+}
+
+Replay parseReplay(const std::string& text) {
+  std::istringstream stream(text);
+  while (!(stream >> std::ws).eof()) {
+    Json object;
+    try {
+      stream >> object;
+    } catch (const Json::exception& error) {
+      const std::string_view cause = error.what();
+      throw ir::Error(std::string(cause.substr(cause.find("] ") + 2)));
+    }
+    if (object.contains("counterexample")) {
+      const Json& example = object["counterexample"];
+      Replay replay{.input = parseInput(example.contains("input") ? example["input"] : Json())};
+      if (object["entry"].is_string()) replay.entry = object["entry"].get<std::string>();
+      return replay;
+    }
+    if (!object.contains("type")) {
+      return {.input = parseInput(object.contains("input") ? object["input"] : object)};
+    }
+  }
+  throw ir::Error("it holds no input and no counterexample");
+}
+
+} // namespace passproof::fuzz

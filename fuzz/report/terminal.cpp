@@ -1,0 +1,264 @@
+#include "passproof/fuzz/report/terminal.h"
+
+#include <algorithm>
+#include <cctype>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "passproof/fuzz/text.h"
+
+namespace passproof::fuzz {
+namespace {
+
+using oracle::Verdict;
+
+/// A label and its text, whose later lines stay under the first.
+std::string row(std::string_view label, std::string_view text) {
+  std::string lines;
+  for (const std::string& line : split(trim(text), '\n')) {
+    lines += fmt::format("  {:<8} {}\n", lines.empty() ? label : "", printable(line));
+  }
+  return lines;
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string showWord(const oracle::Word& word) {
+  if (word.undefined == 0) return std::to_string(word.bits);
+  if (word.undefined == UINT32_MAX) return "undef";
+  return fmt::format("{:#x} but undef in {:#x}", word.bits, word.undefined);
+}
+
+std::string showWord(std::uint32_t word) {
+  return std::to_string(word);
+}
+
+template <typename Word>
+std::string showBuffer(const std::string& key, const std::vector<Word>& words) {
+  constexpr std::size_t kMostWords = 64;
+  std::vector<std::string> shown;
+  for (const Word& word : std::span(words).first(std::min(words.size(), kMostWords))) {
+    shown.push_back(showWord(word));
+  }
+  if (words.size() > kMostWords) shown.push_back(fmt::format("... {} in all", words.size()));
+  return fmt::format("{} = [{}]\n", labelOf(key), join(shown, ", "));
+}
+
+std::string showCounterexample(const oracle::Counterexample& example) {
+  std::string input;
+  for (const auto& [key, words] : example.input) {
+    // A zero-filled output says nothing, and `before` shows its length.
+    const bool isBlankOutput = key != "0.0" && example.before.contains(key) &&
+                               std::all_of(words.begin(), words.end(), std::logical_not());
+    if (!isBlankOutput) input += showBuffer(key, words);
+  }
+  std::string before;
+  std::string after = example.afterUb;
+  for (const auto& [key, words] : example.before) {
+    const auto other = example.after.find(key);
+    if (other != example.after.end() && other->second == words) continue;
+    before += showBuffer(key, words);
+    if (other != example.after.end()) after += showBuffer(key, other->second);
+  }
+  return row("input", input.empty() ? "all zeros" : input) + row("before", before) +
+         row("after", after);
+}
+
+/// The start of a sanitizer's report, or else the end of the log.
+std::string showLog(const std::string& log) {
+  constexpr std::size_t kMostLines = 12;
+  const std::size_t report = std::min(log.find("ERROR: "), log.find("runtime error: "));
+  const bool hasReport = report != std::string::npos;
+  std::vector<std::string> lines = split(trim(log.substr(hasReport ? report : 0)), '\n');
+  const auto excess = static_cast<std::ptrdiff_t>(std::max(lines.size(), kMostLines) - kMostLines);
+  lines.erase(hasReport ? lines.end() - excess : lines.begin(),
+              hasReport ? lines.end() : lines.begin() + excess);
+  return row("log", join(lines, "\n"));
+}
+
+std::string claimOf(const Result& result) {
+  const oracle::Judgement& judgement = result.judgement;
+  const bool isPair = !result.afterFile.empty();
+  std::string subject = isPair ? result.afterFile : result.pass;
+  if (contains(result.pass, ",")) subject = "one of " + subject;
+  if (subject.empty()) subject = result.compiler ? result.compiler->name : result.file;
+  switch (judgement.verdict) {
+  case Verdict::Unchanged: return isPair ? "the two modules are the same" : "no pass changed it";
+  case Verdict::Proved:
+    return isPair ? subject + " is right on every input" : "every pass is right on every input";
+  case Verdict::Bounded:
+    return fmt::format("{} is right while no loop runs over {} times", subject,
+                       judgement.bound.value_or(0));
+  case Verdict::Tested:
+    return fmt::format("{} is right on {}", subject, counted(judgement.inputsTried, "input"));
+  case Verdict::Vacuous: return "no input gave a defined output, so " + subject + " is unchecked";
+  case Verdict::Unsupported: return subject + " could not be checked";
+  case Verdict::Rejected: return subject + " declined the program";
+  case Verdict::Mismatch:
+    return subject + (isPair ? " gives another result" : " changed the result");
+  case Verdict::NewUb:
+    return subject + (isPair ? " has new" : " introduced") + " undefined behaviour";
+  case Verdict::Invalid: return subject + (isPair ? " is malformed" : " made a malformed module");
+  case Verdict::Crash: return subject + " crashed";
+  case Verdict::Hang: return subject + " did not finish";
+  case Verdict::Error: break;
+  }
+  return judgement.detail;
+}
+
+std::string showCompiler(const CompilerInfo& compiler) {
+  return fmt::format("{} {} ({})", compiler.name, compiler.version, compiler.path);
+}
+
+std::string commandFor(const Result& result, const CheckSettings& settings) {
+  std::vector<std::string> words = {"passproof", "check", result.file};
+  const auto add = [&](std::initializer_list<std::string> more) {
+    words.insert(words.end(), more);
+  };
+  if (result.compiler) {
+    add({"--compiler", result.compiler->name});
+    if (result.compiler->name != Builtin::kName || !settings.compiler.exe.empty()) {
+      add({"--exe", result.compiler->path});
+    }
+    if (!result.passes.empty()) add({"-p", join(result.passes, ",")});
+  } else {
+    add({result.afterFile});
+  }
+  if (settings.cpuSeconds) add({"--timeout", fmt::format("{:g}", *settings.cpuSeconds)});
+  if (settings.memoryMegabytes) add({"--memory", std::to_string(*settings.memoryMegabytes)});
+  if (!settings.validator.targetEnv.empty()) add({"--target-env", settings.validator.targetEnv});
+  for (const std::string& flag : settings.validator.flags) add({"--val-flag=" + flag});
+  const oracle::ProverOptions& prover = settings.oracle.prover;
+  if (prover.loopBound != oracle::ProverOptions().loopBound) {
+    add({"--loop-bound", std::to_string(prover.loopBound)});
+  }
+  if (prover.solverBudget != oracle::ProverOptions().solverBudget) {
+    add({"--solver-budget", std::to_string(prover.solverBudget)});
+  }
+  if (!settings.oracle.prove) add({"--no-prove"});
+  if (result.compiler && !result.compiler->flags.empty()) {
+    add({"--"});
+    words.insert(words.end(), result.compiler->flags.begin(), result.compiler->flags.end());
+  }
+  for (std::string& word : words) word = shellWord(word);
+  return join(words, " ");
+}
+
+std::string showPassTable(const Tally& tally) {
+  if (tally.passes.empty()) return {};
+  std::size_t width = 4;
+  for (const auto& [name, pass] : tally.passes) width = std::max(width, name.size());
+  std::string table = fmt::format("\n{:<{}} {:>8} {:>8}", "pass", width, "programs", "changed");
+  for (const auto& [verdict, count] : tally.verdicts) {
+    table += fmt::format(" {:>11}", oracle::nameOf(verdict));
+  }
+  for (const auto& [name, pass] : tally.passes) {
+    const double share =
+        static_cast<double>(pass.programsChanged) / static_cast<double>(pass.programsGiven);
+    table += fmt::format("\n{:<{}} {:>8} {:>7.1f}%", name, width, pass.programsGiven, 100 * share);
+    for (const auto& [verdict, count] : tally.verdicts) {
+      const auto own = pass.verdicts.find(verdict);
+      table += fmt::format(" {:>11}", own != pass.verdicts.end() ? own->second : 0);
+    }
+  }
+  return table + "\n";
+}
+
+std::string showShortfalls(std::vector<Shortfall> shortfalls) {
+  std::sort(shortfalls.begin(), shortfalls.end(), [](const Shortfall& one, const Shortfall& other) {
+    return std::tie(other.count, one.verdict, one.reason) <
+           std::tie(one.count, other.verdict, other.reason);
+  });
+  std::string text = shortfalls.empty() ? "" : "\nsteps with no proof\n";
+  for (const Shortfall& shortfall : shortfalls) {
+    text += fmt::format("{:>8} {}", shortfall.count, oracle::nameOf(shortfall.verdict));
+    if (!shortfall.reason.empty()) text += " (" + shortfall.reason + ")";
+    text += ", first in " + shortfall.file;
+    if (!shortfall.pass.empty()) text += " at " + shortfall.pass;
+    if (shortfall.verdict > Verdict::Tested) {
+      text += ": " + shortfall.detail.substr(0, shortfall.detail.find('\n'));
+    }
+    text += "\n";
+  }
+  return text;
+}
+
+} // namespace
+
+std::string labelOf(const std::string& key) {
+  return !key.empty() && std::isdigit(static_cast<unsigned char>(key[0])) != 0 ? "buffer " + key
+                                                                               : key;
+}
+
+std::string headline(const Result& result) {
+  std::string line = fmt::format("{}: {}", oracle::nameOf(result.verdict()), claimOf(result));
+  if (result.step && result.plannedSteps > *result.step) {
+    line += fmt::format(" (step {} of {})", *result.step + 1, result.plannedSteps);
+  } else if (result.step) {
+    line += fmt::format(" (step {})", *result.step + 1);
+  }
+  return printable(line);
+}
+
+std::string describe(const Result& result) {
+  const oracle::Judgement& judgement = result.judgement;
+  std::string text = headline(result) + "\n";
+  if (judgement.verdict == Verdict::Error) return text;
+  if (judgement.counterexample) text += showCounterexample(*judgement.counterexample);
+  if (!judgement.counterexample || judgement.detail != judgement.counterexample->afterUb) {
+    text += row("detail", judgement.detail);
+  }
+  text += row("reason", judgement.reason);
+  if (judgement.undefinedOutputs != 0) {
+    text += row("note", fmt::format("`before` left up to {} undefined",
+                                    counted(judgement.undefinedOutputs, "output word")));
+  }
+  if (oracle::isFault(judgement.verdict)) text += showLog(result.log);
+  if (judgement.entry != "main") text += row("entry", judgement.entry);
+  if (result.compiler) {
+    VerdictCounts counts;
+    for (const Step& step : result.steps) ++counts[step.judgement.verdict];
+    text += row("file", result.file) + row("steps", describe(counts));
+    text += row("compiler", showCompiler(*result.compiler));
+  }
+  if (const std::optional<ValidatorInfo>& validator = result.validator) {
+    text += row("rules", fmt::format("spirv-val {} ({}) {}", validator->version, validator->path,
+                                     join(validator->settings.arguments(), " ")));
+  }
+  return text;
+}
+
+std::string describe(const Result& result, const CheckSettings& settings) {
+  if (!oracle::isFault(result.verdict())) return describe(result);
+  return describe(result) + "  repeat it: " + printable(commandFor(result, settings)) + "\n";
+}
+
+std::string describe(const VerdictCounts& counts) {
+  std::vector<std::string> parts;
+  for (const auto& [verdict, count] : counts) {
+    parts.push_back(fmt::format("{} {}", count, oracle::nameOf(verdict)));
+  }
+  return join(parts, ", ");
+}
+
+std::string describe(const Summary& summary) {
+  std::string text = showPassTable(summary.tally) + showShortfalls(summary.tally.shortfalls);
+  if (!summary.findings.empty()) text += "\nfaults\n";
+  for (const Finding& finding : summary.findings) {
+    text += fmt::format("{:>8} {} in {}{}\n", finding.count, oracle::nameOf(finding.verdict),
+                        finding.pass, finding.path.empty() ? "" : ": " + finding.path);
+  }
+  text +=
+      fmt::format("\n{} in {:.1f} s", counted(summary.tally.programs, "program"), summary.seconds);
+  if (summary.seed) text += fmt::format(" from seed {}", *summary.seed);
+  if (summary.compiler) text += " through " + showCompiler(*summary.compiler);
+  const std::string counts = describe(summary.tally.verdicts);
+  text += fmt::format("\n{}; steps: {}\n", counted(summary.findings.size(), "distinct fault"),
+                      counts.empty() ? "none" : counts);
+  return printable(text);
+}
+
+} // namespace passproof::fuzz
