@@ -46,9 +46,10 @@ std::span<const Pipeline> allPipelines() {
   // clang-format off
   static const std::vector<Pipeline> pipelines = {
       {"optimize", "Specialise, inline and simplify",
-       {"dce"}},
+       {"dce", "inline", "eliminate-address-insts", "ssa", "sccp", "simplify-cfg",
+        "unroll", "sccp", "simplify-cfg", "peephole", "remove-redundancy", "dce"}},
       {"lower", "Remove everything that SPIR-V cannot say",
-       {"dce"}},
+       {"dce", "eliminate-address-insts", "eliminate-multilevel-break"}},
   };
   // clang-format on
   return pipelines;

@@ -12,10 +12,6 @@ namespace {
 using ir::Inst;
 using ir::Op;
 
-bool isDerivedPointer(const Inst& pointer) {
-  return pointer.is(Op::Address) || pointer.is(Op::Unsize);
-}
-
 bool spacesMayMeet(const Inst& left, const Inst& right) {
   const ir::Space leftSpace = ir::spaceOf(left.type());
   const ir::Space rightSpace = ir::spaceOf(right.type());
@@ -46,7 +42,7 @@ bool isLocalPointer(const Inst& value) {
 }
 
 Inst* rootOf(Inst* pointer) {
-  while (isDerivedPointer(*pointer)) pointer = pointer->operand(0);
+  while (pointer->is(Op::Address)) pointer = pointer->operand(0);
   return pointer;
 }
 
@@ -62,7 +58,7 @@ bool pathsAreDisjoint(ir::InstSpan left, ir::InstSpan right) {
 
 std::vector<Inst*> pathOf(const Inst& pointer) {
   std::vector<Inst*> path;
-  for (const Inst* link = &pointer; isDerivedPointer(*link); link = link->operand(0)) {
+  for (const Inst* link = &pointer; link->is(Op::Address); link = link->operand(0)) {
     const std::vector<Inst*> steps = link->operands(1);
     path.insert(path.begin(), steps.begin(), steps.end());
   }

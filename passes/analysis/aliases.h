@@ -12,7 +12,7 @@ namespace passproof::passes {
 bool isPointer(const ir::Inst& value);
 bool isLocalPointer(const ir::Inst& value);
 
-/// What a pointer was derived from by `address` and `unsize`: a variable, global or parameter.
+/// What a pointer was derived from by `address`: a variable, global or parameter.
 ir::Inst* rootOf(ir::Inst* pointer);
 
 /// The keys and indices that lead from a pointer's root to it.
