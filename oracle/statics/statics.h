@@ -65,6 +65,7 @@ public:
   const Type& shapeOf(const Static& identity);
   /// The type of any value, inside a function or not.
   const Type* typeOfValue(const ir::Inst& value, Environment environment);
+  const Type* typeOfStatic(const Static& value);
   /// The bits of an integer or bool, with pure instructions and spec constants worked out.
   std::uint64_t bitsOf(const Static& value);
 
@@ -124,7 +125,6 @@ private:
   const Static* lookupThrough(const ir::Inst& expression, Environment environment);
   const Static* open(const Static* existential);
   const Static* argument(const ir::Inst& value, Environment environment);
-  const Type* typeOfStatic(const Static& value);
   void shapeStruct(Type& type, const Static& identity);
 
   const Static* fold(const Static* value);

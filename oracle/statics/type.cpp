@@ -181,6 +181,11 @@ const Type& Statics::shapeOf(const Static& identity) {
     type.element = &shapeOf(*operands[0]);
     type.space = static_cast<ir::Space>(identity.bits);
     break;
+  case Op::TableType:
+    // In a payload, a table is its id.
+    type.naturalSize = 8;
+    type.alignment = 4;
+    break;
   case Op::Struct: shapeStruct(type, identity); break;
   default:
     if (!ir::has(identity.op, ir::IsType)) throw ir::Unsupported("a value in place of a type");

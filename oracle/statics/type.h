@@ -50,7 +50,7 @@ struct Type {
   std::uint32_t stride = 0;
   std::uint32_t naturalSize = 0;
   std::uint32_t alignment = 1;
-  /// Whether all leaves are scalars, so that it can be packed or cross the program's boundary.
+  /// Whether all leaves are scalars, so that it can cross the program's boundary.
   bool isPlain = false;
 
   [[nodiscard]] bool is(ir::Op other) const { return op == other; }

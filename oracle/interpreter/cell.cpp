@@ -1,0 +1,67 @@
+#include "passproof/oracle/interpreter/cell.h"
+
+#include <algorithm>
+
+namespace passproof::oracle {
+namespace {
+
+/// Calls `visit(word, firstBitInWord, firstBitInScalar, bitCount)` for each word under a scalar.
+template <typename Visit> void forEachPiece(std::uint64_t byteOffset, unsigned width, Visit visit) {
+  for (unsigned done = 0; done < width;) {
+    const std::uint64_t bit = byteOffset * 8 + done;
+    const auto shift = static_cast<unsigned>(bit % 32);
+    const unsigned count = std::min(32 - shift, width - done);
+    visit(bit / 32, shift, done, count);
+    done += count;
+  }
+}
+
+Cell truthOf(Cell word) {
+  const std::uint64_t bits = word.bits != 0 ? 1 : 0;
+  if (word.isLoose()) return Cell::unknown(bits);
+  const std::uint64_t undefined = word.undefinedBits(32);
+  return undefined == 0 || (word.bits & ~undefined) != 0 ? Cell{bits} : Cell::undefined(bits);
+}
+
+} // namespace
+
+Cell fetchScalar(const Cell* words, std::uint64_t byteOffset, unsigned width) {
+  if (width == 1) return truthOf(fetchScalar(words, byteOffset, 32));
+  if (width == 32 && byteOffset % 4 == 0) return words[byteOffset / 4];
+  std::uint64_t bits = 0;
+  std::uint64_t undefined = 0;
+  bool isLoose = false;
+  forEachPiece(byteOffset, width,
+               [&](std::uint64_t word, unsigned shift, unsigned done, unsigned count) {
+                 bits |= (words[word].bits >> shift & ir::lowMask(count)) << done;
+                 undefined |= (words[word].undefinedBits(32) >> shift & ir::lowMask(count)) << done;
+                 isLoose = isLoose || words[word].isLoose();
+               });
+  return isLoose ? Cell::unknown(bits) : Cell::masked(bits, undefined);
+}
+
+void depositScalar(Cell* words, std::uint64_t byteOffset, unsigned width, Cell value) {
+  if (width == 1) {
+    width = 32;
+    if (value.doubt != 0 && !value.isLoose()) value = Cell::undefined(value.bits);
+  }
+  if (width == 32 && byteOffset % 4 == 0) {
+    words[byteOffset / 4] = value;
+    return;
+  }
+  const std::uint64_t undefined = value.undefinedBits(width);
+  forEachPiece(byteOffset, width,
+               [&](std::uint64_t index, unsigned shift, unsigned done, unsigned count) {
+                 Cell& word = words[index];
+                 const std::uint64_t field = ir::lowMask(count) << shift;
+                 const auto merge = [&](std::uint64_t old, std::uint64_t fresh) {
+                   return (old & ~field) | (fresh >> done << shift & field);
+                 };
+                 const std::uint64_t bits = merge(word.bits, value.bits);
+                 const bool isLoose = value.isLoose() || (count < 32 && word.isLoose());
+                 word = isLoose ? Cell::unknown(bits)
+                                : Cell::masked(bits, merge(word.undefinedBits(32), undefined));
+               });
+}
+
+} // namespace passproof::oracle

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+
+#include "passproof/ir/scalar.h"
+
+namespace passproof::oracle {
+
+constexpr unsigned fractionBitsOf(unsigned floatWidth) {
+  return floatWidth == 16 ? 10 : floatWidth == 32 ? 23 : 52;
+}
+
+/// The sign and payload of a float.
+constexpr std::uint64_t nanFreedom(unsigned floatWidth) {
+  return ir::signBit(floatWidth) | ir::lowMask(fractionBitsOf(floatWidth));
+}
+
+/// One leaf of a value, or one word of a buffer. `bits` is always a value that the leaf can really
+/// have; `doubt` says what else it could be, and is 0 when nothing else.
+///
+/// Two kinds of doubt must not be confused. *Undefined* bits may be anything, so a program is right
+/// only if it is right for all of them. A *loose* value is a float that Vulkan lets vary, or what
+/// was made from one: a difference that it could explain is no fault.
+struct Cell {
+  std::uint64_t bits = 0;
+  /// A mask of undefined bits, perhaps wider than the leaf; or a tag, if its top is `kTagged`.
+  std::uint64_t doubt = 0;
+
+  static constexpr Cell undefined(std::uint64_t bits) { return {bits, ~std::uint64_t{0}}; }
+  static constexpr Cell masked(std::uint64_t bits, std::uint64_t undefinedBits) {
+    // Calling a few more bits undefined is safe, and keeps a mask from reading as a tag.
+    const bool clashes = (undefinedBits & kTagBits) == kTagged;
+    return {bits, clashes ? undefinedBits | kTagBits : undefinedBits};
+  }
+  /// A NaN with any sign and payload.
+  static constexpr Cell anyNan(std::uint64_t bits) { return {bits, kNan}; }
+  /// A float within the interval that has this index in its run's list.
+  static constexpr Cell within(std::uint64_t bits, std::uint32_t interval) {
+    return {bits, kInterval | interval};
+  }
+  /// A loose value of which nothing is known.
+  static constexpr Cell unknown(std::uint64_t bits) { return {bits, kUnknown}; }
+
+  [[nodiscard]] constexpr bool isAnyNan() const { return doubt == kNan; }
+  [[nodiscard]] constexpr bool hasInterval() const { return doubt >> 32U == kInterval >> 32U; }
+  [[nodiscard]] constexpr bool isUnknown() const { return doubt == kUnknown; }
+  [[nodiscard]] constexpr bool isLoose() const { return hasInterval() || isUnknown(); }
+  [[nodiscard]] constexpr std::uint32_t interval() const {
+    return static_cast<std::uint32_t>(doubt);
+  }
+  /// None for a loose value.
+  [[nodiscard]] constexpr std::uint64_t undefinedBits(unsigned width) const {
+    if (isAnyNan()) return nanFreedom(width);
+    return isLoose() ? 0 : doubt & ir::lowMask(width);
+  }
+
+  bool operator==(const Cell&) const = default;
+
+  static constexpr std::uint64_t kTagBits = 0xFFFFULL << 48U;
+  static constexpr std::uint64_t kTagged = 0xA5C3ULL << 48U;
+  static constexpr std::uint64_t kNan = kTagged | 1ULL << 32U;
+  static constexpr std::uint64_t kInterval = kTagged | 2ULL << 32U;
+  static constexpr std::uint64_t kUnknown = kTagged | 3ULL << 32U;
+};
+
+/// Reads a scalar from little-endian 32-bit words. A bool is a word, true unless it is 0.
+Cell fetchScalar(const Cell* words, std::uint64_t byteOffset, unsigned width);
+
+/// Writes one, and leaves the other bytes as they are.
+void depositScalar(Cell* words, std::uint64_t byteOffset, unsigned width, Cell value);
+
+constexpr unsigned bytesOfScalar(unsigned width) {
+  return width == 1 ? 4 : width / 8;
+}
+
+} // namespace passproof::oracle

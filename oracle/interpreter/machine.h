@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "passproof/oracle/interpreter/observation.h"
+#include "passproof/oracle/interpreter/translator.h"
+
+namespace passproof::oracle {
+
+/// Runs `Code`. The buffers are the observation's regions, which must be filled in.
+class Machine {
+public:
+  Machine(Code& code, Translator& translator, Statics& statics)
+      : code_(code), translator_(translator), statics_(statics) {}
+
+  void run(const RunSettings& settings, Observation& observation);
+
+private:
+  struct Frame {
+    /// The step after the call.
+    std::uint32_t resume = 0;
+    std::uint32_t routine = 0;
+
+    bool operator==(const Frame&) const = default;
+  };
+  /// The state at one loop header, to tell whether it comes round again.
+  struct Checkpoint {
+    std::uint32_t step = 0;
+    std::vector<Frame> stack;
+    std::vector<Cell> cells;
+    std::vector<std::vector<Cell>> buffers;
+    /// A cell that differed last time, and so probably does again.
+    std::size_t hint = 0;
+  };
+
+  // These return whether the run goes on.
+  bool perform(const Step& step);
+  bool stop(Observation::Status status, const char* cause);
+  bool trap(const char* cause) { return stop(Observation::Status::UndefinedBehaviour, cause); }
+  bool steerBy(Cell value, const char* cause);
+  bool goTo(Cell condition, std::uint32_t target);
+  bool switchOn(const Step& step);
+  bool iterate(const Step& step);
+  bool hasFuel();
+  bool call(const Step& step);
+  bool finishCall(const Step& step);
+  bool dispatch(const Step& step);
+  bool index(const Step& step);
+  bool accessLocal(const Step& step);
+  bool accessBuffer(const Step& step);
+  bool wrap(const Step& step);
+  bool unwrap(const Step& step);
+
+  void runQuickSteps();
+  void copyCells(std::uint32_t to, const Cell* from, std::uint32_t count);
+  void undefine(const Step& step);
+  void choose(const Step& step);
+  [[nodiscard]] Cell hasValue(Cell existential) const;
+  [[nodiscard]] Cell idOfTable(Cell table) const;
+  Cell tableWithId(const Step& step);
+  /// The box of an existential: its table, its type and leaf count, then its leaves. Null if none.
+  [[nodiscard]] const Cell* boxOf(Cell existential) const;
+  const Static* staticOf(const Type& type, std::uint64_t key);
+  bool repeatsCheckpoint();
+  void takeCheckpoint();
+
+  Code& code_;
+  Translator& translator_;
+  Statics& statics_;
+  RunSettings settings_;
+  Observation* observation_ = nullptr;
+  /// The step after the one being performed.
+  std::uint32_t next_ = 0;
+  std::vector<Frame> stack_;
+  std::vector<Cell> heap_;
+  Checkpoint checkpoint_;
+};
+
+} // namespace passproof::oracle

@@ -1,0 +1,181 @@
+#include "passproof/oracle/oracle.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "passproof/oracle/tester/tester.h"
+
+namespace passproof::oracle {
+namespace {
+
+Judgement judgement(Verdict verdict, std::string reason, std::string detail) {
+  return {.verdict = verdict, .reason = std::move(reason), .detail = std::move(detail)};
+}
+
+/// Whether a caller could not tell the two apart: both are the same list of scalars.
+bool haveSameWords(const Type& left, const Type& right) {
+  if (left.is(ir::Op::UnsizedType) && right.is(ir::Op::UnsizedType)) {
+    return haveSameWords(*left.element, *right.element);
+  }
+  const std::vector<Leaf> leftLeaves = naturalLeaves(left);
+  const std::vector<Leaf> rightLeaves = naturalLeaves(right);
+  return std::equal(leftLeaves.begin(), leftLeaves.end(), rightLeaves.begin(), rightLeaves.end(),
+                    [](const Leaf& a, const Leaf& b) {
+                      return a.type->op == b.type->op && a.type->width == b.type->width;
+                    });
+}
+
+bool keepsArguments(const Interface& from, const Interface& to) {
+  return std::all_of(from.ports.begin(), from.ports.end(), [&to](const Port& port) {
+    const Port* other = to.find(port.key);
+    return port.kind != Port::Kind::Argument ||
+           (other != nullptr && haveSameWords(*port.type, *other->type));
+  });
+}
+
+/// The verdict on a change to how the function is called, which no run can show.
+std::optional<Judgement> checkBoundary(Trial& trial) {
+  const Interface& before = trial.before().interfaceFor({});
+  const Interface& after = trial.after().interfaceFor({});
+  if (!keepsArguments(before, after) || !keepsArguments(after, before) ||
+      !haveSameWords(*before.result, *after.result)) {
+    return judgement(Verdict::Invalid, "signature-changed",
+                     "the parameters or the result of an exported function changed");
+  }
+  if (before.workgroupSize != after.workgroupSize) {
+    return judgement(Verdict::Unsupported, "workgroup-size",
+                     "the workgroup size changed, which one invocation cannot show");
+  }
+  return std::nullopt;
+}
+
+Judgement vacuous(const Tester& tester) {
+  const Evidence& evidence = tester.evidence();
+  if (evidence.ended != 0) {
+    return judgement(Verdict::Vacuous, "undefined-outputs",
+                     "`before` wrote only undefined values on every input tried");
+  }
+  return judgement(Verdict::Vacuous, evidence.freed != 0 ? "always-undefined" : "out-of-fuel",
+                   "`before` ended on no input tried; the first met " + tester.firstFailure());
+}
+
+/// For people: the inputs that were tried but do not count.
+std::string discarded(const Evidence& evidence) {
+  std::string text;
+  const auto add = [&text](std::uint32_t count, const char* why) {
+    if (count != 0)
+      text += fmt::format("{}{} {}", text.empty() ? " (inputs discarded: " : ", ", count, why);
+  };
+  add(evidence.freed, "undefined in `before`");
+  add(evidence.outOfFuel, "out of fuel");
+  add(evidence.undecided, "left open by float precision");
+  return text.empty() ? text : text + ")";
+}
+
+/// The verdict when no input has shown a fault.
+Judgement weigh(const Tester& tester, const Proof& proof) {
+  const Evidence& evidence = tester.evidence();
+  if (evidence.defined == 0) return vacuous(tester);
+  if (proof.status == Proof::Status::Proved) return {.verdict = Verdict::Proved};
+  Judgement result = judgement(Verdict::Tested, proof.reason, proof.detail);
+  if (proof.status == Proof::Status::Bounded) {
+    result.verdict = Verdict::Bounded;
+    result.bound = proof.bound;
+  }
+  result.detail += discarded(evidence);
+  return result;
+}
+
+/// Which of two verdicts on one pair is reported: a fault, a mismatch first; else the weaker.
+bool outranks(Verdict verdict, Verdict other) {
+  return isFault(verdict) && isFault(other) ? verdict < other : verdict > other;
+}
+
+} // namespace
+
+struct Oracle::State {
+  Judgement compare(const ir::Module& before, const ir::Module& after, bool proves);
+  Judgement compareEntries(const ir::Inst& before, const ir::Inst& after, bool proves);
+  Proof prove(Tester& tester, const ir::Inst& before, const ir::Inst& after);
+
+  OracleOptions options;
+  /// Made when first needed.
+  std::optional<Prover> prover;
+};
+
+Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& after, bool proves) {
+  const std::vector<ir::Inst*> counterparts = after.roots();
+  std::optional<Judgement> worst;
+  for (const ir::Inst* entry : before.roots()) {
+    const auto counterpart =
+        std::find_if(counterparts.begin(), counterparts.end(), [entry](const ir::Inst* other) {
+          return other->name() == entry->name() &&
+                 (entry->decoration(ir::Op::EntryPoint) == nullptr ||
+                  other->decoration(ir::Op::EntryPoint) != nullptr);
+        });
+    Judgement result =
+        judgement(Verdict::Invalid, "missing-entry", "an entry point or exported function is gone");
+    try {
+      if (counterpart != counterparts.end()) result = compareEntries(*entry, **counterpart, proves);
+    } catch (const ir::Error& error) {
+      result = judgement(Verdict::Unsupported, "interpreter", error.what());
+    }
+    result.entry = entry->name();
+    if (!worst || outranks(result.verdict, worst->verdict)) worst = std::move(result);
+    if (worst->verdict == Verdict::Mismatch) break;
+  }
+  if (worst) return std::move(*worst);
+  return judgement(Verdict::Vacuous, "no-entry",
+                   "`before` has no entry point or exported function");
+}
+
+Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& after,
+                                        bool proves) {
+  Tester tester(before, after);
+  if (std::optional<Judgement> changed = checkBoundary(tester.trial())) return std::move(*changed);
+  tester.test(options.inputs);
+  Proof proof = {.reason = "no-prove", .detail = "no proof was asked for"};
+  if (proves && !tester.hasFault()) proof = prove(tester, before, after);
+  Judgement result = tester.hasFault() ? tester.fault() : weigh(tester, proof);
+  result.inputsTried = tester.evidence().agreed + (tester.hasFault() ? 1 : 0);
+  result.undefinedOutputs = tester.evidence().undefinedOutputs;
+  return result;
+}
+
+/// A proof counts only with a run that it speaks of, so the prover is asked for one if need be.
+Proof Oracle::State::prove(Tester& tester, const ir::Inst& before, const ir::Inst& after) {
+  if (!prover) prover.emplace(options.prover);
+  Proof proof = prover->prove(before, after);
+  tester.replay(proof.suspects);
+  const Evidence& evidence = tester.evidence();
+  const bool lacksBoundedRun =
+      proof.status == Proof::Status::Bounded && evidence.fewestRounds > proof.bound;
+  if (tester.hasFault() || (evidence.defined != 0 && !lacksBoundedRun)) return proof;
+
+  const std::uint32_t ended = evidence.ended;
+  tester.replay(prover->findDefinedInputs(before));
+  if (lacksBoundedRun && evidence.ended == ended) {
+    return {.reason = "no-run-within-bound",
+            .detail = fmt::format("no input was found on which `before` stays within {} rounds of "
+                                  "each loop",
+                                  proof.bound)};
+  }
+  return proof;
+}
+
+Oracle::Oracle(OracleOptions options)
+    : state_(std::make_unique<State>(State{.options = std::move(options)})) {}
+Oracle::Oracle(Oracle&& other) noexcept = default;
+Oracle& Oracle::operator=(Oracle&& other) noexcept = default;
+Oracle::~Oracle() = default;
+
+Judgement Oracle::compare(const ir::Module& before, const ir::Module& after) {
+  return state_->compare(before, after, state_->options.prove);
+}
+
+Judgement Oracle::test(const ir::Module& before, const ir::Module& after) {
+  return state_->compare(before, after, false);
+}
+
+} // namespace passproof::oracle

@@ -1,0 +1,222 @@
+#include "passproof/oracle/tester/inputs.h"
+
+#include <algorithm>
+#include <array>
+
+#include "passproof/ir/types.h"
+
+namespace passproof::oracle {
+namespace {
+
+using ir::Op;
+
+constexpr std::uint32_t kFirstElements = 16;
+/// The longest buffer that one input gets, and the longest that all later ones get because of it.
+constexpr std::uint64_t kLongestBuffer = 1U << 14U;
+constexpr std::uint64_t kLongestUsualBuffer = 256;
+
+constexpr std::array<std::uint32_t, 24> kBoundaries = {
+    0,          1,          2,          0xFFFFFFFF, 0xFFFFFFFE, 0x7FFFFFFF, 0x80000000, 0x80000001,
+    0x7F,       0x80,       0xFF,       0x100,      0x7FFF,     0x8000,     0xFFFF,     0x10000,
+    0xFFFFFF80, 0xFFFF8000, 0x80808080, 0x7F800000, 0xFF800000, 0x7FC00000, 31,         32};
+
+template <typename Value> void sortAndDeduplicate(std::vector<Value>& values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+/// Marks the words where floats start, in a buffer or (with `isBuffer` false) in a list of words.
+void markFloats(const Type& type, std::uint32_t firstWord, bool isBuffer,
+                std::vector<std::uint8_t>& widths) {
+  std::uint32_t word = firstWord;
+  for (const Leaf& leaf : bufferLeaves(type)) {
+    if (isBuffer) word = firstWord + leaf.offset / 4;
+    if (leaf.type->is(Op::UnsizedType)) markFloats(*leaf.type->element, word, isBuffer, widths);
+    if (leaf.type->is(Op::FloatType) && word < widths.size()) {
+      widths[word] = static_cast<std::uint8_t>(leaf.type->width);
+    }
+    word += leaf.type->width == 64 ? 2 : 1;
+  }
+}
+
+} // namespace
+
+InputSource::InputSource(Trial& trial) : trial_(trial) {
+  for (Interpreter* side : {&trial.before(), &trial.after()}) {
+    addConstants(side->entry().module());
+    for (const Port& port : side->interfaceFor({}).ports) addShape(port);
+  }
+  sortAndDeduplicate(integers_);
+  sortAndDeduplicate(floats_);
+}
+
+void InputSource::addShape(const Port& port) {
+  const auto isSame = [&port](const Shape& shape) { return shape.key == port.key; };
+  if (std::any_of(shapes_.begin(), shapes_.end(), isSame)) return;
+  Shape shape = {.key = port.key,
+                 .kind = port.kind,
+                 .words = port.words,
+                 .elementWords = port.elementWords,
+                 .elements = port.elementWords != 0 ? kFirstElements : 0,
+                 .isResult = port.writable && !shapes_.empty()};
+  if (usesFloats_) {
+    shape.floatWidths.resize(port.words + port.elementWords);
+    markFloats(*port.type, 0, port.kind == Port::Kind::Buffer, shape.floatWidths);
+  }
+  shapes_.push_back(std::move(shape));
+}
+
+void InputSource::addConstants(const ir::Module& module) {
+  for (const ir::Inst* value : module.root()->hoisted()) {
+    if (value->is(Op::FloatType) && !usesFloats_) usesFloats_ = value->isUsed();
+    if (!value->is(Op::Const) || !value->isUsed()) continue;
+    ir::Inst* type = value->storedType();
+    if (!type->is(Op::FloatType)) {
+      integers_.push_back(value->bits());
+    } else if (const double number = ir::floatFromBits(value->bits(), ir::bitWidth(type));
+               std::isfinite(number) && number != 0) {
+      floats_.push_back(number);
+    }
+  }
+}
+
+std::uint64_t InputSource::random() {
+  state_ += 0x9E3779B97F4A7C15ULL;
+  return Choice::scramble(state_);
+}
+
+std::uint32_t InputSource::below(std::size_t bound) {
+  return static_cast<std::uint32_t>((random() >> 32U) * bound >> 32U);
+}
+
+void InputSource::next(Input& input, bool isTame) {
+  constexpr std::array kCycle = {Style::Mixed,  Style::Small, Style::Boundary, Style::Constants,
+                                 Style::Random, Style::Mixed, Style::Floats,   Style::Floats};
+  style_ = isTame ? Style::Tame : kCycle[made_++ % (usesFloats_ ? 8 : 6)];
+  for (const Shape& shape : shapes_) {
+    if (shape.kind == Port::Kind::Spec) {
+      fillSpec(shape, input);
+      continue;
+    }
+    std::uint32_t elements = shape.elements;
+    if (shape.kind == Port::Kind::Argument && !isTame) {
+      elements = below(elements + 1);
+    } else if (below(8) == 0) {
+      elements += below(4);
+    }
+    const std::size_t length = shape.words + std::size_t{elements} * shape.elementWords;
+    std::vector<std::uint32_t>& words = input[shape.key];
+    words.clear();
+    if (shape.isResult && below(4) == 0) words.resize(length);
+    fill(shape, words, length);
+    if (shape.kind == Port::Kind::Builtin && style_ != Style::Random) {
+      for (std::uint32_t& word : words) word = below(2) * below(isTame ? 2 : 70);
+    }
+  }
+}
+
+void InputSource::fillSpec(const Shape& shape, Input& input) {
+  input.erase(shape.key);
+  if (made_ == 0 || below(2) == 0) return;
+  std::vector<std::uint32_t>& words = input[shape.key];
+  if (trial_.before().shapesTypes(shape.key) || trial_.after().shapesTypes(shape.key)) {
+    words.resize(shape.words);
+    words.front() = 1 + below(8);
+  } else {
+    fill(shape, words, shape.words);
+  }
+}
+
+void InputSource::fill(const Shape& shape, std::vector<std::uint32_t>& words, std::size_t length) {
+  while (words.size() < length) {
+    std::size_t at = words.size();
+    if (at >= shape.words && shape.elementWords != 0) {
+      at = shape.words + (at - shape.words) % shape.elementWords;
+    }
+    unsigned width = at < shape.floatWidths.size() ? shape.floatWidths[at] : 0;
+    if (width != 0 && style_ == Style::Boundary && below(4) == 0) width = 0;
+    // Most programs take their floats from plain words.
+    if (width == 0 && style_ == Style::Floats && below(4) != 0) width = 32;
+
+    std::uint64_t bits = width != 0 ? pickFloat(width) : pickInteger(words);
+    if (width == 16) bits |= pickFloat(16) << 16U;
+    words.push_back(static_cast<std::uint32_t>(bits));
+    if ((width == 64 || bits > UINT32_MAX) && words.size() < length) {
+      words.push_back(static_cast<std::uint32_t>(bits >> 32U));
+    }
+  }
+}
+
+std::uint64_t InputSource::pickInteger(const std::vector<std::uint32_t>& earlier) {
+  if (style_ == Style::Tame) return below(2 + below(7));
+  // An input mostly keeps to its style, so that many of its words are alike at once.
+  Style style = style_;
+  if (style == Style::Mixed || style == Style::Floats || below(4) == 0) {
+    style = static_cast<Style>(below(usesFloats_ ? 7 : 6));
+  }
+  const auto nudge = [this]() -> std::uint32_t { return below(2) * (below(3) - 1); };
+  switch (style) {
+  case Style::Tame: return below(4);
+  case Style::Mixed:
+    if (earlier.empty() || below(2) == 0) return 0 - below(20);
+    {
+      const std::uint32_t echo = earlier[below(earlier.size())];
+      return echo + nudge();
+    }
+  case Style::Small: return below(below(8) == 0 ? 300 : 18);
+  case Style::Boundary: return pickBoundary();
+  case Style::Constants: {
+    if (integers_.empty()) return pickBoundary();
+    const std::uint64_t constant = integers_[below(integers_.size())];
+    return (constant & ~std::uint64_t{UINT32_MAX}) |
+           (static_cast<std::uint32_t>(constant) + nudge());
+  }
+  case Style::Random: return random() >> 32U;
+  case Style::Floats: return pickFloat(32);
+  }
+  return 0;
+}
+
+std::uint64_t InputSource::pickBoundary() {
+  if (below(4) != 0) return kBoundaries[below(kBoundaries.size())];
+  const std::uint32_t power = 1U << below(32);
+  return power + below(3) - 1;
+}
+
+std::uint64_t InputSource::pickFloat(unsigned width) {
+  const double fraction = static_cast<double>(random() >> 11U) * 0x1p-53;
+  double value = 0;
+  switch (below(style_ == Style::Tame ? 2 : 8)) {
+  case 0: value = fraction; break;
+  case 1: value = 0.25 * (1 + below(16)); break;
+  case 2: value = static_cast<double>(below(9)) - 4; break;
+  case 3: value = 8 * fraction - 4; break;
+  case 4: value = 0.125 * (static_cast<double>(below(2048)) - 1024); break;
+  case 5: value = std::ldexp(2 * fraction - 1, static_cast<int>(below(48)) - 16); break;
+  case 6: value = std::ldexp(fraction < 0.5 ? -1 : 1, static_cast<int>(below(40)) - 8); break;
+  default:
+    value = floats_.empty() ? 1 : floats_[below(floats_.size())];
+    if (fraction < 0.25) value = -value;
+  }
+  return ir::floatToBits(value, width);
+}
+
+bool InputSource::lengthen(Input& input, const Observation& observation) {
+  for (const Region& region : observation.regions) {
+    if (region.wordsWanted <= region.words.size() || region.wordsWanted > kLongestBuffer) continue;
+    Shape& shape = *std::find_if(shapes_.begin(), shapes_.end(),
+                                 [&](const Shape& other) { return other.key == region.key; });
+    const std::uint64_t length =
+        std::max<std::uint64_t>(region.wordsWanted, 2 * region.words.size());
+    fill(shape, input[shape.key], length);
+    if (shape.elementWords != 0 && (length <= kLongestUsualBuffer || style_ == Style::Tame)) {
+      const std::uint64_t tail = length - std::min<std::uint64_t>(length, shape.words);
+      shape.elements =
+          std::max(shape.elements, static_cast<std::uint32_t>(tail / shape.elementWords));
+    }
+    return true;
+  }
+  return false;
+}
+
+} // namespace passproof::oracle

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "passproof/oracle/tester/trial.h"
+
+namespace passproof::oracle {
+
+/// Makes the inputs that a pair is tested on. The same pair always gets the same ones.
+class InputSource {
+public:
+  explicit InputSource(Trial& trial);
+
+  /// Overwrites `input`. A tame one has small integers and ordinary floats, for programs that do
+  /// not end, or are not defined, on most others.
+  void next(Input& input, bool isTame);
+
+  /// Lengthens the buffers that a run found too short, for later inputs too. False if none was.
+  bool lengthen(Input& input, const Observation& observation);
+
+  /// Whether the programs take no input at all.
+  [[nodiscard]] bool isEmpty() const { return shapes_.empty(); }
+
+private:
+  enum class Style : std::uint8_t { Tame, Mixed, Small, Boundary, Constants, Random, Floats };
+
+  /// A port of either program.
+  struct Shape {
+    std::string key;
+    Port::Kind kind = Port::Kind::Buffer;
+    std::uint32_t words = 0;
+    std::uint32_t elementWords = 0;
+    /// Of the unsized array at its end.
+    std::uint32_t elements = 0;
+    /// A writable buffer other than the first, which is probably only for results.
+    bool isResult = false;
+    /// For each word up to the end of the first element: the width of the float that starts there.
+    std::vector<std::uint8_t> floatWidths;
+  };
+
+  void addShape(const Port& port);
+  void addConstants(const ir::Module& module);
+  void fillSpec(const Shape& shape, Input& input);
+  void fill(const Shape& shape, std::vector<std::uint32_t>& words, std::size_t length);
+  std::uint64_t pickInteger(const std::vector<std::uint32_t>& earlier);
+  std::uint64_t pickBoundary();
+  std::uint64_t pickFloat(unsigned width);
+  std::uint64_t random();
+  std::uint32_t below(std::size_t bound);
+
+  Trial& trial_;
+  std::vector<Shape> shapes_;
+  std::vector<std::uint64_t> integers_;
+  std::vector<double> floats_;
+  bool usesFloats_ = false;
+  std::uint64_t state_ = 0;
+  std::uint32_t made_ = 0;
+  Style style_ = Style::Tame;
+};
+
+} // namespace passproof::oracle

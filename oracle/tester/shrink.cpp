@@ -1,0 +1,125 @@
+#include "passproof/oracle/tester/shrink.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace passproof::oracle {
+namespace {
+
+constexpr unsigned kMostAttempts = 3000;
+constexpr std::uint64_t kShrinkingSteps = 1U << 25U;
+
+class Shrinker {
+public:
+  Shrinker(Trial& trial, Input input, std::uint64_t fuel)
+      : trial_(trial), best_(std::move(input)), fuel_(fuel), outcome_(trial.run(best_, fuel)),
+        needsRemainder_(trial.needsNegativeRemainder()),
+        deadline_(trial.stepsTaken() + kShrinkingSteps) {}
+
+  Input shrink() {
+    for (Input start; start != best_ && canGoOn();) {
+      start = best_;
+      // Last key first, so that the outputs are cleared before 0.0 is.
+      for (auto entry = start.rbegin(); entry != start.rend(); ++entry) clear(entry->first);
+      for (const auto& [key, words] : start) {
+        if (!best_.contains(key)) continue;
+        shorten(key);
+        zeroRuns(key);
+        for (std::size_t index = 0; index < best_.at(key).size(); ++index) lower(key, index);
+      }
+    }
+    return best_;
+  }
+
+private:
+  using Words = std::vector<std::uint32_t>;
+
+  [[nodiscard]] bool canGoOn() const {
+    return attempts_ < kMostAttempts && trial_.stepsTaken() < deadline_;
+  }
+
+  bool accept(Input candidate) {
+    ++attempts_;
+    try {
+      trial_.fit(candidate);
+      if (candidate == best_) return false;
+      const Outcome outcome = trial_.run(candidate, fuel_);
+      if (outcome != Outcome::Mismatch && outcome != outcome_) return false;
+      if (trial_.needsNegativeRemainder() && !needsRemainder_) return false;
+      outcome_ = outcome;
+    } catch (const ir::Error&) {
+      // The candidate does not fit the programs, or reaches what cannot be run.
+      return false;
+    }
+    needsRemainder_ = trial_.needsNegativeRemainder();
+    best_ = std::move(candidate);
+    return true;
+  }
+
+  template <typename Edit> bool attempt(const std::string& key, Edit edit) {
+    if (!canGoOn()) return false;
+    Input candidate = best_;
+    edit(candidate.at(key));
+    return accept(std::move(candidate));
+  }
+
+  void clear(const std::string& key) {
+    if (key.starts_with("spec.")) {
+      Input candidate = best_;
+      candidate.erase(key);
+      accept(std::move(candidate));
+    } else {
+      attempt(key, [](Words& words) { std::fill(words.begin(), words.end(), 0); });
+    }
+  }
+
+  /// Leaves one word, since a real buffer cannot be empty.
+  void shorten(const std::string& key) {
+    for (std::size_t cut = std::bit_floor(best_.at(key).size()); cut != 0; cut /= 2) {
+      if (cut >= best_.at(key).size()) continue;
+      attempt(key, [cut](Words& words) { words.resize(words.size() - cut); });
+    }
+  }
+
+  void zeroRuns(const std::string& key) {
+    const auto size = static_cast<std::ptrdiff_t>(best_.at(key).size());
+    for (std::ptrdiff_t run = (size + 1) / 2; run > 1; run /= 2) {
+      for (std::ptrdiff_t first = 0; first < size; first += run) {
+        const std::ptrdiff_t count = std::min(run, size - first);
+        const auto start = best_.at(key).begin() + first;
+        if (std::count(start, start + count, 0U) == count) continue;
+        attempt(key, [&](Words& words) { std::fill_n(words.begin() + first, count, 0); });
+      }
+    }
+  }
+
+  void lower(const std::string& key, std::size_t index) {
+    const auto current = [&] { return best_.at(key)[index]; };
+    const auto tryValue = [&](std::uint32_t value) {
+      return value < current() && attempt(key, [&](Words& words) { words[index] = value; });
+    };
+    for (std::uint32_t small = 0; small < 8; ++small) {
+      if (tryValue(small)) return;
+    }
+    for (unsigned bits = 4; bits < 32; bits *= 2) tryValue(current() & ((1U << bits) - 1));
+    for (std::uint32_t bit = std::bit_floor(current()); bit != 0; bit /= 2) {
+      if (bit <= current()) tryValue(current() - bit);
+    }
+  }
+
+  Trial& trial_;
+  Input best_;
+  std::uint64_t fuel_;
+  Outcome outcome_;
+  bool needsRemainder_;
+  std::uint64_t deadline_;
+  unsigned attempts_ = 0;
+};
+
+} // namespace
+
+Input shrink(Trial& trial, Input input, std::uint64_t fuel) {
+  return Shrinker(trial, std::move(input), fuel).shrink();
+}
+
+} // namespace passproof::oracle

@@ -1,0 +1,158 @@
+#include "passproof/oracle/tester/tester.h"
+
+#include <algorithm>
+
+#include "passproof/oracle/tester/shrink.h"
+
+namespace passproof::oracle {
+namespace {
+
+// All limits count steps, never time, so that verdicts repeat.
+constexpr std::uint64_t kUsualFuel = 1U << 16U;
+constexpr std::uint64_t kLeastFuel = 1U << 12U;
+constexpr std::uint64_t kMostFuel = 1U << 24U;
+constexpr std::uint64_t kStepsForEachInput = 1U << 19U;
+/// Once there is a fault, only a more telling one is looked for, and not for long.
+constexpr std::uint64_t kStepsAfterAFault = 1U << 22U;
+constexpr unsigned kBestRank = 3;
+
+/// Learns how much fuel `before` needs. Where an input sets a loop's count, most would use it all.
+class FuelGauge {
+public:
+  [[nodiscard]] std::uint64_t fuel() const {
+    if (firstRun_ == 0) return std::min(kUsualFuel << std::min(4 * dryRuns_, 16U), kMostFuel);
+    return (dryRuns_ < 4 ? kUsualFuel : kLeastFuel) + 8 * firstRun_;
+  }
+  void record(const Observation& before) {
+    if (before.status == Observation::Status::OutOfFuel) ++dryRuns_;
+    if (before.finished() && firstRun_ == 0) firstRun_ = before.steps;
+  }
+
+private:
+  std::uint64_t firstRun_ = 0;
+  unsigned dryRuns_ = 0;
+};
+
+bool hasSpecValues(const Input& input) {
+  return !specValuesOf(input).empty();
+}
+
+} // namespace
+
+void Tester::test(std::uint32_t count) {
+  InputSource source(trial_);
+  if (source.isEmpty()) count = std::min(count, 1U);
+  FuelGauge gauge;
+  Input input;
+  std::uint64_t deadline = trial_.stepsTaken() + std::max(count, 64U) * kStepsForEachInput;
+  bool isTame = true;
+  std::uint32_t done = 0;
+  for (std::uint64_t tries = 0; done < count && tries < 4 * std::uint64_t{count}; ++tries) {
+    source.next(input, isTame);
+    try {
+      const Outcome outcome = attempt(source, input, gauge.fuel(), tries % 8 == 3);
+      gauge.record(trial_.seenBefore());
+      // After a miss, every other input is tame, so that some are defined.
+      const bool isMiss = outcome == Outcome::Freed || outcome == Outcome::OutOfFuel;
+      isTame = isMiss && (!isTame || (evidence_.ended == 0 && tries < 4));
+      if (!isMiss) ++done;
+    } catch (const ir::Unsupported&) {
+      if (worst_) return;
+      // A spec constant can ask for a type that is too large.
+      if (!hasSpecValues(input)) throw;
+    }
+    if (worst_) deadline = std::min(deadline, trial_.stepsTaken() + kStepsAfterAFault);
+    if (trial_.stepsTaken() > deadline || (worst_ && worst_->rank == kBestRank)) return;
+  }
+}
+
+Outcome Tester::attempt(InputSource& source, Input& input, std::uint64_t fuel, bool isTight) {
+  trial_.fit(input);
+  const Observation& before = trial_.runBefore(input, fuel);
+  while (!before.finished() && source.lengthen(input, before)) trial_.runBefore(input, fuel);
+  if (isTight && before.finished() && tighten(input)) trial_.runBefore(input, fuel);
+  return conclude(input, fuel);
+}
+
+/// Cuts each buffer to what `before` reached, so that any further access is out of range.
+bool Tester::tighten(Input& input) {
+  bool isCut = false;
+  for (const Region& region : trial_.seenBefore().regions) {
+    const auto found = input.find(region.key);
+    const std::uint64_t length = std::max<std::uint64_t>(region.wordsWanted, 1);
+    if (found == input.end() || found->second.size() <= length) continue;
+    found->second.resize(length);
+    isCut = true;
+  }
+  trial_.fit(input);
+  return isCut;
+}
+
+void Tester::replay(const std::vector<Input>& inputs) {
+  for (Input input : inputs) {
+    if (worst_ && worst_->rank == kBestRank) return;
+    try {
+      trial_.fit(input);
+      trial_.runBefore(input, kMostFuel);
+      conclude(input, kMostFuel);
+    } catch (const ir::Error&) {
+      continue;
+    }
+  }
+}
+
+Outcome Tester::conclude(const Input& input, std::uint64_t fuel) {
+  const Outcome outcome = trial_.runAfter(input);
+  const Observation& before = trial_.seenBefore();
+  if (before.finished()) {
+    countOutputs(before);
+  } else if (!firstFailure_) {
+    firstFailure_ = {.cause = before.cause, .place = before.place};
+  }
+  switch (outcome) {
+  case Outcome::Agrees: ++evidence_.agreed; break;
+  case Outcome::Freed: ++evidence_.freed; break;
+  case Outcome::OutOfFuel: ++evidence_.outOfFuel; break;
+  case Outcome::Undecided: ++evidence_.undecided; break;
+  case Outcome::Mismatch:
+  case Outcome::NewUb: {
+    const unsigned rank =
+        (outcome == Outcome::Mismatch ? 2 : 0) + (trial_.needsNegativeRemainder() ? 0 : 1);
+    if (!worst_ || rank > worst_->rank) worst_ = {input, rank, fuel};
+    break;
+  }
+  }
+  return outcome;
+}
+
+/// The words that a program leaves alone do not make up for writing nothing but undefined ones.
+void Tester::countOutputs(const Observation& before) {
+  std::uint32_t undefined = 0;
+  bool definesResult = false;
+  for (const Region& region : before.regions) {
+    if (!region.isOutput) continue;
+    const bool isResult = region.key == kResultKey;
+    for (const Cell word : region.words) {
+      const std::uint64_t bits = word.doubt != 0 ? word.undefinedBits(32) : 0;
+      if (bits != 0 && !word.isAnyNan()) ++undefined;
+      if (isResult && bits != UINT32_MAX) definesResult = true;
+    }
+  }
+  ++evidence_.ended;
+  if (undefined == 0 || before.storedDefinedBits || definesResult) ++evidence_.defined;
+  evidence_.undefinedOutputs = std::max(evidence_.undefinedOutputs, undefined);
+  evidence_.fewestRounds = std::min(evidence_.fewestRounds, before.longestLoop);
+}
+
+Judgement Tester::fault() {
+  const Input input = shrink(trial_, worst_->input, worst_->fuel);
+  const Outcome outcome = trial_.run(input, worst_->fuel);
+  PASSPROOF_ASSERT(isFault(outcome));
+  return trial_.describeFault(input, outcome);
+}
+
+std::string Tester::firstFailure() const {
+  return firstFailure_ ? firstFailure_->explain() : std::string();
+}
+
+} // namespace passproof::oracle

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "passproof/oracle/tester/inputs.h"
+
+namespace passproof::oracle {
+
+/// What the inputs tried so far have shown, faults aside.
+struct Evidence {
+  /// How many inputs had each outcome.
+  std::uint32_t agreed = 0;
+  std::uint32_t freed = 0;
+  std::uint32_t outOfFuel = 0;
+  std::uint32_t undecided = 0;
+  /// The inputs on which `before` ended, and those on which it also defined an output.
+  std::uint32_t ended = 0;
+  std::uint32_t defined = 0;
+  /// The most output words that `before` left undefined on one input.
+  std::uint32_t undefinedOutputs = 0;
+  /// Over the inputs where `before` ended, the least number of rounds of its longest loop.
+  std::uint64_t fewestRounds = UINT64_MAX;
+};
+
+/// Differential testing of one pair of entry points. Anything may throw `ir::Unsupported`.
+class Tester {
+public:
+  Tester(const ir::Inst& before, const ir::Inst& after) : trial_(before, after) {}
+
+  [[nodiscard]] Trial& trial() { return trial_; }
+  [[nodiscard]] const Evidence& evidence() const { return evidence_; }
+
+  /// Tries to find `count` inputs on which `before` is defined, within a fixed amount of work.
+  void test(std::uint32_t count);
+  /// Tries inputs from elsewhere, with plenty of fuel. One that cannot be run is passed over.
+  void replay(const std::vector<Input>& inputs);
+
+  [[nodiscard]] bool hasFault() const { return worst_.has_value(); }
+  /// The most telling fault found, shrunk and replayed once more.
+  Judgement fault();
+  /// Why `before` did not end on the first input where it did not; else empty.
+  [[nodiscard]] std::string firstFailure() const;
+
+private:
+  struct Fault {
+    Input input;
+    /// A mismatch ranks above new-ub, and either above one that needs a negative remainder.
+    unsigned rank = 0;
+    std::uint64_t fuel = 0;
+  };
+
+  Outcome attempt(InputSource& source, Input& input, std::uint64_t fuel, bool isTight);
+  bool tighten(Input& input);
+  Outcome conclude(const Input& input, std::uint64_t fuel);
+  void countOutputs(const Observation& before);
+
+  Trial trial_;
+  Evidence evidence_;
+  std::optional<Fault> worst_;
+  std::optional<Observation> firstFailure_;
+};
+
+} // namespace passproof::oracle

@@ -1,0 +1,224 @@
+#include "passproof/oracle/tester/trial.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "passproof/oracle/tester/builtins.h"
+
+namespace passproof::oracle {
+namespace {
+
+using Status = Observation::Status;
+
+constexpr std::uint64_t kLoopRatio = 1000;
+/// However little `before` loops, `after` gets this many rounds to end in.
+constexpr std::uint64_t kLeastRounds = 1U << 16U;
+constexpr std::uint64_t kAfterFuel = 1U << 26U;
+
+constexpr std::array<Choice, 8> kOtherChoices = {{{~std::uint64_t{0}},
+                                                  {1},
+                                                  {2},
+                                                  {0x8000000080008080},
+                                                  {0x3F8000003F803C00},
+                                                  {1, true},
+                                                  {2, true},
+                                                  {3, true}}};
+
+const Region* findRegion(const Observation& observation, const std::string& key) {
+  for (const Region& region : observation.regions) {
+    if (region.key == key) return &region;
+  }
+  return nullptr;
+}
+
+/// What a buffer holds after a program that does not declare it.
+std::vector<Cell> untouched(const Input& input, const Region& region) {
+  std::vector<Cell> cells(region.words.size());
+  const auto given = input.find(region.key);
+  for (std::size_t index = 0; given != input.end() && index < cells.size(); ++index) {
+    cells[index].bits = given->second[index];
+  }
+  return cells;
+}
+
+/// Whether two words differ only in the sign of 16-, 32- or 64-bit zeros.
+bool differInSignOfZero(std::uint64_t left, std::uint64_t right) {
+  const auto isHalfAlike = [&](unsigned shift) {
+    return ((left ^ right) >> shift & 0xFFFFU) == 0 || ((left | right) >> shift & 0x7FFFU) == 0;
+  };
+  return isHalfAlike(0) && isHalfAlike(16);
+}
+
+/// The branch at which two runs part, if it is one that undefined bits steered.
+const ir::Inst* partingBranch(const std::vector<Decision>& left,
+                              const std::vector<Decision>& right) {
+  for (std::size_t index = 0; index < std::min(left.size(), right.size()); ++index) {
+    if (left[index].branch != right[index].branch) break;
+    if (left[index].target != right[index].target) return left[index].branch;
+  }
+  return nullptr;
+}
+
+std::string wordAsText(const Output& output, const std::string& key, std::size_t index) {
+  const auto found = output.find(key);
+  if (found == output.end() || index >= found->second.size()) return "missing";
+  const Word word = found->second[index];
+  if (word.undefined == 0) return std::to_string(word.bits);
+  if (word.undefined == UINT32_MAX) return "undefined";
+  return fmt::format("{:#x} with bits {:#x} undefined", word.bits, word.undefined);
+}
+
+} // namespace
+
+void Trial::fit(Input& input) {
+  for (Interpreter* side : {&before_, &after_}) {
+    for (const Port& port : side->interfaceFor(input).ports) {
+      if (port.kind == Port::Kind::Spec) continue;
+      std::vector<std::uint32_t>& words = input[port.key];
+      if (words.size() < port.words) words.resize(port.words);
+    }
+  }
+  settleBuiltins(input, before_.interfaceFor(input).workgroupSize);
+}
+
+const Observation& Trial::runBefore(const Input& input, std::uint64_t fuel) {
+  before_.run(input, {.maxSteps = fuel}, seenBefore_);
+  stepsTaken_ += seenBefore_.steps;
+  return seenBefore_;
+}
+
+Outcome Trial::runAfter(const Input& input) {
+  if (seenBefore_.status == Status::UndefinedBehaviour) return Outcome::Freed;
+  if (!seenBefore_.finished()) return Outcome::OutOfFuel;
+  if (seenBefore_.undecided) return Outcome::Undecided;
+  const Outcome outcome = runChoice(input, {});
+  const bool isOpen = seenAfter_.dependsOnChoice || outputDependsOnChoice_;
+  return outcome == Outcome::Agrees && isOpen ? tryOtherChoices(input) : outcome;
+}
+
+Outcome Trial::runChoice(const Input& input, Choice choice) {
+  // The last term is for a pass that turns a long copy, or recursion, into a loop.
+  const std::uint64_t rounds =
+      std::max({kLeastRounds, kLoopRatio * (seenBefore_.iterations + 1), 4 * seenBefore_.steps});
+  const RunSettings settings = {.role = Role::After,
+                                .choice = choice,
+                                .maxSteps = kAfterFuel + 4 * seenBefore_.steps,
+                                .maxIterations = rounds};
+  after_.run(input, settings, seenAfter_);
+  stepsTaken_ += seenAfter_.steps;
+  outputDependsOnChoice_ = false;
+  if (seenAfter_.undecided) return Outcome::Undecided;
+  if (seenAfter_.finished()) return differs(input) ? Outcome::Mismatch : Outcome::Agrees;
+  const bool isDiscarded =
+      seenAfter_.status == Status::OutOfFuel && seenAfter_.iterations <= rounds;
+  return isDiscarded ? Outcome::OutOfFuel : Outcome::NewUb;
+}
+
+Outcome Trial::tryOtherChoices(const Input& input) {
+  const std::vector<Decision> decisions = seenAfter_.decisions;
+  const ir::Inst* parting = nullptr;
+  for (const Choice choice : kOtherChoices) {
+    const Outcome outcome = runChoice(input, choice);
+    if (isFault(outcome)) return outcome;
+    if (parting == nullptr && !seenAfter_.undecided) {
+      parting = partingBranch(decisions, seenAfter_.decisions);
+    }
+  }
+  if (parting == nullptr) return Outcome::Agrees;
+  seenAfter_.status = Status::UndefinedBehaviour;
+  seenAfter_.cause = "a branch on an undefined value";
+  seenAfter_.place = parting;
+  return Outcome::NewUb;
+}
+
+bool Trial::differs(const Input& input) {
+  for (const Region& region : seenBefore_.regions) {
+    const Region* other = findRegion(seenAfter_, region.key);
+    if (other != nullptr ? differs(region.key, region.words, other->words)
+                         : differs(region.key, region.words, untouched(input, region))) {
+      return true;
+    }
+  }
+  return std::any_of(seenAfter_.regions.begin(), seenAfter_.regions.end(),
+                     [&](const Region& region) {
+                       return findRegion(seenBefore_, region.key) == nullptr &&
+                              differs(region.key, untouched(input, region), region.words);
+                     });
+}
+
+bool Trial::differs(const std::string& key, const std::vector<Cell>& before,
+                    const std::vector<Cell>& after) {
+  const std::size_t common = std::min(before.size(), after.size());
+  std::size_t index = 0;
+  for (; index < common; ++index) {
+    const bool isSame = before[index] == after[index] && before[index].doubt == 0;
+    if (!isSame && differs(before[index], after[index])) break;
+  }
+  if (index == before.size() && index == after.size()) return false;
+  difference_ = {key, index};
+  return true;
+}
+
+bool Trial::differs(Cell before, Cell after) {
+  if (before.isUnknown() || after.isUnknown()) return false;
+  const std::uint64_t defined = ~before.undefinedBits(32) & UINT32_MAX;
+  if ((after.undefinedBits(32) & defined) != 0) outputDependsOnChoice_ = true;
+  const auto valueOf = [](Cell cell, const Observation& seen) {
+    return cell.hasInterval() ? seen.intervals[cell.interval()]
+                              : Interval::point(ir::floatFromBits(cell.bits, 32));
+  };
+  if (before.hasInterval() || after.hasInterval()) {
+    return defined == UINT32_MAX &&
+           !valueOf(before, seenBefore_).overlaps(valueOf(after, seenAfter_));
+  }
+  if (before.isAnyNan()) {
+    if (after.doubt != 0 && !after.isAnyNan()) outputDependsOnChoice_ = true;
+    return !std::isnan(ir::floatFromBits(after.bits, 32));
+  }
+  if (((before.bits ^ after.bits) & defined) == 0) return false;
+  const bool ignoresSigns = seenBefore_.metUnsignedZero || seenAfter_.metUnsignedZero;
+  return !ignoresSigns || !differInSignOfZero(before.bits & defined, after.bits & defined);
+}
+
+std::string Trial::describeDifference(const Counterexample& example) const {
+  const auto& [key, word] = difference_;
+  const std::string place = key == kResultKey     ? "the result"
+                            : key == kVolatileKey ? "the list of volatile accesses"
+                                                  : "buffer " + key;
+  return fmt::format("word {} of {} is {} before and {} after", word, place,
+                     wordAsText(example.before, key, word), wordAsText(example.after, key, word));
+}
+
+Judgement Trial::describeFault(const Input& input, Outcome outcome) const {
+  Counterexample example = {input, seenBefore_.output(), seenAfter_.output()};
+  Judgement judgement;
+  if (outcome == Outcome::Mismatch) {
+    // A buffer that only one program can write is shown for both.
+    const auto given = input.find(difference_.key);
+    for (Output* output : {&example.before, &example.after}) {
+      if (given == input.end() || output->contains(given->first)) continue;
+      std::vector<Word>& words = (*output)[given->first];
+      for (const std::uint32_t bits : given->second) words.push_back({bits});
+    }
+    judgement.verdict = Verdict::Mismatch;
+    judgement.detail = describeDifference(example);
+  } else {
+    Observation ending = {.cause = seenAfter_.cause, .place = seenAfter_.place};
+    if (seenAfter_.status == Status::Repeats) ending.cause = "does not end: it repeats a state";
+    if (seenAfter_.status == Status::OutOfFuel) {
+      ending.cause = "does not end: it loops over 1,000 times as often";
+    }
+    judgement.verdict = Verdict::NewUb;
+    judgement.detail = example.afterUb = ending.explain();
+  }
+  if (needsNegativeRemainder()) {
+    judgement.detail += "; this run takes srem or smod of a negative operand, which Vulkan "
+                        "defines only with maintenance8";
+  }
+  judgement.counterexample = std::move(example);
+  return judgement;
+}
+
+} // namespace passproof::oracle
