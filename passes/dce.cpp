@@ -1,8 +1,10 @@
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
 #include "passproof/ir/control.h"
-#include "passproof/ir/walk.h"
+#include "passproof/passes/analysis/aliases.h"
+#include "passproof/passes/analysis/effects.h"
 #include "passproof/passes/pass.h"
 #include "passproof/passes/support/liveness.h"
 
@@ -14,14 +16,14 @@ using ir::Op;
 
 /// The local variable that `pointer` points into, or null if it comes from outside the function.
 Inst* localBehind(Inst* pointer) {
-  while (pointer->is(Op::Address)) pointer = pointer->operand(0);
-  return pointer->is(Op::Var) ? pointer : nullptr;
+  Inst* root = rootOf(pointer);
+  return root->is(Op::Var) ? root : nullptr;
 }
 
 /// Finds the instructions of a function that its effects and its control flow depend on.
 class Needed {
 public:
-  explicit Needed(const Inst& func) : func_(&func) {
+  Needed(const Inst& func, const Purity& purity) : func_(&func), purity_(&purity) {
     for (Inst* block : func.children()) {
       for (Inst* inst : block->children()) classify(inst);
     }
@@ -40,11 +42,22 @@ private:
       if (inst->parent() == func_->firstChild()) need(inst);
     } else if (inst->has(ir::Terminator)) {
       classifyTerminator(inst);
-    } else if (inst->has(ir::Volatile) || inst->is(Op::Call)) {
+    } else if (inst->has(ir::Volatile)) {
       need(inst);
+    } else if (inst->is(Op::Call)) {
+      classifyCall(inst);
     } else if (inst->is(Op::Store)) {
       // Wherever the store stands, any read of its variable may see it, as on a later iteration.
       needWith(localBehind(inst->operand(0)), inst);
+    }
+  }
+
+  void classifyCall(Inst* call) {
+    const Effects effects = purity_->effectsOf(*call);
+    if (effects.isVolatile || (effects.writes & ~spaceBit(ir::Space::Function)) != 0) need(call);
+    if (effects.writes == 0) return;
+    for (Inst* argument : call->operands(1)) {
+      if (isPointer(*argument)) needWith(localBehind(argument), call);
     }
   }
 
@@ -82,6 +95,7 @@ private:
   }
 
   const Inst* func_;
+  const Purity* purity_;
   std::unordered_set<const Inst*> needed_;
   std::unordered_map<const Inst*, std::vector<Inst*>> followers_;
   std::vector<Inst*> work_;
@@ -99,8 +113,8 @@ void dropDeadArguments(Inst* terminator, const Needed& needed) {
   if (kept.size() != arguments.size()) ir::setArguments(terminator, kept);
 }
 
-Changed eraseDeadInstructions(Inst* func) {
-  const Needed needed(*func);
+Changed eraseDeadInstructions(Inst* func, const Purity& purity) {
+  const Needed needed(*func, purity);
   std::vector<Inst*> dead;
   for (const Inst* block : func->children()) {
     dropDeadArguments(ir::terminatorOf(*block), needed);
@@ -115,14 +129,16 @@ Changed eraseDeadInstructions(Inst* func) {
 } // namespace
 
 /// Removes what no effect depends on: blocks that cannot run, instructions and block parameters
-/// (also in cycles), variables that are only written, and definitions that nothing external leads
-/// to. A key that is never looked up goes from every interface and table at once, so they still
-/// match. Dropping an instruction that might trap only makes the program more defined.
+/// (also in cycles), variables that are only written, calls that write nothing else, and
+/// definitions that nothing external leads to. A key that is never looked up goes from every
+/// interface and table at once, so they still match. Dropping an instruction that might trap only
+/// makes the program more defined.
 Changed eliminateDeadCode(ir::Module& module) {
   Changed changed = Changed::No;
+  const Purity purity{CallGraph(module)};
   for (Inst* func : module.funcs()) {
     changed |= changedIf(ir::pruneUnreachable(func));
-    changed |= eraseDeadInstructions(func);
+    changed |= eraseDeadInstructions(func, purity);
   }
   changed |= eraseDeadDefinitions(module, Liveness::Entries::LookedUp);
   return changed;

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "passproof/ir/generics.h"
 #include "passproof/ir/types.h"
 #include "passproof/ir/walk.h"
 
@@ -49,12 +50,27 @@ bool isRuledOut(Inst* type, unsigned forms) {
   return (forms & NoTableValues) != 0 || !isErasedTableType(type);
 }
 
+/// A user of a table that is looked up through an id.
+const Inst* findConformanceLookup(const Inst& func) {
+  for (Inst* value : func.hoisted().toVector()) {
+    if (!value->is(Op::Lookup) || !value->isUsed()) continue;
+    Inst* subject = ir::resolve(value->operand(0)->type());
+    if (subject->is(Op::IdType) && !ir::isCom(subject) &&
+        isRuledOut(ir::resolve(value->type()), NoTableValues)) {
+      return ir::realUsers(*value).front();
+    }
+  }
+  return nullptr;
+}
+
 } // namespace
 
 const Inst* findObstacle(const ir::Module& module, unsigned forms) {
   if ((forms & (NoExistentials | NoTableValues)) == 0) return nullptr;
   for (const Inst* definition : module.root()->children()) {
     if (definition->is(Op::Generic)) return definition;
+    if (!definition->is(Op::Func) || (forms & NoTableValues) == 0) continue;
+    if (const Inst* user = findConformanceLookup(*definition)) return user;
   }
   for (Inst* type : module.root()->hoisted().toVector()) {
     if (!isRuledOut(type, forms)) continue;

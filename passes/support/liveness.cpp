@@ -1,5 +1,7 @@
 #include "passproof/passes/support/liveness.h"
 
+#include <utility>
+
 #include "passproof/ir/generics.h"
 #include "passproof/ir/types.h"
 
@@ -59,6 +61,10 @@ void Liveness::visit(Inst* inst) {
 
   if (inst->is(Op::Lookup)) useKey(inst->operand(1));
   if (inst->is(Op::IdType)) release(tablesByInterface_, interfaceOf(inst));
+  if (inst->is(Op::Interface) && unpacks_) release(tablesByInterface_, inst);
+  if (inst->is(Op::Unpack) && !std::exchange(unpacks_, true)) {
+    for (const Inst* earlier : std::vector(live_)) release(tablesByInterface_, earlier);
+  }
   // The host may call any method of a COM interface, or of a table that it was handed.
   if (inst->is(Op::Com)) useAllKeys(inst->parent());
   if (inst->is(Op::ComWitness)) useAllKeys(interfaceOf(inst->operand(0)->type()));

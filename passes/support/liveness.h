@@ -13,8 +13,8 @@ namespace passproof::passes {
 /// function, a buffer or a specialisation constant.
 bool isExternal(const ir::Inst& definition);
 
-/// What the external definitions depend on. All of a live function is live, and a table with a
-/// `seq_id` is live as soon as the id type of its interface is.
+/// What the external definitions depend on. All of a live function is live. A table with a
+/// `seq_id` is live as soon as the id type of its interface is, or `unpack` might make it.
 class Liveness {
 public:
   /// Which entries of a live table, and requirements of a live interface, are live.
@@ -39,6 +39,7 @@ private:
   void release(Waiting& waiting, const ir::Inst* awaited);
 
   Entries entries_;
+  bool unpacks_ = false;
   std::vector<bool> isLive_;
   std::vector<ir::Inst*> live_;
   std::unordered_set<const ir::Inst*> usedKeys_;
