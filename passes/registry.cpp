@@ -46,10 +46,13 @@ std::span<const Pipeline> allPipelines() {
   // clang-format off
   static const std::vector<Pipeline> pipelines = {
       {"optimize", "Specialise, inline and simplify",
-       {"dce", "inline", "eliminate-address-insts", "ssa", "sccp", "simplify-cfg",
-        "unroll", "sccp", "simplify-cfg", "peephole", "remove-redundancy", "dce"}},
+       {"dedupe-generic-children", "specialize", "dce", "inline", "eliminate-address-insts", "ssa",
+        "sccp", "simplify-cfg", "unroll", "sccp", "simplify-cfg", "peephole", "remove-redundancy",
+        "dce"}},
       {"lower", "Remove everything that SPIR-V cannot say",
-       {"dce", "eliminate-address-insts", "eliminate-multilevel-break"}},
+       {"specialize", "lower-existentials", "lower-associated-lookups", "lower-dispatch",
+        "lower-payloads", "dce", "array-params", "array-returns", "dce", "eliminate-address-insts",
+        "eliminate-multilevel-break"}},
   };
   // clang-format on
   return pipelines;
