@@ -1,0 +1,182 @@
+#include "passproof/ir/spirv/in/body.h"
+
+#include <fmt/core.h>
+
+#include "passproof/ir/constants.h"
+#include "passproof/ir/types.h"
+
+namespace passproof::ir::spirv {
+namespace {
+
+/// Reads the memory operands that start at `position`, if there are any, and steps past them.
+Flags memoryOperands(const Instruction& source, std::size_t& position) {
+  constexpr auto kVolatile = static_cast<std::uint32_t>(spv::MemoryAccessMask::Volatile);
+  constexpr auto kAligned = static_cast<std::uint32_t>(spv::MemoryAccessMask::Aligned);
+  constexpr auto kHint = static_cast<std::uint32_t>(spv::MemoryAccessMask::Nontemporal);
+  if (position >= source.size()) return 0;
+  const std::uint32_t mask = source[position];
+  if (const std::uint32_t other = mask & ~(kVolatile | kAligned | kHint)) {
+    refuse(source, fmt::format("memory operand {:#x}", other));
+  }
+  position += (mask & kAligned) != 0 ? 2 : 1;
+  return (mask & kVolatile) != 0 ? Flags{Volatile} : Flags{0};
+}
+
+} // namespace
+
+BodyImporter::BodyImporter(Definitions& definitions, const FloatRules& rules,
+                           std::function<Inst*(Id)> callee)
+    : definitions_(definitions), index_(definitions.index()), rules_(rules),
+      callee_(std::move(callee)), builder_(Place()) {}
+
+Inst* BodyImporter::value(Id id) {
+  const auto local = values_.find(id);
+  return local != values_.end() ? local->second : definitions_.value(id);
+}
+
+void BodyImporter::bind(const Instruction& source, Inst* result) {
+  if (!result->has(Hoistable) && result->name().empty())
+    result->setName(index_.name(source.result()));
+  if (!values_.emplace(source.result(), result).second)
+    refuse(source, "a second definition of one id");
+}
+
+void BodyImporter::bindMove(const Instruction& source, Inst* result) {
+  using spv::Decoration;
+  const Id id = source.result();
+  if (result->type()->is(Op::PtrType)) {
+    index_.allowOnly(id, {Decoration::RelaxedPrecision, Decoration::Volatile, Decoration::Aliased,
+                          Decoration::NonWritable});
+  } else {
+    // glslang marks every step of a `precise` expression, though a move has nothing to contract.
+    index_.allowOnly(id, {Decoration::RelaxedPrecision, Decoration::NoContraction});
+    if (index_.has(id, Decoration::RelaxedPrecision)) result = relax(builder_, source, result);
+  }
+  bind(source, result);
+}
+
+void BodyImporter::bindParam(const Instruction& source, Inst* param) {
+  param->setName(index_.name(source.result()));
+  bindMove(source, param);
+}
+
+BodyImporter::Access BodyImporter::pointer(const Instruction& source, Id id) {
+  Access access{.pointer = value(id), .flags = definitions_.accessFlags(id)};
+  if (!access.pointer->type()->is(Op::PtrType)) refuse(source, "an operand that is no pointer");
+  if (const auto found = inherited_.find(id); found != inherited_.end())
+    access.flags |= found->second;
+  return access;
+}
+
+Inst* BodyImporter::load(const Instruction& source, Access access) {
+  Inst* loaded = builder_.load(access.pointer);
+  loaded->setFlags((access.flags | definitions_.accessFlags(*loaded->type())) & Volatile);
+  if (source.result() != 0) loaded->setName(index_.name(source.result()));
+  return (access.flags & Relaxed) != 0 ? relax(builder_, source, loaded) : loaded;
+}
+
+void BodyImporter::store(const Instruction& source, Access access, Inst* stored) {
+  Inst* pointee = pointeeOf(access.pointer->type());
+  // `--relax-struct-store` lets the two differ in layout.
+  if (stored->type() != pointee) stored = builder_.emit(Op::Relayout, pointee, {stored});
+  // Elsewhere only a load can tell, and that is relaxed itself.
+  if ((access.flags & Relaxed) != 0 && isBuffer(spaceOf(access.pointer->type()))) {
+    stored = relax(builder_, source, stored);
+  }
+  builder_.store(access.pointer, stored)
+      ->setFlags((access.flags | definitions_.accessFlags(*pointee)) & Volatile);
+}
+
+Inst* BodyImporter::variable(const Instruction& source) {
+  Inst* type = definitions_.type(source.type());
+  if (!type->is(Op::PtrType) || spaceOf(type) != Space::Function)
+    refuse(source, "a result of the wrong type");
+  return builder_.var(pointeeOf(type), source.size() > 1 ? value(source[1]) : nullptr);
+}
+
+Inst* BodyImporter::accessChain(const Instruction& source) {
+  Access base = pointer(source, source[0]);
+  Inst* type = pointeeOf(base.pointer->type());
+  std::vector<Inst*> path;
+  for (const Id id : source.from(1)) {
+    Inst* step = value(id);
+    if (type->is(Op::Struct)) {
+      step = stepInto(source, type, literalBits(*step).value_or(UINT64_MAX));
+      base.flags |= definitions_.accessFlags(*step);
+    }
+    type = typeAtPath(type, {step});
+    if (type == nullptr) refuse(source, "an index that does not fit");
+    path.push_back(step);
+  }
+  if (base.flags != 0) inherited_[source.result()] = base.flags;
+  return path.empty() ? base.pointer : builder_.address(base.pointer, path);
+}
+
+Inst* BodyImporter::arrayLength(const Instruction& source) {
+  Inst* block = pointer(source, source[0]).pointer;
+  Inst* array = builder_.address(block, {stepInto(source, pointeeOf(block->type()), source[1])});
+  return builder_.emit(Op::Length, definitions_.type(source.type()), {array});
+}
+
+void BodyImporter::copyMemory(const Instruction& source) {
+  Access to = pointer(source, source[0]);
+  Access from = pointer(source, source[1]);
+  std::size_t position = 2;
+  const Flags first = memoryOperands(source, position);
+  to.flags |= first;
+  from.flags |= position < source.size() ? memoryOperands(source, position) : first;
+  store(source, to, load(source, from));
+}
+
+Inst* BodyImporter::call(const Instruction& source) {
+  Inst* callee = callee_(source[0]);
+  std::vector<Inst*> arguments;
+  for (const Id id : source.from(1)) {
+    arguments.push_back(value(id));
+    if (arguments.back()->type()->is(Op::PtrType) && (pointer(source, id).flags & Volatile) != 0) {
+      refuse(source, "a pointer to volatile memory as an argument");
+    }
+  }
+  Inst* result = builder_.call(callee, arguments);
+  // On a function, the decoration speaks of its result.
+  const bool relaxed = index_.has(source[0], spv::Decoration::RelaxedPrecision);
+  return relaxed ? relax(builder_, source, result) : result;
+}
+
+void BodyImporter::translate(const Instruction& source) {
+  using enum spv::Op;
+  if (index_.isDebug(source)) return;
+  const auto accessWithOperands = [&](std::size_t position) {
+    Access access = pointer(source, source[0]);
+    access.flags |= memoryOperands(source, position);
+    return access;
+  };
+  switch (source.opcode()) {
+  case OpVariable: return bindMove(source, variable(source));
+  case OpAccessChain:
+  case OpInBoundsAccessChain: return bindMove(source, accessChain(source));
+  case OpArrayLength: return bindMove(source, arrayLength(source));
+  case OpLoad: return bindMove(source, load(source, accessWithOperands(1)));
+  case OpFunctionCall: return bindMove(source, call(source));
+  case OpCopyMemory: return copyMemory(source);
+  case OpStore: {
+    const Access access = accessWithOperands(2);
+    return store(source, access, value(source[1]));
+  }
+  case OpCopyObject: {
+    Inst* original = value(source[0]);
+    return bindMove(source, original->type()->is(Op::PtrType) ? accessChain(source) : original);
+  }
+  default:
+    const Operation::Context context{
+        .index = index_,
+        .rules = rules_,
+        .builder = builder_,
+        .value = [this](Id id) { return value(id); },
+        .type = [this](Id id) { return definitions_.type(id); },
+        .store = [&](Id id, Inst* stored) { store(source, pointer(source, id), stored); }};
+    bind(source, translateOperation(context, source));
+  }
+}
+
+} // namespace passproof::ir::spirv

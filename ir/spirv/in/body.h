@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "passproof/ir/spirv/in/definitions.h"
+#include "passproof/ir/spirv/in/operation.h"
+
+namespace passproof::ir::spirv {
+
+/// Imports one function's instructions, other than those that make up its control flow.
+class BodyImporter {
+public:
+  /// `callee` gives the function for an id.
+  BodyImporter(Definitions& definitions, const FloatRules& rules, std::function<Inst*(Id)> callee);
+  BodyImporter(const BodyImporter&) = delete;
+  BodyImporter& operator=(const BodyImporter&) = delete;
+  ~BodyImporter() = default;
+
+  [[nodiscard]] Definitions& definitions() const { return definitions_; }
+  [[nodiscard]] Builder& builder() { return builder_; }
+
+  Inst* value(Id id);
+  /// Makes `param` the value of an `OpFunctionParameter` or `OpPhi`.
+  void bindParam(const Instruction& source, Inst* param);
+  /// Adds the instruction at the builder's place.
+  void translate(const Instruction& source);
+
+private:
+  /// What a pointer's decorations, and an access's memory operands, ask for.
+  struct Access {
+    Inst* pointer;
+    Flags flags;
+  };
+
+  void bind(const Instruction& source, Inst* result);
+  void bindMove(const Instruction& source, Inst* result);
+  Access pointer(const Instruction& source, Id id);
+  Inst* load(const Instruction& source, Access access);
+  void store(const Instruction& source, Access access, Inst* stored);
+  Inst* variable(const Instruction& source);
+  Inst* accessChain(const Instruction& source);
+  Inst* arrayLength(const Instruction& source);
+  void copyMemory(const Instruction& source);
+  Inst* call(const Instruction& source);
+
+  Definitions& definitions_;
+  const Index& index_;
+  const FloatRules& rules_;
+  std::function<Inst*(Id)> callee_;
+  Builder builder_;
+  std::unordered_map<Id, Inst*> values_;
+  /// The flags that a local pointer inherits from the one that it was made from.
+  std::unordered_map<Id, Flags> inherited_;
+};
+
+} // namespace passproof::ir::spirv

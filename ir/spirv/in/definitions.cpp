@@ -1,0 +1,297 @@
+#include "passproof/ir/spirv/in/definitions.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "passproof/ir/builder.h"
+#include "passproof/ir/constants.h"
+#include "passproof/ir/spirv/in/operation.h"
+#include "passproof/ir/spirv/names.h"
+#include "passproof/ir/types.h"
+
+namespace passproof::ir::spirv {
+namespace {
+
+using spv::Decoration;
+
+/// Also what ends a definition that depends on itself.
+constexpr unsigned kDeepestDefinition = 256;
+
+bool isTypeOpcode(spv::Op opcode) {
+  return opcode >= spv::Op::OpTypeVoid && opcode <= spv::Op::OpTypeFunction;
+}
+
+Space spaceFor(const Instruction& source, spv::StorageClass storage) {
+  switch (storage) {
+  case spv::StorageClass::Function: return Space::Function;
+  case spv::StorageClass::Private: return Space::Private;
+  case spv::StorageClass::Workgroup: return Space::Workgroup;
+  case spv::StorageClass::StorageBuffer: return Space::Storage;
+  case spv::StorageClass::Uniform: return Space::Uniform;
+  case spv::StorageClass::PushConstant: return Space::Push;
+  case spv::StorageClass::Input: return Space::Input;
+  default: refuse(source, "storage class " + nameOf(storage));
+  }
+}
+
+} // namespace
+
+std::uint64_t literalAt(const Instruction& source, std::size_t first, Inst* type) {
+  const std::uint64_t high = bitWidth(type) > 32 ? source[first + 1] : 0;
+  return (high << 32U) | source[first];
+}
+
+Inst* Definitions::type(Id id) {
+  return define(id, true);
+}
+
+Inst* Definitions::value(Id id) {
+  return define(id, false);
+}
+
+Inst* Definitions::define(Id id, bool isType) {
+  const auto known = known_.find(id);
+  if (known != known_.end() && known->second->has(IsType) == isType) return known->second;
+  const Instruction& source = index_.definition(id);
+  if (isType != isTypeOpcode(source.opcode())) refuse(source);
+  if (++depth_ > kDeepestDefinition) refuse(source, "definitions nested too deeply");
+  Inst* result = isType ? makeType(source) : makeValue(source);
+  --depth_;
+  if (!result->has(Hoistable) && result->name().empty()) result->setName(index_.name(id));
+  return known_[id] = result;
+}
+
+Flags Definitions::accessFlags(const Target& target) const {
+  Flags flags = 0;
+  if (index_.has(target, Decoration::Volatile)) flags |= Volatile;
+  if (index_.has(target, Decoration::RelaxedPrecision)) flags |= Relaxed;
+  return flags;
+}
+
+Flags Definitions::accessFlags(const Inst& keyOrType) const {
+  const auto found = accessFlags_.find(&keyOrType);
+  return found != accessFlags_.end() ? found->second : 0;
+}
+
+Inst* Definitions::makeType(const Instruction& source) {
+  using enum spv::Op;
+  switch (source.opcode()) {
+  case OpTypeArray:
+  case OpTypeRuntimeArray: return makeArrayType(source);
+  case OpTypeStruct: return makeStructType(source);
+  case OpTypePointer: return makePointerType(source);
+  default: index_.allowOnly(source.result(), {});
+  }
+  switch (source.opcode()) {
+  case OpTypeVoid: return voidType(module_);
+  case OpTypeBool: return boolType(module_);
+  case OpTypeInt:
+  case OpTypeFloat: return makeScalarType(source);
+  case OpTypeVector:
+  case OpTypeMatrix: {
+    Inst* element = type(source[0]);
+    if (source[1] < 2 || source[1] > 4) refuse(source, fmt::format("a size of {}", source[1]));
+    if (source.is(OpTypeVector) && isScalar(element)) return vectorType(element, source[1]);
+    if (source.is(OpTypeMatrix) && element->is(Op::VectorType))
+      return matrixType(element, source[1]);
+    refuse(source, "an element of the wrong type");
+  }
+  default: refuse(source);
+  }
+}
+
+Inst* Definitions::makeScalarType(const Instruction& source) {
+  const bool isInt = source.is(spv::Op::OpTypeInt);
+  const std::uint32_t width = source[0];
+  if (width != 16 && width != 32 && width != 64 && (width != 8 || !isInt)) {
+    refuse(source, fmt::format("a width of {}", width));
+  }
+  if (isInt) return intType(module_, width, source[1] != 0);
+  if (source.size() > 1) refuse(source, "an encoding other than IEEE 754");
+  return floatType(module_, width);
+}
+
+Inst* Definitions::makeArrayType(const Instruction& source) {
+  index_.allowOnly(source.result(), {Decoration::ArrayStride});
+  const bool isSized = source.is(spv::Op::OpTypeArray);
+  std::vector<Inst*> operands{type(source[0])};
+  if (isSized) {
+    Inst* count = value(source[1]);
+    if (!count->type()->is(Op::IntType)) refuse(source, "a length that is no integer");
+    // The type of a literal length says nothing.
+    const std::optional<std::uint64_t> bits = literalBits(*count);
+    if (bits && *bits > INT32_MAX) refuse(source, fmt::format("a length of {}", *bits));
+    operands.push_back(bits ? u32Const(module_, static_cast<std::uint32_t>(*bits)) : count);
+  }
+  if (const auto stride = index_.find(source.result(), Decoration::ArrayStride)) {
+    operands.push_back(u32Const(module_, *stride));
+  }
+  Inst* array = module_.intern(isSized ? Op::ArrayType : Op::UnsizedType, operands);
+  if (const Flags flags = accessFlags(*operands.front())) accessFlags_[array] = flags;
+  return array;
+}
+
+Inst* Definitions::makeStructType(const Instruction& source) {
+  const Id id = source.result();
+  index_.allowOnly(id, {Decoration::Block, Decoration::BufferBlock});
+  std::vector<Inst*> types;
+  for (const Id member : source.from(0)) types.push_back(type(member));
+
+  Inst* result = makeStruct(atEnd(module_.root()), index_.name(id));
+  for (std::uint32_t position = 0; position < types.size(); ++position) {
+    const Target member(id, position);
+    index_.allowOnly(member, {Decoration::Offset, Decoration::MatrixStride, Decoration::RowMajor,
+                              Decoration::ColMajor, Decoration::NonWritable, Decoration::Aliased,
+                              Decoration::Volatile, Decoration::RelaxedPrecision});
+    Inst* key = makeKey(module_, index_.name(member));
+    std::vector<Inst*> operands{key, types[position]};
+    if (const auto offset = index_.find(member, Decoration::Offset)) {
+      operands.push_back(u32Const(module_, *offset));
+      if (const auto stride = index_.find(member, Decoration::MatrixStride)) {
+        operands.push_back(u32Const(module_, *stride));
+        operands.push_back(boolConst(module_, index_.has(member, Decoration::RowMajor)));
+      }
+    }
+    module_.create(atEnd(result), Op::Field, nullptr, operands);
+    const Flags flags = accessFlags(member);
+    if (flags != 0) accessFlags_[key] = flags;
+    if (((flags | accessFlags(*types[position])) & Volatile) != 0) accessFlags_[result] = Volatile;
+  }
+  return result;
+}
+
+Inst* Definitions::makePointerType(const Instruction& source) {
+  index_.allowOnly(source.result(), {Decoration::ArrayStride});
+  // The pointee first: `OpTypeImage` says more than "UniformConstant" does. But a physical pointer
+  // may lead back to itself.
+  const auto storage = static_cast<spv::StorageClass>(source[0]);
+  Inst* pointee = storage == spv::StorageClass::UniformConstant ? type(source[1]) : nullptr;
+  Space space = spaceFor(source, storage);
+  if (pointee == nullptr) pointee = type(source[1]);
+  if (space == Space::Uniform && index_.has(source[1], Decoration::BufferBlock))
+    space = Space::Storage;
+  return ptrType(pointee, space);
+}
+
+Inst* Definitions::makeValue(const Instruction& source) {
+  using enum spv::Op;
+  if (source.is(OpVariable)) return makeVariable(source);
+  if (source.is(OpSpecConstantOp)) return makeExpression(source);
+  const Id id = source.result();
+  // A constant's relaxed precision has no effect, and `WorkgroupSize` is read with the entry point.
+  if (id == index_.workgroupSize()) {
+    index_.allowOnly(id, {Decoration::BuiltIn, Decoration::RelaxedPrecision});
+  } else {
+    index_.allowOnly(id, {Decoration::SpecId, Decoration::RelaxedPrecision});
+  }
+  switch (source.opcode()) {
+  case OpUndef: return undefConst(type(source.type()));
+  case OpConstantNull: return zeroConst(type(source.type()));
+  case OpConstantTrue:
+  case OpConstantFalse:
+  case OpConstant: return makeScalar(source);
+  case OpConstantComposite:
+  case OpSpecConstantComposite: return makeComposite(source);
+  case OpSpecConstantTrue:
+  case OpSpecConstantFalse:
+  case OpSpecConstant: {
+    Inst* initial = makeScalar(source);
+    // With no id, nothing can change it.
+    const auto specId = index_.find(id, Decoration::SpecId);
+    if (!specId) return initial;
+    Inst* result = module_.create(atEnd(module_.root()), Op::SpecConst, initial->type(), {initial});
+    result->decorate(Op::SpecId, {u32Const(module_, *specId)});
+    return result;
+  }
+  default: refuse(source);
+  }
+}
+
+Inst* Definitions::makeScalar(const Instruction& source) {
+  using enum spv::Op;
+  Inst* scalar = type(source.type());
+  const bool isNumber = source.is(OpConstant) || source.is(OpSpecConstant);
+  if (!isScalar(scalar) || isNumber == isBoolLike(scalar))
+    refuse(source, "a result of the wrong type");
+  if (isNumber) return literal(scalar, literalAt(source, 0, scalar));
+  return boolConst(module_, source.is(OpConstantTrue) || source.is(OpSpecConstantTrue));
+}
+
+Inst* Definitions::makeComposite(const Instruction& source) {
+  Inst* composite = type(source.type());
+  std::vector<Inst*> members;
+  for (const Id member : source.from(0)) members.push_back(value(member));
+  if (std::all_of(members.begin(), members.end(),
+                  [](Inst* member) { return member->has(IsConstant); })) {
+    return compositeConst(composite, members);
+  }
+  return Builder(atEnd(module_.root())).construct(composite, members);
+}
+
+Inst* Definitions::makeExpression(const Instruction& source) {
+  const Instruction inner = source.embedded();
+  if (inner.is(spv::Op::OpExtInst)) refuse(inner);
+  Builder builder(atEnd(module_.root()));
+  const FloatRules rules(false);
+  return translateOperation({.index = index_,
+                             .rules = rules,
+                             .builder = builder,
+                             .value = [this](Id id) { return value(id); },
+                             .type = [this](Id id) { return type(id); }},
+                            inner);
+}
+
+Inst* Definitions::makeVariable(const Instruction& source) {
+  const Id id = source.result();
+  Inst* pointer = type(source.type());
+  if (!pointer->is(Op::PtrType)) refuse(source, "a result of the wrong type");
+  Inst* initial = source.size() > 1 ? value(source[1]) : nullptr;
+  Inst* global = makeGlobal(module_, index_.name(id), pointer, initial);
+  const Space space = spaceOf(pointer);
+
+  if (isBuffer(space)) {
+    bindBuffer(source, global);
+  } else if (space == Space::Input) {
+    index_.allowOnly(id, {Decoration::BuiltIn, Decoration::RelaxedPrecision});
+    const auto builtIn = index_.find(id, Decoration::BuiltIn);
+    if (!builtIn) refuse(source, "an input that is not built in");
+    global->decorate(Op::Builtin, {module_.string(nameOf(static_cast<spv::BuiltIn>(*builtIn)))});
+  } else {
+    // Such blocks all share their bytes.
+    if (space == Space::Workgroup &&
+        index_.has(index_.definition(source.type())[1], Decoration::Block)) {
+      refuse(source, "a workgroup block with an explicit layout");
+    }
+    index_.allowOnly(id, {Decoration::RelaxedPrecision, Decoration::NonWritable,
+                          Decoration::Aliased, Decoration::Volatile});
+  }
+  return global;
+}
+
+void Definitions::bindBuffer(const Instruction& source, Inst* global) {
+  const Id id = source.result();
+  index_.allowOnly(id, {Decoration::DescriptorSet, Decoration::Binding, Decoration::NonWritable,
+                        Decoration::Aliased, Decoration::Volatile, Decoration::RelaxedPrecision});
+  const Instruction& block = index_.definition(index_.definition(source.type())[1]);
+  if (!block.is(spv::Op::OpTypeStruct)) refuse(source, "an array of buffers");
+  const Space space = spaceOf(global->type());
+  if (space == Space::Push) return;
+
+  const auto set = index_.find(id, Decoration::DescriptorSet);
+  const auto binding = index_.find(id, Decoration::Binding);
+  if (!set || !binding) refuse(source, "a buffer with no DescriptorSet or no Binding");
+  global->decorate(Op::Binding, {u32Const(module_, *set), u32Const(module_, *binding)});
+  if (space != Space::Storage) return;
+
+  bool readOnly = true;
+  bool aliased = index_.has(id, Decoration::Aliased);
+  for (std::uint32_t position = 0; position < block.size(); ++position) {
+    readOnly = readOnly && index_.has({block.result(), position}, Decoration::NonWritable);
+    aliased = aliased || index_.has({block.result(), position}, Decoration::Aliased);
+  }
+  if (readOnly || index_.has(id, Decoration::NonWritable)) global->decorate(Op::ReadOnly);
+  if (aliased) global->decorate(Op::Aliased);
+}
+
+} // namespace passproof::ir::spirv

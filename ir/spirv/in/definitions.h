@@ -1,0 +1,51 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "passproof/ir/module.h"
+#include "passproof/ir/spirv/in/index.h"
+
+namespace passproof::ir::spirv {
+
+/// Imports types, constants and global variables, each when it is first asked for.
+class Definitions {
+public:
+  Definitions(const Index& index, Module& module) : index_(index), module_(module) {}
+
+  [[nodiscard]] const Index& index() const { return index_; }
+  [[nodiscard]] Module& module() const { return module_; }
+
+  Inst* type(Id id);
+  /// A constant, a specialisation constant or a global variable.
+  Inst* value(Id id);
+
+  /// `Volatile` and `Relaxed`, if the decorations on this target ask that of accesses to it.
+  [[nodiscard]] Flags accessFlags(const Target& target) const;
+  /// The same for the field with this key; for a type, `Volatile` if any field within it is.
+  [[nodiscard]] Flags accessFlags(const Inst& keyOrType) const;
+
+private:
+  Inst* define(Id id, bool isType);
+  Inst* makeType(const Instruction& source);
+  Inst* makeScalarType(const Instruction& source);
+  Inst* makeArrayType(const Instruction& source);
+  Inst* makeStructType(const Instruction& source);
+  Inst* makePointerType(const Instruction& source);
+  Inst* makeValue(const Instruction& source);
+  Inst* makeScalar(const Instruction& source);
+  Inst* makeComposite(const Instruction& source);
+  Inst* makeExpression(const Instruction& source);
+  Inst* makeVariable(const Instruction& source);
+  void bindBuffer(const Instruction& source, Inst* global);
+
+  const Index& index_;
+  Module& module_;
+  std::unordered_map<Id, Inst*> known_;
+  std::unordered_map<const Inst*, Flags> accessFlags_;
+  unsigned depth_ = 0;
+};
+
+/// The bits of a literal of this scalar type that starts at operand `first`.
+std::uint64_t literalAt(const Instruction& source, std::size_t first, Inst* type);
+
+} // namespace passproof::ir::spirv

@@ -1,0 +1,210 @@
+#include "passproof/ir/spirv/in/index.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "passproof/ir/error.h"
+#include "passproof/ir/spirv/names.h"
+
+namespace passproof::ir::spirv {
+namespace {
+
+/// Newer than the oldest headers that we build with. Only non-semantic sets may use it.
+constexpr auto kExtInstWithForwardRefs = static_cast<spv::Op>(4433);
+
+/// Far more than there are kinds; groups could otherwise multiply them without end.
+constexpr std::size_t kMostDecorations = 256;
+
+/// These are for tools, or speak of other invocations, or are promises that a run does not check.
+bool cannotChangeMeaning(spv::Decoration kind) {
+  using enum spv::Decoration;
+  switch (kind) {
+  case UserSemantic:
+  case UserTypeGOOGLE:
+  case CounterBuffer:
+  case GLSLShared:
+  case GLSLPacked:
+  case Coherent:
+  case NonUniform:
+  case Uniform:
+  case UniformId:
+  case Restrict:
+  case NonReadable: return true;
+  default: return false;
+  }
+}
+
+} // namespace
+
+Index::Index(std::span<const std::uint32_t> words) : instructions_(readInstructions(words)) {
+  const Instruction* function = nullptr;
+  for (const Instruction& instruction : instructions_) {
+    if (function == nullptr) {
+      addGlobal(instruction);
+      if (instruction.is(spv::Op::OpFunction)) function = &instruction;
+    } else if (instruction.is(spv::Op::OpFunctionEnd)) {
+      functions_.emplace(function->result(), std::span(function, &instruction));
+      function = nullptr;
+    }
+  }
+  if (function != nullptr) {
+    throw Error(fmt::format("truncated at word {}, inside {}", words.size(), function->describe()));
+  }
+}
+
+void Index::addGlobal(const Instruction& instruction) {
+  using enum spv::Op;
+  const auto decorationAt = [&](std::size_t first) {
+    return Decoration{static_cast<spv::Decoration>(instruction[first]),
+                      instruction.from(first + 1)};
+  };
+  if (instruction.result() != 0) {
+    if (!definitions_.emplace(instruction.result(), &instruction).second) {
+      refuse(instruction, "a second definition of one id");
+    }
+    return;
+  }
+  switch (instruction.opcode()) {
+  case OpEntryPoint: entryPoints_.push_back(&instruction); break;
+  case OpExecutionMode:
+  case OpExecutionModeId: modes_.emplace(instruction[0], &instruction); break;
+  case OpName: names_[instruction[0]] = instruction.string(1); break;
+  case OpMemberName: names_[{instruction[0], instruction[1]}] = instruction.string(2); break;
+  case OpDecorate:
+  case OpDecorateId:
+  case OpDecorateString: decorate(instruction[0], decorationAt(1)); break;
+  case OpMemberDecorate:
+  case OpMemberDecorateString: decorate({instruction[0], instruction[1]}, decorationAt(2)); break;
+  case OpGroupDecorate:
+    for (const Id target : instruction.from(1)) applyGroup(instruction[0], target);
+    break;
+  case OpGroupMemberDecorate:
+    for (std::size_t index = 1; index < instruction.size(); index += 2) {
+      applyGroup(instruction[0], {instruction[index], instruction[index + 1]});
+    }
+    break;
+  // These allow things, each of which is judged where it is used.
+  case OpCapability:
+  case OpExtension:
+  case OpMemoryModel:
+  case OpTypeForwardPointer: break;
+  default:
+    if (!isDebug(instruction)) refuse(instruction);
+  }
+}
+
+void Index::decorate(const Target& target, const Decoration& decoration) {
+  std::vector<Decoration>& list = decorations_[target];
+  if (list.size() == kMostDecorations) {
+    throw Unsupported(fmt::format("over {} decorations on %{}", kMostDecorations, target.id));
+  }
+  list.push_back(decoration);
+  if (decoration.kind == spv::Decoration::BuiltIn && !decoration.operands.empty() &&
+      static_cast<spv::BuiltIn>(decoration.operands.front()) == spv::BuiltIn::WorkgroupSize) {
+    workgroupSize_ = target.id;
+  }
+}
+
+void Index::applyGroup(Id group, const Target& target) {
+  const std::span<const Decoration> list = decorations(group);
+  const std::vector<Decoration> copy(list.begin(), list.end()); // A group may name itself.
+  for (const Decoration& decoration : copy) decorate(target, decoration);
+}
+
+std::vector<const Instruction*> Index::executionModes(Id function) const {
+  std::vector<const Instruction*> modes;
+  const auto [first, last] = modes_.equal_range(function);
+  for (auto mode = first; mode != last; ++mode) modes.push_back(mode->second);
+  return modes;
+}
+
+const Instruction& Index::definition(Id id) const {
+  const auto found = definitions_.find(id);
+  if (found == definitions_.end()) {
+    throw Unsupported(fmt::format("a use of %{} with no definition before it", id));
+  }
+  return *found->second;
+}
+
+std::span<const Instruction> Index::function(Id id) const {
+  const auto found = functions_.find(id);
+  if (found == functions_.end()) throw Unsupported(fmt::format("%{} is no function", id));
+  return found->second;
+}
+
+InstructionSet Index::instructionSet(Id id) const {
+  const Instruction& import = definition(id);
+  if (!import.is(spv::Op::OpExtInstImport)) return InstructionSet::Other;
+  const std::string set = import.string(0);
+  if (set == "GLSL.std.450") return InstructionSet::Glsl;
+  const bool isDebug =
+      set.starts_with("NonSemantic.") || set == "DebugInfo" || set == "OpenCL.DebugInfo.100";
+  return isDebug ? InstructionSet::Debug : InstructionSet::Other;
+}
+
+bool Index::isDebug(const Instruction& instruction) const {
+  using enum spv::Op;
+  switch (instruction.opcode()) {
+  case OpNop:
+  case OpLine:
+  case OpNoLine:
+  case OpSource:
+  case OpSourceContinued:
+  case OpSourceExtension:
+  case OpModuleProcessed: return true;
+  case OpExtInst: return instructionSet(instruction[0]) == InstructionSet::Debug;
+  default: return instruction.is(kExtInstWithForwardRefs);
+  }
+}
+
+std::string Index::name(const Target& target) const {
+  const auto found = names_.find(target);
+  if (found != names_.end() && !found->second.empty()) return found->second;
+  return target.member ? fmt::format("m{}", *target.member) : std::to_string(target.id);
+}
+
+std::span<const Index::Decoration> Index::decorations(const Target& target) const {
+  const auto found = decorations_.find(target);
+  return found != decorations_.end() ? found->second : std::span<const Decoration>();
+}
+
+bool Index::has(const Target& target, spv::Decoration kind) const {
+  const std::span<const Decoration> list = decorations(target);
+  return std::any_of(list.begin(), list.end(),
+                     [&](const Decoration& decoration) { return decoration.kind == kind; });
+}
+
+std::optional<std::uint32_t> Index::find(const Target& target, spv::Decoration kind) const {
+  for (const Decoration& decoration : decorations(target)) {
+    if (decoration.kind != kind) continue;
+    if (decoration.operands.empty()) {
+      throw Unsupported(
+          fmt::format("decoration {} with no operand on %{}", nameOf(kind), target.id));
+    }
+    return decoration.operands.front();
+  }
+  return std::nullopt;
+}
+
+void Index::allowOnly(const Target& target, std::initializer_list<spv::Decoration> handled) const {
+  for (const Decoration& decoration : decorations(target)) {
+    if (cannotChangeMeaning(decoration.kind) ||
+        std::find(handled.begin(), handled.end(), decoration.kind) != handled.end()) {
+      continue;
+    }
+    const std::string member = target.member ? fmt::format("member {} of ", *target.member) : "";
+    throw Unsupported(
+        fmt::format("decoration {} on {}%{}", nameOf(decoration.kind), member, target.id));
+  }
+}
+
+void refuse(const Instruction& instruction, const std::string& what) {
+  throw Unsupported(what + " in " + instruction.describe());
+}
+
+void refuse(const Instruction& instruction) {
+  throw Unsupported(instruction.describe());
+}
+
+} // namespace passproof::ir::spirv

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "passproof/ir/spirv/reader.h"
+
+namespace passproof::ir::spirv {
+
+/// A result id, or one member of the struct type that it names.
+struct Target {
+  Target(Id whole) : id(whole) {}
+  Target(Id structType, std::uint32_t index) : id(structType), member(index) {}
+
+  Id id;
+  std::optional<std::uint32_t> member;
+
+  auto operator<=>(const Target&) const = default;
+};
+
+enum class InstructionSet : std::uint8_t { Glsl, Debug, Other };
+
+/// Finds things in a module, and gives them no meaning. So what nothing looks up cannot matter.
+/// It borrows the words.
+class Index {
+public:
+  explicit Index(std::span<const std::uint32_t> words);
+  Index(const Index&) = delete;
+  Index& operator=(const Index&) = delete;
+  ~Index() = default;
+
+  [[nodiscard]] const std::vector<const Instruction*>& entryPoints() const { return entryPoints_; }
+  [[nodiscard]] std::vector<const Instruction*> executionModes(Id function) const;
+  /// The constant that stands for the workgroup size, or 0.
+  [[nodiscard]] Id workgroupSize() const { return workgroupSize_; }
+
+  /// What defines `id` outside any function's body. Throws `Unsupported` if nothing does.
+  [[nodiscard]] const Instruction& definition(Id id) const;
+  /// From `OpFunction` up to `OpFunctionEnd`, without the latter.
+  [[nodiscard]] std::span<const Instruction> function(Id id) const;
+  [[nodiscard]] InstructionSet instructionSet(Id id) const;
+  /// Whether this instruction only helps a debugger.
+  [[nodiscard]] bool isDebug(const Instruction& instruction) const;
+
+  /// The `OpName`, else the number.
+  [[nodiscard]] std::string name(const Target& target) const;
+  [[nodiscard]] bool has(const Target& target, spv::Decoration kind) const;
+  /// The first operand of that decoration.
+  [[nodiscard]] std::optional<std::uint32_t> find(const Target& target, spv::Decoration kind) const;
+  /// Throws `Unsupported` for any other decoration that could change a run's meaning.
+  void allowOnly(const Target& target, std::initializer_list<spv::Decoration> handled) const;
+
+private:
+  struct Decoration {
+    spv::Decoration kind;
+    std::span<const std::uint32_t> operands;
+  };
+  void addGlobal(const Instruction& instruction);
+  void decorate(const Target& target, const Decoration& decoration);
+  void applyGroup(Id group, const Target& target);
+  [[nodiscard]] std::span<const Decoration> decorations(const Target& target) const;
+
+  std::vector<Instruction> instructions_;
+  std::vector<const Instruction*> entryPoints_;
+  std::multimap<Id, const Instruction*> modes_;
+  std::unordered_map<Id, const Instruction*> definitions_;
+  std::unordered_map<Id, std::span<const Instruction>> functions_;
+  std::map<Target, std::string> names_;
+  std::map<Target, std::vector<Decoration>> decorations_;
+  Id workgroupSize_ = 0;
+};
+
+/// Throws `Unsupported`, as in "`what` in OpIAdd %7".
+[[noreturn]] void refuse(const Instruction& instruction, const std::string& what);
+/// Throws `Unsupported` for the instruction's opcode.
+[[noreturn]] void refuse(const Instruction& instruction);
+
+} // namespace passproof::ir::spirv

@@ -1,0 +1,224 @@
+#include "passproof/ir/spirv/in/operation.h"
+
+#include <algorithm>
+
+#include "passproof/ir/constants.h"
+#include "passproof/ir/spirv/names.h"
+#include "passproof/ir/types.h"
+
+namespace passproof::ir::spirv {
+namespace {
+
+/// The most scalars and vectors that one value is taken apart into.
+constexpr std::uint64_t kMostParts = 256;
+
+bool takesFloatFlags(Op op) {
+  const Typing typing = info(op).typing;
+  return isLanewise(op) && typing >= Typing::Float && typing != Typing::IntToInt;
+}
+
+/// Applies `change` to each scalar or vector in a matrix or array, or to any other value itself.
+Inst* mapParts(Builder& builder, const Instruction& source, Inst* value,
+               const std::function<Inst*(Inst*)>& change, std::uint64_t budget = kMostParts) {
+  Inst* type = value->type();
+  if (!type->is(Op::MatrixType) && !type->is(Op::ArrayType)) return change(value);
+  const std::uint64_t count = memberCount(type).value_or(0);
+  if (count == 0 || count > budget) refuse(source, "RelaxedPrecision on a large array");
+  std::vector<Inst*> parts;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    Inst* part = builder.extract(value, {u32Const(builder.module(), index)});
+    parts.push_back(mapParts(builder, source, part, change, budget / count));
+  }
+  return builder.construct(type, parts);
+}
+
+bool isRelaxedMove(const Inst& value) {
+  return (value.is(Op::UConvert) || value.is(Op::FConvert)) && value.has(Relaxed) &&
+         value.type() == value.operand(0)->type();
+}
+
+} // namespace
+
+Operation::Operation(const Context& context, const Instruction& source)
+    : context_(context), source_(source), type_(context.type(source.type())),
+      relaxed_(context.index.has(source.result(), spv::Decoration::RelaxedPrecision)) {}
+
+Inst* Operation::operand(std::size_t index) {
+  Inst* value = context_.value(source_[index + (source_.is(spv::Op::OpExtInst) ? 2 : 0)]);
+  return isFormula_ ? fence(value) : value;
+}
+
+std::vector<Inst*> Operation::operands() {
+  std::vector<Inst*> values(source_.from(source_.is(spv::Op::OpExtInst) ? 2 : 0).size());
+  for (std::size_t index = 0; index < values.size(); ++index) values[index] = operand(index);
+  return values;
+}
+
+Flags Operation::floatFlags(Op op, Inst* type) const {
+  return isFloatLike(type) ? context_.rules.flagsFor(context_.index, source_, op, bitWidth(type))
+                           : 0;
+}
+
+Inst* Operation::emit(Op op, Inst* type, InstSpan operands) {
+  if (operands.size() < info(op).minOperands || operands.size() > info(op).maxOperands) {
+    refuse(source_, "a wrong number of operands");
+  }
+  if (type == nullptr) refuse(source_, "an operand of the wrong type");
+  Inst* inst = context_.builder.emit(op, type, operands);
+  if (!takesFloatFlags(op)) return inst;
+
+  Inst* from = operands.back()->type();
+  Flags flags = floatFlags(op, type) | floatFlags(op, from);
+  // Only the result's type says how a conversion rounds.
+  if (op == Op::FConvert && (floatFlags(op, type) & Inexact) == 0) flags &= ~Inexact;
+  if (isFormula_ && !context_.rules.isStrict()) flags |= Reassociate;
+  if (relaxed_ && (bitWidth(type) == 32 || bitWidth(from) == 32)) flags |= Relaxed;
+  inst->setFlags(flags);
+  return inst;
+}
+
+Inst* Operation::direct(Op op) {
+  Inst* inst = emit(op, type_, operands());
+  Flags flags = inst->flags();
+  if (has(op, MayWrap)) {
+    tookWrapFlags_ = true;
+    if (context_.index.has(source_.result(), spv::Decoration::NoSignedWrap)) flags |= NoSignedWrap;
+    if (context_.index.has(source_.result(), spv::Decoration::NoUnsignedWrap))
+      flags |= NoUnsignedWrap;
+  }
+  const bool has32Bits = bitWidth(type_) == 32 || bitWidth(inst->operand(0)->type()) == 32;
+  if (relaxed_ && isLanewise(op) && has32Bits) {
+    flags |= Relaxed;
+    // A relaxed operation may cut its operands anyway.
+    for (std::size_t index = 0; index < inst->operandCount(); ++index) {
+      const Inst& value = *inst->operand(index);
+      if (isRelaxedMove(value)) inst->setOperand(index, value.operand(0));
+    }
+  }
+  inst->setFlags(flags);
+  return inst;
+}
+
+Inst* Operation::compute(Op op, InstSpan operands) {
+  const Typing typing = info(op).typing;
+  Inst* shape = operands[op == Op::Math ? 1 : 0]->type();
+  const bool compares =
+      typing == Typing::Equality || typing == Typing::IntCompare || typing == Typing::FloatCompare;
+  return emit(op, compares ? withLanesOf(boolType(module()), shape) : shape, operands);
+}
+
+Inst* Operation::select(Inst* condition, Inst* ifTrue, Inst* ifFalse) {
+  return context_.builder.select(condition, ifTrue, ifFalse);
+}
+
+Inst* Operation::construct(Inst* type, InstSpan members) {
+  if (isScalar(type) && members.size() == 1) return members.front();
+  return emit(Op::Construct, type, members);
+}
+
+Inst* Operation::member(Inst* composite, std::uint32_t index) {
+  return context_.builder.extract(composite, {stepInto(source_, composite->type(), index)});
+}
+
+std::vector<Inst*> Operation::members(Inst* value) {
+  Inst* type = value->type();
+  if (isScalar(type)) return {value};
+  if (!type->is(Op::VectorType) && !type->is(Op::MatrixType)) {
+    refuse(source_, "an operand of the wrong type");
+  }
+  std::vector<Inst*> parts;
+  for (std::uint32_t index = 0; index < memberCount(type); ++index)
+    parts.push_back(member(value, index));
+  return parts;
+}
+
+Inst* Operation::splat(Inst* scalar, Inst* shape) {
+  if (!isScalar(scalar->type())) refuse(source_, "an operand of the wrong type");
+  return laneCount(shape) == 1 ? scalar
+                               : emit(Op::Splat, withLanesOf(scalar->type(), shape), {scalar});
+}
+
+Inst* Operation::integer(Inst* type, std::uint64_t bits) const {
+  if (!isIntLike(type)) refuse(source_, "a value that is no integer");
+  return literal(type, bits);
+}
+
+Inst* Operation::real(Inst* type, double value) const {
+  if (!isFloatLike(type)) refuse(source_, "a value that is no float");
+  return floatConst(type, value);
+}
+
+Inst* Operation::isReallyNan(Inst* value) {
+  return context_.builder.compute(Op::IsNan, {value});
+}
+
+void Operation::beginFormula() {
+  isFormula_ = true;
+}
+
+void Operation::requireNoSpecials(Inst* type) const {
+  if ((floatFlags(Op::FAbs, type) & NoSpecials) != 0) return;
+  const bool isGlsl = source_.is(spv::Op::OpExtInst);
+  refuse(source_,
+         (isGlsl ? glslName(source_[1]) + " with " : "") + "preserved NaNs and signed zeros");
+}
+
+Inst* Operation::fence(Inst* value) {
+  Inst* part = value->type()->is(Op::MatrixType) ? elementOf(value->type()) : value->type();
+  if (!isFloatLike(part) || context_.rules.isStrict()) return value;
+  const Flags flags = floatFlags(Op::FConvert, part);
+  if ((flags & Reassociate) != 0) return value;
+  return mapParts(context_.builder, source_, value, [&](Inst* lanes) {
+    return context_.builder.emit(Op::FConvert, part, {lanes}, flags);
+  });
+}
+
+Inst* Operation::finish(Inst* result) {
+  using enum spv::Decoration;
+  const Id id = source_.result();
+  if (tookWrapFlags_) {
+    context_.index.allowOnly(id, {RelaxedPrecision, NoContraction, NoSignedWrap, NoUnsignedWrap});
+  } else {
+    context_.index.allowOnly(id, {RelaxedPrecision, NoContraction, FPFastMathMode, FPRoundingMode});
+  }
+  if (result->type() != type_) refuse(source_, "a result of the wrong type");
+  if (isFormula_) result = fence(result);
+  return relaxed_ ? relax(context_.builder, source_, result) : result;
+}
+
+Inst* stepInto(const Instruction& source, Inst* type, std::uint64_t index) {
+  if (type->is(Op::Struct)) {
+    std::uint64_t position = 0;
+    for (const Inst* field : type->children()) {
+      if (position++ == index) return field->operand(0);
+    }
+  } else if (elementOf(type) != nullptr && index < memberCount(type).value_or(INT32_MAX)) {
+    return u32Const(type->module(), static_cast<std::uint32_t>(index));
+  }
+  refuse(source, "an index out of range");
+}
+
+Inst* relax(Builder& builder, const Instruction& source, Inst* value) {
+  return mapParts(builder, source, value, [&](Inst* part) {
+    Inst* type = part->type();
+    if (bitWidth(type) != 32 || part->has(Relaxed)) return part;
+    if (isIntLike(type)) return builder.emit(Op::UConvert, type, {part}, Relaxed);
+    return builder.emit(Op::FConvert, type, {part}, kVulkanFloat | Relaxed);
+  });
+}
+
+Inst* translateOperation(const Operation::Context& context, const Instruction& source) {
+  if (source.type() == 0) refuse(source);
+  if (source.is(spv::Op::OpExtInst) &&
+      context.index.instructionSet(source[0]) != InstructionSet::Glsl) {
+    refuse(source, "an instruction set other than GLSL.std.450");
+  }
+  Operation operation(context, source);
+  for (const auto translate :
+       {translateArithmetic, translateComposite, translateMatrix, translateGlsl}) {
+    if (Inst* result = translate(operation)) return operation.finish(result);
+  }
+  refuse(source);
+}
+
+} // namespace passproof::ir::spirv
