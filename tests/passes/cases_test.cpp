@@ -7,8 +7,11 @@
 
 #include <gtest/gtest.h>
 
+#include "passproof/ir/clone.h"
 #include "passproof/ir/text.h"
 #include "passproof/ir/verify.h"
+#include "passproof/oracle/oracle.h"
+#include "passproof/oracle/run.h"
 #include "passproof/passes/forms.h"
 #include "passproof/passes/registry.h"
 #include "text_case.h"
@@ -30,7 +33,8 @@ std::vector<std::string> caseNames() {
 }
 
 /// Runs one pass, and holds it to everything that all passes promise.
-void runStep(const passes::Pass& pass, ir::Module& module) {
+void runStep(const passes::Pass& pass, ir::Module& module, oracle::Oracle& judge) {
+  const ir::Module original = ir::cloneModule(module);
   const std::string before = ir::print(module);
   const passes::Changed changed = passes::runPass(pass, module);
   const std::string after = ir::print(module);
@@ -42,13 +46,35 @@ void runStep(const passes::Pass& pass, ir::Module& module) {
   }
   EXPECT_EQ(changed == passes::Changed::Yes, before != after) << "the Changed answer is wrong";
   EXPECT_EQ(passes::findObstacle(module, pass.gives), nullptr) << "a promised form is missing";
+  if (before == after) return;
+  const oracle::Judgement judgement = judge.compare(original, module);
+  EXPECT_LE(judgement.verdict, oracle::Verdict::Tested)
+      << oracle::nameOf(judgement.verdict) << ": " << judgement.detail;
+}
+
+void expectResults(const TextCase& wanted, const ir::Module& module) {
+  for (const TextCase::Run& run : wanted.runs) {
+    SCOPED_TRACE(run.line);
+    const ir::Inst* func = module.find(run.function);
+    ASSERT_NE(func, nullptr);
+    oracle::RunResult result = oracle::run(*func, run.input);
+    ASSERT_EQ(result.status, oracle::RunResult::Status::Finished) << result.detail;
+    std::vector<std::uint32_t> words;
+    for (const oracle::Word& word : result.output["result"]) {
+      EXPECT_EQ(word.undefined, 0U);
+      words.push_back(word.bits);
+    }
+    EXPECT_EQ(words, run.expected);
+  }
 }
 
 void runCase(const TextCase& wanted, ir::Module& module) {
   const std::string input = ir::print(module);
+  expectResults(wanted, module);
+  oracle::Oracle judge;
   for (const std::string& name : passes::expandPipelines(wanted.passes)) {
     try {
-      runStep(*passes::findPass(name), module);
+      runStep(*passes::findPass(name), module, judge);
     } catch (const ir::Error& error) {
       ASSERT_TRUE(wanted.error) << name << " declined: " << error.what();
       EXPECT_PRED_FORMAT2(testing::IsSubstring, *wanted.error, error.what());
@@ -58,6 +84,7 @@ void runCase(const TextCase& wanted, ir::Module& module) {
   }
   const std::string output = ir::print(module);
   SCOPED_TRACE("the output:\n" + output);
+  expectResults(wanted, module);
   EXPECT_FALSE(wanted.error) << "no pass declined";
   EXPECT_EQ(input == output, wanted.isUnchanged) << "say `; unchanged` exactly when it is";
   EXPECT_EQ(findFailedCheck(wanted.checks, output).value_or(""), "");
