@@ -35,21 +35,35 @@ bool isMultiLevel(const Exit& exit) {
   return breaksOutOfIf(exit) || barrierOf(exit.from, exit.owner) != nullptr;
 }
 
-/// The loops whose continue construct does more than run straight into the back edge.
-std::vector<const Construct*> branchingContinues(const ir::Structure& structure) {
-  std::vector<const Construct*> found;
+/// Whether a terminator only chooses between a loop's back edge and its merge block.
+bool isLoopTest(const Inst& terminator, const Inst& loop) {
+  if (!terminator.is(Op::If)) return false;
+  const auto leadsTo = [](const Inst* arm, const Inst* target) {
+    return arm == target ||
+           (arm->firstChild()->is(Op::Br) && arm->firstChild()->operand(0) == target);
+  };
+  const auto repeatsOn = [&](std::size_t again, std::size_t done) {
+    return leadsTo(terminator.operand(again), loop.operand(0)) &&
+           leadsTo(terminator.operand(done), ir::mergeOf(loop));
+  };
+  return repeatsOn(1, 2) || repeatsOn(2, 1);
+}
+
+/// The loops whose continue construct does more than run straight into the back edge, or into the
+/// test of a do-while loop.
+std::vector<Inst*> loopsWithBranchingContinue(const ir::Structure& structure) {
+  std::vector<Inst*> loops;
   for (const Inst* block : structure.order()) {
-    const Construct* construct = structure.constructOf(block);
-    if (construct->kind != Kind::Continue) continue;
-    if (!found.empty() && found.back() == construct) continue;
-    const Inst* terminator = ir::terminatorOf(*block);
-    const bool isStraight =
-        terminator->is(Op::Br) && terminator->operand(0) != ir::mergeOf(*construct->terminator);
-    if (!isStraight && std::ranges::find(found, construct) == found.end()) {
-      found.push_back(construct);
+    Inst* loop = block->lastChild();
+    if (!loop->is(Op::Loop)) continue;
+    const Inst* end = ir::continueOf(*loop)->lastChild();
+    while (end->is(Op::Br) && structure.ownerOf(end->operand(0)) == nullptr) {
+      end = end->operand(0)->lastChild();
     }
+    const bool goesBack = end->is(Op::Br) && end->operand(0) == loop->operand(0);
+    if (!goesBack && !isLoopTest(*end, *loop)) loops.push_back(loop);
   }
-  return found;
+  return loops;
 }
 
 /// Makes a loop's continue construct the end of its body. What came before runs once, and breaks
@@ -162,7 +176,7 @@ private:
 /// Leaves only exits to blocks of loops and switches, and only straight continue constructs.
 Changed normalizeConstructs(Inst* func) {
   const ir::Structure structure(*func);
-  const std::vector<const Construct*> continues = branchingContinues(structure);
+  const std::vector<Inst*> loops = loopsWithBranchingContinue(structure);
   std::vector<Inst*> branches;
   std::unordered_set<const Construct*> seen;
   for (const Exit& exit : exitsOf(structure)) {
@@ -170,9 +184,9 @@ Changed normalizeConstructs(Inst* func) {
       branches.push_back(exit.owner->terminator);
     }
   }
-  for (const Construct* construct : continues) straightenContinue(construct->terminator);
+  for (Inst* loop : loops) straightenContinue(loop);
   for (Inst* branch : branches) makeBreakable(branch);
-  return changedIf(!continues.empty() || !branches.empty());
+  return changedIf(!loops.empty() || !branches.empty());
 }
 
 Changed relayExits(Inst* func) {
@@ -192,7 +206,7 @@ Changed relayExits(Inst* func) {
 
 bool needsWork(const Inst& func) {
   const ir::Structure structure(func);
-  return !branchingContinues(structure).empty() ||
+  return !loopsWithBranchingContinue(structure).empty() ||
          std::ranges::any_of(exitsOf(structure), isMultiLevel);
 }
 
@@ -200,8 +214,9 @@ bool needsWork(const Inst& func) {
 
 /// Leaves only the exits that SPIR-V allows: to the innermost construct's merge block, out of the
 /// innermost switch, and `break` or `continue` of the innermost loop. A continue construct becomes
-/// straight-line code. A longer exit sets a flag and breaks, and each merge block on its way tests
-/// the flag before doing anything else, so the same instructions run in the same order.
+/// straight-line code, but for a last test. A longer exit sets a flag and breaks, and each merge
+/// block on its way tests the flag before doing anything else, so the same instructions run in the
+/// same order.
 ///
 /// Longer exits stay in a function where a run-time type from inside such a construct is used after
 /// it. `lower-existentials` removes those types.
