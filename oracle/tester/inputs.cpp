@@ -15,10 +15,23 @@ constexpr std::uint32_t kFirstElements = 16;
 constexpr std::uint64_t kLongestBuffer = 1U << 14U;
 constexpr std::uint64_t kLongestUsualBuffer = 256;
 
+/// The most telling come first: each of those gets an input of its own.
 constexpr std::array<std::uint32_t, 24> kBoundaries = {
-    0,          1,          2,          0xFFFFFFFF, 0xFFFFFFFE, 0x7FFFFFFF, 0x80000000, 0x80000001,
-    0x7F,       0x80,       0xFF,       0x100,      0x7FFF,     0x8000,     0xFFFF,     0x10000,
-    0xFFFFFF80, 0xFFFF8000, 0x80808080, 0x7F800000, 0xFF800000, 0x7FC00000, 31,         32};
+    0x80000000, 0xFFFFFFFF, 0,       0x7FFFFFFF, 1,          0x7FC00000, 32,         0x7F800000,
+    0x8000,     0x80,       0xFFFF,  2,          0xFFFFFFFE, 0x80000001, 0x7F,       0xFF,
+    0x100,      0x7FFF,     0x10000, 0xFFFFFF80, 0xFFFF8000, 0x80808080, 0xFF800000, 31};
+
+/// Constants below this come up often enough as small numbers.
+constexpr std::uint64_t kLeastRareConstant = 8;
+
+bool isCompared(const ir::Inst& constant) {
+  const auto uses = constant.uses();
+  return std::any_of(uses.begin(), uses.end(), [](const ir::Use* use) {
+    const ir::Typing typing = ir::info(use->user()->op()).typing;
+    return typing == ir::Typing::Equality || typing == ir::Typing::IntCompare ||
+           use->user()->is(Op::Switch);
+  });
+}
 
 template <typename Value> void sortAndDeduplicate(std::vector<Value>& values) {
   std::sort(values.begin(), values.end());
@@ -47,6 +60,7 @@ InputSource::InputSource(Trial& trial) : trial_(trial) {
     for (const Port& port : side->interfaceFor({}).ports) addShape(port);
   }
   sortAndDeduplicate(integers_);
+  sortAndDeduplicate(compared_);
   sortAndDeduplicate(floats_);
 }
 
@@ -72,7 +86,9 @@ void InputSource::addConstants(const ir::Module& module) {
     if (!value->is(Op::Const) || !value->isUsed()) continue;
     ir::Inst* type = value->storedType();
     if (!type->is(Op::FloatType)) {
+      if (value->bits() < kLeastRareConstant) continue;
       integers_.push_back(value->bits());
+      if (isCompared(*value)) compared_.push_back(value->bits());
     } else if (const double number = ir::floatFromBits(value->bits(), ir::bitWidth(type));
                std::isfinite(number) && number != 0) {
       floats_.push_back(number);
@@ -93,6 +109,11 @@ void InputSource::next(Input& input, bool isTame) {
   constexpr std::array kCycle = {Style::Mixed,  Style::Small, Style::Boundary, Style::Constants,
                                  Style::Random, Style::Mixed, Style::Floats,   Style::Floats};
   style_ = isTame ? Style::Tame : kCycle[made_++ % (usesFloats_ ? 8 : 6)];
+  theme_.reset();
+  if (style_ == Style::Boundary) theme_ = kBoundaries[boundariesUsed_++ % kBoundaries.size()];
+  if (style_ == Style::Constants && !compared_.empty()) {
+    theme_ = compared_[compared_.size() - 1 - constantsUsed_++ % compared_.size()];
+  }
   for (const Shape& shape : shapes_) {
     if (shape.kind == Port::Kind::Spec) {
       fillSpec(shape, input);
@@ -149,6 +170,7 @@ void InputSource::fill(const Shape& shape, std::vector<std::uint32_t>& words, st
 
 std::uint64_t InputSource::pickInteger(const std::vector<std::uint32_t>& earlier) {
   if (style_ == Style::Tame) return below(2 + below(7));
+  if (theme_ && (earlier.empty() || below(2) == 0)) return *theme_;
   // An input mostly keeps to its style, so that many of its words are alike at once.
   Style style = style_;
   if (style == Style::Mixed || style == Style::Floats || below(4) == 0) {

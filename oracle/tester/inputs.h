@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -53,11 +54,17 @@ private:
   Trial& trial_;
   std::vector<Shape> shapes_;
   std::vector<std::uint64_t> integers_;
+  /// Those of the integers that something is compared with.
+  std::vector<std::uint64_t> compared_;
   std::vector<double> floats_;
   bool usesFloats_ = false;
   std::uint64_t state_ = 0;
   std::uint32_t made_ = 0;
   Style style_ = Style::Tame;
+  /// A value that half of this input's words have.
+  std::optional<std::uint64_t> theme_;
+  std::uint32_t boundariesUsed_ = 0;
+  std::uint32_t constantsUsed_ = 0;
 };
 
 } // namespace passproof::oracle

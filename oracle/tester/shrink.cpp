@@ -96,7 +96,13 @@ private:
   void lower(const std::string& key, std::size_t index) {
     const auto current = [&] { return best_.at(key)[index]; };
     const auto tryValue = [&](std::uint32_t value) {
-      return value < current() && attempt(key, [&](Words& words) { words[index] = value; });
+      const std::uint32_t old = current();
+      if (value >= old) return false;
+      if (attempt(key, [&](Words& words) { words[index] = value; })) return true;
+      // A fault often needs two words to be equal.
+      return std::count(best_.at(key).begin(), best_.at(key).end(), old) > 1 &&
+             attempt(key,
+                     [&](Words& words) { std::replace(words.begin(), words.end(), old, value); });
     };
     for (std::uint32_t small = 0; small < 8; ++small) {
       if (tryValue(small)) return;
