@@ -1,1 +1,7 @@
 passproof_layer(oracle passproof_ir)
+
+# Debian's Z3 comes with no CMake package, and only its C interface is used.
+find_path(Z3_INCLUDE_DIR z3.h PATH_SUFFIXES z3 REQUIRED)
+find_library(Z3_LIBRARY z3 REQUIRED)
+target_include_directories(passproof_oracle SYSTEM PRIVATE ${Z3_INCLUDE_DIR})
+target_link_libraries(passproof_oracle PRIVATE ${Z3_LIBRARY})

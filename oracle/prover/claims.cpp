@@ -1,0 +1,101 @@
+#include "passproof/oracle/prover/claims.h"
+
+#include <unordered_map>
+
+#include "passproof/oracle/interpreter/cell.h"
+#include "passproof/oracle/prover/terms/give_up.h"
+
+namespace passproof::oracle::prover {
+namespace {
+
+void compareScalars(Workspace& workspace, std::vector<Claim>& claims, Scope scope, Scalar before,
+                    Scalar after) {
+  Graph& graph = workspace.graph;
+  const unsigned width = graph.width(before.bits);
+  if (graph.width(after.bits) != width) throw GiveUp("signature", "the results differ in type");
+  before = narrowed(graph, scope.care, before);
+  after = narrowed(graph, scope.care, after);
+  if (before == after || graph.isZero(before.undefined)) {
+    claims.push_back({scope, before.bits, after.bits});
+    claims.push_back({scope, before.undefined, after.undefined});
+    return;
+  }
+  scope.care =
+      graph.without(scope.care, graph.binary(Kind::Eq, before.undefined, graph.ones(width)));
+  before = narrowed(graph, scope.care, before);
+  after = narrowed(graph, scope.care, after);
+  const auto whereDefined = [&](Term bits) {
+    return graph.binary(Kind::Or, bits, before.undefined);
+  };
+  claims.push_back({scope, before.undefined, whereDefined(after.undefined)});
+  claims.push_back({scope, whereDefined(before.bits), whereDefined(after.bits)});
+  if (width < 16) return;
+  // A NaN of any sign and payload is still no infinity.
+  const Term isFree = graph.binaryWith(Kind::Eq, before.undefined, nanFreedom(width));
+  if (isFree == kFalse) return;
+  scope.care = graph.both(scope.care, isFree);
+  const Term wasNan = workspace.floats.isSurelyNan(before);
+  claims.push_back({scope, wasNan, graph.both(wasNan, workspace.floats.isSurelyNan(after))});
+}
+
+/// The part of a hazard of `after` that those of `before` with a like cause do not cover.
+Term uncovered(Graph& graph, std::span<const Hazard> hazards, Term condition, Term cause) {
+  graph.spend(hazards.size() / 16);
+  for (const bool exactly : {true, false}) {
+    for (const Hazard& hazard : hazards) {
+      const bool related = (graph.facts(hazard.cause).support & graph.facts(cause).support) != 0;
+      if (exactly ? hazard.cause != cause : !related) continue;
+      // What is left of it after a partial cover is only harder to match.
+      const Term rest = graph.without(condition, hazard.condition);
+      if (rest == kFalse) return kFalse;
+      if (exactly) condition = rest;
+    }
+  }
+  return condition;
+}
+
+} // namespace
+
+void Claims::compareOutputs(Workspace& workspace, const Trace& before, const Trace& after) {
+  const Scope scope{before.ends, before.hazards.size()};
+  list.push_back({scope, before.ends, after.ends});
+  if (before.ends == kFalse || after.ends == kFalse) return;
+  list.push_back({scope, before.effects, after.effects});
+  if (before.result.size() != after.result.size()) {
+    throw GiveUp("signature", "the results differ in type");
+  }
+  for (std::size_t leaf = 0; leaf < before.result.size(); ++leaf) {
+    compareScalars(workspace, list, scope, before.result[leaf], after.result[leaf]);
+  }
+  for (std::size_t port = 0; port < before.buffers.size(); ++port) {
+    const Term anyIndex = workspace.inputs.freshVariable(32);
+    for (const auto& [first, second] : wordsToCompare(
+             workspace.graph, scope.care, before.buffers[port], after.buffers[port], anyIndex)) {
+      compareScalars(workspace, list, scope, first, second);
+    }
+  }
+}
+
+std::vector<Claim> Claims::open(Graph& graph) const {
+  std::unordered_map<Term, std::size_t> firstPlaces;
+  for (std::size_t place = 0; place < hazardsOfBefore.size(); ++place) {
+    firstPlaces.emplace(hazardsOfBefore[place].condition, place);
+  }
+  std::vector<Claim> claims;
+  for (Claim claim : list) {
+    if (claim.before == claim.after || claim.scope.care == kFalse) continue;
+    if (claim.cause != kNoTerm) {
+      const auto same = firstPlaces.find(claim.after);
+      if (same != firstPlaces.end() && same->second < claim.scope.hazards) continue;
+      claim.after = uncovered(graph, std::span(hazardsOfBefore).first(claim.scope.hazards),
+                              graph.both(claim.after, claim.scope.care), claim.cause);
+    } else {
+      claim.before = graph.assuming(claim.scope.care, claim.before);
+      claim.after = graph.assuming(claim.scope.care, claim.after);
+    }
+    if (claim.before != claim.after) claims.push_back(claim);
+  }
+  return claims;
+}
+
+} // namespace passproof::oracle::prover

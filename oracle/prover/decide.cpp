@@ -1,0 +1,149 @@
+#include "passproof/oracle/prover/decide.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "passproof/oracle/prover/solver/sweep.h"
+
+namespace passproof::oracle::prover {
+namespace {
+
+using Status = Answer::Status;
+
+constexpr std::uint32_t kShortBuffer = 64;
+constexpr std::uint32_t kLongBuffer = 1U << 16U;
+constexpr unsigned kSuspectLanes = 4;
+/// Z3 does work that its limit does not count, so a larger query is not asked.
+constexpr std::size_t kMaxQueryTerms = 20'000;
+
+} // namespace
+
+Decider::Decider(Workspace& workspace, Tools& tools)
+    : graph_(workspace.graph), inputs_(workspace.inputs), tools_(tools), simulation_(graph_) {
+  // Most lanes need room for the program to run at all.
+  Lanes lengths{};
+  for (unsigned lane = 0; lane < kLaneCount; ++lane) {
+    lengths.at(lane) = lane % 8 == 7 ? lane / 3 : lane % 8 == 6 ? kLongBuffer : kShortBuffer;
+  }
+  for (const Term spare : inputs_.spareWords()) simulation_.set(spare, lengths);
+}
+
+// These two stay out of diagrams, which a long list of unrelated conditions would blow up.
+Term Decider::all(Term left, Term right) {
+  return graph_.make({Kind::Select, 1, {left, right, kFalse}});
+}
+Term Decider::any(Term left, Term right) {
+  return graph_.make({Kind::Select, 1, {left, kTrue, right}});
+}
+
+Term Decider::violation(const Claims& claims, std::span<const Claim> open) {
+  std::vector<Term> defined = {kTrue};
+  for (const Hazard& hazard : claims.hazardsOfBefore) {
+    defined.push_back(excluding(defined.back(), {&hazard, 1}));
+  }
+  Term broken = kFalse;
+  for (const Claim& claim : open) {
+    const Term equal = graph_.verbatim({Kind::Eq, 1, {claim.before, claim.after}});
+    const Term inScope = all(claim.scope.care, defined.at(claim.scope.hazards));
+    broken = any(all(graph_.invert(equal), inScope), broken);
+  }
+  return broken;
+}
+
+std::vector<Input> Decider::inputsOf(const Model& model) const {
+  std::vector<Input> inputs = {inputs_.inputOf(model, kShortBuffer)};
+  Input longer = inputs_.inputOf(model, kLongBuffer);
+  if (longer != inputs[0]) inputs.push_back(std::move(longer));
+  return inputs;
+}
+
+Search Decider::simulate(Term condition) {
+  Search search;
+  std::uint64_t lanes = simulation_.lanesWhere(condition);
+  for (unsigned count = 0; lanes != 0 && count < kSuspectLanes; ++count, lanes &= lanes - 1) {
+    const auto lane = static_cast<unsigned>(std::countr_zero(lanes));
+    search.status = Status::Yes;
+    search.inputs.push_back(
+        inputs_.inputOf(simulation_.modelOf(lane, std::array{condition}), kLongBuffer));
+  }
+  return search;
+}
+
+Search Decider::solve(std::string_view name, Term condition, std::uint64_t limit) {
+  const Answer answer = tools_.solver.solve(graph_, {name, {condition}, limit});
+  if (answer.status != Status::Yes) return {answer.status};
+  Search search{Status::Yes, inputsOf(answer.model)};
+  if (search.inputs.size() == 1) return search;
+  // Cutting the buffers short may have lost what the model showed.
+  const Answer shorter = tools_.solver.solve(
+      graph_, {"shorter", {condition, inputs_.lengthsWithin(kShortBuffer)}, limit / 8});
+  if (shorter.status == Status::Yes)
+    search.inputs.insert(search.inputs.begin(), inputsOf(shorter.model)[0]);
+  return search;
+}
+
+void Decider::sweepClaims(Claims& claims, std::span<const Claim> open) {
+  SweepRoots before;
+  SweepRoots after;
+  for (const Claim& claim : open) {
+    before.open.insert(before.open.end(), {claim.before, claim.scope.care});
+    after.open.push_back(claim.after);
+  }
+  for (const Hazard& hazard : claims.hazardsOfBefore) before.others.push_back(hazard.condition);
+  for (const Claim& claim : claims.list) {
+    before.others.push_back(claim.before);
+    after.others.push_back(claim.after);
+  }
+  Substitution merged = sweep(graph_, simulation_, tools_.lemmas, before, after);
+  for (Hazard& hazard : claims.hazardsOfBefore) {
+    hazard = {merged(hazard.condition), merged(hazard.cause)};
+  }
+  claims.list.clear();
+  for (const Claim& claim : open) {
+    claims.list.push_back({{merged(claim.scope.care), claim.scope.hazards},
+                           merged(claim.before),
+                           merged(claim.after),
+                           merged(claim.cause)});
+  }
+}
+
+Search Decider::findViolation(Claims claims) {
+  std::vector<Claim> open = claims.open(graph_);
+  if (open.empty()) return {Status::No};
+  if (Search found = simulate(violation(claims, open)); found.status == Status::Yes) return found;
+  sweepClaims(claims, open);
+  open = claims.open(graph_);
+  if (open.empty()) return {Status::No};
+
+  const Term broken = violation(claims, open);
+  if (graph_.cone(std::array{broken}).size() > kMaxQueryTerms) return {};
+  const Query outline{"outline", {broken}, tools_.budget / 4, true};
+  if (tools_.solver.solve(graph_, outline).status == Status::No) return {Status::No};
+  return solve("refinement", broken, tools_.budget);
+}
+
+Term Decider::excluding(Term condition, std::span<const Hazard> hazards) {
+  for (const Hazard& hazard : hazards) {
+    condition = graph_.make({Kind::Select, 1, {hazard.condition, kFalse, condition}});
+  }
+  return condition;
+}
+
+Search Decider::simulateInput(Term condition, std::span<const Hazard> hazards) {
+  return simulate(excluding(condition, hazards));
+}
+
+bool Decider::isImpossible(Term condition, std::span<const Hazard> hazards) {
+  std::uint64_t lanes = simulation_.lanesWhere(condition);
+  for (const Hazard& hazard : hazards) lanes &= ~simulation_.lanesWhere(hazard.condition);
+  return lanes == 0 && findInput(condition, hazards).status == Status::No;
+}
+
+Search Decider::findInput(Term condition, std::span<const Hazard> hazards) {
+  condition = excluding(condition, hazards);
+  if (Search found = simulate(condition); found.status == Status::Yes) return found;
+  if (graph_.cone(std::array{condition}).size() > kMaxQueryTerms) return {};
+  return solve("defined", condition, tools_.budget / 4);
+}
+
+} // namespace passproof::oracle::prover

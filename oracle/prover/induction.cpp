@@ -1,0 +1,294 @@
+// The variables of a summarised loop stand for its state at the header in one iteration. Choosing
+// an iteration for each loop makes the program acyclic, and every state of a real run is met by
+// some choice in which the loops already left are at their last iteration. So a claim may assume
+// that finished loops do not repeat, and that `before` had no undefined behaviour up to that point.
+
+#include "passproof/oracle/prover/induction.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "passproof/oracle/prover/solver/simulation.h"
+#include "passproof/oracle/prover/terms/substitution.h"
+
+namespace passproof::oracle::prover {
+namespace {
+
+using Carried = LoopSummary::Carried;
+
+void substitute(Substitution& replace, Scalar& scalar) {
+  scalar = {replace(scalar.bits), replace(scalar.undefined)};
+}
+
+/// `arrays` renames the sources of whole writes, as `replace` does in terms.
+void substitute(Substitution& replace, const std::map<std::uint64_t, std::uint64_t>& arrays,
+                Buffer& buffer) {
+  for (Buffer::Write& write : buffer.writes) {
+    write.guard = replace(write.guard);
+    write.index = replace(write.index);
+    substitute(replace, write.word);
+    if (write.index == kNoTerm && arrays.contains(write.source)) {
+      write.source = arrays.at(write.source);
+    }
+  }
+}
+
+void substitute(Substitution& replace, const std::map<std::uint64_t, std::uint64_t>& arrays,
+                Trace& trace) {
+  trace.ends = replace(trace.ends);
+  trace.effects = replace(trace.effects);
+  for (Scalar& leaf : trace.result) substitute(replace, leaf);
+  for (Buffer& buffer : trace.buffers) substitute(replace, arrays, buffer);
+  for (Hazard& hazard : trace.hazards) hazard = {replace(hazard.condition), replace(hazard.cause)};
+  for (LoopSummary& loop : trace.loops) {
+    loop.entered = replace(loop.entered);
+    loop.repeats = replace(loop.repeats);
+    for (Carried& value : loop.values) {
+      value = {replace(value.variable), replace(value.first), replace(value.next)};
+    }
+    for (auto& [port, buffer] : loop.buffers) {
+      substitute(replace, arrays, buffer.first);
+      substitute(replace, arrays, buffer.next);
+    }
+  }
+}
+
+/// What may be assumed on entering a loop, and at the end of its body.
+struct LoopScopes {
+  Scope entry;
+  Scope end;
+};
+
+/// Holds when none of the first `count` loops repeats, apart from `current` and those around it.
+Term othersFinished(Graph& graph, const Trace& trace, std::size_t count,
+                    std::optional<std::size_t> current) {
+  std::set<std::size_t> running;
+  for (; current; current = trace.loops[*current].parent) running.insert(*current);
+  Term finished = kTrue;
+  for (std::size_t loop = 0; loop < count; ++loop) {
+    if (!running.contains(loop)) finished = graph.without(finished, trace.loops[loop].repeats);
+  }
+  return finished;
+}
+
+LoopScopes scopesOf(Graph& graph, const Trace& trace, std::size_t index) {
+  const LoopSummary& loop = trace.loops[index];
+  return {{othersFinished(graph, trace, index, index), loop.hazardsAtEntry},
+          {othersFinished(graph, trace, loop.loopsAtEnd, index), loop.hazardsAtEnd}};
+}
+
+/// A loop's terms without what only says that it is reached, for guessing by simulation.
+std::vector<LoopSummary> sketchesOf(Graph& graph, const Trace& trace) {
+  std::vector<LoopSummary> sketches;
+  for (std::size_t index = 0; index < trace.loops.size(); ++index) {
+    const LoopSummary& loop = trace.loops[index];
+    const auto [entry, end] = scopesOf(graph, trace, index);
+    const Term entering = graph.both(entry.care, loop.entered);
+    const Term repeating = graph.both(end.care, loop.repeats);
+    LoopSummary& sketch = sketches.emplace_back();
+    sketch.entered = graph.assuming(entry.care, loop.entered);
+    sketch.repeats = graph.assuming(graph.both(end.care, loop.entered), loop.repeats);
+    for (const Carried& value : loop.values) {
+      sketch.values.push_back({value.variable, graph.assuming(entering, value.first),
+                               graph.assuming(repeating, value.next)});
+    }
+  }
+  return sketches;
+}
+
+class Induction {
+public:
+  Induction(Workspace& workspace, Trace before, Trace after)
+      : workspace_(workspace), graph_(workspace.graph), simulation_(graph_),
+        before_(std::move(before)), after_(std::move(after)),
+        beforeSketches_(sketchesOf(graph_, before_)), afterSketches_(sketchesOf(graph_, after_)) {}
+
+  std::optional<Claims> claims() {
+    if (!matchLoops() || !keepsOrder()) return std::nullopt;
+    guessClasses();
+    Substitution tie = tying();
+    substitute(tie, arrays_, before_);
+    substitute(tie, arrays_, after_);
+
+    Claims claims{.hazardsOfBefore = before_.hazards};
+    const Term allFinished = othersFinished(graph_, before_, before_.loops.size(), std::nullopt);
+    std::vector<Scope> hazardScopes(after_.hazards.size(), {allFinished, before_.hazards.size()});
+    for (std::size_t index = 0; index < after_.loops.size(); ++index) {
+      const LoopSummary& loop = after_.loops[index];
+      const LoopScopes scopes = scopesOf(graph_, before_, partners_[index]);
+      compareLoops(claims, scopes, before_.loops[partners_[index]], loop);
+      for (std::size_t hazard = loop.hazardsAtEntry; hazard < loop.hazardsAtEnd; ++hazard) {
+        hazardScopes[hazard] = scopes.end;
+      }
+    }
+    for (std::size_t hazard = 0; hazard < after_.hazards.size(); ++hazard) {
+      claims.excludeHazard(hazardScopes[hazard], after_.hazards[hazard]);
+    }
+    claims.compareOutputs(workspace_, before_, after_);
+    return claims;
+  }
+
+private:
+  /// Pairs each loop of `after` with the one whose first iteration is most like its own.
+  bool matchLoops() {
+    Substitution atStart(graph_);
+    for (const Trace* trace : {&before_, &after_}) {
+      for (const LoopSummary& loop : trace->loops) {
+        for (const auto& [port, buffer] : loop.buffers) {
+          atStart.renameArray(buffer.source, port);
+          atStart.renameArray(buffer.source + 1, port);
+        }
+      }
+    }
+    for (const auto* sketches : {&beforeSketches_, &afterSketches_}) {
+      for (const LoopSummary& loop : *sketches) {
+        for (const Carried& value : loop.values) atStart.set(value.variable, atStart(value.first));
+      }
+    }
+    for (std::size_t index = 0; index < after_.loops.size(); ++index) {
+      std::optional<std::size_t> parent = after_.loops[index].parent;
+      if (parent) parent = partners_[*parent];
+      std::pair<unsigned, std::size_t> best;
+      for (std::size_t other = 0; other < before_.loops.size(); ++other) {
+        if (before_.loops[other].parent != parent || std::ranges::count(partners_, other)) continue;
+        const unsigned score = likeness(atStart, beforeSketches_[other], afterSketches_[index]);
+        if (score > best.first) best = {score, other};
+      }
+      if (best.first == 0) return false;
+      partners_.push_back(best.second);
+    }
+    return true;
+  }
+
+  unsigned likeness(Substitution& atStart, const LoopSummary& left, const LoopSummary& right) {
+    const auto signature = [&](Term term) { return simulation_.signatureOf(atStart(term)); };
+    const auto alike = [&](Term one, Term other) {
+      const std::uint64_t first = signature(one);
+      return first == signature(other);
+    };
+    unsigned score = alike(left.entered, right.entered) ? 10'000 : 1;
+    if (alike(left.repeats, right.repeats)) score += 1000;
+    std::set<std::uint64_t> nextValues;
+    for (const Carried& value : left.values) nextValues.insert(signature(value.next));
+    for (const Carried& value : right.values) score += nextValues.contains(signature(value.next));
+    return score;
+  }
+
+  /// Loops may change places only if no run enters both.
+  bool keepsOrder() {
+    for (std::size_t later = 0; later < partners_.size(); ++later) {
+      for (std::size_t earlier = 0; earlier < later; ++earlier) {
+        if (partners_[earlier] > partners_[later] &&
+            graph_.both(before_.loops[partners_[earlier]].entered,
+                        before_.loops[partners_[later]].entered) != kFalse) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /// Gives the members of each class one variable, and partners' buffers one pair of arrays.
+  Substitution tying() {
+    Substitution tie(graph_);
+    for (const std::vector<Carried>& members : classes_) {
+      for (const Carried& member : members) tie.set(member.variable, members[0].variable);
+    }
+    for (const auto& [array, replacement] : arrays_) tie.renameArray(array, replacement);
+    return tie;
+  }
+
+  /// Starts from all values of two partners being equal, and splits what simulation tells apart.
+  void guessClasses() {
+    for (std::size_t index = 0; index < after_.loops.size(); ++index) {
+      std::map<unsigned, std::vector<Carried>> byWidth;
+      for (const auto* loop : {&beforeSketches_[partners_[index]], &afterSketches_[index]}) {
+        for (const Carried& value : loop->values) {
+          byWidth[graph_.width(value.variable)].push_back(value);
+        }
+      }
+      for (auto& [width, members] : byWidth) classes_.push_back(std::move(members));
+      const auto& partner = before_.loops[partners_[index]].buffers;
+      for (const auto& [port, buffer] : after_.loops[index].buffers) {
+        if (!partner.contains(port)) continue;
+        arrays_[buffer.source] = partner.at(port).source;
+        arrays_[buffer.source + 1] = partner.at(port).source + 1;
+      }
+    }
+    while (splitClasses()) {
+    }
+  }
+
+  bool splitClasses() {
+    Substitution tie = tying();
+    std::vector<std::vector<Carried>> parts;
+    for (const std::vector<Carried>& members : classes_) {
+      std::map<std::uint64_t, std::size_t> places;
+      for (const Carried& member : members) {
+        std::uint64_t behaviour = 0;
+        if (members.size() > 1) {
+          behaviour = simulation_.signatureOf(tie(member.first));
+          behaviour = mix(mix(0, behaviour), simulation_.signatureOf(tie(member.next)));
+        }
+        const auto [place, isNew] = places.emplace(behaviour, parts.size());
+        if (isNew) parts.emplace_back();
+        parts[place->second].push_back(member);
+      }
+    }
+    const bool anySplit = parts.size() != classes_.size();
+    classes_ = std::move(parts);
+    return anySplit;
+  }
+
+  void compareBuffers(Claims& claims, Scope scope, const Buffer& left, const Buffer& right) {
+    const Term anyIndex = workspace_.inputs.freshVariable(32);
+    for (const auto& [one, other] : wordsToCompare(graph_, scope.care, left, right, anyIndex)) {
+      claims.list.push_back({scope, one.bits, other.bits});
+      claims.list.push_back({scope, one.undefined, other.undefined});
+    }
+  }
+
+  /// The two are entered together and repeat together, and what shares a variable stays equal.
+  void compareLoops(Claims& claims, LoopScopes scopes, const LoopSummary& left,
+                    const LoopSummary& right) {
+    claims.list.push_back({scopes.entry, left.entered, right.entered});
+    claims.list.push_back({scopes.end, left.repeats, right.repeats});
+    const Scope entering{graph_.both(scopes.entry.care, left.entered), scopes.entry.hazards};
+    const Scope repeating{graph_.both(scopes.end.care, left.repeats), scopes.end.hazards};
+    std::map<Term, Carried> leaders;
+    for (const LoopSummary* loop : {&left, &right}) {
+      for (const Carried& value : loop->values) {
+        const Carried& leader = leaders.emplace(value.variable, value).first->second;
+        claims.list.push_back({entering, leader.first, value.first});
+        claims.list.push_back({repeating, leader.next, value.next});
+      }
+    }
+    for (const auto& [port, buffer] : right.buffers) {
+      if (!left.buffers.contains(port)) continue;
+      compareBuffers(claims, entering, left.buffers.at(port).first, buffer.first);
+      compareBuffers(claims, repeating, left.buffers.at(port).next, buffer.next);
+    }
+  }
+
+  Workspace& workspace_;
+  Graph& graph_;
+  Simulation simulation_;
+  Trace before_;
+  Trace after_;
+  std::vector<LoopSummary> beforeSketches_;
+  std::vector<LoopSummary> afterSketches_;
+  /// By loop of `after`, the loop of `before`.
+  std::vector<std::size_t> partners_;
+  /// Values of two partners that are guessed to be equal in every iteration.
+  std::vector<std::vector<Carried>> classes_;
+  std::map<std::uint64_t, std::uint64_t> arrays_;
+};
+
+} // namespace
+
+std::optional<Claims> inductionClaims(Workspace& workspace, Trace before, Trace after) {
+  return Induction(workspace, std::move(before), std::move(after)).claims();
+}
+
+} // namespace passproof::oracle::prover

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "passproof/oracle/prover/claims.h"
+
+namespace passproof::oracle::prover {
+
+/// For traces whose loops are summarised: claims that together show, by induction over the
+/// iterations, that the two run in step and that `after` refines `before`. Which loops and which of
+/// their values correspond is a guess, and the claims are what checks it.
+///
+/// Empty if a loop of `after` has no partner, as nothing then shows that it ends.
+std::optional<Claims> inductionClaims(Workspace& workspace, Trace before, Trace after);
+
+} // namespace passproof::oracle::prover

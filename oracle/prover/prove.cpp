@@ -1,0 +1,184 @@
+#include "passproof/oracle/prove.h"
+
+#include <array>
+#include <optional>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "passproof/oracle/prover/decide.h"
+#include "passproof/oracle/prover/induction.h"
+#include "passproof/oracle/prover/terms/give_up.h"
+
+namespace passproof::oracle {
+namespace prover {
+namespace {
+
+/// For each attempt: a fixed part, and a part for each instruction of the pair.
+constexpr std::uint64_t kBaseWork = 400'000;
+constexpr std::uint64_t kWorkPerInstruction = 200;
+/// The bound to fall back on when the one that was asked for takes too much work.
+constexpr std::uint32_t kSmallBound = 2;
+
+using Pair = std::array<const ir::Inst*, 2>;
+
+Proof unproved(std::string reason, std::string detail, std::vector<Input> suspects = {}) {
+  return {
+      .reason = std::move(reason), .detail = std::move(detail), .suspects = std::move(suspects)};
+}
+
+Proof fromFailure(Search search) {
+  if (search.status == Answer::Status::Undecided) {
+    return unproved("solver-budget", "Z3 reached its limit on work");
+  }
+  return unproved("unconfirmed-difference",
+                  "the prover saw a difference that no run has shown to be a fault",
+                  std::move(search.inputs));
+}
+
+/// One way of treating loops, on a graph of its own.
+class Attempt {
+public:
+  Attempt(Pair pair, Tools& tools) : pair_(pair), workspace_(pair), decider_(workspace_, tools) {
+    std::uint64_t work = kBaseWork;
+    for (const ir::Inst* entry : pair) work += kWorkPerInstruction * entry->module().idBound();
+    workspace_.graph.allowWork(work);
+  }
+
+  Proof byUnrolling(LoopPolicy policy) {
+    const Trace before = evaluate(workspace_, Side::Before, *pair_[0], policy);
+    const std::uint32_t bound = policy.bound;
+    Trace after = evaluate(workspace_, Side::After, *pair_[1], policy);
+    if (!after.cuts.empty() && after.cuts != before.cuts && outlasts(before, after)) {
+      // The bound limits `before` alone.
+      policy.bound = 2 * bound + 2;
+      after = evaluate(workspace_, Side::After, *pair_[1], policy);
+      if (outlasts(before, after)) {
+        return unproved("loop-bound", "`after` can loop far more often than `before`", suspects_);
+      }
+    }
+    Search search = decider_.findViolation(claimsOf(before, after));
+    if (search.status != Answer::Status::No) return fromFailure(std::move(search));
+    if (before.cuts.empty() || !canBeCut(before)) return unlessVacuous(before);
+    return {.status = Proof::Status::Bounded,
+            .reason = "loop-bound",
+            .detail = fmt::format("proved for up to {} rounds of each loop", bound),
+            .bound = bound,
+            .suspects = suspects_};
+  }
+
+  Proof byInduction() {
+    const LoopPolicy policy{.mode = LoopPolicy::Mode::Summarise};
+    const Trace before = evaluate(workspace_, Side::Before, *pair_[0], policy);
+    Trace after = evaluate(workspace_, Side::After, *pair_[1], policy);
+    if (!before.loops.empty()) {
+      auto claims = inductionClaims(workspace_, before, std::move(after));
+      if (claims && decider_.findViolation(std::move(*claims)).status == Answer::Status::No) {
+        return unlessVacuous(before);
+      }
+    }
+    return unproved("induction", "the loops do not run in step");
+  }
+
+  Proof definedInputs(LoopPolicy policy) {
+    const Trace trace = evaluate(workspace_, Side::Before, *pair_[0], policy);
+    return {.suspects = decider_.findInput(trace.ends, trace.hazards).inputs};
+  }
+
+private:
+  /// All that `before` does not cut short, or it would not end, is in the scope.
+  Claims claimsOf(const Trace& before, const Trace& after) {
+    Claims claims{.hazardsOfBefore = before.hazards};
+    for (const Hazard& hazard : after.hazards) {
+      claims.excludeHazard({before.ends, before.hazards.size()}, hazard);
+    }
+    claims.compareOutputs(workspace_, before, after);
+    return claims;
+  }
+
+  /// Whether simulation finds `after` cut short where `before` ends. If it misses such an input,
+  /// the claim that `after` ends fails instead.
+  bool outlasts(const Trace& before, const Trace& after) {
+    const Term stranded = workspace_.graph.without(before.ends, after.ends);
+    Search search = decider_.simulateInput(stranded, before.hazards);
+    suspects_ = std::move(search.inputs);
+    return search.status == Answer::Status::Yes;
+  }
+
+  /// An input past the bound is also worth a run.
+  bool canBeCut(const Trace& before) {
+    Term cut = kFalse;
+    for (const Term part : before.cuts) cut = workspace_.graph.either(cut, part);
+    Search search = decider_.findInput(cut, before.hazards);
+    suspects_ = std::move(search.inputs);
+    return search.status != Answer::Status::No;
+  }
+
+  Proof unlessVacuous(const Trace& before) {
+    if (decider_.isImpossible(before.ends, before.hazards)) {
+      return unproved("vacuous", "`before` has undefined behaviour on every input");
+    }
+    return {.status = Proof::Status::Proved};
+  }
+
+  Pair pair_;
+  Workspace workspace_;
+  Decider decider_;
+  std::vector<Input> suspects_;
+};
+
+template <typename Method> Proof attempt(Pair pair, Tools& tools, Method method) {
+  try {
+    Attempt fresh(pair, tools);
+    return method(fresh);
+  } catch (const GiveUp& failure) {
+    return unproved(failure.reason(), failure.what());
+  } catch (const ir::Unsupported& failure) {
+    return unproved("unsupported", failure.what());
+  }
+}
+
+} // namespace
+} // namespace prover
+
+struct Prover::State {
+  explicit State(ProverOptions options)
+      : loopBound(options.loopBound), tools(options.solverBudget, std::move(options.dumpSmt)) {}
+
+  Proof unroll(prover::Pair pair, prover::LoopPolicy::Mode mode, std::uint32_t bound) {
+    return prover::attempt(pair, tools,
+                           [&](auto& fresh) { return fresh.byUnrolling({mode, bound}); });
+  }
+
+  std::uint32_t loopBound;
+  prover::Tools tools;
+};
+
+Prover::Prover(ProverOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+Prover::Prover(Prover&& other) noexcept = default;
+Prover& Prover::operator=(Prover&& other) noexcept = default;
+Prover::~Prover() = default;
+
+Proof Prover::prove(const ir::Inst& before, const ir::Inst& after) {
+  using Mode = prover::LoopPolicy::Mode;
+  const prover::Pair pair = {&before, &after};
+  Proof proof = state_->unroll(pair, Mode::Exhaust, state_->loopBound);
+  const bool hasOpenLoop = proof.reason == "loop-bound";
+  if (!hasOpenLoop && proof.reason != "work-limit" && proof.reason != "solver-budget") return proof;
+
+  Proof induction =
+      prover::attempt(pair, state_->tools, [](auto& fresh) { return fresh.byInduction(); });
+  if (induction.status == Proof::Status::Proved) return induction;
+  if (hasOpenLoop) proof = state_->unroll(pair, Mode::Bound, state_->loopBound);
+  if (proof.reason != "work-limit") return proof;
+  return state_->unroll(pair, Mode::StrictBound, std::min(state_->loopBound, prover::kSmallBound));
+}
+
+std::vector<Input> Prover::findDefinedInputs(const ir::Inst& entry) {
+  const prover::LoopPolicy policy{prover::LoopPolicy::Mode::Bound, state_->loopBound};
+  return prover::attempt({&entry, &entry}, state_->tools,
+                         [&](auto& fresh) { return fresh.definedInputs(policy); })
+      .suspects;
+}
+
+} // namespace passproof::oracle

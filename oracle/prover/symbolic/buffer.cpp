@@ -1,0 +1,161 @@
+#include "passproof/oracle/prover/symbolic/buffer.h"
+
+#include <algorithm>
+#include <bit>
+#include <set>
+
+namespace passproof::oracle::prover {
+namespace {
+
+using Write = Buffer::Write;
+
+bool isFixed(const Graph& graph, const Write& write) {
+  return graph.is(write.index, Kind::Const);
+}
+
+Term covers(Graph& graph, const Write& write, Term index) {
+  return write.index == kNoTerm ? kTrue : graph.binary(Kind::Eq, write.index, index);
+}
+
+Scalar wordWritten(Graph& graph, const Write& write, Term index) {
+  if (write.index != kNoTerm) return write.word;
+  return {graph.read(write.source, index), graph.read(write.source + 1, index)};
+}
+
+Scalar readWord(Graph& graph, const Buffer& buffer, Term path, Term index) {
+  graph.spend(buffer.writes.size() / 4);
+  std::vector<std::pair<Term, Scalar>> hits;
+  for (auto write = buffer.writes.rbegin(); write != buffer.writes.rend(); ++write) {
+    const Term hit = graph.assuming(path, graph.both(covers(graph, *write, index), write->guard));
+    if (hit != kFalse) hits.emplace_back(hit, wordWritten(graph, *write, index));
+    if (hit == kTrue) break;
+  }
+  Scalar word = definedScalar(graph, graph.read(buffer.array, index));
+  for (auto hit = hits.rbegin(); hit != hits.rend(); ++hit) {
+    word = hit->first == kTrue ? hit->second : chooseScalar(graph, hit->first, hit->second, word);
+  }
+  return narrowed(graph, path, word);
+}
+
+/// Joins an earlier write to the same word where none between can overlap it, and keeps runs of
+/// fixed places sorted, so that the order of independent stores leaves no trace.
+void writeWord(Graph& graph, Buffer& buffer, const Write& write) {
+  graph.spend(buffer.writes.size() / 4);
+  for (auto old = buffer.writes.rbegin(); old != buffer.writes.rend(); ++old) {
+    if (old->index == write.index) {
+      old->word = write.guard == kTrue ? write.word
+                                       : chooseScalar(graph, write.guard, write.word, old->word);
+      old->guard = graph.either(old->guard, write.guard);
+      return;
+    }
+    if (covers(graph, *old, write.index) != kFalse &&
+        graph.both(old->guard, write.guard) != kFalse) {
+      break;
+    }
+  }
+  auto place = buffer.writes.end();
+  while (place != buffer.writes.begin() && isFixed(graph, write) && isFixed(graph, place[-1]) &&
+         graph[write.index].payload < graph[place[-1].index].payload) {
+    --place;
+  }
+  buffer.writes.insert(place, write);
+}
+
+/// A part of an access that lies within one word.
+struct Piece {
+  Term index;
+  Term shift;
+  unsigned size;
+};
+
+std::vector<Piece> piecesOf(Graph& graph, const Location& at, unsigned size) {
+  const auto alignment = static_cast<unsigned>(std::countr_zero(graph.facts(at.byte).ones | 4U));
+  const unsigned pieceSize = std::min(size, 8U << alignment);
+  std::vector<Piece> pieces;
+  for (unsigned done = 0; done < size; done += pieceSize) {
+    const Term byte = graph.binaryWith(Kind::Add, at.byte, done / 8);
+    const Term index = graph.binary(Kind::Add, at.word, graph.binaryWith(Kind::LShr, byte, 2));
+    const Term shift = graph.binaryWith(Kind::Mul, graph.binaryWith(Kind::And, byte, 3), 8);
+    pieces.push_back({index, shift, pieceSize});
+  }
+  return pieces;
+}
+
+Term replaceField(Graph& graph, Term word, Term field, const Piece& piece) {
+  const Term mask =
+      graph.binary(Kind::Shl, graph.constant(32, ir::lowMask(piece.size)), piece.shift);
+  const Term kept = graph.binary(Kind::And, word, graph.invert(mask));
+  return graph.binary(Kind::Or, kept,
+                      graph.binary(Kind::Shl, graph.resize(field, 32), piece.shift));
+}
+
+/// The word at an index that is free. A diagram would have to relate all the writes' atoms.
+Scalar anyWord(Graph& graph, const Buffer& buffer, Term care, Term index) {
+  const auto select = [&](unsigned width, Term condition, Term ifTrue, Term ifFalse) {
+    return graph.make(
+        {Kind::Select, static_cast<std::uint8_t>(width), {condition, ifTrue, ifFalse}});
+  };
+  Scalar word = definedScalar(graph, graph.read(buffer.array, index));
+  for (Write write : buffer.writes) {
+    const Term live = graph.both(care, write.guard);
+    if (live == kFalse) continue;
+    write.index = graph.assuming(live, write.index);
+    const Term covered = covers(graph, write, index);
+    const Term hit = select(1, graph.assuming(care, write.guard), covered, kFalse);
+    const Scalar written = narrowed(graph, live, wordWritten(graph, write, index));
+    word = {select(32, hit, written.bits, word.bits),
+            select(32, hit, written.undefined, word.undefined)};
+  }
+  return word;
+}
+
+} // namespace
+
+Scalar Buffer::load(Graph& graph, Term path, const Location& at, unsigned size) const {
+  Scalar value;
+  for (const Piece& piece : piecesOf(graph, at, size)) {
+    const Scalar word = readWord(graph, *this, path, piece.index);
+    const Scalar shifted{graph.binary(Kind::LShr, word.bits, piece.shift),
+                         graph.binary(Kind::LShr, word.undefined, piece.shift)};
+    const Scalar part = extractScalar(graph, shifted, 0, piece.size);
+    value = value.bits == kNoTerm ? part : concatScalars(graph, value, part);
+  }
+  return value;
+}
+
+void Buffer::store(Graph& graph, Term path, const Location& at, Scalar value) {
+  unsigned done = 0;
+  for (const Piece& piece : piecesOf(graph, at, graph.width(value.bits))) {
+    Scalar word = extractScalar(graph, value, done, piece.size);
+    if (piece.size < 32) {
+      const Scalar old = readWord(graph, *this, path, piece.index);
+      word = {replaceField(graph, old.bits, word.bits, piece),
+              replaceField(graph, old.undefined, word.undefined, piece)};
+    }
+    writeWord(graph, *this, {.guard = path, .index = piece.index, .word = word});
+    done += piece.size;
+  }
+}
+
+std::vector<std::pair<Scalar, Scalar>> wordsToCompare(Graph& graph, Term care, const Buffer& left,
+                                                      const Buffer& right, Term anyIndex) {
+  if (left == right) return {};
+  std::set<Term> indices;
+  for (const Buffer* buffer : {&left, &right}) {
+    for (const Write& write : buffer->writes) {
+      if (!isFixed(graph, write)) {
+        const Scalar first = anyWord(graph, left, care, anyIndex);
+        return {{first, anyWord(graph, right, care, anyIndex)}};
+      }
+      indices.insert(write.index);
+    }
+  }
+  std::vector<std::pair<Scalar, Scalar>> pairs;
+  for (const Term index : indices) {
+    const Scalar first = readWord(graph, left, care, index);
+    pairs.emplace_back(first, readWord(graph, right, care, index));
+  }
+  return pairs;
+}
+
+} // namespace passproof::oracle::prover

@@ -1,0 +1,183 @@
+#include "passproof/oracle/prover/symbolic/floats.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "passproof/oracle/interpreter/cell.h"
+
+namespace passproof::oracle::prover {
+namespace {
+
+using ir::Op;
+
+constexpr std::uint64_t infinityOf(unsigned width) {
+  return ir::lowMask(width) & ~nanFreedom(width);
+}
+
+constexpr bool includes(ir::Flags flags, ir::Flags others) {
+  return (others & ~flags) == 0;
+}
+
+/// One spelling for comparisons that mirror each other, and for operands that commute.
+void orderOperands(Operation& operation) {
+  auto& [first, second, third, fourth] = operation.operands;
+  const bool mirrored = operation.op == Op::FGt || operation.op == Op::FGe;
+  const bool commutes = ir::has(operation.op, ir::Commutative) || operation.op == Op::Fma;
+  if (mirrored || (commutes && second.bits < first.bits)) std::swap(first, second);
+  if (mirrored) operation.op = operation.op == Op::FGt ? Op::FLt : Op::FLe;
+}
+
+} // namespace
+
+/// An operation of `after` that tightens one of `before` takes that one's flags: its result is one
+/// that those allow. Returns whether the operation may be folded away, which would hide its flags.
+bool Floats::settleFlags(Side side, Operation& operation, const Operands& operands) {
+  // A `math` function has no one value, whatever its flags.
+  const bool isExact = operation.flags == 0 && operation.op != Op::Math;
+  auto& seen = flagsSeen_[{operation.op, operation.width << 8U | operation.function, operands}];
+  const bool isKnown = std::ranges::find(seen, operation.flags) != seen.end();
+  if (side == Side::Before) {
+    if (!isKnown) seen.push_back(operation.flags);
+    commonFlags_ = commonFlags_.value_or(operation.flags) & operation.flags;
+    return true;
+  }
+  if (isKnown) return true;
+  for (const ir::Flags flags : seen) {
+    if (!includes(flags, operation.flags)) continue;
+    operation.flags = flags;
+    return true;
+  }
+  return isExact ||
+         (operation.op != Op::Math && includes(commonFlags_.value_or(0), operation.flags));
+}
+
+/// Tests each leaf of a choice, so that it meets the tests in the leaves' masks.
+Term Floats::isNan(Term bits) {
+  if (const auto known = nanTests_.find(bits); known != nanTests_.end()) return known->second;
+  const Node node = graph_[bits];
+  if (node.kind == Kind::Branch) {
+    const Term ifTrue = isNan(node.operands[1]);
+    const Term result = graph_.choose(node.operands[0], ifTrue, isNan(node.operands[2]));
+    return nanTests_[bits] = result;
+  }
+  const Term size = graph_.binaryWith(Kind::And, bits, ir::lowMask(node.width - 1U));
+  const Term isNumber = graph_.binaryWith(Kind::ULt, size, infinityOf(node.width) + 1);
+  return nanTests_[bits] = graph_.invert(isNumber);
+}
+
+Term Floats::isSurelyNan(Scalar value) {
+  const Term isFree =
+      graph_.binaryWith(Kind::Eq, value.undefined, nanFreedom(graph_.width(value.bits)));
+  const Term isDefined = graph_.invert(graph_.nonZero(value.undefined));
+  return graph_.both(isNan(value.bits), graph_.either(isFree, isDefined));
+}
+
+Term Floats::undefinedOperands(const Operation& operation) {
+  const bool takesFloats = ir::info(operation.op).typing != ir::Typing::IntToFloat;
+  Term any = kFalse;
+  for (const Scalar& operand : operation.operands) {
+    if (operand.bits == kNoTerm || graph_.isZero(operand.undefined)) continue;
+    const Term undefined = graph_.nonZero(operand.undefined);
+    any = graph_.either(any,
+                        takesFloats ? graph_.without(undefined, isSurelyNan(operand)) : undefined);
+  }
+  return any;
+}
+
+Term Floats::apply(Function::Role role, const Operation& operation, const Operands& operands,
+                   bool mayErase) {
+  const bool isValue = role == Function::Role::Float;
+  const auto detail = role == Function::Role::Traps ? operation.width : operation.function;
+  const Function function{role, operation.op, operation.flags, static_cast<std::uint8_t>(detail)};
+  const unsigned width = isValue ? operation.width : 1;
+  const auto isFixed = [&](Term term) { return term == kNoTerm || graph_.is(term, Kind::Const); };
+  if (!mayErase || !std::ranges::all_of(operands, isFixed)) {
+    return function.apply(graph_, width, operands);
+  }
+  const auto [a, b, c] = operands;
+  return graph_.constant(width, function.evaluate({width, graph_.width(a), 0}, graph_[a].payload,
+                                                  graph_[b].payload, graph_[c].payload));
+}
+
+/// The result without the operation, where IEEE 754 or the flags allow that; else `kNoTerm`.
+Term Floats::identity(const Operation& operation, const Operands& operands) {
+  const auto [x, y, unused] = operands;
+  const unsigned width = graph_.width(x);
+  const bool finite = (operation.flags & ir::NoSpecials) != 0;
+  const auto is = [&](Term term, double value) {
+    return graph_.valueOf(term) == ir::floatToBits(value, width);
+  };
+  const auto isNeutral = [&](Term term, double zero) {
+    return is(term, zero) || (finite && is(term, -zero));
+  };
+  switch (operation.op) {
+  case Op::FAdd: return isNeutral(y, -0.0) ? x : isNeutral(x, -0.0) ? y : kNoTerm;
+  case Op::FSub: return isNeutral(y, 0.0) ? x : kNoTerm;
+  case Op::FMul:
+    if (finite && (is(x, 0.0) || is(y, 0.0))) return graph_.zero(width);
+    return is(y, 1) ? x : is(x, 1) ? y : kNoTerm;
+  case Op::FDiv: return is(y, 1) ? x : kNoTerm;
+  case Op::FNeg: {
+    const Node inner = graph_[x];
+    const Function negation{.op = Op::FNeg, .flags = operation.flags};
+    return inner == negation.node(width, inner.operands) ? inner.operands[0] : kNoTerm;
+  }
+  case Op::FConvert: return operation.width == width ? x : kNoTerm;
+  case Op::IsNan: return isNan(x);
+  case Op::FEq:
+  case Op::FLe: return x == y ? graph_.invert(isNan(x)) : kNoTerm;
+  case Op::FLt: return x == y ? kFalse : kNoTerm;
+  default: return kNoTerm;
+  }
+}
+
+Term Floats::bitsOf(const Operation& operation, const Operands& operands, bool mayErase) {
+  const Term plain = apply(Function::Role::Float, operation, operands, mayErase);
+  if (!mayErase || graph_.is(plain, Kind::Const)) return plain;
+  if (const Term simpler = identity(operation, operands)) return simpler;
+  if (!includes(operation.flags, ir::Reassociate | ir::NoSpecials)) return plain;
+  const Term real = reals_.result(operation.op, operation.flags, operands);
+  return real != kNoTerm ? real : plain;
+}
+
+Outcome Floats::operation(Side side, Operation operation) {
+  const auto [x, y, z, unused] = operation.operands;
+  if (operation.op == Op::Fma && includes(operation.flags, ir::kVulkanFloat)) {
+    const Scalar product =
+        this->operation(side, {Op::FMul, operation.flags, operation.width, {x, y}}).value;
+    return this->operation(side, {Op::FAdd, operation.flags, operation.width, {product, z}});
+  }
+  const bool negated = operation.op == Op::FNe;
+  if (negated) operation.op = Op::FEq;
+  orderOperands(operation);
+  const Operands operands = {operation.operands[0].bits, operation.operands[1].bits, z.bits};
+  const bool mayErase = settleFlags(side, operation, operands);
+  const Term bits = bitsOf(operation, operands, mayErase);
+
+  const Term tainted = undefinedOperands(operation);
+  Term undefined = tainted;
+  if (operation.op == Op::Math) {
+    undefined =
+        graph_.either(tainted, apply(Function::Role::Undefined, operation, operands, mayErase));
+  } else if (ir::has(operation.op, ir::MayBeUndefined)) {
+    const Term first = graph_.either(tainted, isNan(x.bits));
+    undefined = graph_.either(first, isNan(y.bits));
+  }
+  Term mask = graph_.zero(operation.width);
+  const ir::Typing typing = ir::info(operation.op).typing;
+  const bool canMakeNan =
+      typing == ir::Typing::Math || typing == ir::Typing::FloatToFloat ||
+      (typing == ir::Typing::Float && !ir::has(operation.op, ir::MayBeUndefined));
+  if (canMakeNan) {
+    const Term free = graph_.constant(operation.width, nanFreedom(operation.width));
+    mask = graph_.choose(isNan(bits), free, mask);
+  }
+  Outcome outcome{{negated ? graph_.invert(bits) : bits, undefinedIf(graph_, undefined, mask)}};
+  if (ir::has(operation.op, ir::MayTrap)) {
+    outcome.trap =
+        graph_.either(tainted, apply(Function::Role::Traps, operation, operands, mayErase));
+  }
+  return outcome;
+}
+
+} // namespace passproof::oracle::prover

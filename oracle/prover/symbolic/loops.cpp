@@ -1,0 +1,181 @@
+// Unrolling a loop, and summarising one for induction.
+
+#include <utility>
+
+#include "passproof/oracle/prover/symbolic/machine.h"
+
+namespace passproof::oracle::prover {
+namespace {
+
+/// For a loop that counts towards a constant, but may leave early.
+constexpr std::uint32_t kMaxCountedIterations = 64;
+constexpr std::uint32_t kMaxIterations = 20'000;
+/// A longer loop is summarised even if its trip count is constant.
+constexpr std::uint32_t kMaxShortIterations = 16;
+
+/// Whether a path tests atoms that the one before it did not. One that does not can only shrink a
+/// few times, so a loop over a masked count is followed to its end.
+bool testsMore(const Graph& graph, Term path, Term earlier) {
+  const auto newest = [&](Term term) {
+    return graph.is(term, Kind::Branch) ? graph[term].operands[0] : term;
+  };
+  return newest(path) > newest(earlier) ||
+         (graph.facts(path).support & ~graph.facts(earlier).support) != 0;
+}
+
+} // namespace
+
+/// The machine at a loop's header.
+struct Machine::Checkpoint {
+  Frame frame;
+  Trace trace;
+  std::vector<Variable> variables;
+  /// What has been replaced by variables so far. Each key counts terms of `carriedScalars`.
+  std::map<std::size_t, LoopSummary::Carried> values;
+  std::map<std::uint32_t, LoopSummary::CarriedBuffer> buffers;
+};
+
+/// Returns the path that takes the back edge.
+Term Machine::runIteration(Frame& frame, std::uint32_t header) {
+  frame.loopIsCounted = false;
+  runBlock(frame, header);
+  runBlocks(frame, header + 1, frame.plan->blocks[header].loopEnd);
+  return frame.arrivals[header];
+}
+
+void Machine::runLoop(Frame& frame, std::uint32_t header) {
+  const auto outer = std::exchange(frame.loop, header);
+  const bool outerIsCounted = frame.loopIsCounted;
+  if (policy_.mode == LoopPolicy::Mode::Summarise) {
+    summarise(frame, header);
+  } else {
+    unroll(frame, header);
+  }
+  frame.arrivals[header] = kFalse;
+  const Plan::Block& block = frame.plan->blocks[header];
+  for (std::uint32_t place = block.first; place < block.body; ++place) {
+    frame.arguments[place].clear();
+  }
+  frame.loop = outer;
+  frame.loopIsCounted = outerIsCounted;
+}
+
+void Machine::unroll(Frame& frame, std::uint32_t header) {
+  std::uint32_t open = 0;
+  for (std::uint32_t iteration = 0;; ++iteration) {
+    const Term entered = frame.arrivals[header];
+    const Term repeats = runIteration(frame, header);
+    if (repeats == kFalse) return;
+    if (testsMore(graph_, repeats, entered)) ++open;
+    const bool willEnd = frame.loopIsCounted && open <= kMaxCountedIterations &&
+                         policy_.mode != LoopPolicy::Mode::StrictBound;
+    if ((willEnd || open <= policy_.bound) &&
+        iteration <= std::max(kMaxIterations, policy_.bound)) {
+      continue;
+    }
+    if (policy_.mode == LoopPolicy::Mode::Exhaust) {
+      throw GiveUp("loop-bound", "a loop's trip count is not known");
+    }
+    trace_.cuts.push_back(repeats);
+    return;
+  }
+}
+
+/// All that an iteration can hand to the next, apart from buffers and effects.
+std::vector<Scalar*> Machine::carriedScalars(Frame& frame, std::uint32_t header,
+                                             std::size_t variables) {
+  std::vector<Scalar*> scalars;
+  const Plan::Block& block = frame.plan->blocks[header];
+  for (std::uint32_t place = block.first; place < block.body; ++place) {
+    if (frame.arguments[place].size() != 1) {
+      throw GiveUp("loop", "a loop carries a value whose type is known only at run time");
+    }
+    for (Scalar& leaf : frame.arguments[place][0].value) scalars.push_back(&leaf);
+  }
+  for (Variable& variable : std::span(variables_).first(variables)) {
+    for (Scalar& leaf : variable.leaves) scalars.push_back(&leaf);
+  }
+  graph_.spend(scalars.size() / 4);
+  return scalars;
+}
+
+/// After an iteration from `general`: notes the next value of what that has as variables, and makes
+/// variables of whatever else changed. Returns whether there were any.
+bool Machine::widen(Frame& frame, std::uint32_t header, const Checkpoint& start,
+                    Checkpoint& general) {
+  const Term entered = start.frame.arrivals[header];
+  const Term repeats = frame.arrivals[header];
+  const auto next = carriedScalars(frame, header, start.variables.size());
+  variables_.swap(general.variables);
+  const auto current = carriedScalars(general.frame, header, start.variables.size());
+  variables_.swap(general.variables);
+  bool widened = false;
+  const auto widenTerm = [&](std::size_t key, Term& value, Term nextValue) {
+    if (general.values.contains(key)) {
+      general.values.at(key).next = nextValue;
+    } else if (value != nextValue &&
+               graph_.assuming(repeats, value) != graph_.assuming(repeats, nextValue)) {
+      const Term variable = inputs_.freshVariable(graph_.width(value));
+      general.values[key] = {.variable = variable, .first = value};
+      value = graph_.choose(entered, variable, value);
+      widened = true;
+    }
+  };
+  widenTerm(0, general.trace.effects, trace_.effects);
+  for (std::size_t index = 0; index < current.size(); ++index) {
+    if (current[index]->box != next.at(index)->box) {
+      throw GiveUp("loop", "a loop changes an existential");
+    }
+    widenTerm(2 * index + 1, current[index]->bits, next[index]->bits);
+    widenTerm(2 * index + 2, current[index]->undefined, next[index]->undefined);
+  }
+  for (std::uint32_t port = 0; port < trace_.buffers.size(); ++port) {
+    Buffer& buffer = general.trace.buffers[port];
+    if (general.buffers.contains(port)) {
+      general.buffers.at(port).next = trace_.buffers[port];
+    } else if (buffer != trace_.buffers[port]) {
+      general.buffers[port] = {.source = inputs_.freshArrays(), .first = buffer};
+      buffer.writes.push_back({.guard = entered, .source = general.buffers[port].source});
+      widened = true;
+    }
+  }
+  return widened;
+}
+
+void Machine::summarise(Frame& frame, std::uint32_t header) {
+  const Checkpoint start{frame, trace_, variables_};
+  const Term entered = frame.arrivals[header];
+  graph_.spend((frame.slots.size() + trace_.hazards.size()) / 2);
+  if (runIteration(frame, header) == kFalse) return;
+  Checkpoint general = start;
+  widen(frame, header, start, general);
+  for (std::uint32_t done = 1; frame.arrivals[header] == entered && done <= kMaxShortIterations;
+       ++done) {
+    if (runIteration(frame, header) == kFalse) return;
+  }
+
+  const std::size_t index = start.trace.loops.size();
+  const auto parent = std::exchange(enclosingLoop_, index);
+  general.trace.loops.emplace_back();
+  do {
+    frame = general.frame;
+    trace_ = general.trace;
+    variables_ = general.variables;
+    if (runIteration(frame, header) == kFalse) {
+      throw GiveUp("loop", "a loop's first iteration repeats, but no general one does");
+    }
+  } while (widen(frame, header, start, general));
+  enclosingLoop_ = parent;
+
+  LoopSummary& summary = trace_.loops[index];
+  summary = {.entered = entered,
+             .repeats = frame.arrivals[header],
+             .buffers = std::move(general.buffers),
+             .parent = parent,
+             .hazardsAtEntry = start.trace.hazards.size(),
+             .hazardsAtEnd = trace_.hazards.size(),
+             .loopsAtEnd = trace_.loops.size()};
+  for (const auto& [key, carried] : general.values) summary.values.push_back(carried);
+}
+
+} // namespace passproof::oracle::prover

@@ -1,0 +1,164 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "passproof/oracle/prover/symbolic/plan.h"
+#include "passproof/oracle/prover/symbolic/trace.h"
+#include "passproof/oracle/prover/terms/give_up.h"
+
+namespace passproof::oracle::prover {
+
+/// Evaluates a program on all inputs at once.
+///
+/// It visits each block once for each call and iteration, under the *path*: the condition on which
+/// control is there. There is one memory for all paths, and a store changes it only where its path
+/// holds, so nothing is copied at a branch or compared at a join.
+class Machine {
+public:
+  Machine(Workspace& workspace, Side side, const ir::Module& module, LoopPolicy policy);
+
+  Trace run(const ir::Inst& entry);
+
+private:
+  using Inst = ir::Inst;
+
+  /// A slot has one variant for each type that its value may have at run time.
+  struct Frame {
+    const Plan* plan = nullptr;
+    Environment environment = nullptr;
+    /// By step: its value, and for a parameter the arguments that wait for its block to run.
+    std::vector<Variants> slots;
+    std::vector<Variants> arguments;
+    /// By block, the paths that wait for it.
+    std::vector<Term> arrivals;
+    Term returned = kFalse;
+    Value result;
+    /// The innermost loop's header, and whether a test for leaving it has folded to a constant.
+    std::optional<std::uint32_t> loop;
+    bool loopIsCounted = false;
+  };
+  struct Variable {
+    Value leaves;
+    /// The path that made it. No other can reach it.
+    Term birth = kTrue;
+  };
+  /// One instruction, with all that its types depend on bound.
+  struct Site {
+    Frame* frame;
+    const Inst& inst;
+    Environment environment;
+  };
+  /// What a value is when `guard` holds. Null if using it is undefined behaviour.
+  struct Meaning {
+    Term guard;
+    const Static* value;
+  };
+  /// Thrown for undefined behaviour on the whole of the current path.
+  struct Trap {};
+  struct Checkpoint;
+
+  // control.cpp
+  void makeGlobals(const ir::Module& module);
+  Value call(const Static& function, std::vector<Variant> arguments);
+  void runBlocks(Frame& frame, std::uint32_t first, std::uint32_t end);
+  void runBlock(Frame& frame, std::uint32_t index);
+  void runStep(Frame& frame, const Plan::Step& step, std::size_t bound, Environment environment);
+  void perform(const Site& site);
+  void performCall(const Site& site);
+  void jump(const Site& site, const Inst& target, Term condition, std::size_t firstArgument);
+  void performIf(const Site& site);
+  void performSwitch(const Site& site);
+  void performReturn(const Site& site);
+  Term condition(const Site& site);
+  void hazard(Term cause);
+
+  // loops.cpp
+  void runLoop(Frame& frame, std::uint32_t header);
+  Term runIteration(Frame& frame, std::uint32_t header);
+  void unroll(Frame& frame, std::uint32_t header);
+  void summarise(Frame& frame, std::uint32_t header);
+  std::vector<Scalar*> carriedScalars(Frame& frame, std::uint32_t header, std::size_t variables);
+  bool widen(Frame& frame, std::uint32_t header, const Checkpoint& start, Checkpoint& general);
+
+  // operands.cpp
+  const Type& typeOf(const Site& site, const Inst& value);
+  const Type& operandType(const Site& site, std::size_t index);
+  Value valueOf(const Site& site, const Inst& value);
+  Value operand(const Site& site, std::size_t index);
+  /// The operand's first leaf, narrowed to the path.
+  Scalar scalarOperand(const Site& site, std::size_t index);
+  Value materialise(const Static& value);
+  Value specConstant(const Site& site);
+  Value filled(const Type& type, bool undefined);
+  Scalar handleOf(const Static* value);
+  std::vector<std::uint64_t> possibleValues(Term term);
+  std::vector<Meaning> meaningsOf(Scalar leaf, const Type& type);
+  std::vector<Meaning> tablesOf(Term id, const Static& interface);
+  /// Runs `action` on each meaning's part of the path, and joins the paths that come back.
+  void split(const std::vector<Meaning>& meanings,
+             const std::function<void(const Static&)>& action);
+  void define(const Site& site, Value value);
+
+  // values.cpp
+  Value compute(const Site& site);
+  Value relax(const Site& site, Value value);
+  Value computeWhole(const Site& site);
+  Value computeLanes(const Site& site);
+  Value bitcast(const Site& site);
+  Value select(const Site& site);
+  Value construct(const Site& site);
+  Value extract(const Site& site);
+  Value insert(const Site& site);
+  Value unsize(const Site& site);
+  Value length(const Site& site);
+  Value makeAny(const Site& site);
+  Value openValue(const Site& site);
+  Value pack(const Site& site);
+  Value unpack(const Site& site);
+  Scalar idOf(Scalar table);
+  const Value& variantOf(const Variants& variants, const Static* tag);
+
+  // memory.cpp
+  /// Follows the path in the operands from `first` on. Adds to `outside` when it leaves the range.
+  std::vector<Target> follow(const Site& site, std::size_t first, const Type& type,
+                             std::vector<Target> targets, Term& outside);
+  void index(const Target& from, const Type& type, Scalar position, std::vector<Target>& targets,
+             Term& outside);
+  Term elementCount(const Location& array, const Type& type);
+  Location advance(Location location, Term index, std::uint32_t stride);
+  Value pointerTo(std::vector<Target> targets, Term outside);
+  Value pointerToGlobal(const Inst& global);
+  Value allocate(Value leaves);
+  Value address(const Site& site);
+  std::vector<Target> accessed(const Site& site);
+  Value gather(const std::vector<Target>& targets, const std::function<Value(const Target&)>& read);
+  void scatter(Value& leaves, std::uint32_t first, Term guard, const Value& value);
+  Value load(const Site& site);
+  Value loadBuffer(const Site& site, const Target& target, const Type& type);
+  void store(const Site& site);
+  void recordEffect(const Site& site, Term path, const Location& at, Scalar value);
+
+  Graph& graph_;
+  Inputs& inputs_;
+  Floats& floats_;
+  Side side_;
+  LoopPolicy policy_;
+  Statics statics_;
+  Plans plans_;
+  Boxes boxes_;
+
+  Term path_ = kTrue;
+  Trace trace_;
+  std::vector<Variable> variables_;
+  std::unordered_map<const Inst*, Value> globals_;
+  std::optional<std::uint32_t> aliasedPort_;
+  std::optional<std::size_t> enclosingLoop_;
+  unsigned depth_ = 0;
+};
+
+} // namespace passproof::oracle::prover

@@ -1,0 +1,221 @@
+// Paths into composites, pointers, loads and stores.
+
+#include <algorithm>
+#include <utility>
+
+#include "passproof/oracle/prover/symbolic/machine.h"
+#include "passproof/oracle/prover/terms/functions.h"
+
+namespace passproof::oracle::prover {
+
+using ir::Op;
+
+Location Machine::advance(Location location, Term index, std::uint32_t stride) {
+  // Whole words are kept apart, so that an aligned access needs no division.
+  Term& part = stride % 4 == 0 ? location.word : location.byte;
+  const std::uint32_t step = stride % 4 == 0 ? stride / 4 : stride;
+  part = graph_.binary(Kind::Add, part, graph_.binaryWith(Kind::Mul, index, step));
+  return location;
+}
+
+Term Machine::elementCount(const Location& array, const Type& type) {
+  if (!type.is(Op::UnsizedType)) return graph_.constant(32, type.count);
+  if (array.count != 0 || !array.inBuffer) return graph_.constant(32, array.count);
+  const std::uint32_t stride = bufferStride(type, array.matrix);
+  if (stride == 0 || !graph_.is(array.word, Kind::Const) || !graph_.is(array.byte, Kind::Const)) {
+    throw GiveUp("unsupported", "an unsized array with no fixed place or size");
+  }
+  const Term words = graph_.subtract(inputs_.lengthOf(array.object), array.word);
+  if (stride % 4 == 0 && graph_.isZero(array.byte)) {
+    return graph_.binaryWith(Kind::UDiv, words, stride / 4);
+  }
+  const Term bytes = graph_.subtract(graph_.binaryWith(Kind::Mul, words, 4), array.byte);
+  return graph_.binaryWith(Kind::UDiv, bytes, stride);
+}
+
+void Machine::index(const Target& from, const Type& type, Scalar position,
+                    std::vector<Target>& targets, Term& outside) {
+  const unsigned width = std::max(graph_.width(position.bits), 32U);
+  const Term wide = graph_.resize(position.bits, width, Kind::SExt);
+  const Term count = elementCount(from.location, type);
+  const Term beyond = graph_.invert(graph_.binary(Kind::ULt, wide, graph_.resize(count, width)));
+  const Term wrong = graph_.either(beyond, graph_.nonZero(position.undefined));
+  // Arrays of one length share the condition, so that it does not repeat their guards.
+  const bool sameForAll = !type.is(Op::UnsizedType);
+  outside = graph_.either(outside, sameForAll ? wrong : graph_.both(wrong, from.guard));
+  Location element = from.location;
+  element.count = 0;
+  if (element.inBuffer) {
+    const std::uint32_t stride = bufferStride(type, element.matrix);
+    targets.push_back({from.guard, advance(element, graph_.resize(wide, 32), stride)});
+    return;
+  }
+  const std::uint64_t end = std::min(graph_[count].payload - 1, graph_.facts(wide).upper) + 1;
+  for (std::uint64_t at = graph_.valueOf(wide).value_or(0); at < end && !graph_.isZero(count);
+       ++at) {
+    const Term guard = graph_.both(graph_.binaryWith(Kind::Eq, wide, at), from.guard);
+    graph_.spend(1);
+    element.leaf = from.location.leaf + static_cast<std::uint32_t>(at) * type.element->leafCount;
+    if (guard != kFalse) targets.push_back({guard, element});
+  }
+}
+
+std::vector<Target> Machine::follow(const Site& site, std::size_t first, const Type& type,
+                                    std::vector<Target> targets, Term& outside) {
+  const Type* current = &type;
+  for (std::size_t step = first; step < site.inst.operandCount(); ++step) {
+    if (!current->is(Op::Struct)) {
+      const Scalar position = scalarOperand(site, step);
+      std::vector<Target> elements;
+      for (const Target& target : targets) index(target, *current, position, elements, outside);
+      targets = std::move(elements);
+      current = current->element;
+      continue;
+    }
+    const Field& field = current->fields[current->fieldIndex(site.inst.operand(step))];
+    for (auto& [guard, location] : targets) {
+      if (location.inBuffer) {
+        location = advance(location, graph_.constant(32, 1), field.offset);
+        location.matrix = field.matrix;
+      } else {
+        location.leaf += field.firstLeaf;
+      }
+    }
+    current = field.type;
+  }
+  return targets;
+}
+
+Value Machine::pointerTo(std::vector<Target> targets, Term outside) {
+  return {{kFalse, outside, boxes_.add({.targets = std::move(targets)})}};
+}
+
+Value Machine::pointerToGlobal(const Inst& global) {
+  if (const auto known = globals_.find(&global); known != globals_.end()) return known->second;
+  const std::uint32_t port = inputs_.portOf(keyOf(global));
+  if (global.decoration(Op::Aliased) != nullptr) {
+    if (aliasedPort_.value_or(port) != port) {
+      throw GiveUp("aliased-buffers", "two buffers may be the same memory");
+    }
+    aliasedPort_ = port;
+  }
+  const Term zero = graph_.zero(32);
+  const Location start{.inBuffer = true, .object = port, .word = zero, .byte = zero};
+  return globals_[&global] = pointerTo({{kTrue, start}}, kFalse);
+}
+
+Value Machine::allocate(Value leaves) {
+  const Location start{.object = static_cast<std::uint32_t>(variables_.size())};
+  variables_.push_back({std::move(leaves), path_});
+  return pointerTo({{kTrue, start}}, kFalse);
+}
+
+Value Machine::address(const Site& site) {
+  const Scalar base = scalarOperand(site, 0);
+  Term outside = base.undefined;
+  auto targets = follow(site, 1, *operandType(site, 0).element, boxes_[base].targets, outside);
+  // Optimisers hoist these freely, so in `after` only an access counts.
+  if (side_ == Side::After) return pointerTo(std::move(targets), outside);
+  hazard(outside);
+  return pointerTo(std::move(targets), kFalse);
+}
+
+/// The places that the first operand can point to on this path.
+std::vector<Target> Machine::accessed(const Site& site) {
+  const Scalar pointer = scalarOperand(site, 0);
+  hazard(pointer.undefined);
+  std::vector<Target> targets;
+  for (Target target : boxes_[pointer].targets) {
+    target.guard = graph_.assuming(path_, target.guard);
+    target.location.word = graph_.assuming(path_, target.location.word);
+    target.location.byte = graph_.assuming(path_, target.location.byte);
+    if (target.guard != kFalse) targets.push_back(target);
+  }
+  if (targets.empty()) throw Trap();
+  return targets;
+}
+
+Value Machine::gather(const std::vector<Target>& targets,
+                      const std::function<Value(const Target&)>& read) {
+  Value result = read(targets[0]);
+  for (const Target& target : std::span(targets).subspan(1)) {
+    result = boxes_.choose(target.guard, read(target), result);
+  }
+  return result;
+}
+
+void Machine::scatter(Value& leaves, std::uint32_t first, Term guard, const Value& value) {
+  graph_.spend(value.size() / 8);
+  for (const Scalar& leaf : value) {
+    Scalar& cell = leaves.at(first++);
+    cell = boxes_.choose(guard, leaf, cell);
+  }
+}
+
+void Machine::recordEffect(const Site& site, Term path, const Location& at, Scalar value) {
+  const Function effect{.role = Function::Role::Effect, .op = site.inst.op(), .port = at.object};
+  const Term place = graph_.binary(Kind::Add, graph_.binaryWith(Kind::Mul, at.word, 4), at.byte);
+  const Term bits = graph_.resize(graph_.binary(Kind::Or, value.bits, value.undefined), 64);
+  Term chain = effect.apply(graph_, 64, {graph_.assuming(path, trace_.effects), place, bits});
+  chain = effect.apply(
+      graph_, 64,
+      {chain, graph_.constant(32, graph_.width(value.bits)), graph_.resize(value.undefined, 64)});
+  trace_.effects = graph_.choose(path, chain, trace_.effects);
+}
+
+Value Machine::loadBuffer(const Site& site, const Target& target, const Type& type) {
+  const Term path = graph_.both(target.guard, path_);
+  Value value;
+  for (const Leaf& leaf : bufferLeaves(type, target.location.matrix)) {
+    const Location at = advance(target.location, graph_.constant(32, 1), leaf.offset);
+    const unsigned size = storedWidth(leaf.type->width);
+    Scalar stored = trace_.buffers[at.object].load(graph_, path, at, size);
+    if (site.inst.has(ir::Volatile)) {
+      recordEffect(site, path, at, definedScalar(graph_, graph_.zero(size)));
+      const Term history = graph_.assuming(path, trace_.effects);
+      stored.bits =
+          Function{.role = Function::Role::Volatile}.apply(graph_, size, {stored.bits, history});
+    }
+    value.push_back(fromStored(graph_, stored, leaf.type->width));
+  }
+  return value;
+}
+
+Value Machine::load(const Site& site) {
+  const Type& type = typeOf(site, site.inst);
+  graph_.spend(type.leafCount / 8);
+  return gather(accessed(site), [&](const Target& target) {
+    if (type.is(Op::UnsizedType) || (target.location.inBuffer && !type.isPlain)) {
+      throw GiveUp("unsupported", "a load of what has no fixed layout");
+    }
+    if (target.location.inBuffer) return loadBuffer(site, target, type);
+    const auto first = variables_.at(target.location.object).leaves.begin() + target.location.leaf;
+    return Value(first, first + type.leafCount);
+  });
+}
+
+void Machine::store(const Site& site) {
+  const Type& type = *operandType(site, 0).element;
+  const Value value = operand(site, 1);
+  for (const auto& [guard, location] : accessed(site)) {
+    if (type.is(Op::UnsizedType) || (location.inBuffer && !type.isPlain)) {
+      throw GiveUp("unsupported", "a store of what has no fixed layout");
+    }
+    if (!location.inBuffer) {
+      Variable& variable = variables_.at(location.object);
+      const Term here = graph_.assuming(variable.birth, path_);
+      scatter(variable.leaves, location.leaf, graph_.both(guard, here), value);
+      continue;
+    }
+    const Term path = graph_.both(guard, path_);
+    std::size_t index = 0;
+    for (const Leaf& leaf : bufferLeaves(type, location.matrix)) {
+      const Location at = advance(location, graph_.constant(32, 1), leaf.offset);
+      const Scalar stored = toStored(graph_, narrowed(graph_, path, value[index++]));
+      trace_.buffers[at.object].store(graph_, path, at, stored);
+      if (site.inst.has(ir::Volatile)) recordEffect(site, path, at, stored);
+    }
+  }
+}
+
+} // namespace passproof::oracle::prover

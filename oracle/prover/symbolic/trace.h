@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "passproof/ir/inst.h"
+#include "passproof/oracle/prover/symbolic/buffer.h"
+#include "passproof/oracle/prover/symbolic/floats.h"
+#include "passproof/oracle/prover/symbolic/inputs.h"
+
+namespace passproof::oracle::prover {
+
+/// Undefined behaviour.
+struct Hazard {
+  /// It happens on the inputs where this holds: its path, and its `cause`.
+  Term condition;
+  Term cause;
+};
+
+/// A loop whose body was evaluated once, on variables that stand for any iteration. What follows
+/// the loop is in terms of the same variables, which there stand for the last one.
+struct LoopSummary {
+  struct Carried {
+    Term variable;
+    Term first;
+    Term next;
+  };
+  struct CarriedBuffer {
+    /// The pair of free arrays that stands for it.
+    std::uint64_t source;
+    Buffer first;
+    Buffer next;
+  };
+
+  Term entered = kFalse;
+  /// When this iteration takes the back edge.
+  Term repeats = kFalse;
+  std::vector<Carried> values;
+  /// By port.
+  std::map<std::uint32_t, CarriedBuffer> buffers;
+  /// The loop around it.
+  std::optional<std::size_t> parent;
+  /// How many hazards the trace had on entering the loop, and at the end of its body.
+  std::size_t hazardsAtEntry = 0;
+  std::size_t hazardsAtEnd = 0;
+  /// How many loops it had at the end of the body.
+  std::size_t loopsAtEnd = 0;
+};
+
+/// Everything that one entry point does, as terms over its inputs.
+struct Trace {
+  /// When it returns.
+  Term ends = kFalse;
+  Value result;
+  /// By port.
+  std::vector<Buffer> buffers;
+  /// A chain of uninterpreted functions, with a link for each effect on the outside.
+  Term effects = kNoTerm;
+  /// In the order of evaluation.
+  std::vector<Hazard> hazards;
+  /// The inputs on which a loop was not followed to its end.
+  std::vector<Term> cuts;
+  /// In the order of entry.
+  std::vector<LoopSummary> loops;
+};
+
+struct LoopPolicy {
+  enum class Mode : std::uint8_t {
+    Exhaust,     ///< Unroll each loop to its end, or give up.
+    Bound,       ///< Cut a loop short at the bound, unless it counts towards a small constant.
+    StrictBound, ///< Cut that short too.
+    Summarise,   ///< Unroll only short loops whose trip count is constant.
+  };
+  Mode mode = Mode::Exhaust;
+  /// The most iterations to unroll that depend on new conditions.
+  std::uint32_t bound = 0;
+};
+
+/// What the evaluations of a pair share.
+struct Workspace {
+  explicit Workspace(std::span<const ir::Inst* const> entries)
+      : inputs(graph, entries), floats(graph) {}
+
+  Graph graph;
+  Inputs inputs;
+  Floats floats;
+};
+
+/// Evaluate `Before` first. Throws `GiveUp` and `ir::Unsupported`.
+Trace evaluate(Workspace& workspace, Side side, const ir::Inst& entry, LoopPolicy policy);
+
+} // namespace passproof::oracle::prover

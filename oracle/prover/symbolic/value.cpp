@@ -1,0 +1,98 @@
+#include "passproof/oracle/prover/symbolic/value.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace passproof::oracle::prover {
+
+Scalar definedScalar(Graph& graph, Term bits) {
+  return {bits, graph.zero(graph.width(bits))};
+}
+
+Scalar undefinedScalar(Graph& graph, unsigned width) {
+  return {graph.zero(width), graph.ones(width)};
+}
+
+Scalar narrowed(Graph& graph, Term care, Scalar scalar) {
+  return {graph.assuming(care, scalar.bits), graph.assuming(care, scalar.undefined), scalar.box};
+}
+
+Scalar chooseScalar(Graph& graph, Term condition, Scalar ifTrue, Scalar ifFalse) {
+  // Any bits will do for an undefined side. These are the ones that optimisers pick.
+  if (graph.isOnes(ifTrue.undefined)) ifTrue.bits = ifFalse.bits;
+  if (graph.isOnes(ifFalse.undefined)) ifFalse.bits = ifTrue.bits;
+  return {graph.choose(condition, ifTrue.bits, ifFalse.bits),
+          graph.choose(condition, ifTrue.undefined, ifFalse.undefined)};
+}
+
+Scalar extractScalar(Graph& graph, Scalar whole, unsigned low, unsigned width) {
+  return {graph.extract(whole.bits, low, width), graph.extract(whole.undefined, low, width)};
+}
+
+Scalar concatScalars(Graph& graph, Scalar low, Scalar high) {
+  return {graph.concat(low.bits, high.bits), graph.concat(low.undefined, high.undefined)};
+}
+
+Term undefinedIf(Graph& graph, Term condition, Term mask) {
+  return condition == kFalse ? mask : graph.choose(condition, graph.ones(graph.width(mask)), mask);
+}
+
+Scalar toStored(Graph& graph, Scalar scalar) {
+  if (graph.width(scalar.bits) != 1) return scalar;
+  return {graph.resize(scalar.bits, 32), graph.resize(scalar.undefined, 32)};
+}
+
+Scalar fromStored(Graph& graph, Scalar stored, unsigned width) {
+  if (width != 1) return stored;
+  return {graph.nonZero(stored.bits), graph.nonZero(stored.undefined)};
+}
+
+std::uint32_t Boxes::add(Box box) {
+  graph_.spend(1 + box.targets.size());
+  boxes_.push_back(std::move(box));
+  return static_cast<std::uint32_t>(boxes_.size() - 1);
+}
+
+Scalar Boxes::choose(Term condition, Scalar ifTrue, Scalar ifFalse) {
+  if (condition == kTrue || ifTrue == ifFalse) return ifTrue;
+  if (condition == kFalse) return ifFalse;
+  Scalar result = chooseScalar(graph_, condition, ifTrue, ifFalse);
+  if (ifTrue.box == ifFalse.box || ifTrue.box == 0 || ifFalse.box == 0) {
+    result.box = std::max(ifTrue.box, ifFalse.box);
+    return result;
+  }
+  Box box = (*this)[ifFalse];
+  for (const Variant& variant : (*this)[ifTrue].variants) assign(box.variants, condition, variant);
+  for (Target& target : box.targets) target.guard = graph_.without(target.guard, condition);
+  for (const Target& target : (*this)[ifTrue].targets) {
+    const Term guard = graph_.both(target.guard, condition);
+    const auto same = std::ranges::find(box.targets, target.location, &Target::location);
+    if (same == box.targets.end()) {
+      box.targets.push_back({guard, target.location});
+    } else {
+      same->guard = graph_.either(same->guard, guard);
+    }
+  }
+  result.box = add(std::move(box));
+  return result;
+}
+
+Value Boxes::choose(Term condition, Value ifTrue, const Value& ifFalse) {
+  PASSPROOF_ASSERT(ifTrue.size() == ifFalse.size());
+  graph_.spend(ifTrue.size() / 8);
+  for (std::size_t leaf = 0; leaf < ifTrue.size(); ++leaf) {
+    ifTrue[leaf] = choose(condition, ifTrue[leaf], ifFalse[leaf]);
+  }
+  return ifTrue;
+}
+
+void Boxes::assign(Variants& variants, Term condition, Variant variant) {
+  const auto same = std::ranges::find(variants, variant.tag, &Variant::tag);
+  if (same == variants.end()) {
+    variants.push_back(std::move(variant));
+  } else {
+    same->value = choose(condition, std::move(variant.value), same->value);
+  }
+}
+
+} // namespace passproof::oracle::prover

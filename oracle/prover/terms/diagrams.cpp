@@ -1,0 +1,134 @@
+// The decision diagrams of `Graph`. Newer atoms are nearer the root, so that a path condition
+// grows, and a variable is assigned under it, without copying what was there.
+
+#include <algorithm>
+
+#include "passproof/ir/error.h"
+#include "passproof/oracle/prover/terms/graph.h"
+
+namespace passproof::oracle::prover {
+namespace {
+
+/// A leaf that stands for any value.
+constexpr Term kIgnored = 3;
+/// What `unify` gives for diagrams that disagree.
+constexpr Term kConflict = 4;
+
+/// Diagrams can grow exponentially, so an operation that takes more steps makes a `Select`.
+constexpr unsigned kStepsPerOperation = 2000;
+
+} // namespace
+
+Node Graph::stepKey(Step step, Term a, Term b, Term c) {
+  return {.operands = {a, b, c}, .payload = static_cast<std::uint64_t>(step)};
+}
+
+Term Graph::topAtom(Term term) const {
+  if (facts_[term].support == 0) return kNoTerm;
+  return is(term, Kind::Branch) ? nodes_[term].operands[0] : term;
+}
+
+Term Graph::cofactor(Term term, Term atom, bool value) const {
+  if (term == atom) return value ? kTrue : kFalse;
+  const Node& node = nodes_[term];
+  if (node.kind != Kind::Branch || node.operands[0] != atom) return term;
+  return node.operands[value ? 1 : 2];
+}
+
+Term Graph::branch(Term atom, Term ifTrue, Term ifFalse) {
+  if (ifTrue == kNoTerm || ifFalse == kNoTerm) return kNoTerm;
+  if (ifTrue == ifFalse) return ifTrue;
+  if (ifTrue == kTrue && ifFalse == kFalse) return atom;
+  return intern({.kind = Kind::Branch,
+                 .width = std::max(nodes_[ifTrue].width, nodes_[ifFalse].width),
+                 .operands = {atom, ifTrue, ifFalse}});
+}
+
+bool Graph::takeStep() {
+  if (stepsLeft_ == 0) return false;
+  --stepsLeft_;
+  spend(1);
+  return true;
+}
+
+Term Graph::chooseStep(Term condition, Term ifTrue, Term ifFalse) {
+  if (condition == kTrue || ifTrue == ifFalse) return ifTrue;
+  if (condition == kFalse) return ifFalse;
+  if (ifTrue == kTrue && ifFalse == kFalse) return condition;
+  const Node key = stepKey(Step::Choose, condition, ifTrue, ifFalse);
+  if (const Term known = diagramCache_.find(key)) return known;
+  if (!takeStep()) return kNoTerm;
+  const Term atom = std::max({topAtom(condition), topAtom(ifTrue), topAtom(ifFalse)});
+  const auto side = [&](bool value) {
+    return chooseStep(cofactor(condition, atom, value), cofactor(ifTrue, atom, value),
+                      cofactor(ifFalse, atom, value));
+  };
+  const Term high = side(true);
+  const Term result = branch(atom, high, side(false));
+  if (result != kNoTerm) diagramCache_.set(key, result);
+  return result;
+}
+
+Term Graph::choose(Term condition, Term ifTrue, Term ifFalse) {
+  PASSPROOF_ASSERT(width(condition) == 1 && width(ifTrue) == width(ifFalse));
+  if (condition == kTrue || ifTrue == ifFalse) return ifTrue;
+  if (condition == kFalse) return ifFalse;
+  // Asking again must give the same term, even if the cache would now let the diagram be finished.
+  const Node key = stepKey(Step::WholeChoose, condition, ifTrue, ifFalse);
+  if (const Term known = diagramCache_.find(key)) return known;
+  stepsLeft_ = kStepsPerOperation;
+  if (const Term result = chooseStep(condition, ifTrue, ifFalse)) return result;
+  const Term result = intern({.kind = Kind::Select,
+                              .width = nodes_[ifTrue].width,
+                              .operands = {condition, ifTrue, ifFalse}});
+  diagramCache_.set(key, result);
+  return result;
+}
+
+/// One diagram that agrees with both wherever they are not ignored.
+Term Graph::unify(Term left, Term right) {
+  if (left == right || right == kIgnored) return left;
+  if (left == kIgnored) return right;
+  const Term atom = std::max(topAtom(left), topAtom(right));
+  if (atom == kNoTerm) return kConflict;
+  const Node key = stepKey(Step::Unify, left, right);
+  if (const Term known = diagramCache_.find(key)) return known;
+  if (!takeStep()) return kNoTerm;
+  Term result = unify(cofactor(left, atom, true), cofactor(right, atom, true));
+  if (result != kNoTerm && result != kConflict) {
+    const Term low = unify(cofactor(left, atom, false), cofactor(right, atom, false));
+    result = low == kConflict ? kConflict : branch(atom, result, low);
+  }
+  if (result != kNoTerm) diagramCache_.set(key, result);
+  return result;
+}
+
+/// Fills the ignored leaves so that each test that can go does, the newest first.
+Term Graph::minimise(Term partial) {
+  if (!is(partial, Kind::Branch)) return partial;
+  const Node key = stepKey(Step::Minimise, partial);
+  if (const Term known = diagramCache_.find(key)) return known;
+  if (!takeStep()) return kNoTerm;
+  const auto [atom, ifTrue, ifFalse] = nodes_[partial].operands;
+  Term result = unify(ifTrue, ifFalse);
+  if (result == kConflict) {
+    const Term high = minimise(ifTrue);
+    result = branch(atom, high, minimise(ifFalse));
+  } else {
+    result = minimise(result);
+  }
+  if (result != kNoTerm) diagramCache_.set(key, result);
+  return result;
+}
+
+Term Graph::narrow(Term care, Term value) {
+  const Node key = stepKey(Step::WholeNarrow, care, value);
+  if (const Term known = diagramCache_.find(key)) return known;
+  stepsLeft_ = kStepsPerOperation;
+  Term result = minimise(chooseStep(care, value, kIgnored));
+  if (result == kNoTerm) result = value;
+  diagramCache_.set(key, result);
+  return result;
+}
+
+} // namespace passproof::oracle::prover
