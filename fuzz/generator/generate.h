@@ -9,7 +9,7 @@ namespace passproof::fuzz {
 
 struct GeneratorSettings {
   /// Roughly the number of instructions.
-  std::uint32_t size = 200;
+  std::uint32_t size = 300;
   /// The program is for a compiler that takes SPIR-V: it uses nothing that cannot be lowered, and
   /// nothing that Vulkan leaves open. Its floats may have Vulkan's freedoms.
   bool forVulkan = false;

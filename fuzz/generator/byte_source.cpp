@@ -1,0 +1,56 @@
+#include "passproof/fuzz/generator/byte_source.h"
+
+#include <algorithm>
+
+namespace passproof::fuzz {
+namespace {
+
+/// SplitMix64.
+std::uint64_t nextRandom(std::uint64_t& state) {
+  std::uint64_t value = state += 0x9e3779b97f4a7c15U;
+  value = (value ^ (value >> 30U)) * 0xbf58476d1ce4e5b9U;
+  value = (value ^ (value >> 27U)) * 0x94d049bb133111ebU;
+  return value ^ (value >> 31U);
+}
+
+} // namespace
+
+std::uint8_t ByteSource::byte() {
+  if (bytes_.empty()) return static_cast<std::uint8_t>(nextRandom(state_));
+  const std::uint8_t first = bytes_.front();
+  bytes_ = bytes_.subspan(1);
+  return first;
+}
+
+std::uint64_t ByteSource::bits(unsigned width) {
+  std::uint64_t value = 0;
+  for (unsigned done = 0; done < width; done += 8) value |= std::uint64_t{byte()} << done;
+  return width < 64 ? value & ((std::uint64_t{1} << width) - 1) : value;
+}
+
+std::uint32_t ByteSource::below(std::size_t bound) {
+  // One byte is fair enough for a short list, and keeps most choices one byte wide.
+  return static_cast<std::uint32_t>(bits(bound <= 64 ? 8 : 32) % bound);
+}
+
+ByteSource ByteSource::split(std::size_t count) {
+  constexpr std::size_t kSeedBytes = 8;
+  const auto own = bytes_.first(std::min(count, bytes_.size()));
+  bytes_ = bytes_.subspan(own.size());
+  std::uint64_t stream = own.empty() ? nextRandom(state_) : 0;
+  for (const std::uint8_t seed : own.first(std::min(kSeedBytes, own.size()))) {
+    stream = stream << 8U | seed;
+  }
+  return ByteSource(own, stream);
+}
+
+std::vector<std::uint8_t> bytesFromSeed(std::uint64_t seed) {
+  constexpr std::size_t kLength = 4096;
+  // Mixed once, or the stream of one seed would be that of another, shifted.
+  ByteSource source({}, nextRandom(seed));
+  std::vector<std::uint8_t> bytes(kLength);
+  for (std::uint8_t& byte : bytes) byte = source.byte();
+  return bytes;
+}
+
+} // namespace passproof::fuzz

@@ -1,0 +1,151 @@
+#include "passproof/fuzz/generator/generate.h"
+
+#include <algorithm>
+
+#include "passproof/fuzz/generator/program.h"
+#include "passproof/ir/builder.h"
+#include "passproof/ir/constants.h"
+#include "passproof/ir/types.h"
+
+namespace passproof::fuzz {
+namespace generator {
+namespace {
+
+/// What one statement comes to on average, with the values that it needs and what absorbs it.
+constexpr std::uint32_t kInstructionsPerStatement = 16;
+constexpr std::size_t kDefinitionBytes = 256;
+
+Features chooseFeatures(ByteSource source, const GeneratorSettings& settings) {
+  Features features{};
+  features.generics = source.percent(75);
+  features.associatedTypes = source.percent(35);
+  features.genericTypes = source.percent(40);
+  features.existentials = source.percent(45) && settings.dynamicDispatch;
+  features.tableValues = source.percent(12) && settings.dynamicDispatch;
+  features.com = source.percent(2) && settings.dynamicDispatch && !settings.forVulkan;
+  features.loops = source.percent(80);
+  features.switches = source.percent(50);
+  features.earlyExits = source.percent(75);
+  features.multiLevelExits = source.percent(70);
+  features.narrowIntegers = source.percent(30);
+  features.wideIntegers = source.percent(35);
+  features.signedIntegers = source.percent(60);
+  features.floats = source.percent(settings.forVulkan ? 15 : 30) && settings.floats;
+  features.vectors = source.percent(50);
+  features.pointers = source.percent(65);
+  features.globals = source.percent(50);
+  features.functionValues = source.percent(25);
+  features.unsizedArrays = source.percent(25);
+  features.exports = source.percent(20) && !settings.forVulkan;
+  features.specConstants = source.percent(10);
+  return features;
+}
+
+void addGlobals(Program& program, ByteSource source) {
+  ir::Module& module = program.module;
+  Inst* word = ir::u32Type(module);
+  const auto buffer = [&](const char* name, std::uint32_t binding) {
+    Inst* global = makeGlobal(module, name, ptrType(unsizedType(word), ir::Space::Storage));
+    global->decorate(Op::Binding, {u32Const(module, 0), u32Const(module, binding)});
+    return global;
+  };
+  program.input = buffer("in", 0);
+  program.output = buffer("out", 1);
+  if (source.percent(50)) program.input->decorate(Op::ReadOnly);
+
+  TypeChooser types{program, program.environment, source};
+  if (source.percent(50)) program.environment.types.push_back(types.newStruct(program.top()));
+  for (std::uint32_t count = source.between(1, 2); program.features.globals && count > 0; --count) {
+    Inst* type = source.percent(50) ? word : types.plain();
+    Inst* first = chooseConstant(program, source, type);
+    program.globals.push_back(
+        makeGlobal(module, program.freshName("global"), ptrType(type, ir::Space::Private), first));
+  }
+  if (!program.features.specConstants) return;
+  Inst* spec =
+      module.create(program.top(), Op::SpecConst, word, {chooseConstant(program, source, word)});
+  spec->setName(program.freshName("spec"));
+  spec->decorate(Op::SpecId, {u32Const(module, 0)});
+  const Op op = source.pick({Op::Add, Op::Sub, Op::Mul, Op::And, Op::Xor});
+  program.environment.values.push_back(
+      ir::Builder(program.top()).compute(op, {spec, chooseConstant(program, source, word)}));
+}
+
+/// Counts the module's instructions as it grows.
+class Tally {
+public:
+  explicit Tally(const ir::Module& module) : module_(&module) {}
+
+  std::uint32_t count() {
+    for (; seen_ < module_->idBound(); ++seen_) {
+      const Inst* inst = module_->byId(seen_);
+      const bool isCode = inst != nullptr && info(inst->op()).typing <= ir::Typing::Control;
+      if (isCode) ++count_;
+    }
+    return count_;
+  }
+
+private:
+  const ir::Module* module_;
+  std::uint32_t seen_ = 0;
+  std::uint32_t count_ = 0;
+};
+
+void addDefinitions(Program& program, ByteSource& source) {
+  const Features& features = program.features;
+  const std::uint32_t size = program.settings.size;
+  Tally tally(program.module);
+  const auto below = [&](std::uint32_t percent) {
+    return tally.count() < std::uint64_t{size} * percent / 100;
+  };
+  const auto statements = [&](ByteSource& bytes) {
+    return std::min(bytes.between(2, 5), size / kInstructionsPerStatement / 3);
+  };
+  // Split off first, so that it stays as it is when the number of other definitions changes.
+  ByteSource mainBytes = source.split(2 * kDefinitionBytes);
+
+  if (ByteSource bytes = source.split(kDefinitionBytes); bytes.percent(30) && size >= 100) {
+    addFunction(program, bytes, 1);
+  }
+  const bool usesInterfaces = features.generics || features.existentials;
+  const std::size_t first = features.associatedTypes ? source.pick({2U, 2U, 3U}) : 1;
+  while (usesInterfaces && program.interfaces.size() < first && below(40)) {
+    ByteSource bytes = source.split(kDefinitionBytes);
+    addInterface(program, bytes);
+  }
+  if (ByteSource bytes = source.split(kDefinitionBytes); features.generics) {
+    addGenericFunction(program, bytes, statements(bytes), !program.interfaces.empty());
+  }
+  if (ByteSource bytes = source.split(kDefinitionBytes / 4); features.com) {
+    addComInterface(program, bytes);
+  }
+  while (below(55)) {
+    ByteSource bytes = source.split(kDefinitionBytes);
+    const std::uint32_t kind = bytes.below(10);
+    const std::uint32_t count = statements(bytes);
+    if (kind < 2 && usesInterfaces) {
+      addInterface(program, bytes);
+    } else if (kind < 5 && features.generics) {
+      addGenericFunction(program, bytes, count, false);
+    } else {
+      addFunction(program, bytes, count);
+    }
+  }
+  const std::uint32_t left = size - std::min(size, tally.count() + size / 8);
+  addMain(program, mainBytes, std::max(left, size / 5) / kInstructionsPerStatement);
+}
+
+} // namespace
+} // namespace generator
+
+ir::Module generate(std::span<const std::uint8_t> bytes, const GeneratorSettings& settings) {
+  ByteSource source = ByteSource(bytes).split(bytes.size());
+  ir::Module module;
+  generator::Program program{module, settings,
+                             generator::chooseFeatures(source.split(32), settings)};
+  generator::addGlobals(program, source.split(64));
+  generator::addDefinitions(program, source);
+  return module;
+}
+
+} // namespace passproof::fuzz

@@ -1,0 +1,231 @@
+#include <algorithm>
+
+#include "passproof/fuzz/generator/body.h"
+#include "passproof/ir/clone.h"
+#include "passproof/ir/generics.h"
+#include "passproof/ir/types.h"
+
+namespace passproof::fuzz::generator {
+namespace {
+
+/// Declares one interface and writes all its tables. Until it is done, no other code can mention
+/// the interface, so its methods never dispatch on it.
+class InterfaceWriter {
+public:
+  InterfaceWriter(Program& program, ByteSource& bytes)
+      : program_(program), bytes_(bytes), source_(bytes.split(48)),
+        interface_(ir::makeInterface(program.top(), program.freshName("I"))),
+        self_(interface_->firstChild()) {
+    require("get", ir::funcType(ir::u32Type(program.module), {self_}));
+  }
+
+  [[nodiscard]] Inst* interface() const { return interface_; }
+
+  void declareRequirements() {
+    ir::Module& module = program_.module;
+    Inst* word = ir::u32Type(module);
+    const bool hasEarlier = !program_.interfaces.empty();
+    if (hasEarlier && program_.features.associatedTypes && source_.percent(80)) {
+      // The latest one, so that associated types nest.
+      Inst* bound = program_.interfaces.back();
+      Inst* associated = ir::lookup(self_->next(), require("Part", ir::typeKind(module)));
+      require("partIs", ir::tableType(bound, associated));
+      require("part", ir::funcType(associated, {self_, word}));
+      if (source_.percent(25)) require("take", ir::funcType(word, {self_, associated}));
+      return;
+    }
+    if (hasEarlier && source_.percent(40)) {
+      base_ = source_.pick(program_.interfaces);
+      require("base", ir::tableType(base_, self_));
+    }
+    if (source_.percent(50)) require("constant", types(program_.environment).scalar());
+    switch (source_.below(8)) {
+    case 0: require("with", ir::funcType(self_, {self_, word})); break;
+    case 1:
+      require("update", ir::funcType(ir::voidType(module), {ir::ptrType(self_), word}));
+      break;
+    case 2:
+      require("fold", ir::funcType(word, {self_, types(program_.environment).array()}));
+      break;
+    case 3: require("read", ir::funcType(types(program_.environment).data(), {self_})); break;
+    default: break;
+    }
+  }
+
+  Inst* implement(Inst* type = nullptr) {
+    if (type == nullptr) type = chooseConformer();
+    Inst* table = ir::makeTable(program_.top(), program_.freshName("t"), interface_, type);
+    fill(table, program_.environment, nullptr);
+    return tables_.emplace_back(table);
+  }
+
+  void implementAll() {
+    implement();
+    if (base_ == nullptr && program_.features.genericTypes && source_.percent(50)) {
+      implementGenerically();
+    } else if (program_.features.existentials || source_.percent(50)) {
+      implement();
+    }
+    if (program_.features.tableValues) implement(tables_.front()->type()->operand(1));
+  }
+
+  void publish() {
+    program_.interfaces.push_back(interface_);
+    Environment& environment = program_.environment;
+    for (Inst* table : tables_) {
+      const Inst* type = ir::resolve(table->type());
+      environment.witnesses.push_back({interface_, type->operand(1), table});
+      if (ir::isStruct(type->operand(1))) environment.types.push_back(type->operand(1));
+    }
+    if (program_.features.existentials) {
+      environment.types.insert(environment.types.end(), 2, ir::anyType(interface_));
+    }
+  }
+
+private:
+  TypeChooser types(const Environment& environment) { return {program_, environment, source_}; }
+
+  Inst* require(const char* stem, Inst* type) {
+    Inst* key = ir::makeKey(program_.module, program_.freshName(stem));
+    ir::addRequirement(interface_, key, type);
+    return key;
+  }
+
+  Witness knownWitness(const Inst* interface) {
+    std::vector<Witness> found;
+    for (const Witness& witness : program_.environment.witnesses) {
+      if (witness.interface == interface) found.push_back(witness);
+    }
+    return source_.pick(found);
+  }
+
+  Inst* chooseConformer() {
+    if (base_ != nullptr) return knownWitness(base_).type;
+    if (source_.percent(15)) return types(program_.environment).arithmetic();
+    return types(program_.environment).newStruct(program_.top());
+  }
+
+  /// The table for a requirement that an associated type, or the type itself, implement `bound`.
+  Inst* chooseConformance(const Inst* bound, const Inst* table) {
+    if (bound != base_) return knownWitness(bound).table;
+    const std::vector<Witness>& known = program_.environment.witnesses;
+    return std::find_if(known.begin(), known.end(),
+                        [&](const Witness& it) {
+                          return it.interface == bound && it.type == table->type()->operand(1);
+                        })
+        ->table;
+  }
+
+  /// `generic` is the one that yields the table, if any.
+  void fill(Inst* table, const Environment& environment, Inst* generic) {
+    Inst* conformance = nullptr;
+    for (const Inst* requirement : interface_->body()) {
+      Inst* key = requirement->operand(0);
+      const Inst* declared = requirement->operand(1);
+      if (declared->is(Op::TypeKind)) {
+        conformance = chooseConformance(requirement->next()->operand(1)->operand(0), table);
+        ir::addEntry(table, key, ir::resolve(conformance->type())->operand(1));
+      } else if (declared->is(Op::TableType)) {
+        ir::addEntry(table, key,
+                     conformance != nullptr ? conformance
+                                            : chooseConformance(declared->operand(0), table));
+      } else if (!declared->is(Op::FuncType)) {
+        ir::addEntry(table, key, chooseConstant(program_, source_, requirement->operand(1)));
+      } else {
+        Inst* type = ir::resolve(ir::lookup(table, key)->type());
+        const bool isGet = requirement->previous()->is(Op::Param);
+        Inst* method = writeMethod(ir::before(table), type, environment, isGet);
+        if (generic != nullptr && source_.percent(50)) method = ownGeneric(method, generic);
+        ir::addEntry(table, key, method);
+      }
+    }
+  }
+
+  Inst* writeMethod(ir::Place place, Inst* type, const Environment& environment, bool isGet) {
+    Inst* func =
+        ir::makeFunc(place, program_.freshName("method"), ir::resultOf(type), ir::paramsOf(type));
+    ByteSource bytes = bytes_.split(64);
+    Body body(program_, environment, bytes, func);
+    body.unpackSelf(isGet);
+    body.statements(source_.below(isGet ? 2 : 3));
+    std::uint32_t& cost = program_.methodCosts[interface_->id()];
+    cost = std::max(cost, body.finish());
+    return func;
+  }
+
+  /// Moves a method into a generic of its own, and returns how the old generic names it.
+  Inst* ownGeneric(Inst* method, Inst* generic) {
+    Inst* own = ir::makeGeneric(ir::before(generic), program_.freshName("g"));
+    const std::vector<Inst*> params = generic->params().toVector();
+    ir::Cloner cloner(program_.module);
+    cloner.cloneAll(params, ir::atEnd(own));
+    own->setOperand(0, cloner.clone(*method, ir::atEnd(own)));
+    program_.module.erase(method);
+    return ir::specialize(own, params);
+  }
+
+  /// A generic struct with a generic table. Its argument may be one that no field uses.
+  void implementGenerically() {
+    ir::Module& module = program_.module;
+    const bool phantom = source_.percent(25);
+    Inst* box = ir::makeGeneric(program_.top(), program_.freshName("Box"));
+    Inst* content = ir::addParam(box, ir::typeKind(module));
+    box->setOperand(
+        0, types(program_.environment).newStruct(ir::atEnd(box), phantom ? nullptr : content));
+
+    Inst* generic = ir::makeGeneric(program_.top(), program_.freshName("BoxTable"));
+    Inst* type = ir::addParam(generic, ir::typeKind(module));
+    Environment environment = program_.environment;
+    const bool constrained = !phantom;
+    if (constrained)
+      environment.learn(ir::addParam(generic, ir::tableType(interface_, type)), false);
+    Inst* table = ir::makeTable(ir::atEnd(generic), program_.freshName("t"), interface_,
+                                ir::specialize(box, {type}));
+    generic->setOperand(0, table);
+    fill(table, environment, generic);
+
+    if (constrained) {
+      Inst* inner = tables_.front();
+      tables_.push_back(ir::specialize(generic, {inner->type()->operand(1), inner}));
+    } else {
+      for (const bool isSigned : {false, true}) {
+        tables_.push_back(ir::specialize(generic, {ir::intType(module, 32, isSigned)}));
+      }
+    }
+    program_.genericStructs.push_back(box);
+  }
+
+  Program& program_;
+  ByteSource& bytes_;
+  ByteSource source_;
+  Inst* interface_;
+  Inst* self_;
+  Inst* base_ = nullptr;
+  std::vector<Inst*> tables_;
+};
+
+} // namespace
+
+void addInterface(Program& program, ByteSource& source) {
+  InterfaceWriter writer(program, source);
+  writer.declareRequirements();
+  writer.implementAll();
+  writer.publish();
+}
+
+void addComInterface(Program& program, ByteSource& source) {
+  InterfaceWriter writer(program, source);
+  writer.interface()->decorate(Op::Com);
+  Inst* word = ir::u32Type(program.module);
+  Inst* table = writer.implement(word);
+
+  Inst* func = ir::makeFunc(program.top(), program.freshName("viaCom"), word, {word});
+  func->decorate(Op::ComWitness, {table});
+  ir::Builder builder(ir::atEnd(func->firstChild()));
+  Inst* object = builder.makeAny(*func->params().begin(), table);
+  Inst* get = ir::lookup(ir::tableOf(object), ir::requirementsOf(table).front().key);
+  builder.ret(builder.call(get, {builder.valueOf(object)}));
+  program.environment.callables.push_back({func, program.methodCosts[writer.interface()->id()]});
+}
+
+} // namespace passproof::fuzz::generator
