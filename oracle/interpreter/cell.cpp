@@ -19,8 +19,7 @@ template <typename Visit> void forEachPiece(std::uint64_t byteOffset, unsigned w
 Cell truthOf(Cell word) {
   const std::uint64_t bits = word.bits != 0 ? 1 : 0;
   if (word.isLoose()) return Cell::unknown(bits);
-  const std::uint64_t undefined = word.undefinedBits(32);
-  return undefined == 0 || (word.bits & ~undefined) != 0 ? Cell{bits} : Cell::undefined(bits);
+  return word.undefinedBits(32) == 0 ? Cell{bits} : Cell::undefined(bits);
 }
 
 } // namespace
