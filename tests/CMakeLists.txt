@@ -38,7 +38,7 @@ passproof_test(ir passproof_ir)
 
 passproof_test(spirv passproof_oracle)
 
-passproof_test(oracle passproof_oracle)
+passproof_test(oracle passproof_fuzz)
 
 passproof_test(prover passproof_oracle)
 
