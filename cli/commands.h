@@ -67,6 +67,8 @@ struct RunOptions {
   std::optional<std::string> input;
   std::optional<std::uint32_t> outputWords;
   std::string inputJson;
+  /// Part of the name of the Vulkan device to run on; unset for the interpreter.
+  std::optional<std::string> device;
   bool json = false;
 };
 int runCommand(const RunOptions& options);

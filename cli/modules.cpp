@@ -9,7 +9,7 @@
 
 namespace passproof::cli {
 
-ir::Module loadModule(const std::string& path) {
+fuzz::Reading loadReading(const std::string& path) {
   fuzz::Program program;
   try {
     program = fuzz::loadProgram(path);
@@ -19,9 +19,13 @@ ir::Module loadModule(const std::string& path) {
   const fuzz::SpirvTools tools =
       program.format == fuzz::Format::Ir ? fuzz::SpirvTools() : fuzz::SpirvTools::find();
   fuzz::Reading reading = fuzz::Reader(tools, {}).readFirst(program, path);
-  if (reading.module) return std::move(*reading.module);
+  if (reading.module) return reading;
   if (reading.problem.verdict == oracle::Verdict::Error) throw ir::Error(reading.problem.detail);
   throw ir::Unsupported(reading.problem.detail);
+}
+
+ir::Module loadModule(const std::string& path) {
+  return std::move(*loadReading(path).module);
 }
 
 fuzz::Format formatOf(const Destination& destination) {

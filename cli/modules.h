@@ -3,6 +3,7 @@
 #include <string>
 
 #include "passproof/cli/commands.h"
+#include "passproof/fuzz/check/reader.h"
 
 // Modules in and out, for the commands that give no verdict.
 
@@ -10,6 +11,8 @@ namespace passproof::cli {
 
 /// Throws `ir::Unsupported`, or else `ir::Error`, with the path in the message.
 ir::Module loadModule(const std::string& path);
+/// The same, with the binary that the module was imported from.
+fuzz::Reading loadReading(const std::string& path);
 
 fuzz::Format formatOf(const Destination& destination);
 

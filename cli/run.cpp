@@ -9,6 +9,9 @@
 #include "passproof/fuzz/report/json.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/text.h"
+#include "passproof/ir/spirv/assembly.h"
+#include "passproof/ir/spirv/emit.h"
+#include "passproof/oracle/vulkan/device.h"
 
 namespace passproof::cli {
 namespace {
@@ -88,9 +91,26 @@ std::string showOutput(oracle::Output output, const oracle::Input& input) {
   return text;
 }
 
-int reportRun(const RunOptions& options, const ir::Inst& entry, const oracle::Input& input) {
+/// A SPIR-V file goes to the device as it is, so that the run owes nothing to the emitter.
+oracle::RunResult runOnDevice(const std::string& name, const std::string& binary,
+                              const ir::Inst& entry, const oracle::Input& input) {
+  const std::vector<std::uint32_t> words =
+      binary.empty() ? ir::spirv::emit(entry.module()) : ir::spirv::wordsFromBytes(binary);
+  try {
+    oracle::vulkan::Device device(name);
+    fmt::print(stderr, "device: {}\n", fuzz::printable(device.name()));
+    return {.output = device.run(words, entry, input)};
+  } catch (const oracle::vulkan::NoDevice& error) {
+    throw ir::Unsupported(error.what());
+  }
+}
+
+int reportRun(const RunOptions& options, const std::string& binary, const ir::Inst& entry,
+              const oracle::Input& input) {
   using Status = oracle::RunResult::Status;
-  const oracle::RunResult result = oracle::run(entry, input);
+  const oracle::RunResult result = options.device
+                                       ? runOnDevice(*options.device, binary, entry, input)
+                                       : oracle::run(entry, input);
   if (options.json) {
     fuzz::writeFile("-", fuzz::toJson(result, options.file, entry.name()));
   } else if (result.status == Status::Finished) {
@@ -107,10 +127,11 @@ int reportRun(const RunOptions& options, const ir::Inst& entry, const oracle::In
 } // namespace
 
 int runCommand(const RunOptions& options) {
-  const ir::Module module = loadModule(options.file);
+  const fuzz::Reading reading = loadReading(options.file);
+  const ir::Module& module = *reading.module;
   const fuzz::Replay replay = inputOf(options);
   try {
-    return reportRun(options,
+    return reportRun(options, reading.binary,
                      findEntry(module, options.entry.empty() ? replay.entry : options.entry),
                      replay.input);
   } catch (const ir::Unsupported& error) {

@@ -5,3 +5,8 @@ find_path(Z3_INCLUDE_DIR z3.h PATH_SUFFIXES z3 REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
 target_include_directories(passproof_oracle SYSTEM PRIVATE ${Z3_INCLUDE_DIR})
 target_link_libraries(passproof_oracle PRIVATE ${Z3_LIBRARY})
+
+# Only Vulkan's headers are needed to build. Its loader is opened at run time.
+find_path(PASSPROOF_VULKAN_HEADERS vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
+target_include_directories(passproof_oracle SYSTEM PRIVATE ${PASSPROOF_VULKAN_HEADERS})
+target_link_libraries(passproof_oracle PRIVATE ${CMAKE_DL_LIBS})

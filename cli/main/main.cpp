@@ -220,7 +220,7 @@ CLI::App* addOpt(CLI::App& parent, OptOptions& options) {
 }
 
 CLI::App* addRun(CLI::App& parent, RunOptions& options) {
-  CLI::App& app = *parent.add_subcommand("run", "Interpret a module");
+  CLI::App& app = *parent.add_subcommand("run", "Run a module, in the interpreter or on a device");
   addText(app, "FILE", "", "IR text, SPIR-V or its assembly", options.file)->required();
   CLI::Option* input = addOption(app, "--input", "1,2,3", "The words at set 0, binding 0",
                                  [&options](const std::string& words) { options.input = words; });
@@ -232,6 +232,15 @@ CLI::App* addRun(CLI::App& parent, RunOptions& options) {
       ->excludes(input)
       ->excludes(outputWords);
   addText(app, "--entry", "NAME", "The entry point or exported function", options.entry);
+  addOption(app, "--device", "vulkan[:NAME]",
+            "Run on the first Vulkan device with NAME in its name",
+            [&options](const std::string& device) {
+              if (device != "vulkan" && !device.starts_with("vulkan:")) {
+                throw CLI::ValidationError(
+                    "--device", fmt::format("`{}` is not vulkan or vulkan:NAME", device));
+              }
+              options.device = device == "vulkan" ? "" : device.substr(device.find(':') + 1);
+            });
   addJson(app, options.json);
   app.footer("Exit: 0 it finished, 1 undefined behaviour, 2 a bad file or bad usage, 3 not run.");
   return &app;

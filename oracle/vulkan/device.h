@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "passproof/ir/inst.h"
+#include "passproof/oracle/words.h"
+
+namespace passproof::oracle::vulkan {
+
+/// There is no Vulkan loader, or no device that runs Vulkan 1.1 compute shaders.
+class NoDevice : public ir::Error {
+public:
+  using Error::Error;
+};
+
+class Context;
+
+/// Runs modules on a Vulkan device: a check that shares no arithmetic with the interpreter. Vulkan
+/// is loaded when one is made, so nothing else needs it installed.
+class Device {
+public:
+  /// Takes the first device whose name contains `wanted`. Throws `NoDevice`.
+  explicit Device(const std::string& wanted = {});
+  Device(Device&& other) noexcept;
+  Device& operator=(Device&& other) noexcept;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device();
+
+  [[nodiscard]] const std::string& name() const;
+
+  /// Runs one invocation, as `oracle::run` does. `words` are a valid module, and `entry` is one of
+  /// its entry points as imported, or the one that it was emitted from. A device cannot tell what
+  /// is undefined, so every word comes back with some value. Throws `ir::Error` if it fails.
+  Output run(std::span<const std::uint32_t> words, const ir::Inst& entry, const Input& input);
+
+private:
+  std::unique_ptr<Context> context_;
+};
+
+} // namespace passproof::oracle::vulkan
