@@ -36,7 +36,8 @@ endfunction()
 
 passproof_test(ir passproof_ir)
 
-passproof_test(spirv passproof_oracle)
+find_package(SPIRV-Tools-opt REQUIRED)
+passproof_test(spirv passproof_oracle SPIRV-Tools-opt)
 
 passproof_test(oracle passproof_fuzz)
 

@@ -27,7 +27,7 @@ Obstacle obstacleFor(Op op) {
   case Op::TableType: return {"a witness table", "lower-dispatch"};
   case Op::Lookup: return {"a witness lookup", "lower-dispatch"};
   case Op::Pack:
-  case Op::Unpack: return {"a packed payload", "lower-dispatch"};
+  case Op::Unpack: return {"a packed payload", "lower-payloads"};
   case Op::AnyType:
   case Op::TypeOf:
   case Op::TableOf:

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "passproof/oracle/vulkan/device.h"
+#include "support.h"
+
+namespace passproof::test {
+
+/// Skips its tests, saying why, on a machine with no Vulkan device.
+class OnDevice : public testing::Test {
+protected:
+  void SetUp() override {
+    try {
+      device_.emplace();
+    } catch (const oracle::vulkan::NoDevice& error) {
+      GTEST_SKIP() << error.what();
+    }
+  }
+
+  oracle::vulkan::Device& device() { return *device_; }
+
+  /// Whether the device, running `words`, gives every bit that the interpreter defines for
+  /// `module`.
+  testing::AssertionResult agrees(const ir::Module& module, const Words& words,
+                                  const oracle::Input& input) {
+    const ir::Inst& entry = *module.find("main");
+    const oracle::RunResult expected = oracle::run(entry, input);
+    if (expected.status != oracle::RunResult::Status::Finished)
+      return testing::AssertionFailure() << expected.detail;
+    const oracle::Output output = device().run(words, entry, input);
+    for (const auto& [key, right] : expected.output) {
+      for (std::size_t index = 0; index < right.size() && key != "volatile"; ++index) {
+        const std::uint32_t bits = output.at(key).at(index).bits;
+        if ((bits & ~right[index].undefined) == right[index].bits) continue;
+        return testing::AssertionFailure()
+               << "word " << index << " of " << key << " is " << bits << " on " << device().name()
+               << ", and " << right[index].bits << " in the interpreter";
+      }
+    }
+    return testing::AssertionSuccess();
+  }
+
+private:
+  std::optional<oracle::vulkan::Device> device_;
+};
+
+} // namespace passproof::test

@@ -1,0 +1,100 @@
+#include <bit>
+
+#include "device_support.h"
+#include "sweep.h"
+
+namespace passproof::test {
+namespace {
+
+Words shader(const std::string& name) {
+  return ir::spirv::assemble(contentsOf("corpus/shaders/" + name + ".spvasm"));
+}
+
+TEST(Vulkan, SaysWhenNoDeviceFits) {
+  EXPECT_TRUE(
+      holds(failureOf<oracle::vulkan::NoDevice>([] { oracle::vulkan::Device("no such thing"); }),
+            "mesa-vulkan-drivers"));
+}
+
+TEST_F(OnDevice, IntegerShadersMatchTheInterpreter) {
+  for (const char* name : {"loops", "switches", "integers"}) {
+    const Words words = shader(name);
+    const ir::Module module = ir::spirv::import(words);
+    for (std::uint64_t seed = 0; seed < 4; ++seed) {
+      EXPECT_TRUE(agrees(module, words, {{"0.0", sampleWords(seed, 4)}, {"0.1", Words(8)}}))
+          << name << seed;
+    }
+  }
+}
+
+TEST_F(OnDevice, RunsTheOneInvocationThatTheInputDescribes) {
+  const Words words = shader("invocations");
+  const oracle::Input input{{"0.0", {1, 2, 3, 4}},
+                            {"0.1", Words(4)},
+                            {"0.2", {0, 0, 1, 2, 1, 4, 5, 0, 0, 0, 0, 0, 0, 0}},
+                            {"spec.0", {8}},
+                            {"spec.1", {2}},
+                            {"spec.2", {0}},
+                            {"builtin.GlobalInvocationId", {6, 0, 0}},
+                            {"builtin.LocalInvocationIndex", {100}},
+                            {"builtin.NumWorkgroups", {1, 7, 1}}};
+  const ir::Module module = ir::spirv::import(words);
+  EXPECT_TRUE(agrees(module, words, input));
+  EXPECT_TRUE(agrees(module, ir::spirv::emit(module), input));
+  const oracle::Output output = device().run(words, *module.find("main"), input);
+  EXPECT_EQ(output.at("0.1"), (std::vector<oracle::Word>{{0}, {0}, {3 + 2 + 8 + 100}, {0}}));
+}
+
+/// A device is no judge of the last bits, but it shows a wrong formula or layout.
+TEST_F(OnDevice, FloatFormulasAreNearTheDevices) {
+  Words ramp;
+  for (int step = 1; step <= 32; ++step)
+    ramp.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(step)));
+  for (const char* name : {"floats", "matrices"}) {
+    const Words words = shader(name);
+    const ir::Module module = ir::spirv::import(words);
+    for (const Words& values : {Words{1, 5, 2, 3}, Words{11, 0, 7, 6}}) {
+      const oracle::Input input{{"0.0", values},
+                                {"0.1", Words(8)},
+                                {"1.0", ramp},
+                                {"push", Words(ramp.begin(), ramp.begin() + 6)}};
+      const oracle::Output expected = oracle::run(*module.find("main"), input).output;
+      const oracle::Output output = device().run(words, *module.find("main"), input);
+      ASSERT_EQ(output.size(), expected.size());
+      for (const auto& [key, right] : expected) {
+        for (std::size_t index = 0; index < right.size(); ++index) {
+          const auto value = std::bit_cast<float>(right[index].bits);
+          EXPECT_NEAR(std::bit_cast<float>(output.at(key).at(index).bits), value,
+                      1e-4 * (1 + std::abs(value)))
+              << name << key << index;
+        }
+      }
+    }
+  }
+}
+
+TEST_F(OnDevice, EmittedProgramsMatchTheInterpreter) {
+  for (const auto& path : filesUnder("tests/spirv/programs", ".ir")) {
+    const ir::Module module = verified(contentsOf(path));
+    const Words words = ir::spirv::emit(module);
+    for (std::uint32_t first = 0; first < 4; ++first) {
+      Words values = sampleWords(first, 32);
+      values[0] = first;
+      EXPECT_TRUE(agrees(module, words, {{"0.0", values}, {"0.1", Words(32)}})) << path << first;
+    }
+  }
+}
+
+TEST_F(OnDevice, EveryIntegerOpcodeMatchesTheInterpreter) {
+  for (const unsigned width : {8, 16, 32, 64}) {
+    const ir::Module module = verified(integerSweep(width, 2));
+    const Words words = ir::spirv::emit(module);
+    for (std::uint64_t seed = 0; seed < 3; ++seed) {
+      EXPECT_TRUE(agrees(module, words, {{"0.0", sampleWords(seed, 12)}, {"0.1", Words(256)}}))
+          << width << " bits";
+    }
+  }
+}
+
+} // namespace
+} // namespace passproof::test
