@@ -5,14 +5,28 @@
 #include "passproof/oracle/vulkan/device.h"
 #include "support.h"
 
+// Null unless the program is linked with LeakSanitizer.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" __attribute__((weak)) void __lsan_disable();
+extern "C" __attribute__((weak)) void __lsan_enable();
+// NOLINTEND(bugprone-reserved-identifier)
+
 namespace passproof::test {
+
+/// Mesa's drivers keep memory from their start-up, which looks leaked once they are unloaded.
+inline oracle::vulkan::Device openDevice(const std::string& wanted = {}) {
+  if (__lsan_disable == nullptr) return oracle::vulkan::Device(wanted);
+  __lsan_disable();
+  const std::shared_ptr<void> resume(nullptr, [](void*) { __lsan_enable(); });
+  return oracle::vulkan::Device(wanted);
+}
 
 /// Skips its tests, saying why, on a machine with no Vulkan device.
 class OnDevice : public testing::Test {
 protected:
   void SetUp() override {
     try {
-      device_.emplace();
+      device_ = openDevice();
     } catch (const oracle::vulkan::NoDevice& error) {
       GTEST_SKIP() << error.what();
     }

@@ -11,9 +11,8 @@ Words shader(const std::string& name) {
 }
 
 TEST(Vulkan, SaysWhenNoDeviceFits) {
-  EXPECT_TRUE(
-      holds(failureOf<oracle::vulkan::NoDevice>([] { oracle::vulkan::Device("no such thing"); }),
-            "mesa-vulkan-drivers"));
+  EXPECT_TRUE(holds(failureOf<oracle::vulkan::NoDevice>([] { openDevice("no such thing"); }),
+                    "mesa-vulkan-drivers"));
 }
 
 TEST_F(OnDevice, IntegerShadersMatchTheInterpreter) {
