@@ -93,7 +93,11 @@ Changed runPass(const Pass& pass, ir::Module& module) {
                       obstacle->position());
     }
   }
-  return pass.run(module);
+  const Changed changed = pass.run(module);
+  // Left to the next pass, this would read as a mistake in the pipeline.
+  const bool passGaveItsForm = findObstacle(module, pass.gives) == nullptr;
+  PASSPROOF_ASSERT(passGaveItsForm);
+  return changed;
 }
 
 } // namespace passproof::passes

@@ -169,6 +169,16 @@ private:
   bool hasChanged_ = false;
 };
 
+/// Interfaces and tables that stay as they are can hold on to what has to go.
+void refuseWhatTheHostKeeps(const ir::Module& module) {
+  const Inst* left = findObstacle(module, NoExistentials);
+  if (left == nullptr) return;
+  if (left->is(Op::Generic) ||
+      std::ranges::any_of(module.root()->children().toVector(), ir::isCom)) {
+    cannotLower("a generic or run-time table that the host or an id depends on", *left);
+  }
+}
+
 } // namespace
 
 /// Leaves no type that depends on a run-time value. An existential becomes a table and a payload.
@@ -182,9 +192,7 @@ Changed lowerExistentials(ir::Module& module) {
   const bool changed = ExistentialLowering(module).run();
   if (!changed && findObstacle(module, NoExistentials) == nullptr) return Changed::No;
   Changed result = eraseDeadDefinitions(module, Liveness::Entries::All);
-  if (const Inst* left = findObstacle(module, NoExistentials)) {
-    cannotLower("a generic or run-time table that a COM interface or an id depends on", *left);
-  }
+  refuseWhatTheHostKeeps(module);
   return result |= changedIf(changed);
 }
 

@@ -12,7 +12,6 @@
 #include "passproof/ir/verify.h"
 #include "passproof/oracle/oracle.h"
 #include "passproof/oracle/run.h"
-#include "passproof/passes/forms.h"
 #include "passproof/passes/registry.h"
 #include "text_case.h"
 
@@ -45,7 +44,6 @@ void runStep(const passes::Pass& pass, ir::Module& module, oracle::Oracle& judge
     FAIL() << "the output is invalid: " << error.what();
   }
   EXPECT_EQ(changed == passes::Changed::Yes, before != after) << "the Changed answer is wrong";
-  EXPECT_EQ(passes::findObstacle(module, pass.gives), nullptr) << "a promised form is missing";
   if (before == after) return;
   const oracle::Judgement judgement = judge.compare(original, module);
   EXPECT_LE(judgement.verdict, oracle::Verdict::Tested)
