@@ -37,7 +37,7 @@ endfunction()
 passproof_test(ir passproof_ir)
 
 find_package(SPIRV-Tools-opt REQUIRED)
-passproof_test(spirv passproof_oracle SPIRV-Tools-opt)
+passproof_test(spirv passproof_fuzz passproof_passes SPIRV-Tools-opt)
 
 passproof_test(oracle passproof_fuzz)
 

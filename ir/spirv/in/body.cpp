@@ -48,8 +48,7 @@ void BodyImporter::bindMove(const Instruction& source, Inst* result) {
     index_.allowOnly(id, {Decoration::RelaxedPrecision, Decoration::Volatile, Decoration::Aliased,
                           Decoration::NonWritable});
   } else {
-    // glslang marks every step of a `precise` expression, though a move has nothing to contract.
-    index_.allowOnly(id, {Decoration::RelaxedPrecision, Decoration::NoContraction});
+    index_.allowOnly(id, {Decoration::RelaxedPrecision});
     if (index_.has(id, Decoration::RelaxedPrecision)) result = relax(builder_, source, result);
   }
   bind(source, result);

@@ -30,6 +30,7 @@ bool cannotChangeMeaning(spv::Decoration kind) {
   case Uniform:
   case UniformId:
   case Restrict:
+  case NoContraction: // `FloatRules` reads it where there is arithmetic to contract.
   case NonReadable: return true;
   default: return false;
   }

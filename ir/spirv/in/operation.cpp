@@ -177,9 +177,9 @@ Inst* Operation::finish(Inst* result) {
   using enum spv::Decoration;
   const Id id = source_.result();
   if (tookWrapFlags_) {
-    context_.index.allowOnly(id, {RelaxedPrecision, NoContraction, NoSignedWrap, NoUnsignedWrap});
+    context_.index.allowOnly(id, {RelaxedPrecision, NoSignedWrap, NoUnsignedWrap});
   } else {
-    context_.index.allowOnly(id, {RelaxedPrecision, NoContraction, FPFastMathMode, FPRoundingMode});
+    context_.index.allowOnly(id, {RelaxedPrecision, FPFastMathMode, FPRoundingMode});
   }
   if (result->type() != type_) refuse(source_, "a result of the wrong type");
   if (isFormula_) result = fence(result);
