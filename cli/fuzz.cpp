@@ -26,9 +26,9 @@ public:
     const double seconds = session.seconds();
     if (seconds < due_) return;
     due_ = seconds + (onTerminal_ ? 0.2 : std::clamp(seconds / 4, 2.0, 60.0));
-    const std::string line = fmt::format("{:.0f} s: {} programs, {} faults; steps: {}", seconds,
-                                         session.tally().programs, session.faultCount(),
-                                         fuzz::describe(session.tally().verdicts));
+    const std::string line = fmt::format(
+        "{:.0f} s: {}, {}; steps: {}", seconds, fuzz::counted(session.tally().programs, "program"),
+        fuzz::counted(session.faultCount(), "fault"), fuzz::describe(session.tally().verdicts));
     erase();
     // A line that wrapped could not be erased, so wrapping is off while it is drawn.
     fmt::print(stderr, "{}", onTerminal_ ? "\x1b[?7l" + line + "\x1b[?7h" : line + "\n");

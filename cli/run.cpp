@@ -108,9 +108,13 @@ oracle::RunResult runOnDevice(const std::string& name, const std::string& binary
 int reportRun(const RunOptions& options, const std::string& binary, const ir::Inst& entry,
               const oracle::Input& input) {
   using Status = oracle::RunResult::Status;
-  const oracle::RunResult result = options.device
-                                       ? runOnDevice(*options.device, binary, entry, input)
-                                       : oracle::run(entry, input);
+  oracle::RunResult result = options.device ? runOnDevice(*options.device, binary, entry, input)
+                                            : oracle::run(entry, input);
+  // A buffer that the program never mentions stays as it was.
+  if (input.contains(kOutputBuffer) && !result.output.contains(kOutputBuffer)) {
+    std::vector<oracle::Word>& words = result.output[kOutputBuffer];
+    for (const std::uint32_t bits : input.at(kOutputBuffer)) words.push_back({.bits = bits});
+  }
   if (options.json) {
     fuzz::writeFile("-", fuzz::toJson(result, options.file, entry.name()));
   } else if (result.status == Status::Finished) {

@@ -51,6 +51,10 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
 
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string_view lineFrom(std::string_view text, std::string_view part) {
   text.remove_prefix(std::min(text.find(part), text.size()));
   return text.substr(0, text.find('\n'));

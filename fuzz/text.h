@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,9 @@ std::string_view trim(std::string_view text);
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
+
+/// As in `1 program` and `2 programs`.
+std::string counted(std::uint64_t count, std::string_view noun);
 
 /// The first line that holds `part`, from there on; empty if there is none.
 std::string_view lineFrom(std::string_view text, std::string_view part);

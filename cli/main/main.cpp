@@ -9,6 +9,7 @@
 
 #include "passproof/cli/commands.h"
 #include "passproof/fuzz/compilers/spirv_opt.h"
+#include "passproof/fuzz/generator/generate.h"
 #include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/spirv/assembly.h"
@@ -194,8 +195,10 @@ CLI::App* addGen(CLI::App& parent, GenOptions& options) {
   addNumber<std::uint64_t>(app, "--seed", "N", "The first program's seed (0)", options.seed, 0);
   addNumber<std::uint32_t>(app, "--count", "N", "Fill the folder -o, from consecutive seeds",
                            options.count, 1);
-  addNumber<std::uint32_t>(app, "--size", "N", "Roughly the number of instructions (200)",
-                           options.size, 1, 1'000'000);
+  addNumber<std::uint32_t>(
+      app, "--size", "N",
+      fmt::format("Roughly the number of instructions ({})", fuzz::GeneratorSettings().size),
+      options.size, 1, 1'000'000);
   addFlag(app, "--unrestricted", "Also use what Vulkan lacks, as fuzzing built-in passes does",
           options.unrestricted);
   addFlag(app, "--no-floats", "Use integers only", options.noFloats);

@@ -1,5 +1,6 @@
 #include "passproof/fuzz/campaign/findings.h"
 
+#include <algorithm>
 #include <cctype>
 
 #include <fmt/core.h>
@@ -15,12 +16,13 @@ namespace {
 /// The plain words that a message starts with. Those that name or count something, and any
 /// instruction that is quoted later, differ from one program to the next.
 std::string shapeOf(const oracle::Judgement& fault) {
-  constexpr std::size_t kWords = 8;
+  constexpr std::size_t kWords = 12;
   if (fault.verdict != oracle::Verdict::Crash && fault.verdict != oracle::Verdict::Invalid)
     return {};
+  const std::size_t end = std::min(fault.detail.find('\n'), fault.detail.find(", at "));
   std::vector<std::string> shape;
-  for (const std::string& word : split(fault.detail.substr(0, fault.detail.find('\n')), ' ')) {
-    if (word.starts_with('`') || shape.size() == kWords) break;
+  for (const std::string& word : split(fault.detail.substr(0, end), ' ')) {
+    if (shape.size() == kWords) break;
     const bool isSourcePlace = contains(word, ".cpp:") || contains(word, ".h:");
     if (isSourcePlace) {
       shape.push_back(word.substr(word.rfind('/') + 1));

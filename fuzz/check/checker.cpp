@@ -91,7 +91,8 @@ Result Checker::comparePair(const std::string& beforePath, const std::string& af
   const SpirvTools unused;
   Reader reader(beforeIsIr && result.after->format == Format::Ir ? unused : ownTools(),
                 settings_.validator);
-  const Reading before = reader.readFirst(*result.before, beforePath);
+  Reading before = reader.readFirst(*result.before, beforePath);
+  if (before.module && result.after->format != Format::Ir) dropExports(*before.module);
   result.judgement = judgePair(before, reader.readNext(*result.after, afterPath), oracle_);
   result.validator = reader.validator();
   return result;

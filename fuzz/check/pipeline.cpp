@@ -21,7 +21,7 @@ Judgement unsupported(std::string reason, std::string detail) {
 struct Baseline {
   const Program* program = nullptr;
   /// Null if there is nothing to compare with.
-  std::shared_ptr<const ir::Module> module;
+  std::shared_ptr<ir::Module> module;
   std::vector<std::size_t> steps;
 };
 
@@ -88,11 +88,15 @@ private:
     }
   }
 
-  void addModule(const Program& program, const std::shared_ptr<const ir::Module>& module) {
+  void addModule(const Program& program, const std::shared_ptr<ir::Module>& module) {
     if (!lastRead_.module) {
       result_.steps.back().judgement = noBaseline_;
       first_ = lastRead_ = {.program = &program, .module = module};
       return;
+    }
+    if (fromIr_ && program.format != Format::Ir) {
+      dropExports(*first_.module);
+      dropExports(*lastRead_.module);
     }
     const Judgement judgement = oracle_->compare(*lastRead_.module, *module);
     if (oracle::isFault(judgement.verdict)) {

@@ -1,5 +1,7 @@
 #include "passproof/fuzz/check/reader.h"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "passproof/ir/spirv/assembly.h"
@@ -36,12 +38,22 @@ Reading Reader::readNext(const Program& program, std::string_view name,
   return read(program, name, false, options);
 }
 
+/// The IR's natural layout is Vulkan's scalar one. Any other relaxation would hide a fault.
+oracle::Validation Reader::validateEmitted(std::span<const std::uint32_t> words) {
+  if (settings_.targetEnv.empty()) settings_.targetEnv = "vulkan1.1";
+  oracle::Validation validation = tools_->validate(words, settings_);
+  if (validation.valid()) return validation;
+  oracle::ValidatorSettings scalar = settings_;
+  scalar.flags.emplace_back("--scalar-block-layout");
+  if (!tools_->validate(words, scalar).valid()) return validation;
+  settings_ = std::move(scalar);
+  return {};
+}
+
 oracle::Validation Reader::validate(std::span<const std::uint32_t> words, bool first) {
-  validated_ = true;
-  if (!first) {
-    if (settings_.targetEnv.empty()) settings_.targetEnv = "vulkan1.1";
-    return tools_->validate(words, settings_);
-  }
+  const bool rulesAreSet = std::exchange(validated_, true);
+  if (rulesAreSet) return tools_->validate(words, settings_);
+  if (!first) return validateEmitted(words);
   const auto validator = [&](const oracle::ValidatorSettings& settings) {
     return tools_->validate(words, settings);
   };
@@ -81,6 +93,12 @@ Reading Reader::read(const Program& program, std::string_view name, bool first,
         .verdict = Verdict::Unsupported, .reason = "import", .detail = error.describe(name)};
   }
   return reading;
+}
+
+void dropExports(ir::Module& module) {
+  for (const ir::Inst* root : module.roots()) {
+    if (ir::Inst* mark = root->decoration(ir::Op::Export)) module.erase(mark);
+  }
 }
 
 std::optional<ValidatorInfo> Reader::validator() const {

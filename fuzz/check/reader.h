@@ -41,10 +41,14 @@ private:
   Reading read(const Program& program, std::string_view name, bool first,
                const ir::spirv::ImportOptions& options);
   oracle::Validation validate(std::span<const std::uint32_t> words, bool first);
+  oracle::Validation validateEmitted(std::span<const std::uint32_t> words);
 
   const SpirvTools* tools_;
   oracle::ValidatorSettings settings_;
   bool validated_ = false;
 };
+
+/// Makes a module fit to be compared with its SPIR-V, which has entry points only.
+void dropExports(ir::Module& module);
 
 } // namespace passproof::fuzz

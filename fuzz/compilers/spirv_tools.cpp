@@ -42,7 +42,8 @@ bool isOlder(const std::string& release, const std::string& other) {
 
 std::string releaseOf(const std::string& program) {
   const Captured run = capture({program, "--version"}, {}, {.cpuSeconds = 1});
-  const std::vector<std::string> words = split(lineFrom(run.output, "SPIRV-Tools "), ' ');
+  // spirv-val writes it to standard output, and spirv-opt to standard error.
+  const std::vector<std::string> words = split(lineFrom(run.output + run.log, "SPIRV-Tools "), ' ');
   if (words.size() < 2 || words[1].empty()) return std::string(kUnknownRelease);
   return words[1].substr(words[1].starts_with('v') ? 1 : 0);
 }
@@ -112,10 +113,10 @@ oracle::Validation SpirvTools::validate(std::span<const std::uint32_t> words,
 
 void SpirvTools::requireKnown(const oracle::ValidatorSettings& settings) const {
   if (settings == oracle::ValidatorSettings()) return;
-  // A header alone is never valid, but only a validator that knows the settings gets to say why.
-  const std::vector<std::uint32_t> header = ir::spirv::assemble("", {.major = 1, .minor = 0});
-  const oracle::Validation validation = validate(header, settings);
-  if (contains(validation.message, "OpMemoryModel")) return;
+  // This is never valid, but only a validator that knows the settings gets to name the instruction.
+  const std::vector<std::uint32_t> words =
+      ir::spirv::assemble("OpReturn", {.major = 1, .minor = 0});
+  if (contains(validate(words, settings).message, "Return")) return;
   throw UsageError(fmt::format("spirv-val {} ({}) does not take `{}`", release_, path(),
                                join(settings.arguments(), " ")));
 }

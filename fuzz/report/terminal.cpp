@@ -22,10 +22,6 @@ std::string row(std::string_view label, std::string_view text) {
   return lines;
 }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string showWord(const oracle::Word& word) {
   if (word.undefined == 0) return std::to_string(word.bits);
   if (word.undefined == UINT32_MAX) return "undef";
