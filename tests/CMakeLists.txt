@@ -48,3 +48,20 @@ passproof_test(passes passproof_passes passproof_oracle)
 passproof_test(generator passproof_fuzz passproof_passes)
 
 passproof_test(fuzz passproof_fuzz)
+
+passproof_test(cli passproof_fuzz)
+
+# A worker and an engine target with deliberate mistakes, for the two programs above.
+passproof_worker(wrong-worker wrong_passes/worker.cpp)
+add_dependencies(fuzz_test wrong-worker passproof-worker passproof-spirv-opt)
+add_dependencies(cli_test wrong-worker passproof)
+target_compile_definitions(fuzz_test PRIVATE PASSPROOF_SANITIZE=$<BOOL:${PASSPROOF_SANITIZE}>)
+if(PASSPROOF_LIBFUZZER)
+  passproof_libfuzzer_target(wrong-libfuzzer wrong_passes/libfuzzer.cpp)
+  add_dependencies(fuzz_test wrong-libfuzzer passproof-libfuzzer)
+endif()
+if(PASSPROOF_SANITIZE)
+  add_executable(passproof_sanitized EXCLUDE_FROM_ALL $<TARGET_OBJECTS:passproof_main>)
+  target_link_libraries(passproof_sanitized PRIVATE passproof_cli_sanitized)
+  add_dependencies(sanitized-tests passproof_sanitized)
+endif()

@@ -1,0 +1,138 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "passproof/fuzz/campaign/campaign.h"
+#include "passproof/fuzz/check/pipeline.h"
+#include "support.h"
+
+namespace passproof::fuzz {
+namespace {
+
+using oracle::Verdict;
+
+Snapshot made(const std::string& pass, const std::string& text) {
+  return {.pass = pass, .state = Snapshot::State::Changed, .program = {Format::Ir, text}};
+}
+
+Snapshot computing(const std::string& pass, const std::string& expression) {
+  return made(pass, programWith("%r: u32 = " + expression));
+}
+
+Snapshot lost(const std::string& pass) {
+  return {.pass = pass, .state = Snapshot::State::Missing};
+}
+
+Failure crashIn(const std::string& pass) {
+  return {.pass = pass, .judgement = {.verdict = Verdict::Crash}};
+}
+
+Result judged(const Compilation& compilation, const std::string& text = sumProgram()) {
+  const SpirvTools tools;
+  Reader reader(tools, {});
+  oracle::Oracle oracle;
+  const Program input{Format::Ir, text};
+  return judgePipeline(input, reader.readFirst(input, ""), compilation, reader, oracle);
+}
+
+TEST(Pipeline, TheFirstFaultIsItsVerdict) {
+  const Result result = judged(
+      {.snapshots = {{.pass = "a"}, computing("b", "sub %x, %y"), computing("c", "mul %x, %y")},
+       .failure = crashIn("d")});
+  EXPECT_EQ(result.verdict(), Verdict::Mismatch);
+  EXPECT_EQ(result.pass, "b");
+  EXPECT_EQ(result.step, 1U);
+  EXPECT_EQ(result.before->bytes, sumProgram());
+}
+
+TEST(Pipeline, UnreadableSnapshotsAreBridged) {
+  const Result result =
+      judged({.snapshots = {lost("a"), made("b", "garbled"), computing("c", "add %y, %x")}});
+  EXPECT_EQ(result.verdict(), Verdict::Proved);
+  for (const Step& step : result.steps) EXPECT_TRUE(step.bridged);
+}
+
+TEST(Pipeline, AFaultAcrossABridgeNamesEveryPassOnIt) {
+  const Result result = judged({.snapshots = {computing("a", "add %y, %x"),
+                                              made("b", "garbled"),
+                                              {.pass = "c"},
+                                              computing("d", "sub %x, %y")}});
+  EXPECT_EQ(result.verdict(), Verdict::Mismatch);
+  EXPECT_EQ(result.pass, "b,d");
+  EXPECT_EQ(result.step, 3U);
+}
+
+TEST(Pipeline, AnUnreadableEndIsTheWeakestStep) {
+  const Result result = judged({.snapshots = {computing("a", "add %y, %x"), made("b", "garbled")}});
+  EXPECT_EQ(result.verdict(), Verdict::Unsupported);
+  EXPECT_EQ(result.pass, "b");
+  EXPECT_EQ(result.judgement.reason, "unreadable-snapshot");
+}
+
+TEST(Pipeline, AnInvalidSnapshotIsBlamedBeforeALaterCrash) {
+  const Result result =
+      judged({.snapshots = {computing("a", "add %x, true")}, .failure = crashIn("b")});
+  EXPECT_EQ(result.verdict(), Verdict::Invalid);
+  EXPECT_EQ(result.pass, "a");
+  EXPECT_EQ(judged({.snapshots = {lost("a")}, .failure = crashIn("b")}).pass, "a,b");
+}
+
+TEST(Pipeline, APassThatIsMeantToChangeMeaningIsNoFault) {
+  Snapshot freeze = computing("freeze", "add %x, 7");
+  freeze.changesMeaning = true;
+  const Result result =
+      judged({.snapshots = {freeze, computing("b", "add 7, %x"), computing("c", "add %x, 7")}});
+  EXPECT_EQ(result.verdict(), Verdict::Unsupported);
+  EXPECT_EQ(result.judgement.reason, "changes-meaning");
+  EXPECT_EQ(result.steps.at(1).judgement.verdict, Verdict::Proved);
+}
+
+TEST(Pipeline, SmallDriftsAddUpToAFault) {
+  const auto scaledBy = [](std::uint32_t ulps) {
+    return programWith(fmt::format("%f: f32 = utof inexact %x\n"
+                                   "%g: f32 = fdiv inexact %f, f32({:#x})\n"
+                                   "%r: u32 = bitcast %g",
+                                   0x3fc00000 + ulps));
+  };
+  Compilation compilation;
+  for (std::uint32_t ulps = 1; ulps <= 24; ++ulps) {
+    compilation.snapshots.push_back(made("nudge", scaledBy(ulps)));
+  }
+  const Result result = judged(compilation, scaledBy(0));
+  EXPECT_EQ(result.verdict(), Verdict::Mismatch) << result.judgement.detail;
+  EXPECT_EQ(result.steps.back().pass, "end-to-end");
+}
+
+TEST(Policy, AnAllowedStepDoesNotHideAnother) {
+  const Result result{.judgement = {.verdict = Verdict::Unsupported},
+                      .steps = {{.judgement = {.verdict = Verdict::Tested}},
+                                {.judgement = {.verdict = Verdict::Unsupported}}}};
+  EXPECT_EQ(Policy().exitCode(result), 3);
+  EXPECT_EQ((Policy{.allowed = {Verdict::Unsupported}}.exitCode(result)), 0);
+  EXPECT_EQ((Policy{.requireProof = true, .allowed = {Verdict::Unsupported}}.exitCode(result)), 3);
+}
+
+TEST(Tally, CountsStepsButSharesOfPrograms) {
+  Tally tally;
+  tally.add(judged({.snapshots = {computing("a", "add %y, %x"), computing("a", "add %x, %y")}}));
+  tally.add(judged({.snapshots = {{.pass = "a"}}}));
+  EXPECT_EQ(tally.verdicts, (VerdictCounts{{Verdict::Unchanged, 1}, {Verdict::Proved, 2}}));
+  EXPECT_EQ(tally.passes.at("a").programsGiven, 2U);
+  EXPECT_EQ(tally.passes.at("a").programsChanged, 1U);
+}
+
+TEST(Findings, OneCauseIsOneFindingWhateverTheProgram) {
+  Findings findings({}, {});
+  const auto isNew = [&](const std::string& pass, const std::string& detail) {
+    return findings.add({.judgement = {.verdict = Verdict::Invalid, .detail = detail},
+                         .pass = pass}) != nullptr;
+  };
+  EXPECT_TRUE(isNew("a", "%v1 does not dominate its use, at add %v1, 2"));
+  EXPECT_FALSE(isNew("a", "%sum does not dominate its use, at store %p, %sum"));
+  EXPECT_TRUE(isNew("a", "the block has no terminator"));
+  EXPECT_TRUE(isNew("../b", "the block has no terminator"));
+  EXPECT_EQ(findings.all()[0].count, 2U);
+  EXPECT_EQ(findings.all()[2].id.find_first_of("./"), std::string::npos);
+}
+
+} // namespace
+} // namespace passproof::fuzz

@@ -1,0 +1,105 @@
+#include <gtest/gtest.h>
+
+#include "passproof/fuzz/check/checker.h"
+#include "passproof/fuzz/compilers/print_all.h"
+#include "passproof/fuzz/text.h"
+#include "support.h"
+
+namespace passproof::fuzz {
+namespace {
+
+using oracle::Verdict;
+
+/// Feeds it a byte at a time, since a pipe may break the text anywhere.
+PrintAllReader readPrinted(std::string_view text) {
+  PrintAllReader reader("; header\n");
+  std::string unread;
+  for (const char letter : text) reader.take(unread += letter);
+  return reader;
+}
+
+TEST(PrintAll, EachSnapshotIsTheWorkOfThePassBefore) {
+  PrintAllReader reader =
+      readPrinted("; IR before pass a\nOpX\n\n; IR before pass b\nOpX\nOpNop\n\n"
+                  "warning: hello\n; IR after last pass\nOpY\n\n");
+  const std::vector<Snapshot>& snapshots = reader.snapshots();
+  ASSERT_EQ(snapshots.size(), 2U);
+  EXPECT_EQ(snapshots[0].pass, "a");
+  EXPECT_EQ(snapshots[0].state, Snapshot::State::Unchanged);
+  EXPECT_EQ(snapshots[1].pass, "b");
+  EXPECT_EQ(snapshots[1].program.bytes, "; header\nOpY\n");
+  EXPECT_EQ(reader.running(), "");
+  EXPECT_EQ(reader.log(), "warning: hello\n");
+}
+
+TEST(PrintAll, MarkersInsideStringsAreText) {
+  const std::string source = "OpSource \"say \\\"\n\n; IR before pass fake\nOpNop\n\\\\\"\n";
+  PrintAllReader reader =
+      readPrinted("; IR before pass a\nOpX\n\n; IR before pass b\n" + source + "\n");
+  ASSERT_EQ(reader.snapshots().size(), 1U);
+  EXPECT_EQ(reader.snapshots()[0].program.bytes, "; header\n" + source);
+  EXPECT_EQ(reader.running(), "b");
+}
+
+TEST(PrintAll, AMissingSnapshotStillNamesItsPasses) {
+  PrintAllReader reader =
+      readPrinted("; IR before pass a\nOpX\n\nwarning: line 0: Disassembly failed before pass b\n\n"
+                  "; IR after last pass\nOpX\n\n");
+  ASSERT_EQ(reader.snapshots().size(), 2U);
+  EXPECT_EQ(reader.snapshots()[0].state, Snapshot::State::Missing);
+  EXPECT_EQ(reader.snapshots()[1].pass, "b");
+  EXPECT_EQ(reader.snapshots()[1].state, Snapshot::State::Changed);
+}
+
+/// Checks a case with a script in the place of spirv-opt.
+Result checkWithScript(const std::string& body, const std::string& release = "2099.1") {
+  const ScratchFolder folder;
+  const std::string script =
+      writeScript(folder, "spirv-opt",
+                  "[ \"$1\" = --version ] && { echo 'SPIRV-Tools " + release +
+                      "'; exit; }\n"
+                      "for out; do :; done\nprintf '; IR before pass first\\nOpX\\n\\n' >&2\n" +
+                      body);
+  return Checker({.compiler = {.exe = script}, .cpuSeconds = 0.05})
+      .checkFile(caseFile("smin-on-uint"));
+}
+
+TEST(SpirvOpt, HowItEndsGivesTheVerdictOfTheLastMarker) {
+  const std::vector<std::pair<std::string, Verdict>> endings = {
+      {"kill -SEGV $$", Verdict::Crash},
+      {"exit 139", Verdict::Crash},
+      {"echo 'SUMMARY: AddressSanitizer: heap-buffer-overflow' >&2; exit 1", Verdict::Crash},
+      {"echo 'error: line 0: ID overflow' >&2; exit 1", Verdict::Rejected},
+      {"while :; do :; done", Verdict::Hang}};
+  for (const auto& [ending, verdict] : endings) {
+    const Result result = checkWithScript(ending);
+    EXPECT_EQ(result.verdict(), verdict) << ending;
+    EXPECT_EQ(result.pass, "first") << ending;
+  }
+}
+
+TEST(SpirvOpt, AValidatorsAgeIsNotBlamedOnAPass) {
+  const std::string body =
+      "printf '; IR after last pass\\nOpY\\n\\n' >&2\nspirv-as --target-env vulkan1.1 " +
+      shellWord(caseFile("invalid-unroll-body-phi", "after.spvasm")) + " -o \"$out\"";
+  EXPECT_EQ(checkWithScript(body, "2020.1").verdict(), Verdict::Invalid);
+  EXPECT_EQ(checkWithScript(body, "2099.1").judgement.reason, "validator-too-old");
+}
+
+TEST(SpirvOpt, StepsGoByTheirFlagsAndMayBeMeantToChangeMeaning) {
+  Checker checker({.compiler = {.exe = "linked", .passes = {"relax-float-ops"}}});
+  const Result result = checker.checkFile(caseFile("float-reassociate"));
+  EXPECT_EQ(result.steps.at(0).pass, "relax-float-ops");
+  EXPECT_EQ(result.judgement.reason, "changes-meaning");
+}
+
+TEST(SpirvOpt, IrIsLoweredFirst) {
+  Checker checker({.compiler = {.name = "spirv-opt", .exe = "linked"}});
+  const Program program{Format::Ir, programWith("%z: u32 = add %x, 0\n%r: u32 = add %z, %y")};
+  const Result result = checker.check("sum.ir", program, {"O"});
+  EXPECT_EQ(result.verdict(), Verdict::Proved) << result.judgement.detail;
+  EXPECT_GT(result.steps.size(), 40U);
+}
+
+} // namespace
+} // namespace passproof::fuzz

@@ -1,0 +1,29 @@
+#include <array>
+
+#include "passes.h"
+#include "passproof/fuzz/worker/serve.h"
+
+int main() {
+  using namespace passproof;
+  // No pass gives this form, which keeps a pass that needs it out of random orders.
+  constexpr unsigned kOnlyByName = 1U << 7U;
+  const auto byName = [](std::string_view name, passes::Changed (*run)(ir::Module&)) {
+    return passes::Pass{.name = name, .help = "For tests", .run = run, .needs = kOnlyByName};
+  };
+  const std::array own = {
+      passes::Pass{.name = "add-to-sub", .help = "Confuse two opcodes", .run = wrong::addToSub},
+      byName("commute", wrong::commute),
+      byName("assume-no-wrap", wrong::assumeNoWrap),
+      byName("add-bool", wrong::addBool),
+      byName("commute-in-secret", wrong::commuteInSecret),
+      byName("use-after-free", wrong::useAfterFree),
+      byName("fail-assertion", wrong::failAssertion),
+      byName("spin", wrong::spin),
+      byName("dawdle", wrong::dawdle),
+      byName("block", wrong::block),
+      byName("hoard", wrong::hoard),
+      byName("decline", wrong::decline),
+      byName("chatter", wrong::chatter),
+  };
+  return fuzz::serveWorker(own);
+}
