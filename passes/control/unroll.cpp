@@ -60,22 +60,31 @@ std::optional<std::size_t> countCopies(const Region& loop) {
   return std::nullopt;
 }
 
-/// The innermost loops that can be unrolled. None of them lies inside another.
-std::vector<UnrollPlan> planUnrolling(const ir::Structure& structure) {
+/// One round of unrolling: the innermost loops that can be unrolled. None lies inside another.
+struct UnrollRound {
   std::vector<UnrollPlan> plans;
+  /// Whether a loop around one of those still has to be looked at.
+  bool leavesOuterLoops = false;
+};
+
+UnrollRound planRound(const ir::Structure& structure) {
+  UnrollRound round;
   std::unordered_set<const Construct*> waiting;
   for (auto block = structure.order().rbegin(); block != structure.order().rend(); ++block) {
     const Inst* terminator = ir::terminatorOf(**block);
     if (!terminator->is(Op::Loop)) continue;
     const Construct* construct = structure.ownerOf(terminator->operand(0));
-    if (waiting.contains(construct)) continue;
+    if (waiting.contains(construct)) {
+      round.leavesOuterLoops = true;
+      continue;
+    }
     Region loop(structure, *construct);
     const auto copies = countCopies(loop);
     if (!copies || !canSpillEscaping(loop)) continue;
-    plans.push_back({std::move(loop), *copies});
+    round.plans.push_back({std::move(loop), *copies});
     for (; construct != nullptr; construct = construct->parent) waiting.insert(construct);
   }
-  return plans;
+  return round;
 }
 
 /// Adds a copy of the loop's blocks that starts from `start`, whose parameters stand for the
@@ -124,19 +133,22 @@ void unroll(const UnrollPlan& plan, const std::unordered_set<const Inst*>& neste
   merge->module().eraseAll(plan.loop.blocks());
 }
 
-Changed unrollInnermost(Inst* func) {
-  const ir::Structure structure(*func);
-  const std::vector<UnrollPlan> plans = planUnrolling(structure);
-  if (plans.empty()) return Changed::No;
-  // Dead blocks may still refer to a loop's. Once they are gone, the next round plans afresh.
-  if (ir::pruneUnreachable(func)) return Changed::Yes;
+Changed unrollFunction(Inst* func) {
+  Changed changed = changedIf(ir::pruneUnreachable(func));
+  for (bool goesOn = true; goesOn;) {
+    const ir::Structure structure(*func);
+    const UnrollRound round = planRound(structure);
+    if (round.plans.empty()) break;
 
-  const std::unordered_set<const Inst*> nested = nestedTargets(structure);
-  Spills spills;
-  for (const UnrollPlan& plan : plans) spills.spillEscaping(plan.loop);
-  for (const UnrollPlan& plan : plans) unroll(plan, nested);
-  spills.restore(func);
-  return Changed::Yes;
+    const std::unordered_set<const Inst*> nested = nestedTargets(structure);
+    Spills spills;
+    for (const UnrollPlan& plan : round.plans) spills.spillEscaping(plan.loop);
+    for (const UnrollPlan& plan : round.plans) unroll(plan, nested);
+    spills.restore(func);
+    changed = Changed::Yes;
+    goesOn = round.leavesOuterLoops;
+  }
+  return changed;
 }
 
 } // namespace
@@ -146,11 +158,13 @@ Changed unrollInnermost(Inst* func) {
 /// `break` still works, and only the last copy's back edge, which cannot be taken, is dropped. A
 /// value that is used after the loop comes from whichever copy left it.
 ///
-/// `sccp` and `simplify-cfg` then fold the tests. The `unroll` hint raises the size limits.
+/// Dead blocks go first, as they may refer to a loop's. `sccp` and `simplify-cfg` can then fold the
+/// tests. The `unroll` hint raises the size limits.
 Changed unrollLoops(ir::Module& module) {
   Changed changed = Changed::No;
   for (Inst* func : module.funcs()) {
-    while (unrollInnermost(func) == Changed::Yes) changed = Changed::Yes;
+    const auto opensLoop = [](const Inst* block) { return block->lastChild()->is(Op::Loop); };
+    if (std::ranges::any_of(func->children(), opensLoop)) changed |= unrollFunction(func);
   }
   return changed;
 }
