@@ -83,7 +83,7 @@ void Body::absorb(Inst* value, bool thorough) {
     absorb(open(value));
   } else if (thorough && ir::isStruct(type)) {
     for (const ir::Member& field : ir::fieldsOf(type)) absorb(builder_.extract(value, {field.key}));
-  } else if (ir::isStruct(type) || ir::elementOf(type) != nullptr) {
+  } else if (isComposite(type)) {
     absorb(builder_.extract(value, path(type, value)));
   } else if (Inst* word = wordFromAbstract(value)) {
     absorbWord(word);
@@ -131,7 +131,7 @@ void Body::statement() {
   struct Choice {
     unsigned weight;
     bool enabled;
-    void (Body::*write)();
+    Statement write;
   };
   const std::array choices = {
       Choice{12, true, &Body::computeStatement},
@@ -151,6 +151,7 @@ void Body::statement() {
       Choice{4, nests, &Body::ifStatement},
       Choice{1, nests, &Body::guardedOperationStatement},
       Choice{5, nests && features.loops, &Body::loopStatement},
+      Choice{3, nests && features.loops && features.earlyExits, &Body::loopNestStatement},
       Choice{level_ > 0 ? 4U : 2U, nests && features.switches, &Body::switchStatement},
       Choice{exits_.empty() ? 2U : 14U, features.earlyExits, &Body::exitStatement},
       Choice{3, features.floats && program_.settings.forVulkan, &Body::looseFloatStatement},
@@ -186,7 +187,7 @@ void Body::leaveFunction() {
   const auto carrySum = [&](Inst* value) {
     std::vector<Inst*> steps;
     Inst* leaf = value->type();
-    while (ir::isStruct(leaf) || ir::elementOf(leaf) != nullptr) {
+    while (isComposite(leaf)) {
       for (Inst* step : path(leaf)) steps.push_back(step);
       leaf = ir::typeAtPath(value->type(), steps);
     }

@@ -55,6 +55,7 @@ private:
     std::size_t values, pointers, slots, types, witnesses;
   };
   struct Counter;
+  using Statement = void (Body::*)();
 
   // The pool, scopes and slots (body.cpp).
   Inst* add(Inst* value, std::uint32_t cost = 0);
@@ -148,6 +149,7 @@ private:
   void switchStatement();
   Counter chooseCounter();
   void loopStatement();
+  void loopNestStatement();
   void loopTest(Inst* more, const Exit& exit);
 
   Program& program_;
@@ -162,6 +164,8 @@ private:
   std::vector<Inst*> pointers_;
   std::vector<Slot> slots_;
   std::vector<Exit> exits_;
+  /// What the next nested scope starts with, last first.
+  std::vector<Statement> planned_;
   bool slotsInMemory_ = false;
   std::uint32_t remaining_ = 0;
   std::uint32_t nesting_ = 0;

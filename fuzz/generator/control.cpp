@@ -53,6 +53,11 @@ void Body::jump(Inst* block, std::size_t slots) {
 void Body::nested(std::uint32_t most) {
   const Mark outer = mark();
   ++nesting_;
+  while (!planned_.empty()) {
+    const Statement next = planned_.back();
+    planned_.pop_back();
+    (this->*next)();
+  }
   statements(source_.between(1, most));
   --nesting_;
   if (slots_.size() > 1 && source_.percent(40)) slotStatement();
@@ -84,6 +89,12 @@ void Body::ifStatement() {
   const std::vector<Inst*> arms{newBlock(), newBlock()};
   Inst* merge = newBlock(count);
   builder_.ifElse(test, arms[0], arms[1], merge);
+  // Code that an optimiser has seen leaves inner constructs straight to an outer `if`'s merge.
+  const bool isExit = !bare && program_.features.multiLevelExits && source_.percent(20);
+  if (isExit) {
+    exits_.push_back({merge, count, level_});
+    planned_.push_back(&Body::exitStatement);
+  }
   for (Inst* arm : arms) {
     leaveThrough(arm, [&] {
       if (!bare) {
@@ -98,6 +109,7 @@ void Body::ifStatement() {
       jump(merge, count);
     });
   }
+  if (isExit) exits_.pop_back();
   enter(merge);
 }
 
@@ -125,6 +137,10 @@ void Body::exitStatement() {
   std::vector<Exit> exits;
   for (const Exit& exit : exits_) {
     if (program_.features.multiLevelExits || exit.level + 1 == level_) exits.push_back(exit);
+  }
+  const auto isOuter = [&](const Exit& exit) { return exit.level + 1 < level_; };
+  if (std::any_of(exits.begin(), exits.end(), isOuter) && source_.percent(60)) {
+    std::erase_if(exits, [&](const Exit& exit) { return !isOuter(exit); });
   }
   Inst* test = condition();
   Inst* leaving = newBlock();
@@ -216,7 +232,7 @@ void Body::loopStatement() {
   if (source_.percent(40)) slotStatement();
   // A do-while loop runs once whatever its test says, so that test must not be `!=`.
   const bool testsLast = counter.test != Op::Ne && counter.mostTrips > 0 && source_.percent(20);
-  const bool hasExits = program_.features.earlyExits && source_.percent(70);
+  const bool hasExits = !planned_.empty() || (program_.features.earlyExits && source_.percent(70));
 
   // With one way out, the header's own values serve after the loop.
   const std::size_t count = slots_.size();
@@ -260,6 +276,16 @@ void Body::loopStatement() {
   slots_ = inHeader;
   enter(done.block);
   if (source_.percent(30)) add(current);
+}
+
+/// A loop with exits before or inside an inner construct. Single statements rarely add up to one.
+void Body::loopNestStatement() {
+  const Statement inner = source_.percent(60) ? &Body::loopStatement : &Body::switchStatement;
+  planned_ = {&Body::exitStatement, inner};
+  if (source_.percent(30)) planned_ = {inner, &Body::exitStatement, &Body::exitStatement};
+  remaining_ -= std::min(remaining_, 2U);
+  loopStatement();
+  planned_.clear();
 }
 
 } // namespace passproof::fuzz::generator

@@ -149,6 +149,10 @@ Inst* chooseConstant(const Program& program, ByteSource& source, Inst* type) {
   return ir::compositeConst(type, members);
 }
 
+bool isComposite(Inst* type) {
+  return ir::isStruct(type) || ir::elementOf(type) != nullptr;
+}
+
 bool isPlain(Inst* type) {
   return !type->is(Op::TableType) && !type->is(Op::UnsizedType) && ir::naturalLayout(type);
 }

@@ -12,7 +12,7 @@ namespace generator {
 namespace {
 
 /// What one statement comes to on average, with the values that it needs and what absorbs it.
-constexpr std::uint32_t kInstructionsPerStatement = 16;
+constexpr std::uint32_t kInstructionsPerStatement = 12;
 constexpr std::size_t kDefinitionBytes = 256;
 
 Features chooseFeatures(ByteSource source, const GeneratorSettings& settings) {

@@ -12,10 +12,6 @@ namespace {
 
 constexpr std::uint32_t kFirstSharedOutput = kOutputWords / 2;
 
-bool hasParts(Inst* type) {
-  return ir::isStruct(type) || ir::elementOf(type) != nullptr;
-}
-
 } // namespace
 
 void Body::loadInputs(std::uint32_t count) {
@@ -78,14 +74,14 @@ void Body::variableStatement() {
 void Body::loadStatement() {
   Inst* pointer = pickPointer();
   Inst* pointee = ir::pointeeOf(pointer->type());
-  if (hasParts(pointee) && source_.percent(70)) pointer = builder_.address(pointer, path(pointee));
+  if (isComposite(pointee) && source_.percent(70)) pointer = builder_.address(pointer, path(pointee));
   add(builder_.load(pointer));
 }
 
 void Body::storeStatement() {
   Inst* pointer = pickPointer();
   // One address for a whole path, or a chain of them.
-  while (hasParts(ir::pointeeOf(pointer->type())) && source_.percent(70)) {
+  while (isComposite(ir::pointeeOf(pointer->type())) && source_.percent(70)) {
     pointer = builder_.address(pointer, path(ir::pointeeOf(pointer->type())));
   }
   Inst* type = ir::pointeeOf(pointer->type());

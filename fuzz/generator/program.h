@@ -104,6 +104,7 @@ std::uint64_t boundaryBits(ByteSource& source, unsigned width);
 /// A constant of a plain type.
 Inst* chooseConstant(const Program& program, ByteSource& source, Inst* type);
 bool isPlain(Inst* type);
+bool isComposite(Inst* type);
 
 // Definitions (interfaces.cpp, functions.cpp). Each adds what it makes to the program's
 // environment.

@@ -8,10 +8,6 @@
 namespace passproof::fuzz::generator {
 namespace {
 
-bool isComposite(Inst* type) {
-  return ir::isStruct(type) || ir::elementOf(type) != nullptr;
-}
-
 bool isArithmetic(Inst* type) {
   return ir::bitWidth(type) != 0;
 }
