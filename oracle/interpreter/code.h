@@ -27,6 +27,7 @@ namespace passproof::oracle {
 /// Capitals stand for the cell with that number, and small letters for the number itself.
 enum class Action : std::uint8_t {
   Move = std::size(ir::kOps), ///< TO = A
+  MoveTwo,                    ///< TO = A, then B = C
   Copy,                       ///< `c` cells from A to TO
   Repeat,                     ///< The same, `d` times in a row
   Undefine,                   ///< `c` cells at TO become undefined scalars, with source `d`

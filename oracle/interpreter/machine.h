@@ -35,24 +35,26 @@ private:
   };
 
   // These return whether the run goes on.
-  bool perform(const Step& step);
+  bool perform(const Step& step, Cell* cells);
+  bool evaluateLane(const Step& step);
   bool stop(Observation::Status status, const char* cause);
   bool trap(const char* cause) { return stop(Observation::Status::UndefinedBehaviour, cause); }
+  bool trap(TrapCause cause);
   bool steerBy(Cell value, const char* cause);
   bool goTo(Cell condition, std::uint32_t target);
   bool switchOn(const Step& step);
   bool iterate(const Step& step);
   bool hasFuel();
-  bool call(const Step& step);
+  bool call(Step step);
   bool finishCall(const Step& step);
-  bool dispatch(const Step& step);
+  bool dispatch(Step step);
   bool index(const Step& step);
   bool accessLocal(const Step& step);
   bool accessBuffer(const Step& step);
   bool wrap(const Step& step);
   bool unwrap(const Step& step);
 
-  void runQuickSteps();
+  [[noreturn]] void refuse(const Step& step);
   void copyCells(std::uint32_t to, const Cell* from, std::uint32_t count);
   void undefine(const Step& step);
   void choose(const Step& step);

@@ -39,7 +39,7 @@ void Translator::translateReachedBlocks() {
       code_.origins.pop_back();
     }
     Label& label = labelOf(block);
-    label.step = static_cast<std::uint32_t>(code_.steps.size());
+    label.step = latestLabel_ = static_cast<std::uint32_t>(code_.steps.size());
     if (label.loop != 0) {
       code_.steps.push_back({.action = Action::Iterate, .a = label.loop - 1});
       code_.origins.push_back(block.lastChild());

@@ -4,15 +4,47 @@
 
 namespace passproof::oracle {
 
+namespace {
+
 using ir::Inst;
 using ir::Op;
 
+/// Whether a load's one user soon reads it, and keeps no hold on its cells, before any memory
+/// changes. That user can read the variable itself.
+bool isConsumedAtOnce(const Inst& load) {
+  const ir::Use* use = *load.uses().begin();
+  if (use == nullptr || use->next() != nullptr) return false;
+  const Inst* user = use->user();
+  const auto writes = [](const Inst* inst) { return inst->is(Op::Store) || inst->is(Op::Call); };
+  if (!ir::isLanewise(user->op()) && !writes(user) && !user->is(Op::Construct)) return false;
+  constexpr unsigned kFurthest = 8;
+  const Inst* inst = load.next();
+  for (unsigned seen = 0; seen < kFurthest && inst != nullptr && inst != user; ++seen) {
+    inst = writes(inst) ? nullptr : inst->next();
+  }
+  return inst == user;
+}
+
+} // namespace
+
+/// Whether a variable is used in one block only, where a store fills it first. Lowered code makes
+/// many of those, to pass arguments.
+bool Translator::isFilledFirst(const Inst& variable) const {
+  const Inst* first = nullptr;
+  for (const ir::Use* use : variable.uses()) {
+    const Inst* user = use->user();
+    if (first != nullptr && user->parent() != first->parent()) return false;
+    if (first == nullptr || numbers_[user->id()] < numbers_[first->id()]) first = user;
+  }
+  return first == nullptr || first->is(Op::Store);
+}
+
 Translator::Slot Translator::variable(const Inst& inst, const Type& type) {
   const Slot storage = fresh(*type.element);
-  if (inst.operandCount() == 0) {
-    undefine(storage, storage.at);
-  } else {
+  if (inst.operandCount() != 0) {
     copy(storage.at, retyped(operand(inst, 0), *type.element));
+  } else if (!isFilledFirst(inst)) {
+    undefine(storage, storage.at);
   }
   return constant(type, storage.at);
 }
@@ -145,7 +177,12 @@ void Translator::accessBuffer(Action action, const Slot& pointer, const Slot& va
 Translator::Slot Translator::load(const Inst& inst, const Type& type) {
   const Slot pointer = operand(inst, 0);
   const Type& pointee = *pointer.type->element;
-  if (!ir::isBuffer(pointer.type->space)) return retyped(loadLocal(pointer, pointee), type);
+  if (!ir::isBuffer(pointer.type->space)) {
+    if (!pointer.isConstant || !isConsumedAtOnce(inst)) {
+      return retyped(loadLocal(pointer, pointee), type);
+    }
+    return retyped({.at = lowHalf(code_.cells[pointer.at].bits), .type = &pointee}, type);
+  }
   const Slot result = fresh(pointee);
   accessBuffer(Action::Read, pointer, result, inst.flags());
   return retyped(result, type);

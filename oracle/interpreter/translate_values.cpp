@@ -59,6 +59,14 @@ Translator::Slot Translator::retyped(Slot value, const Type& type) {
 void Translator::copy(std::uint32_t to, const Slot& value) {
   const std::uint32_t count = value.type->leafCount;
   if (count == 0 || to == value.at) return;
+  if (count == 1 && code_.steps.size() > latestLabel_ &&
+      code_.steps.back().action == Action::Move) {
+    Step& pair = code_.steps.back();
+    pair.action = Action::MoveTwo;
+    pair.b = to;
+    pair.c = value.at;
+    return;
+  }
   emit({.action = count == 1 ? Action::Move : Action::Copy, .to = to, .a = value.at, .c = count});
 }
 

@@ -118,6 +118,7 @@ private:
   static Slot retyped(Slot value, const Type& type);
 
   // translate_memory.cpp
+  [[nodiscard]] bool isFilledFirst(const ir::Inst& variable) const;
   Slot variable(const ir::Inst& inst, const Type& type);
   Slot pointerTo(const Slot& value);
   Slot walk(const ir::Inst& inst, std::size_t firstStep, Slot pointer, bool inBuffer);
@@ -162,6 +163,8 @@ private:
   /// The values outside functions that the current instruction has already worked out.
   std::map<std::uint32_t, Slot> outerValues_;
   unsigned outerDepth_ = 0;
+  /// Where the latest block starts. No step there may be joined to the one before it.
+  std::uint32_t latestLabel_ = 0;
   std::vector<const ir::Inst*> reached_;
   std::vector<PendingEdge> pendingEdges_;
 };

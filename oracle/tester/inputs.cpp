@@ -66,7 +66,12 @@ InputSource::InputSource(Trial& trial) : trial_(trial) {
 
 void InputSource::addShape(const Port& port) {
   const auto isSame = [&port](const Shape& shape) { return shape.key == port.key; };
-  if (std::any_of(shapes_.begin(), shapes_.end(), isSame)) return;
+  const auto known = std::find_if(shapes_.begin(), shapes_.end(), isSame);
+  if (port.kind == Port::Kind::Spec || port.kind == Port::Kind::Builtin ||
+      (known != shapes_.end() && known->words < port.words)) {
+    needsFitting_ = true;
+  }
+  if (known != shapes_.end()) return;
   Shape shape = {.key = port.key,
                  .kind = port.kind,
                  .words = port.words,
@@ -134,6 +139,7 @@ void InputSource::next(Input& input, bool isTame) {
       for (std::uint32_t& word : words) word = below(2) * below(isTame ? 2 : 70);
     }
   }
+  if (needsFitting_) trial_.fit(input);
 }
 
 void InputSource::fillSpec(const Shape& shape, Input& input) {

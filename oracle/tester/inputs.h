@@ -58,6 +58,8 @@ private:
   std::vector<std::uint64_t> compared_;
   std::vector<double> floats_;
   bool usesFloats_ = false;
+  /// Whether following the shapes is not enough to make a valid input.
+  bool needsFitting_ = false;
   std::uint64_t state_ = 0;
   std::uint32_t made_ = 0;
   Style style_ = Style::Tame;

@@ -48,8 +48,8 @@ void Tester::test(std::uint32_t count) {
   bool isTame = true;
   std::uint32_t done = 0;
   for (std::uint64_t tries = 0; done < count && tries < 4 * std::uint64_t{count}; ++tries) {
-    source.next(input, isTame);
     try {
+      source.next(input, isTame);
       const Outcome outcome = attempt(source, input, gauge.fuel(), tries % 8 == 3);
       gauge.record(trial_.seenBefore());
       // After a miss, every other input is tame, so that some are defined.
@@ -67,7 +67,6 @@ void Tester::test(std::uint32_t count) {
 }
 
 Outcome Tester::attempt(InputSource& source, Input& input, std::uint64_t fuel, bool isTight) {
-  trial_.fit(input);
   const Observation& before = trial_.runBefore(input, fuel);
   while (!before.finished() && source.lengthen(input, before)) trial_.runBefore(input, fuel);
   if (isTight && before.finished() && tighten(input)) trial_.runBefore(input, fuel);

@@ -1,8 +1,8 @@
+// The machine's steps that steer: branches, loops, calls and dispatch.
+
 #include "passproof/oracle/interpreter/machine.h"
 
 #include <bit>
-
-#include "passproof/oracle/interpreter/lanes.h"
 
 namespace passproof::oracle {
 namespace {
@@ -16,98 +16,29 @@ constexpr std::size_t kMaxRecords = 1U << 22U;
 /// Short loops are not worth copying the state for.
 constexpr std::uint64_t kFirstCheckpoint = 1024;
 
-const char* describe(TrapCause cause) {
-  switch (cause) {
-  case TrapCause::Unreachable: return "reaching `unreachable`";
-  case TrapCause::MissingValue: return "use of a table, type or function that does not exist";
-  case TrapCause::WrongType: return "a value without the type that is assumed of it";
-  case TrapCause::SmallPayload: return "a payload too small for its value";
-  }
-  return "";
-}
-
 } // namespace
-
-void Machine::run(const RunSettings& settings, Observation& observation) {
-  settings_ = settings;
-  observation_ = &observation;
-  for (const Frame frame : stack_) code_.routines[frame.routine].isActive = false;
-  stack_.clear();
-  heap_.clear();
-  checkpoint_.step = 0;
-  next_ = 0;
-  for (bool goesOn = true; goesOn;) {
-    runQuickSteps();
-    // A copy, since translating more code moves the steps.
-    const Step step = code_.steps[next_++];
-    ++observation.steps;
-    goesOn = perform(step);
-  }
-}
-
-bool Machine::perform(const Step& step) {
-  Cell* cells = code_.cells.data();
-  switch (step.action) {
-  case Action::Move: cells[step.to] = cells[step.a]; return true;
-  case Action::Copy: copyCells(step.to, cells + step.a, step.c); return true;
-  case Action::Repeat:
-    for (std::uint32_t index = 0; index < step.d; ++index) {
-      copyCells(step.to + index * step.c, cells + step.a, step.c);
-    }
-    return true;
-  case Action::Undefine: undefine(step); return true;
-  case Action::Choose: choose(step); return true;
-  case Action::Fetch: cells[step.to] = fetchScalar(cells + step.a, step.b, step.width); return true;
-  case Action::Deposit:
-    depositScalar(cells + step.to, step.b, step.width, cells[step.a]);
-    return true;
-  case Action::Offset:
-    cells[step.to] = {cells[step.a].bits + step.b, cells[step.a].doubt};
-    return true;
-  case Action::Index:
-  case Action::IndexUnsized:
-  case Action::IndexBuffer: return index(step);
-  case Action::Length: cells[step.to] = {highHalf(cells[step.a].bits)}; return true;
-  case Action::BufferLength:
-  case Action::Read:
-  case Action::Write: return accessBuffer(step);
-  case Action::Load:
-  case Action::Store:
-  case Action::Unbox: return accessLocal(step);
-  case Action::Wrap: return wrap(step);
-  case Action::Unwrap: return unwrap(step);
-  case Action::HasValue: cells[step.to] = hasValue(cells[step.a]); return true;
-  case Action::IdOfTable: cells[step.to] = idOfTable(cells[step.a]); return true;
-  case Action::TableWithId: cells[step.to] = tableWithId(step); return true;
-  case Action::Jump: next_ = step.to; return true;
-  case Action::Branch: return goTo(cells[step.a], cells[step.a].bits != 0 ? step.to : step.b);
-  case Action::Switch: return switchOn(step);
-  case Action::EnterLoop: code_.trips[step.a] = 0; return true;
-  case Action::Iterate: return iterate(step);
-  case Action::Dispatch: return dispatch(step);
-  case Action::Call: return call(step);
-  case Action::Return: return finishCall(step);
-  case Action::Trap: return trap(describe(static_cast<TrapCause>(step.a)));
-  case Action::Refuse: {
-    const ir::Unsupported& refusal = code_.refusals[step.a];
-    observation_->cause = refusal.what();
-    observation_->place = code_.origins[next_ - 1];
-    throw ir::Unsupported(observation_->explain(), observation_->place->position());
-  }
-  case Action::Halt: return false;
-  case Action::RelaxInteger:
-  case Action::RelaxFloat: break;
-  }
-  Lane lane(step, cells, step.to, settings_, *observation_);
-  cells[step.to] = lane.evaluate();
-  return lane.trap() == nullptr || trap(lane.trap());
-}
 
 bool Machine::stop(Status status, const char* cause) {
   observation_->status = status;
   observation_->cause = cause;
   observation_->place = code_.origins[next_ - 1];
   return false;
+}
+
+bool Machine::trap(TrapCause cause) {
+  switch (cause) {
+  case TrapCause::Unreachable: return trap("reaching `unreachable`");
+  case TrapCause::MissingValue: return trap("use of a table, type or function that does not exist");
+  case TrapCause::WrongType: return trap("a value without the type that is assumed of it");
+  case TrapCause::SmallPayload: return trap("a payload too small for its value");
+  }
+  return false;
+}
+
+void Machine::refuse(const Step& step) {
+  observation_->cause = code_.refusals[step.a].what();
+  observation_->place = code_.origins[next_ - 1];
+  throw ir::Unsupported(observation_->explain(), observation_->place->position());
 }
 
 /// The run is about to depend on `value`, and goes by its bits.
@@ -188,7 +119,7 @@ bool Machine::repeatsCheckpoint() {
   return old.stack == stack_;
 }
 
-bool Machine::call(const Step& step) {
+bool Machine::call(Step step) {
   if (stack_.size() == kMaxCallDepth) return stop(Status::OutOfFuel, "calls nested too deeply");
   if (!hasFuel()) return false;
   std::uint32_t callee = step.a;
@@ -233,7 +164,7 @@ const Static* Machine::staticOf(const Type& type, std::uint64_t key) {
   return statics_.opened(*statics_.byIndex(highHalf(key)), *value);
 }
 
-bool Machine::dispatch(const Step& step) {
+bool Machine::dispatch(Step step) {
   constexpr const char* kUndefined = "use of an undefined existential, id or table";
   const Type& type = *code_.sites[step.b].type;
   const Cell value = code_.cells[step.a];
@@ -251,7 +182,7 @@ bool Machine::dispatch(const Step& step) {
     return true;
   }
   const Static* found = staticOf(type, key);
-  if (found == nullptr) return trap(describe(TrapCause::MissingValue));
+  if (found == nullptr) return trap(TrapCause::MissingValue);
   next_ = translator_.translateSite(step.b, *found);
   code_.sites[step.b].targets.emplace(key, next_);
   return true;
