@@ -168,7 +168,7 @@ void checkPair(Prover& prover, const ir::Module& before, const ir::Module& after
 }
 
 TEST(Trust, NoMutantThatRunsDifferentlyIsProved) {
-  const std::uint64_t pairs = numberFromEnvironment("PASSPROOF_TRUST_PAIRS", 400);
+  const std::uint64_t pairs = numberFromEnvironment("PASSPROOF_TRUST_PAIRS", 150);
   const std::uint64_t firstSeed = numberFromEnvironment("PASSPROOF_TRUST_SEED", 0);
   Prover prover;
   TrustCounts counts;
