@@ -26,8 +26,13 @@ std::string lookupName(const Token& name) {
 } // namespace
 
 std::optional<Op> findOp(std::string_view word, bool (*fits)(const OpInfo&)) {
-  for (const OpInfo& row : allOps()) {
-    if (row.text == word && fits(row)) return row.op;
+  static const auto kByText = [] {
+    std::unordered_multimap<std::string_view, Op> rows;
+    for (const OpInfo& row : allOps()) rows.emplace(row.text, row.op);
+    return rows;
+  }();
+  for (auto [row, end] = kByText.equal_range(word); row != end; ++row) {
+    if (fits(info(row->second))) return row->second;
   }
   return std::nullopt;
 }
