@@ -7,3 +7,8 @@ foreach(source IN LISTS sources)
   target_link_libraries(${target} PRIVATE passproof_fuzz passproof_passes fmt::fmt)
   passproof_warnings(${target})
 endforeach()
+
+find_package(CLI11 REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+target_link_libraries(bench-prover PRIVATE CLI11::CLI11 SPIRV-Tools-opt)
+add_dependencies(bench-prover passproof-spirv-opt)

@@ -2,40 +2,48 @@
 
 #include <unordered_map>
 
-#include "passproof/oracle/interpreter/cell.h"
 #include "passproof/oracle/prover/terms/give_up.h"
 
 namespace passproof::oracle::prover {
 namespace {
 
-void compareScalars(Workspace& workspace, std::vector<Claim>& claims, Scope scope, Scalar before,
+/// Whether a constant NaN may have been folded, so that `after` can have any other in its place.
+bool mayBeFoldedNan(const Graph& graph, const Scalar& scalar, const Scalar& after) {
+  return scalar.computed != after.computed && scalar.bits != after.bits &&
+         (graph.facts(scalar.bits).leafKinds & bitOf(Kind::Const)) != 0;
+}
+
+void compareScalars(Graph& graph, std::vector<Claim>& claims, Scope scope, Scalar before,
                     Scalar after) {
-  Graph& graph = workspace.graph;
   const unsigned width = graph.width(before.bits);
   if (graph.width(after.bits) != width) throw GiveUp("signature", "the results differ in type");
   before = narrowed(graph, scope.care, before);
   after = narrowed(graph, scope.care, after);
-  if (before == after || graph.isZero(before.undefined)) {
+  const bool freeAlike = before.computed == after.computed || after.computed == kFalse;
+  if (graph.isZero(before.undefined) && freeAlike && !mayBeFoldedNan(graph, before, after)) {
     claims.push_back({scope, before.bits, after.bits});
     claims.push_back({scope, before.undefined, after.undefined});
     return;
   }
+  if (before == after) return;
+  if (before.computed != kFalse) {
+    // A NaN of any sign and payload is still no infinity.
+    const auto isSurelyNan = [&](const Scalar& value) {
+      return graph.without(isNan(graph, value.bits), graph.nonZero(value.undefined));
+    };
+    const Term wasNan = graph.both(isSurelyNan(before), before.computed);
+    claims.push_back({scope, wasNan, graph.both(wasNan, isSurelyNan(after))});
+  }
+  before = exposed(graph, before);
   scope.care =
       graph.without(scope.care, graph.binary(Kind::Eq, before.undefined, graph.ones(width)));
   before = narrowed(graph, scope.care, before);
-  after = narrowed(graph, scope.care, after);
+  after = narrowed(graph, scope.care, exposed(graph, after));
   const auto whereDefined = [&](Term bits) {
     return graph.binary(Kind::Or, bits, before.undefined);
   };
   claims.push_back({scope, before.undefined, whereDefined(after.undefined)});
   claims.push_back({scope, whereDefined(before.bits), whereDefined(after.bits)});
-  if (width < 16) return;
-  // A NaN of any sign and payload is still no infinity.
-  const Term isFree = graph.binaryWith(Kind::Eq, before.undefined, nanFreedom(width));
-  if (isFree == kFalse) return;
-  scope.care = graph.both(scope.care, isFree);
-  const Term wasNan = workspace.floats.isSurelyNan(before);
-  claims.push_back({scope, wasNan, graph.both(wasNan, workspace.floats.isSurelyNan(after))});
 }
 
 /// The part of a hazard of `after` that those of `before` with a like cause do not cover.
@@ -65,15 +73,24 @@ void Claims::compareOutputs(Workspace& workspace, const Trace& before, const Tra
     throw GiveUp("signature", "the results differ in type");
   }
   for (std::size_t leaf = 0; leaf < before.result.size(); ++leaf) {
-    compareScalars(workspace, list, scope, before.result[leaf], after.result[leaf]);
+    compareScalars(workspace.graph, list, scope, before.result[leaf], after.result[leaf]);
   }
   for (std::size_t port = 0; port < before.buffers.size(); ++port) {
     const Term anyIndex = workspace.inputs.freshVariable(32);
     for (const auto& [first, second] : wordsToCompare(
              workspace.graph, scope.care, before.buffers[port], after.buffers[port], anyIndex)) {
-      compareScalars(workspace, list, scope, first, second);
+      compareScalars(workspace.graph, list, scope, first, second);
     }
   }
+}
+
+Claims unrolledClaims(Workspace& workspace, const Trace& before, const Trace& after) {
+  Claims claims{.hazardsOfBefore = before.hazards};
+  for (const Hazard& hazard : after.hazards) {
+    claims.excludeHazard({before.ends, before.hazards.size()}, hazard);
+  }
+  claims.compareOutputs(workspace, before, after);
+  return claims;
 }
 
 std::vector<Claim> Claims::open(Graph& graph) const {

@@ -38,4 +38,7 @@ struct Claims {
   [[nodiscard]] std::vector<Claim> open(Graph& graph) const;
 };
 
+/// For traces whose loops are unrolled. They are about the inputs on which `before` ends.
+Claims unrolledClaims(Workspace& workspace, const Trace& before, const Trace& after);
+
 } // namespace passproof::oracle::prover

@@ -43,11 +43,13 @@ public:
   /// Whether there is surely no such input.
   bool isImpossible(Term condition, std::span<const Hazard> hazards);
 
+  /// Holds on the inputs that break one of the `open` claims.
+  Term violation(const Claims& claims, std::span<const Claim> open);
+
 private:
   Term all(Term left, Term right);
   Term any(Term left, Term right);
   Term excluding(Term condition, std::span<const Hazard> hazards);
-  Term violation(const Claims& claims, std::span<const Claim> open);
   Search simulate(Term condition);
   Search solve(std::string_view name, Term condition, std::uint64_t limit);
   std::vector<Input> inputsOf(const Model& model) const;

@@ -18,7 +18,7 @@ namespace {
 using Carried = LoopSummary::Carried;
 
 void substitute(Substitution& replace, Scalar& scalar) {
-  scalar = {replace(scalar.bits), replace(scalar.undefined)};
+  for (const auto part : kScalarParts) scalar.*part = replace(scalar.*part);
 }
 
 /// `arrays` renames the sources of whole writes, as `replace` does in terms.
@@ -136,8 +136,9 @@ private:
     for (const Trace* trace : {&before_, &after_}) {
       for (const LoopSummary& loop : trace->loops) {
         for (const auto& [port, buffer] : loop.buffers) {
-          atStart.renameArray(buffer.source, port);
-          atStart.renameArray(buffer.source + 1, port);
+          for (std::size_t part = 0; part < kScalarParts.size(); ++part) {
+            atStart.renameArray(buffer.source + part, port);
+          }
         }
       }
     }
@@ -189,7 +190,7 @@ private:
     return true;
   }
 
-  /// Gives the members of each class one variable, and partners' buffers one pair of arrays.
+  /// Gives the members of each class one variable, and partners' buffers the same arrays.
   Substitution tying() {
     Substitution tie(graph_);
     for (const std::vector<Carried>& members : classes_) {
@@ -212,8 +213,9 @@ private:
       const auto& partner = before_.loops[partners_[index]].buffers;
       for (const auto& [port, buffer] : after_.loops[index].buffers) {
         if (!partner.contains(port)) continue;
-        arrays_[buffer.source] = partner.at(port).source;
-        arrays_[buffer.source + 1] = partner.at(port).source + 1;
+        for (std::size_t part = 0; part < kScalarParts.size(); ++part) {
+          arrays_[buffer.source + part] = partner.at(port).source + part;
+        }
       }
     }
     while (splitClasses()) {
@@ -244,8 +246,7 @@ private:
   void compareBuffers(Claims& claims, Scope scope, const Buffer& left, const Buffer& right) {
     const Term anyIndex = workspace_.inputs.freshVariable(32);
     for (const auto& [one, other] : wordsToCompare(graph_, scope.care, left, right, anyIndex)) {
-      claims.list.push_back({scope, one.bits, other.bits});
-      claims.list.push_back({scope, one.undefined, other.undefined});
+      for (const auto part : kScalarParts) claims.list.push_back({scope, one.*part, other.*part});
     }
   }
 

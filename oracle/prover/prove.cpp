@@ -57,7 +57,7 @@ public:
         return unproved("loop-bound", "`after` can loop far more often than `before`", suspects_);
       }
     }
-    Search search = decider_.findViolation(claimsOf(before, after));
+    Search search = decider_.findViolation(unrolledClaims(workspace_, before, after));
     if (search.status != Answer::Status::No) return fromFailure(std::move(search));
     if (before.cuts.empty() || !canBeCut(before)) return unlessVacuous(before);
     return {.status = Proof::Status::Bounded,
@@ -86,16 +86,6 @@ public:
   }
 
 private:
-  /// All that `before` does not cut short, or it would not end, is in the scope.
-  Claims claimsOf(const Trace& before, const Trace& after) {
-    Claims claims{.hazardsOfBefore = before.hazards};
-    for (const Hazard& hazard : after.hazards) {
-      claims.excludeHazard({before.ends, before.hazards.size()}, hazard);
-    }
-    claims.compareOutputs(workspace_, before, after);
-    return claims;
-  }
-
   /// Whether simulation finds `after` cut short where `before` ends. If it misses such an input,
   /// the claim that `after` ends fails instead.
   bool outlasts(const Trace& before, const Trace& after) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <string>
 
 #include <gtest/gtest.h>
@@ -9,6 +10,11 @@
 #include "passproof/oracle/oracle.h"
 
 namespace passproof::oracle::testing {
+
+/// Whether to run the trust checks whole, which takes minutes, rather than a slice of each.
+inline bool wantsFullTrust() {
+  return std::getenv("PASSPROOF_FULL_TRUST") != nullptr;
+}
 
 /// A module with the buffers `@in` and `@out`, and these definitions.
 inline ir::Module moduleOf(const std::string& definitions) {

@@ -245,7 +245,7 @@ public:
 
   Answer ask(const Graph& graph, const Query& query, const std::string& dumpFolder) {
     Translation translation(z3_, graph, query);
-    const auto solver = makeSolver(translation.hasFunctions(), query.limit);
+    const auto solver = makeSolver(query, translation.hasFunctions());
     for (Z3_ast assertion : translation.assertions()) {
       Z3_solver_assert(z3_, solver.get(), assertion);
     }
@@ -273,15 +273,22 @@ private:
   }
 
   /// Z3's own strategies cost a millisecond to set up, and some of them watch the clock.
-  Owned<Z3_solver> makeSolver(bool hasFunctions, std::uint64_t limit) {
+  Z3_solver solverFor(const Query& query, bool hasFunctions) {
+    if (query.milliseconds != 0) return Z3_mk_solver(z3_);
     const auto tactic =
         hasFunctions ? sequence({"simplify", "smt"}) : sequence({"simplify", "bit-blast", "sat"});
-    auto solver =
-        own(z3_, Z3_mk_solver_from_tactic(z3_, tactic.get()), Z3_solver_inc_ref, Z3_solver_dec_ref);
+    return Z3_mk_solver_from_tactic(z3_, tactic.get());
+  }
+
+  Owned<Z3_solver> makeSolver(const Query& query, bool hasFunctions) {
+    auto solver = own(z3_, solverFor(query, hasFunctions), Z3_solver_inc_ref, Z3_solver_dec_ref);
     const auto settings = own(z3_, Z3_mk_params(z3_), Z3_params_inc_ref, Z3_params_dec_ref);
     // To Z3, a limit of 0 is none.
-    const auto work = static_cast<unsigned>(std::clamp<std::uint64_t>(limit, 1, UINT32_MAX));
-    Z3_params_set_uint(z3_, settings.get(), Z3_mk_string_symbol(z3_, "rlimit"), work);
+    const auto work = static_cast<unsigned>(std::clamp<std::uint64_t>(query.limit, 1, UINT32_MAX));
+    const bool isTimed = query.milliseconds != 0;
+    Z3_params_set_uint(z3_, settings.get(),
+                       Z3_mk_string_symbol(z3_, isTimed ? "timeout" : "rlimit"),
+                       isTimed ? query.milliseconds : work);
     Z3_params_set_bool(z3_, settings.get(), Z3_mk_string_symbol(z3_, "ctrl_c"), false);
     Z3_solver_set_params(z3_, solver.get(), settings.get());
     return solver;

@@ -20,6 +20,8 @@ struct Query {
   std::uint64_t limit = 0;
   /// Products, quotients and shifts are uninterpreted, so that only `No` can be believed.
   bool abstract = false;
+  /// If not 0, Z3 uses its own strategy for this long, and `limit` does not count.
+  unsigned milliseconds = 0;
 };
 
 struct Answer {

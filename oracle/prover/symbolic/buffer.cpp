@@ -19,7 +19,8 @@ Term covers(Graph& graph, const Write& write, Term index) {
 
 Scalar wordWritten(Graph& graph, const Write& write, Term index) {
   if (write.index != kNoTerm) return write.word;
-  return {graph.read(write.source, index), graph.read(write.source + 1, index)};
+  return {graph.read(write.source, index), graph.read(write.source + 1, index),
+          graph.extract(graph.read(write.source + 2, index), 0, 1)};
 }
 
 Scalar readWord(Graph& graph, const Buffer& buffer, Term path, Term index) {
@@ -104,7 +105,8 @@ Scalar anyWord(Graph& graph, const Buffer& buffer, Term care, Term index) {
     const Term hit = select(1, graph.assuming(care, write.guard), covered, kFalse);
     const Scalar written = narrowed(graph, live, wordWritten(graph, write, index));
     word = {select(32, hit, written.bits, word.bits),
-            select(32, hit, written.undefined, word.undefined)};
+            select(32, hit, written.undefined, word.undefined),
+            select(1, hit, written.computed, word.computed)};
   }
   return word;
 }
@@ -114,10 +116,13 @@ Scalar anyWord(Graph& graph, const Buffer& buffer, Term care, Term index) {
 Scalar Buffer::load(Graph& graph, Term path, const Location& at, unsigned size) const {
   Scalar value;
   for (const Piece& piece : piecesOf(graph, at, size)) {
-    const Scalar word = readWord(graph, *this, path, piece.index);
-    const Scalar shifted{graph.binary(Kind::LShr, word.bits, piece.shift),
-                         graph.binary(Kind::LShr, word.undefined, piece.shift)};
-    const Scalar part = extractScalar(graph, shifted, 0, piece.size);
+    Scalar part = readWord(graph, *this, path, piece.index);
+    if (piece.size < 32) {
+      part = exposed(graph, part);
+      const Scalar shifted{graph.binary(Kind::LShr, part.bits, piece.shift),
+                           graph.binary(Kind::LShr, part.undefined, piece.shift)};
+      part = extractScalar(graph, shifted, 0, piece.size);
+    }
     value = value.bits == kNoTerm ? part : concatScalars(graph, value, part);
   }
   return value;
@@ -128,7 +133,8 @@ void Buffer::store(Graph& graph, Term path, const Location& at, Scalar value) {
   for (const Piece& piece : piecesOf(graph, at, graph.width(value.bits))) {
     Scalar word = extractScalar(graph, value, done, piece.size);
     if (piece.size < 32) {
-      const Scalar old = readWord(graph, *this, path, piece.index);
+      const Scalar old = exposed(graph, readWord(graph, *this, path, piece.index));
+      word = exposed(graph, word);
       word = {replaceField(graph, old.bits, word.bits, piece),
               replaceField(graph, old.undefined, word.undefined, piece)};
     }

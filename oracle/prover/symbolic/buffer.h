@@ -12,8 +12,7 @@ namespace passproof::oracle::prover {
 struct Buffer {
   struct Write {
     Term guard = kTrue;
-    /// `kNoTerm` for a write of every word, which then comes from the free array `source`, and its
-    /// undefined bits from the next one.
+    /// `kNoTerm` for a write of every word, whose parts come from the free arrays from `source` on.
     Term index = kNoTerm;
     Scalar word;
     std::uint64_t source = 0;

@@ -167,7 +167,7 @@ void Machine::performCall(const Site& site) {
     if (result.size() != resultType.leafCount) {
       throw GiveUp("unsupported", "a call whose result has another type at run time");
     }
-    define(site, relax(site, std::move(result)));
+    define(site, relax(site, resultType, std::move(result)));
   });
 }
 

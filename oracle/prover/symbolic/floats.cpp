@@ -3,16 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "passproof/oracle/interpreter/cell.h"
-
 namespace passproof::oracle::prover {
 namespace {
 
 using ir::Op;
-
-constexpr std::uint64_t infinityOf(unsigned width) {
-  return ir::lowMask(width) & ~nanFreedom(width);
-}
 
 constexpr bool includes(ir::Flags flags, ir::Flags others) {
   return (others & ~flags) == 0;
@@ -51,35 +45,13 @@ bool Floats::settleFlags(Side side, Operation& operation, const Operands& operan
          (operation.op != Op::Math && includes(commonFlags_.value_or(0), operation.flags));
 }
 
-/// Tests each leaf of a choice, so that it meets the tests in the leaves' masks.
-Term Floats::isNan(Term bits) {
-  if (const auto known = nanTests_.find(bits); known != nanTests_.end()) return known->second;
-  const Node node = graph_[bits];
-  if (node.kind == Kind::Branch) {
-    const Term ifTrue = isNan(node.operands[1]);
-    const Term result = graph_.choose(node.operands[0], ifTrue, isNan(node.operands[2]));
-    return nanTests_[bits] = result;
-  }
-  const Term size = graph_.binaryWith(Kind::And, bits, ir::lowMask(node.width - 1U));
-  const Term isNumber = graph_.binaryWith(Kind::ULt, size, infinityOf(node.width) + 1);
-  return nanTests_[bits] = graph_.invert(isNumber);
-}
-
-Term Floats::isSurelyNan(Scalar value) {
-  const Term isFree =
-      graph_.binaryWith(Kind::Eq, value.undefined, nanFreedom(graph_.width(value.bits)));
-  const Term isDefined = graph_.invert(graph_.nonZero(value.undefined));
-  return graph_.both(isNan(value.bits), graph_.either(isFree, isDefined));
-}
-
 Term Floats::undefinedOperands(const Operation& operation) {
   const bool takesFloats = ir::info(operation.op).typing != ir::Typing::IntToFloat;
   Term any = kFalse;
   for (const Scalar& operand : operation.operands) {
-    if (operand.bits == kNoTerm || graph_.isZero(operand.undefined)) continue;
-    const Term undefined = graph_.nonZero(operand.undefined);
-    any = graph_.either(any,
-                        takesFloats ? graph_.without(undefined, isSurelyNan(operand)) : undefined);
+    if (operand.bits == kNoTerm) continue;
+    const Term undefined = (takesFloats ? operand : exposed(graph_, operand)).undefined;
+    any = graph_.either(any, graph_.nonZero(undefined));
   }
   return any;
 }
@@ -123,9 +95,9 @@ Term Floats::identity(const Operation& operation, const Operands& operands) {
     return inner == negation.node(width, inner.operands) ? inner.operands[0] : kNoTerm;
   }
   case Op::FConvert: return operation.width == width ? x : kNoTerm;
-  case Op::IsNan: return isNan(x);
+  case Op::IsNan: return isNan(graph_, x);
   case Op::FEq:
-  case Op::FLe: return x == y ? graph_.invert(isNan(x)) : kNoTerm;
+  case Op::FLe: return x == y ? graph_.invert(isNan(graph_, x)) : kNoTerm;
   case Op::FLt: return x == y ? kFalse : kNoTerm;
   default: return kNoTerm;
   }
@@ -160,19 +132,18 @@ Outcome Floats::operation(Side side, Operation operation) {
     undefined =
         graph_.either(tainted, apply(Function::Role::Undefined, operation, operands, mayErase));
   } else if (ir::has(operation.op, ir::MayBeUndefined)) {
-    const Term first = graph_.either(tainted, isNan(x.bits));
-    undefined = graph_.either(first, isNan(y.bits));
+    const Term first = graph_.either(tainted, isNan(graph_, x.bits));
+    undefined = graph_.either(first, isNan(graph_, y.bits));
   }
-  Term mask = graph_.zero(operation.width);
   const ir::Typing typing = ir::info(operation.op).typing;
   const bool canMakeNan =
       typing == ir::Typing::Math || typing == ir::Typing::FloatToFloat ||
       (typing == ir::Typing::Float && !ir::has(operation.op, ir::MayBeUndefined));
-  if (canMakeNan) {
-    const Term free = graph_.constant(operation.width, nanFreedom(operation.width));
-    mask = graph_.choose(isNan(bits), free, mask);
-  }
-  Outcome outcome{{negated ? graph_.invert(bits) : bits, undefinedIf(graph_, undefined, mask)}};
+  const bool isComputed =
+      canMakeNan && (!graph_.is(bits, Kind::Const) || isNan(graph_, bits) == kTrue);
+  Outcome outcome{{negated ? graph_.invert(bits) : bits,
+                   undefinedIf(graph_, undefined, graph_.zero(operation.width)),
+                   isComputed ? kTrue : kFalse}};
   if (ir::has(operation.op, ir::MayTrap)) {
     outcome.trap =
         graph_.either(tainted, apply(Function::Role::Traps, operation, operands, mayErase));

@@ -29,9 +29,9 @@ public:
   /// The value of a port that is no buffer.
   Value valueOf(std::uint32_t port, const Type& type);
 
-  /// A variable, or a pair of free arrays, that is no input and is used nowhere else.
+  /// A variable, or a free array for each part of a `Scalar`, that nothing else uses.
   Term freshVariable(unsigned width) { return graph_.variable(width, nextNumber_++); }
-  std::uint64_t freshArrays() { return (nextNumber_ += 2) - 2; }
+  std::uint64_t freshArrays() { return (nextNumber_ += kScalarParts.size()) - kScalarParts.size(); }
 
   /// For each buffer, the variable that says how much longer it is than it has to be.
   std::vector<Term> spareWords();

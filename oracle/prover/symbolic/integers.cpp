@@ -20,7 +20,9 @@ class IntegerLane {
 public:
   IntegerLane(Graph& graph, Side side, const Operation& operation)
       : graph_(graph), side_(side), op_(operation.op), flags_(operation.flags),
-        in_(operation.operands), width_(graph.width(in_[0].bits)), resultWidth_(operation.width) {}
+        in_(operation.operands), width_(graph.width(in_[0].bits)), resultWidth_(operation.width) {
+    for (Scalar& operand : in_) operand = exposed(graph, operand);
+  }
 
   Outcome outcome() {
     Term bits = result(in_[0].bits, in_[1].bits);

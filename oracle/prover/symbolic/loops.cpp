@@ -110,24 +110,25 @@ bool Machine::widen(Frame& frame, std::uint32_t header, const Checkpoint& start,
   const auto current = carriedScalars(general.frame, header, start.variables.size());
   variables_.swap(general.variables);
   bool widened = false;
-  const auto widenTerm = [&](std::size_t key, Term& value, Term nextValue) {
-    if (general.values.contains(key)) {
-      general.values.at(key).next = nextValue;
+  const auto widenTerm = [&](std::size_t slot, Term& value, Term nextValue) {
+    if (general.values.contains(slot)) {
+      general.values.at(slot).next = nextValue;
     } else if (value != nextValue &&
                graph_.assuming(repeats, value) != graph_.assuming(repeats, nextValue)) {
       const Term variable = inputs_.freshVariable(graph_.width(value));
-      general.values[key] = {.variable = variable, .first = value};
+      general.values[slot] = {.variable = variable, .first = value};
       value = graph_.choose(entered, variable, value);
       widened = true;
     }
   };
-  widenTerm(0, general.trace.effects, trace_.effects);
+  std::size_t key = 0;
+  widenTerm(key, general.trace.effects, trace_.effects);
   for (std::size_t index = 0; index < current.size(); ++index) {
     if (current[index]->box != next.at(index)->box) {
       throw GiveUp("loop", "a loop changes an existential");
     }
-    widenTerm(2 * index + 1, current[index]->bits, next[index]->bits);
-    widenTerm(2 * index + 2, current[index]->undefined, next[index]->undefined);
+    for (const auto part : kScalarParts)
+      widenTerm(++key, current[index]->*part, next[index]->*part);
   }
   for (std::uint32_t port = 0; port < trace_.buffers.size(); ++port) {
     Buffer& buffer = general.trace.buffers[port];

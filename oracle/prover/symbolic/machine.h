@@ -90,7 +90,7 @@ private:
   const Type& operandType(const Site& site, std::size_t index);
   Value valueOf(const Site& site, const Inst& value);
   Value operand(const Site& site, std::size_t index);
-  /// The operand's first leaf, narrowed to the path.
+  /// The operand's first leaf, narrowed to the path and exposed.
   Scalar scalarOperand(const Site& site, std::size_t index);
   Value materialise(const Static& value);
   Value specConstant(const Site& site);
@@ -106,7 +106,7 @@ private:
 
   // values.cpp
   Value compute(const Site& site);
-  Value relax(const Site& site, Value value);
+  Value relax(const Site& site, const Type& type, Value value);
   Value computeWhole(const Site& site);
   Value computeLanes(const Site& site);
   Value bitcast(const Site& site);

@@ -87,7 +87,7 @@ std::vector<Target> Machine::follow(const Site& site, std::size_t first, const T
 }
 
 Value Machine::pointerTo(std::vector<Target> targets, Term outside) {
-  return {{kFalse, outside, boxes_.add({.targets = std::move(targets)})}};
+  return {{kFalse, outside, kFalse, boxes_.add({.targets = std::move(targets)})}};
 }
 
 Value Machine::pointerToGlobal(const Inst& global) {
@@ -154,6 +154,7 @@ void Machine::scatter(Value& leaves, std::uint32_t first, Term guard, const Valu
 
 void Machine::recordEffect(const Site& site, Term path, const Location& at, Scalar value) {
   const Function effect{.role = Function::Role::Effect, .op = site.inst.op(), .port = at.object};
+  value = exposed(graph_, value);
   const Term place = graph_.binary(Kind::Add, graph_.binaryWith(Kind::Mul, at.word, 4), at.byte);
   const Term bits = graph_.resize(graph_.binary(Kind::Or, value.bits, value.undefined), 64);
   Term chain = effect.apply(graph_, 64, {graph_.assuming(path, trace_.effects), place, bits});
@@ -196,7 +197,7 @@ Value Machine::load(const Site& site) {
 
 void Machine::store(const Site& site) {
   const Type& type = *operandType(site, 0).element;
-  const Value value = operand(site, 1);
+  const Value value = relax(site, type, operand(site, 1));
   for (const auto& [guard, location] : accessed(site)) {
     if (type.is(Op::UnsizedType) || (location.inBuffer && !type.isPlain)) {
       throw GiveUp("unsupported", "a store of what has no fixed layout");

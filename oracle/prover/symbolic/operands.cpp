@@ -41,7 +41,7 @@ Value Machine::operand(const Site& site, std::size_t index) {
 }
 
 Scalar Machine::scalarOperand(const Site& site, std::size_t index) {
-  return narrowed(graph_, path_, operand(site, index).at(0));
+  return exposed(graph_, narrowed(graph_, path_, operand(site, index).at(0)));
 }
 
 void Machine::define(const Site& site, Value value) {
@@ -132,7 +132,7 @@ std::vector<Machine::Meaning> Machine::tablesOf(Term id, const Static& interface
 }
 
 std::vector<Machine::Meaning> Machine::meaningsOf(Scalar leaf, const Type& type) {
-  leaf = narrowed(graph_, path_, leaf);
+  leaf = exposed(graph_, narrowed(graph_, path_, leaf));
   hazard(graph_.nonZero(leaf.undefined));
   if (type.is(Op::IdType)) return tablesOf(leaf.bits, *type.identity->operands[0]);
   if (type.isComposite()) throw GiveUp("unsupported", "a type depends on a composite value");

@@ -28,7 +28,7 @@ struct LoopSummary {
     Term next;
   };
   struct CarriedBuffer {
-    /// The pair of free arrays that stands for it.
+    /// The first of the free arrays that stand for it.
     std::uint64_t source;
     Buffer first;
     Buffer next;
@@ -80,8 +80,9 @@ struct LoopPolicy {
 
 /// What the evaluations of a pair share.
 struct Workspace {
-  explicit Workspace(std::span<const ir::Inst* const> entries)
-      : inputs(graph, entries), floats(graph) {}
+  explicit Workspace(std::span<const ir::Inst* const> entries,
+                     Graph::Style style = Graph::Style::Canonical)
+      : graph(style), inputs(graph, entries), floats(graph) {}
 
   Graph graph;
   Inputs inputs;

@@ -1,9 +1,44 @@
 #include "passproof/oracle/prover/symbolic/value.h"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
+#include "passproof/oracle/interpreter/cell.h"
+
 namespace passproof::oracle::prover {
+
+namespace {
+
+/// Tests each leaf of a choice, so that the same test is found however the choice was narrowed.
+Term anyLeafIsNan(Graph& graph, Term bits, std::unordered_map<Term, Term>& known) {
+  if (const auto found = known.find(bits); found != known.end()) return found->second;
+  const Node node = graph[bits];
+  graph.spend(1);
+  if (node.kind == Kind::Branch) {
+    const Term ifTrue = anyLeafIsNan(graph, node.operands[1], known);
+    const Term ifFalse = anyLeafIsNan(graph, node.operands[2], known);
+    return known[bits] = graph.choose(node.operands[0], ifTrue, ifFalse);
+  }
+  const std::uint64_t infinity = ir::lowMask(node.width) & ~nanFreedom(node.width);
+  const Term size = graph.binaryWith(Kind::And, bits, ir::lowMask(node.width - 1U));
+  return known[bits] = graph.invert(graph.binaryWith(Kind::ULt, size, infinity + 1));
+}
+
+} // namespace
+
+Term isNan(Graph& graph, Term bits) {
+  std::unordered_map<Term, Term> known;
+  return anyLeafIsNan(graph, bits, known);
+}
+
+Scalar exposed(Graph& graph, Scalar scalar) {
+  if (scalar.computed == kFalse) return scalar;
+  const Term isFree = graph.both(isNan(graph, scalar.bits), scalar.computed);
+  const Term free =
+      graph.binaryWith(Kind::Or, scalar.undefined, nanFreedom(graph.width(scalar.bits)));
+  return {scalar.bits, graph.choose(isFree, free, scalar.undefined)};
+}
 
 Scalar definedScalar(Graph& graph, Term bits) {
   return {bits, graph.zero(graph.width(bits))};
@@ -14,22 +49,28 @@ Scalar undefinedScalar(Graph& graph, unsigned width) {
 }
 
 Scalar narrowed(Graph& graph, Term care, Scalar scalar) {
-  return {graph.assuming(care, scalar.bits), graph.assuming(care, scalar.undefined), scalar.box};
+  return {graph.assuming(care, scalar.bits), graph.assuming(care, scalar.undefined),
+          graph.assuming(care, scalar.computed), scalar.box};
 }
 
 Scalar chooseScalar(Graph& graph, Term condition, Scalar ifTrue, Scalar ifFalse) {
   // Any bits will do for an undefined side. These are the ones that optimisers pick.
-  if (graph.isOnes(ifTrue.undefined)) ifTrue.bits = ifFalse.bits;
-  if (graph.isOnes(ifFalse.undefined)) ifFalse.bits = ifTrue.bits;
+  if (graph.isOnes(ifTrue.undefined)) ifTrue = {ifFalse.bits, ifTrue.undefined, ifFalse.computed};
+  if (graph.isOnes(ifFalse.undefined)) ifFalse = {ifTrue.bits, ifFalse.undefined, ifTrue.computed};
   return {graph.choose(condition, ifTrue.bits, ifFalse.bits),
-          graph.choose(condition, ifTrue.undefined, ifFalse.undefined)};
+          graph.choose(condition, ifTrue.undefined, ifFalse.undefined),
+          graph.choose(condition, ifTrue.computed, ifFalse.computed)};
 }
 
 Scalar extractScalar(Graph& graph, Scalar whole, unsigned low, unsigned width) {
+  if (width == graph.width(whole.bits)) return whole;
+  whole = exposed(graph, whole);
   return {graph.extract(whole.bits, low, width), graph.extract(whole.undefined, low, width)};
 }
 
 Scalar concatScalars(Graph& graph, Scalar low, Scalar high) {
+  low = exposed(graph, low);
+  high = exposed(graph, high);
   return {graph.concat(low.bits, high.bits), graph.concat(low.undefined, high.undefined)};
 }
 
@@ -44,6 +85,7 @@ Scalar toStored(Graph& graph, Scalar scalar) {
 
 Scalar fromStored(Graph& graph, Scalar stored, unsigned width) {
   if (width != 1) return stored;
+  stored = exposed(graph, stored);
   return {graph.nonZero(stored.bits), graph.nonZero(stored.undefined)};
 }
 

@@ -22,11 +22,16 @@ struct Scalar {
   /// The bits that have no one value. What `bits` has there means nothing. For a pointer, one bit
   /// that says that it is out of range.
   Term undefined = kNoTerm;
+  /// Whether float arithmetic made it, so that if it is a NaN it has any sign and payload. Moves
+  /// keep this; what looks at the bits takes them from `exposed`.
+  Term computed = kFalse;
   /// For an existential, unsized array or pointer, its place in `Boxes`.
   std::uint32_t box = 0;
 
   bool operator==(const Scalar&) const = default;
 };
+
+inline constexpr std::array kScalarParts = {&Scalar::bits, &Scalar::undefined, &Scalar::computed};
 
 using Value = std::vector<Scalar>;
 
@@ -70,6 +75,9 @@ Scalar definedScalar(Graph& graph, Term bits);
 Scalar undefinedScalar(Graph& graph, unsigned width);
 /// Both parts simplified for the inputs where `care` holds.
 Scalar narrowed(Graph& graph, Term care, Scalar scalar);
+Term isNan(Graph& graph, Term bits);
+/// The same scalar as plain bits, with a computed NaN's sign and payload undefined.
+Scalar exposed(Graph& graph, Scalar scalar);
 /// For scalars without a box.
 Scalar chooseScalar(Graph& graph, Term condition, Scalar ifTrue, Scalar ifFalse);
 Scalar extractScalar(Graph& graph, Scalar whole, unsigned low, unsigned width);

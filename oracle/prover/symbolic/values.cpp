@@ -14,14 +14,14 @@ using ir::Op;
 
 Value Machine::compute(const Site& site) {
   if (ir::isLanewise(site.inst.op())) return computeLanes(site);
-  return relax(site, computeWhole(site));
+  return relax(site, typeOf(site, site.inst), computeWhole(site));
 }
 
 /// For an instruction that only moves its value.
-Value Machine::relax(const Site& site, Value value) {
+Value Machine::relax(const Site& site, const Type& type, Value value) {
   if (!site.inst.has(ir::Relaxed)) return value;
   std::size_t index = 0;
-  for (const Leaf& leaf : naturalLeaves(typeOf(site, site.inst))) {
+  for (const Leaf& leaf : naturalLeaves(type)) {
     Scalar& scalar = value[index++];
     if (leaf.type->width <= 16) continue;
     scalar = narrowed(graph_, path_, scalar);
@@ -255,6 +255,7 @@ Scalar Machine::idOf(Scalar table) {
 }
 
 Value Machine::pack(const Site& site) {
+  if (operandType(site, 0).naturalSize > typeOf(site, site.inst).naturalSize) throw Trap();
   const Value source = operand(site, 0);
   // By word: its fields so far, from the bottom.
   Value words(typeOf(site, site.inst).leafCount);
@@ -287,6 +288,7 @@ Value Machine::pack(const Site& site) {
 }
 
 Value Machine::unpack(const Site& site) {
+  if (typeOf(site, site.inst).naturalSize > operandType(site, 0).naturalSize) throw Trap();
   const Value words = operand(site, 0);
   Value result;
   for (const Leaf& leaf : naturalLeaves(typeOf(site, site.inst))) {
@@ -295,6 +297,7 @@ Value Machine::unpack(const Site& site) {
     };
     Scalar field = word(0);
     if (leaf.type->is(Op::TableType)) {
+      field = exposed(graph_, field);
       Term table = graph_.zero(kHandleWidth);
       for (const Meaning& meaning : tablesOf(field.bits, *leaf.type->identity->operands[0])) {
         table = graph_.choose(meaning.guard, handleOf(meaning.value).bits, table);

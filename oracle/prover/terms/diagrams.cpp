@@ -76,7 +76,7 @@ Term Graph::choose(Term condition, Term ifTrue, Term ifFalse) {
   // Asking again must give the same term, even if the cache would now let the diagram be finished.
   const Node key = stepKey(Step::WholeChoose, condition, ifTrue, ifFalse);
   if (const Term known = diagramCache_.find(key)) return known;
-  stepsLeft_ = kStepsPerOperation;
+  stepsLeft_ = style_ == Style::Plain ? 0 : kStepsPerOperation;
   if (const Term result = chooseStep(condition, ifTrue, ifFalse)) return result;
   const Term result = intern({.kind = Kind::Select,
                               .width = nodes_[ifTrue].width,

@@ -65,7 +65,7 @@ __uint128_t greatestValue(const Graph& graph, const Node& node) {
 
 } // namespace
 
-Graph::Graph() : nodes_{Node{.kind = Kind::Variable}}, facts_(1) {
+Graph::Graph(Style style) : style_(style), nodes_{Node{.kind = Kind::Variable}}, facts_(1) {
   PASSPROOF_ASSERT(constant(1, 0) == kFalse);
   PASSPROOF_ASSERT(constant(1, 1) == kTrue);
   // The two markers of diagrams.cpp.
@@ -91,7 +91,7 @@ Facts Graph::deduce(const Node& node) {
     const auto [atom, ifTrue, ifFalse] = node.operands;
     facts.support = facts_[atom].support | facts_[ifTrue].support | facts_[ifFalse].support;
     facts.leafKinds = facts_[ifTrue].leafKinds | facts_[ifFalse].leafKinds;
-  } else if (node.width == 1 && node.kind != Kind::Const) {
+  } else if (node.width == 1 && node.kind != Kind::Const && style_ != Style::Plain) {
     facts.support = std::uint64_t{1} << (atomCount_++ % 64);
     facts.leafKinds = bitOf(Kind::Const);
   }
@@ -135,7 +135,7 @@ Term Graph::make(Node node) {
 }
 
 Term Graph::simplify(const Node& node) {
-  if (node.kind == Kind::Select) return verbatim(node);
+  if (node.kind == Kind::Select || style_ == Style::Plain) return verbatim(node);
   if (width(node.operands[0]) == 1) {
     if (const Term result = logic(node)) return result;
   }

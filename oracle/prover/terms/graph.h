@@ -28,7 +28,10 @@ struct Facts {
 /// that are no diagram. So the same choice is the same term, however the control flow was arranged.
 class Graph {
 public:
-  Graph();
+  /// A `Plain` graph only folds constants. It is the baseline that the rest is measured against.
+  enum class Style : std::uint8_t { Canonical, Plain };
+
+  explicit Graph(Style style = Style::Canonical);
 
   [[nodiscard]] const Node& operator[](Term term) const { return nodes_[term]; }
   [[nodiscard]] const Facts& facts(Term term) const { return facts_[term]; }
@@ -99,6 +102,7 @@ private:
   Term minimise(Term partial);
   Term narrow(Term care, Term value);
 
+  Style style_;
   std::vector<Node> nodes_;
   std::vector<Facts> facts_;
   NodeTable made_;
