@@ -135,6 +135,7 @@ void Body::statement() {
   };
   const std::array choices = {
       Choice{12, true, &Body::computeStatement},
+      Choice{24, features.algebra, &Body::algebraStatement},
       Choice{3, true, &Body::extractStatement},
       Choice{2, true, &Body::insertStatement},
       Choice{3, true, &Body::repeatStatement},
@@ -143,6 +144,7 @@ void Body::statement() {
       Choice{3, true, &Body::loadStatement},
       Choice{4, true, &Body::storeStatement},
       Choice{3, true, &Body::bufferStatement},
+      Choice{8, nests && features.pointers, &Body::cellStatement},
       Choice{5, !environment_.callables.empty(), &Body::callStatement},
       Choice{3, !environment_.witnesses.empty(), &Body::callMethod},
       Choice{5, dynamic, &Body::dispatchStatement},

@@ -54,6 +54,14 @@ private:
   struct Mark {
     std::size_t values, pointers, slots, types, witnesses;
   };
+  struct Cell {
+    Inst* pointer = nullptr;
+    /// Whether its helpers name it, as opposed to taking a pointer.
+    bool isNamed = false;
+    bool hasHelpers = true;
+    Inst* reader = nullptr;
+    Inst* updater = nullptr;
+  };
   struct Counter;
   using Statement = void (Body::*)();
 
@@ -105,6 +113,21 @@ private:
   Inst* masked(Inst* value, std::uint64_t mask);
   Inst* withoutNan(Inst* value);
   void looseFloatStatement();
+
+  // Operations on special operands (algebra.cpp).
+  Inst* rawInput(Inst* type);
+  Inst* anyWidth(bool isFloat);
+  Op chooseNextOp(const Inst& previous);
+  Inst* algebraStep(Inst* first, Inst* other);
+  void algebraStatement();
+
+  // Runs of accesses to one word (cells.cpp).
+  Cell newCell();
+  Inst* cellHelper(bool updates);
+  void accessCell(bool updates);
+  void readCell();
+  void updateCell();
+  void cellStatement();
 
   // Variables, globals and buffers (memory.cpp).
   Inst* newVariable(Inst* type);
@@ -166,6 +189,7 @@ private:
   std::vector<Exit> exits_;
   /// What the next nested scope starts with, last first.
   std::vector<Statement> planned_;
+  Cell cell_;
   bool slotsInMemory_ = false;
   std::uint32_t remaining_ = 0;
   std::uint32_t nesting_ = 0;

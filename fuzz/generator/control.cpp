@@ -2,6 +2,7 @@
 
 #include "passproof/fuzz/generator/body.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/control.h"
 #include "passproof/ir/generics.h"
 #include "passproof/ir/types.h"
 
@@ -230,6 +231,9 @@ void Body::loopStatement() {
   const std::uint32_t outerRepeats = repeats_;
   if (repeats_ * counter.mostTrips > kMostRepeats) return ifStatement();
   if (source_.percent(40)) slotStatement();
+  // A slot that lags behind the sum passes one of the header's parameters on to another.
+  const bool lags = source_.percent(20);
+  if (lags) addSlot(word());
   // A do-while loop runs once whatever its test says, so that test must not be `!=`.
   const bool testsLast = counter.test != Op::Ne && counter.mostTrips > 0 && source_.percent(20);
   const bool hasExits = !planned_.empty() || (program_.features.earlyExits && source_.percent(70));
@@ -247,6 +251,7 @@ void Body::loopStatement() {
   if (counter.limit->is(Op::Const) && source_.percent(60)) loop->decorate(Op::Unroll);
 
   enter(header);
+  Inst* earlierSum = lags ? read(0) : nullptr;
   repeats_ *= std::max(counter.mostTrips, 1U);
   if (source_.percent(35)) add(builder_.compute(Op::Add, {word(), current}));
   if (source_.percent(15)) storeStatement();
@@ -266,6 +271,7 @@ void Body::loopStatement() {
   jump(next.block, count);
 
   enter(next.block);
+  if (lags) write(count - 1, earlierSum);
   Inst* stepped = builder_.compute(counter.step, {current, counter.stride});
   if (testsLast) loopTest(builder_.compute(counter.test, {stepped, counter.limit}), done);
   arguments = slotArguments(count);
@@ -276,6 +282,8 @@ void Body::loopStatement() {
   slots_ = inHeader;
   enter(done.block);
   if (source_.percent(30)) add(current);
+  // If the last test is the only way here, then what comes late in the loop can be used too.
+  if (testsLast && ir::predecessors(*done.block).size() == 1) add(stepped);
 }
 
 /// A loop with exits before or inside an inner construct. Single statements rarely add up to one.

@@ -38,6 +38,7 @@ Features chooseFeatures(ByteSource source, const GeneratorSettings& settings) {
   features.unsizedArrays = source.percent(25);
   features.exports = source.percent(20) && !settings.forVulkan;
   features.specConstants = source.percent(10);
+  features.algebra = source.percent(40);
   return features;
 }
 

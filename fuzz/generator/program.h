@@ -21,7 +21,7 @@ using ir::Op;
 struct Features {
   bool generics, associatedTypes, genericTypes, existentials, tableValues, com;
   bool loops, switches, earlyExits, multiLevelExits;
-  bool narrowIntegers, wideIntegers, signedIntegers, floats, vectors;
+  bool narrowIntegers, wideIntegers, signedIntegers, floats, vectors, algebra;
   bool pointers, globals, functionValues, unsizedArrays, exports, specConstants;
 };
 
