@@ -114,9 +114,9 @@ void Importer::run() {
         ->decorate(Op::EntryPoint, modes.workgroupSize);
   }
   Inst* root = definitions_.module().root();
-  for (std::size_t next = 0; next < pending_.size();
-       ++next) { // NOLINT(modernize-loop-convert): it grows.
-    const Pending work = pending_[next];
+  std::size_t next = 0;
+  while (next < pending_.size()) { // It grows as calls are found.
+    const Pending work = pending_[next++];
     BodyImporter body(definitions_, work.rules, [&](Id id) { return callee(id, work.rules); });
     importFunction(body, index_.function(work.id), work.func);
   }

@@ -134,6 +134,18 @@ TEST(Import, DecorationsReachThroughGroupsAndPointers) {
       holds(Snippet{.body = "%r = OpLoad %uint %px Volatile|Aligned 4"}.text(), "load volatile"));
 }
 
+/// Splitting the variable moves the decoration from the field to a variable of its own.
+TEST(Import, ARelaxedFieldIsRelaxedInAWholeLoad) {
+  const std::string text =
+      Snippet{.body = "%pair = OpLoad %Pair %kept %r = OpCompositeExtract %uint %pair 1",
+              .decorations = "OpMemberDecorate %Pair 1 RelaxedPrecision",
+              .globals = "%Pair = OpTypeStruct %float %uint %toPair = OpTypePointer Private %Pair "
+                         "%kept = OpVariable %toPair Private"}
+          .text();
+  EXPECT_TRUE(holds(text, "uconvert relaxed"));
+  EXPECT_FALSE(holds(text, "fconvert"));
+}
+
 TEST(Import, SpecialisationConstantExpressions) {
   const Snippet snippet{
       .body = "%r = OpIAdd %uint %x %lane",

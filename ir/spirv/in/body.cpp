@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/spirv/in/precision.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
@@ -67,11 +68,18 @@ BodyImporter::Access BodyImporter::pointer(const Instruction& source, Id id) {
   return access;
 }
 
+Inst* BodyImporter::relaxAccessed(const Instruction& source, Access access, Inst* value) {
+  if ((access.flags & Relaxed) != 0) return relax(builder_, source, value);
+  return relaxFields(builder_, source, value, [this](const Inst& keyOrType) {
+    return (definitions_.accessFlags(keyOrType) & Relaxed) != 0;
+  });
+}
+
 Inst* BodyImporter::load(const Instruction& source, Access access) {
   Inst* loaded = builder_.load(access.pointer);
   loaded->setFlags((access.flags | definitions_.accessFlags(*loaded->type())) & Volatile);
   if (source.result() != 0) loaded->setName(index_.name(source.result()));
-  return (access.flags & Relaxed) != 0 ? relax(builder_, source, loaded) : loaded;
+  return relaxAccessed(source, access, loaded);
 }
 
 void BodyImporter::store(const Instruction& source, Access access, Inst* stored) {
@@ -79,9 +87,7 @@ void BodyImporter::store(const Instruction& source, Access access, Inst* stored)
   // `--relax-struct-store` lets the two differ in layout.
   if (stored->type() != pointee) stored = builder_.emit(Op::Relayout, pointee, {stored});
   // Elsewhere only a load can tell, and that is relaxed itself.
-  if ((access.flags & Relaxed) != 0 && isBuffer(spaceOf(access.pointer->type()))) {
-    stored = relax(builder_, source, stored);
-  }
+  if (isBuffer(spaceOf(access.pointer->type()))) stored = relaxAccessed(source, access, stored);
   builder_.store(access.pointer, stored)
       ->setFlags((access.flags | definitions_.accessFlags(*pointee)) & Volatile);
 }
@@ -130,12 +136,18 @@ void BodyImporter::copyMemory(const Instruction& source) {
 Inst* BodyImporter::call(const Instruction& source) {
   Inst* callee = callee_(source[0]);
   std::vector<Inst*> arguments;
-  for (const Id id : source.from(1)) {
+  for (const Instruction& param : index_.function(source[0])) {
+    if (param.is(spv::Op::OpLabel)) break;
+    if (!param.is(spv::Op::OpFunctionParameter)) continue;
+    const Id id = source[1 + arguments.size()];
     arguments.push_back(value(id));
-    if (arguments.back()->type()->is(Op::PtrType) && (pointer(source, id).flags & Volatile) != 0) {
-      refuse(source, "a pointer to volatile memory as an argument");
+    // The callee is imported once, so it cannot learn more of a pointer than its parameter says.
+    if (arguments.back()->type()->is(Op::PtrType) &&
+        (pointer(source, id).flags & ~definitions_.accessFlags(param.result())) != 0) {
+      refuse(source, "a Volatile or RelaxedPrecision pointer for a parameter that is not");
     }
   }
+  if (arguments.size() + 1 != source.size()) refuse(source, "too many arguments");
   Inst* result = builder_.call(callee, arguments);
   // On a function, the decoration speaks of its result.
   const bool relaxed = index_.has(source[0], spv::Decoration::RelaxedPrecision);

@@ -36,6 +36,7 @@ private:
   void bind(const Instruction& source, Inst* result);
   void bindMove(const Instruction& source, Inst* result);
   Access pointer(const Instruction& source, Id id);
+  Inst* relaxAccessed(const Instruction& source, Access access, Inst* value);
   Inst* load(const Instruction& source, Access access);
   void store(const Instruction& source, Access access, Inst* stored);
   Inst* variable(const Instruction& source);

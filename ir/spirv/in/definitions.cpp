@@ -156,7 +156,7 @@ Inst* Definitions::makeStructType(const Instruction& source) {
     module_.create(atEnd(result), Op::Field, nullptr, operands);
     const Flags flags = accessFlags(member);
     if (flags != 0) accessFlags_[key] = flags;
-    if (((flags | accessFlags(*types[position])) & Volatile) != 0) accessFlags_[result] = Volatile;
+    if (const Flags within = flags | accessFlags(*types[position])) accessFlags_[result] |= within;
   }
   return result;
 }

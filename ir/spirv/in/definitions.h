@@ -21,7 +21,7 @@ public:
 
   /// `Volatile` and `Relaxed`, if the decorations on this target ask that of accesses to it.
   [[nodiscard]] Flags accessFlags(const Target& target) const;
-  /// The same for the field with this key; for a type, `Volatile` if any field within it is.
+  /// The same for the field with this key; for a type, those of every field within it.
   [[nodiscard]] Flags accessFlags(const Inst& keyOrType) const;
 
 private:

@@ -1,40 +1,16 @@
 #include "passproof/ir/spirv/in/operation.h"
 
-#include <algorithm>
-
 #include "passproof/ir/constants.h"
+#include "passproof/ir/spirv/in/precision.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
 namespace {
 
-/// The most scalars and vectors that one value is taken apart into.
-constexpr std::uint64_t kMostParts = 256;
-
 bool takesFloatFlags(Op op) {
   const Typing typing = info(op).typing;
   return isLanewise(op) && typing >= Typing::Float && typing != Typing::IntToInt;
-}
-
-/// Applies `change` to each scalar or vector in a matrix or array, or to any other value itself.
-Inst* mapParts(Builder& builder, const Instruction& source, Inst* value,
-               const std::function<Inst*(Inst*)>& change, std::uint64_t budget = kMostParts) {
-  Inst* type = value->type();
-  if (!type->is(Op::MatrixType) && !type->is(Op::ArrayType)) return change(value);
-  const std::uint64_t count = memberCount(type).value_or(0);
-  if (count == 0 || count > budget) refuse(source, "RelaxedPrecision on a large array");
-  std::vector<Inst*> parts;
-  for (std::uint32_t index = 0; index < count; ++index) {
-    Inst* part = builder.extract(value, {u32Const(builder.module(), index)});
-    parts.push_back(mapParts(builder, source, part, change, budget / count));
-  }
-  return builder.construct(type, parts);
-}
-
-bool isRelaxedMove(const Inst& value) {
-  return (value.is(Op::UConvert) || value.is(Op::FConvert)) && value.has(Relaxed) &&
-         value.type() == value.operand(0)->type();
 }
 
 } // namespace
@@ -168,9 +144,13 @@ Inst* Operation::fence(Inst* value) {
   if (!isFloatLike(part) || context_.rules.isStrict()) return value;
   const Flags flags = floatFlags(Op::FConvert, part);
   if ((flags & Reassociate) != 0) return value;
-  return mapParts(context_.builder, source_, value, [&](Inst* lanes) {
+  const auto fenced = [&](Inst* lanes) {
     return context_.builder.emit(Op::FConvert, part, {lanes}, flags);
-  });
+  };
+  if (part == value->type()) return fenced(value);
+  std::vector<Inst*> columns = members(value);
+  for (Inst*& column : columns) column = fenced(column);
+  return construct(value->type(), columns);
 }
 
 Inst* Operation::finish(Inst* result) {
@@ -196,15 +176,6 @@ Inst* stepInto(const Instruction& source, Inst* type, std::uint64_t index) {
     return u32Const(type->module(), static_cast<std::uint32_t>(index));
   }
   refuse(source, "an index out of range");
-}
-
-Inst* relax(Builder& builder, const Instruction& source, Inst* value) {
-  return mapParts(builder, source, value, [&](Inst* part) {
-    Inst* type = part->type();
-    if (bitWidth(type) != 32 || part->has(Relaxed)) return part;
-    if (isIntLike(type)) return builder.emit(Op::UConvert, type, {part}, Relaxed);
-    return builder.emit(Op::FConvert, type, {part}, kVulkanFloat | Relaxed);
-  });
 }
 
 Inst* translateOperation(const Operation::Context& context, const Instruction& source) {

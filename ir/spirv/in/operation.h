@@ -77,10 +77,6 @@ private:
 /// The key or index that picks a member of `type`; refuses one that is out of range.
 Inst* stepInto(const Instruction& source, Inst* type, std::uint64_t index);
 
-/// A value that RelaxedPrecision lets be cut to 16 bits. Moves have no such flag in the IR, so this
-/// is a `relaxed` conversion to the same type.
-Inst* relax(Builder& builder, const Instruction& source, Inst* value);
-
 /// Translates an instruction that neither touches memory nor controls flow.
 Inst* translateOperation(const Operation::Context& context, const Instruction& source);
 
