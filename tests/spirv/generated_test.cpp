@@ -1,5 +1,3 @@
-#include <cstdlib>
-
 #include "device_support.h"
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
@@ -8,12 +6,6 @@
 
 namespace passproof::test {
 namespace {
-
-/// `PASSPROOF_TEST_PROGRAMS` asks for a longer run.
-std::uint64_t programCount(std::uint64_t quick) {
-  const char* asked = std::getenv("PASSPROOF_TEST_PROGRAMS");
-  return asked != nullptr ? std::stoull(asked) : quick;
-}
 
 /// Every other seed is shuffled by a random pipeline first, which leaves odder control flow.
 ir::Module lowered(const ir::Module& program, std::uint64_t seed) {

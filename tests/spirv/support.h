@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -86,6 +87,12 @@ inline Words expectRoundTrip(const ir::Module& module,
     EXPECT_TRUE(refines(module, ir::spirv::import(words, {.strictFloats = strictFloats})));
   }
   return words;
+}
+
+/// `PASSPROOF_TEST_PROGRAMS` asks for a longer run.
+inline std::uint64_t programCount(std::uint64_t quick) {
+  const char* asked = std::getenv("PASSPROOF_TEST_PROGRAMS");
+  return asked != nullptr ? std::stoull(asked) : quick;
 }
 
 /// Seeded words, mostly small or near a boundary.

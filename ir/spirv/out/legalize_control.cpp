@@ -65,7 +65,15 @@ private:
       slot = Builder(atStart(entry_)).var(value->type());
       here.store(slot, value);
     }
-    return Builder(before(user)).load(slot);
+    return Builder(placeFor(user)).load(slot);
+  }
+
+  /// A block that only branches stays so, as the test at the end of a do-while loop needs.
+  Place placeFor(Inst* user) const {
+    if (!user->is(Op::Br) || user->previous() != nullptr) return before(user);
+    const std::vector<Inst*> sources = predecessors(*user->parent());
+    const bool canHoist = sources.size() == 1 && !blocks_.contains(sources.front());
+    return before(canHoist ? terminatorOf(*sources.front()) : user);
   }
 
   Inst* entry_;
