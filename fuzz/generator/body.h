@@ -142,7 +142,8 @@ private:
 
   // Calls, tables and existentials (calls.cpp).
   std::optional<Witness> pickWitness(Inst* interface, Inst* type = nullptr);
-  Inst* instantiate(Inst* generic);
+  Inst* instantiate(Inst* generic, const Witness* preferred = nullptr);
+  Inst* overwrittenCopy(Inst* type);
   Inst* argument(Inst* type);
   Inst* invoke(Inst* callee, std::uint32_t cost, Inst* self = nullptr);
   void callThrough(const Witness& witness, Inst* self);
@@ -150,6 +151,8 @@ private:
   Inst* makeTable(Inst* type);
   Inst* open(Inst* existential);
   Inst* wordFromAbstract(Inst* value);
+  void callGenericOn(const Witness& opened);
+  void wrapOpened(const Witness& opened);
   void callStatement();
   void dispatchStatement();
   void typeTestStatement();

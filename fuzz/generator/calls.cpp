@@ -28,7 +28,7 @@ std::optional<Witness> Body::pickWitness(Inst* interface, Inst* type) {
 }
 
 /// Specialises until a function comes out. A table parameter follows the type that it is about.
-Inst* Body::instantiate(Inst* generic) {
+Inst* Body::instantiate(Inst* generic, const Witness* preferred) {
   const Inst* definition = ir::instanceOf(generic).definition;
   if (!definition->is(Op::Generic)) return generic;
   std::vector<Inst*> arguments;
@@ -40,7 +40,8 @@ Inst* Body::instantiate(Inst* generic) {
       arguments.push_back(types().data());
     } else {
       Inst* interface = param->type()->operand(0);
-      std::optional<Witness> witness = pickWitness(interface);
+      const bool fits = preferred != nullptr && preferred->interface == interface;
+      std::optional<Witness> witness = fits ? *preferred : pickWitness(interface);
       // The callee may put what it is given into an existential.
       for (int tries = 0; witness && !(witness->boxable && canMake(witness->type)); ++tries) {
         witness = tries < 8 ? pickWitness(interface) : std::nullopt;
@@ -50,12 +51,21 @@ Inst* Body::instantiate(Inst* generic) {
       arguments.push_back(witness->table);
     }
   }
-  return instantiate(ir::specialize(generic, arguments));
+  return instantiate(ir::specialize(generic, arguments), preferred);
+}
+
+/// A value loaded from a variable that has changed since.
+Inst* Body::overwrittenCopy(Inst* type) {
+  Inst* var = newVariable(type);
+  Inst* copy = builder_.load(var);
+  builder_.store(var, make(type, 1));
+  return copy;
 }
 
 Inst* Body::argument(Inst* type) {
   type = ir::resolve(type);
   if (type->is(Op::TableType)) return makeTable(type);
+  if (type->is(Op::ArrayType) && source_.percent(8)) return overwrittenCopy(type);
   if (!type->is(Op::FuncType) && !type->is(Op::UnsizedType)) return value(type);
   if (Inst* passedOn = pick(type); passedOn != nullptr && source_.percent(70)) return passedOn;
   if (type->is(Op::UnsizedType)) {
@@ -169,6 +179,37 @@ Inst* Body::wordFromAbstract(Inst* value) {
   return builder_.call(ir::lookup(witness->table, get.key), {value});
 }
 
+/// Calls the latest generic that takes a table of this interface, on the opened type.
+void Body::callGenericOn(const Witness& opened) {
+  const auto fits = [&](const Callable& callable) {
+    if (!callable.definition->is(Op::Generic) || callable.cost * repeats_ > kDearestCall) {
+      return false;
+    }
+    return std::ranges::any_of(callable.definition->params().toVector(), [&](const Inst* param) {
+      return param->type()->is(Op::TableType) && param->type()->operand(0) == opened.interface;
+    });
+  };
+  const std::vector<Callable>& callables = environment_.callables;
+  const auto found = std::find_if(callables.rbegin(), callables.rend(), fits);
+  if (found == callables.rend()) return;
+  if (Inst* callee = instantiate(found->definition, &opened)) invoke(callee, found->cost);
+}
+
+/// Applies a generic table to the opened type, so that a struct and a table exist only at run time.
+/// That struct is a known one exactly when the arguments turn out to be the same.
+void Body::wrapOpened(const Witness& opened) {
+  for (const Witness& known : program_.environment.witnesses) {
+    if (known.interface != opened.interface || !known.table->is(Op::Specialize)) continue;
+    std::vector<Inst*> arguments{opened.type, opened.table};
+    arguments.resize(known.table->operandCount() - 1);
+    Inst* table = ir::specialize(known.table->operand(0), arguments);
+    Inst* type = ir::resolve(table->type())->operand(1);
+    callThrough({opened.interface, type, table, false}, nullptr);
+    absorb(builder_.emit(Op::SameType, ir::boolType(program_.module), {type, known.type}));
+    return;
+  }
+}
+
 void Body::dispatchStatement() {
   Inst* existential = pickExistential();
   if (existential == nullptr) return computeStatement();
@@ -176,8 +217,10 @@ void Body::dispatchStatement() {
   Inst* opened = open(existential);
   if (const std::optional<Witness> witness = pickWitness(nullptr, ir::typeOf(existential))) {
     callThrough(*witness, opened);
+    if (source_.percent(35)) callGenericOn(*witness);
+    if (source_.percent(35)) wrapOpened(*witness);
   }
-  if (!environment_.callables.empty() && source_.percent(35)) callStatement();
+  if (!environment_.callables.empty() && source_.percent(20)) callStatement();
 }
 
 void Body::typeTestStatement() {

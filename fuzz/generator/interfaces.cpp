@@ -15,7 +15,8 @@ public:
   InterfaceWriter(Program& program, ByteSource& bytes)
       : program_(program), bytes_(bytes), source_(bytes.split(48)),
         interface_(ir::makeInterface(program.top(), program.freshName("I"))),
-        self_(interface_->firstChild()) {
+        self_(interface_->firstChild()),
+        isNarrow_(program.features.narrowIntegers && source_.percent(30)) {
     require("get", ir::funcType(ir::u32Type(program.module), {self_}));
   }
 
@@ -99,8 +100,21 @@ private:
     return source_.pick(found);
   }
 
+  /// Its fields share words, and its size need not be a whole number of them.
+  Inst* narrowStruct() {
+    ir::Module& module = program_.module;
+    Inst* type = ir::makeStruct(program_.top(), program_.freshName("S"));
+    for (std::uint32_t count = source_.between(2, 5); count > 0; --count) {
+      const unsigned width = source_.pick({8U, 16U});
+      Inst* field = ir::intType(module, width, source_.percent(50));
+      ir::addField(type, ir::makeKey(module, program_.freshName("m")), field);
+    }
+    return type;
+  }
+
   Inst* chooseConformer() {
     if (base_ != nullptr) return knownWitness(base_).type;
+    if (isNarrow_) return narrowStruct();
     if (source_.percent(15)) return types(program_.environment).arithmetic();
     return types(program_.environment).newStruct(program_.top());
   }
@@ -200,6 +214,7 @@ private:
   ByteSource source_;
   Inst* interface_;
   Inst* self_;
+  bool isNarrow_;
   Inst* base_ = nullptr;
   std::vector<Inst*> tables_;
 };
