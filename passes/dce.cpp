@@ -1,5 +1,4 @@
-#include <unordered_map>
-#include <unordered_set>
+#include <cstdint>
 #include <vector>
 
 #include "passproof/ir/control.h"
@@ -20,10 +19,15 @@ Inst* localBehind(Inst* pointer) {
   return root->is(Op::Var) ? root : nullptr;
 }
 
-/// Finds the instructions of a function that its effects and its control flow depend on.
+/// Finds the instructions of each function that its effects and its control flow depend on.
 class Needed {
 public:
-  Needed(const Inst& func, const Purity& purity) : func_(&func), purity_(&purity) {
+  explicit Needed(const ir::Module& module) : purity_(CallGraph(module)) {}
+
+  void search(const Inst& func) {
+    func_ = &func;
+    marks_.resize(func.module().idBound());
+    // Nothing is visited until all followers are known.
     for (Inst* block : func.children()) {
       for (Inst* inst : block->children()) classify(inst);
     }
@@ -34,9 +38,19 @@ public:
     }
   }
 
-  [[nodiscard]] bool contains(const Inst* inst) const { return needed_.contains(inst); }
+  [[nodiscard]] bool contains(const Inst* inst) const { return marks_[inst->id()].isNeeded; }
 
 private:
+  struct Mark {
+    bool isNeeded = false;
+    /// Counted from 1, as is `previous` below.
+    std::uint32_t lastFollower = 0;
+  };
+  struct Follower {
+    Inst* inst;
+    std::uint32_t previous;
+  };
+
   void classify(Inst* inst) {
     if (inst->is(Op::Param)) {
       if (inst->parent() == func_->firstChild()) need(inst);
@@ -53,7 +67,7 @@ private:
   }
 
   void classifyCall(Inst* call) {
-    const Effects effects = purity_->effectsOf(*call);
+    const Effects effects = purity_.effectsOf(*call);
     if (effects.isVolatile || (effects.writes & ~spaceBit(ir::Space::Function)) != 0) need(call);
     if (effects.writes == 0) return;
     for (Inst* argument : call->operands(1)) {
@@ -66,7 +80,7 @@ private:
       need(terminator);
       return;
     }
-    needed_.insert(terminator);
+    marks_[terminator->id()].isNeeded = true;
     const std::vector<Inst*> arguments = ir::argumentsOf(*terminator);
     std::size_t index = 0;
     for (Inst* param : terminator->operand(0)->params()) needWith(param, arguments[index++]);
@@ -77,27 +91,31 @@ private:
     if (trigger == nullptr) {
       need(inst);
     } else {
-      followers_[trigger].push_back(inst);
+      std::uint32_t& last = marks_[trigger->id()].lastFollower;
+      followers_.push_back({inst, last});
+      last = static_cast<std::uint32_t>(followers_.size());
     }
   }
 
   void need(Inst* inst) {
-    if (inst == nullptr || inst->scope() != func_) return;
-    if (needed_.insert(inst).second) work_.push_back(inst);
+    if (inst == nullptr || contains(inst) || inst->scope() != func_) return;
+    marks_[inst->id()].isNeeded = true;
+    work_.push_back(inst);
   }
 
   void visit(const Inst& inst) {
     need(inst.storedType());
     for (const ir::Use& use : inst.operandUses()) need(use.value());
-    if (const auto followers = followers_.extract(&inst)) {
-      for (Inst* follower : followers.mapped()) need(follower);
+    for (std::uint32_t at = marks_[inst.id()].lastFollower; at != 0;
+         at = followers_[at - 1].previous) {
+      need(followers_[at - 1].inst);
     }
   }
 
-  const Inst* func_;
-  const Purity* purity_;
-  std::unordered_set<const Inst*> needed_;
-  std::unordered_map<const Inst*, std::vector<Inst*>> followers_;
+  Purity purity_;
+  const Inst* func_ = nullptr;
+  std::vector<Mark> marks_;
+  std::vector<Follower> followers_;
   std::vector<Inst*> work_;
 };
 
@@ -113,8 +131,8 @@ void dropDeadArguments(Inst* terminator, const Needed& needed) {
   if (kept.size() != arguments.size()) ir::setArguments(terminator, kept);
 }
 
-Changed eraseDeadInstructions(Inst* func, const Purity& purity) {
-  const Needed needed(*func, purity);
+Changed eraseDeadInstructions(Inst* func, Needed& needed) {
+  needed.search(*func);
   std::vector<Inst*> dead;
   for (const Inst* block : func->children()) {
     dropDeadArguments(ir::terminatorOf(*block), needed);
@@ -135,10 +153,10 @@ Changed eraseDeadInstructions(Inst* func, const Purity& purity) {
 /// makes the program more defined.
 Changed eliminateDeadCode(ir::Module& module) {
   Changed changed = Changed::No;
-  const Purity purity{CallGraph(module)};
+  Needed needed(module);
   for (Inst* func : module.funcs()) {
     changed |= changedIf(ir::pruneUnreachable(func));
-    changed |= eraseDeadInstructions(func, purity);
+    changed |= eraseDeadInstructions(func, needed);
   }
   changed |= eraseDeadDefinitions(module, Liveness::Entries::LookedUp);
   return changed;

@@ -76,10 +76,13 @@ std::vector<std::string> expandPipelines(const std::vector<std::string>& names) 
 }
 
 std::vector<std::string> randomPipeline(const std::function<std::uint32_t(std::uint32_t)>& below) {
-  constexpr std::uint32_t kMostDraws = 10;
+  // Long orders are cheap: a step that changes nothing is not checked, and lowering is paid for
+  // once.
+  constexpr std::uint32_t kFewestDraws = 4;
+  constexpr std::uint32_t kMoreDraws = 24;
   std::vector<std::string> order;
   unsigned forms = AnyForm;
-  for (std::uint32_t draws = 1 + below(kMostDraws); draws > 0; --draws) {
+  for (std::uint32_t draws = kFewestDraws + below(kMoreDraws); draws > 0; --draws) {
     schedule(kPasses.at(below(kPasses.size())), forms, order);
   }
   return order;
