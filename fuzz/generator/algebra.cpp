@@ -53,7 +53,8 @@ Op Body::chooseNextOp(const Inst& previous) {
   const Typing before = ir::info(previous.op()).typing;
   if (ir::isFloatLike(previous.type())) {
     if (kind < 4) return source_.pick({Op::FAdd, Op::FAdd, Op::FSub, Op::FMul, Op::FDiv});
-    if (kind < 8) return source_.pick({Op::FEq, Op::FNe, Op::FLt, Op::FLe, Op::FGt, Op::FGe});
+    if (kind < 8)
+      return source_.pick({Op::FEq, Op::FNe, Op::FEq, Op::FNe, Op::FLt, Op::FLe, Op::FGt, Op::FGe});
     return chooseOp({Typing::Float});
   }
   if (before <= Typing::Shift && kind < 3) return previous.op();
@@ -80,7 +81,7 @@ Inst* Body::algebraStep(Inst* first, Inst* other) {
 
   std::vector<Inst*> operands{first};
   while (operands.size() < ir::info(op).minOperands) {
-    const bool reuses = other->type() == type && source_.percent(30);
+    const bool reuses = other->type() == type && source_.percent(35);
     operands.push_back(reuses ? other : specialConstant(source_, type));
   }
   if (op == Op::UClamp || op == Op::SClamp) {

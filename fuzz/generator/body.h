@@ -171,6 +171,7 @@ private:
   Inst* beginGuarded(Inst* condition);
   void ifStatement();
   void guardedOperationStatement();
+  Inst* changingCondition();
   void exitStatement();
   void switchStatement();
   Counter chooseCounter();

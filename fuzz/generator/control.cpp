@@ -133,6 +133,12 @@ void Body::guardedOperationStatement() {
           [&] { add(builder_.extract(array, {at})); });
 }
 
+/// One that goes different ways as a loop goes round, which a test of an input does not.
+Inst* Body::changingCondition() {
+  absorbWord(u32(source_.pick({1U, 1U, 3U})));
+  return builder_.compute(Op::Eq, {masked(read(0), source_.pick({1U, 3U, 3U})), u32(0)});
+}
+
 /// `if ... { break }`, or `continue`, or `return`.
 void Body::exitStatement() {
   std::vector<Exit> exits;
@@ -143,7 +149,7 @@ void Body::exitStatement() {
   if (std::any_of(exits.begin(), exits.end(), isOuter) && source_.percent(60)) {
     std::erase_if(exits, [&](const Exit& exit) { return !isOuter(exit); });
   }
-  Inst* test = condition();
+  Inst* test = repeats_ > 1 && source_.percent(60) ? changingCondition() : condition();
   Inst* leaving = newBlock();
   Inst* merge = newBlock();
   builder_.ifElse(test, leaving, merge, merge);
@@ -235,8 +241,10 @@ void Body::loopStatement() {
   const bool lags = source_.percent(20);
   if (lags) addSlot(word());
   // A do-while loop runs once whatever its test says, so that test must not be `!=`.
-  const bool testsLast = counter.test != Op::Ne && counter.mostTrips > 0 && source_.percent(20);
-  const bool hasExits = !planned_.empty() || (program_.features.earlyExits && source_.percent(70));
+  const bool isPlanned = !planned_.empty();
+  const bool testsLast =
+      counter.test != Op::Ne && counter.mostTrips > 0 && source_.percent(isPlanned ? 40 : 20);
+  const bool hasExits = isPlanned || (program_.features.earlyExits && source_.percent(70));
 
   // With one way out, the header's own values serve after the loop.
   const std::size_t count = slots_.size();
@@ -264,7 +272,8 @@ void Body::loopStatement() {
   if (hasExits) exits_.insert(exits_.end(), {next, done});
   ++level_;
   nested(4);
-  if (source_.percent(50)) absorbWord(source_.percent(50) ? current : word());
+  // An exit that skips nothing cannot be told from one that is not taken.
+  if (isPlanned || source_.percent(50)) absorbWord(source_.percent(50) ? current : word());
   --level_;
   if (hasExits) exits_.resize(exits_.size() - 2);
   close(outer);
@@ -283,7 +292,7 @@ void Body::loopStatement() {
   enter(done.block);
   if (source_.percent(30)) add(current);
   // If the last test is the only way here, then what comes late in the loop can be used too.
-  if (testsLast && ir::predecessors(*done.block).size() == 1) add(stepped);
+  if (testsLast && ir::predecessors(*done.block).size() == 1) absorbWord(stepped);
 }
 
 /// A loop with exits before or inside an inner construct. Single statements rarely add up to one.

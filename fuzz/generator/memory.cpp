@@ -74,7 +74,8 @@ void Body::variableStatement() {
 void Body::loadStatement() {
   Inst* pointer = pickPointer();
   Inst* pointee = ir::pointeeOf(pointer->type());
-  if (isComposite(pointee) && source_.percent(70)) pointer = builder_.address(pointer, path(pointee));
+  if (isComposite(pointee) && source_.percent(70))
+    pointer = builder_.address(pointer, path(pointee));
   add(builder_.load(pointer));
 }
 
