@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/ir/types.h"
 #include "passproof/oracle/tester/tester.h"
 
 namespace passproof::oracle {
@@ -34,14 +35,23 @@ bool keepsArguments(const Interface& from, const Interface& to) {
   });
 }
 
+bool takesPointer(const ir::Inst& func) {
+  return std::ranges::any_of(ir::paramsOf(func.type()),
+                             [](ir::Inst* type) { return ir::pointeeOf(type) != nullptr; });
+}
+
+Judgement signatureChanged() {
+  return judgement(Verdict::Invalid, "signature-changed",
+                   "the parameters or the result of an exported function changed");
+}
+
 /// The verdict on a change to how the function is called, which no run can show.
 std::optional<Judgement> checkBoundary(Trial& trial) {
   const Interface& before = trial.before().interfaceFor({});
   const Interface& after = trial.after().interfaceFor({});
   if (!keepsArguments(before, after) || !keepsArguments(after, before) ||
       !haveSameWords(*before.result, *after.result)) {
-    return judgement(Verdict::Invalid, "signature-changed",
-                     "the parameters or the result of an exported function changed");
+    return signatureChanged();
   }
   if (before.workgroupSize != after.workgroupSize) {
     return judgement(Verdict::Unsupported, "workgroup-size",
@@ -132,6 +142,8 @@ Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& aft
 
 Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& after,
                                         bool proves) {
+  // A pointer cannot be given as words, so the tester would only call it unsupported.
+  if (takesPointer(before) != takesPointer(after)) return signatureChanged();
   Tester tester(before, after);
   if (std::optional<Judgement> changed = checkBoundary(tester.trial())) return std::move(*changed);
   tester.test(options.inputs);

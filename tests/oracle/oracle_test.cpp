@@ -169,6 +169,8 @@ TEST(Oracle, TheWayInMustStay) {
   EXPECT_EQ(testModules(exported, replaced(exported, "@f", "@g")).reason, "missing-entry");
   EXPECT_EQ(testModules(exported, replaced(exported, "%a: u32", "%a: u64")).reason,
             "signature-changed");
+  EXPECT_EQ(testModules(exported, replaced(exported, "%a: u32", "%a: ptr<u32>")).reason,
+            "signature-changed");
   EXPECT_EQ(testModules(exported, replaced(exported, "%a: u32", "")).verdict, Verdict::Invalid);
   EXPECT_EQ(testModules(shader(kSum), replaced(shader(kSum), "[entry]", "[entry(2, 1, 1)]")).reason,
             "workgroup-size");
