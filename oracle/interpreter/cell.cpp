@@ -1,6 +1,7 @@
 #include "passproof/oracle/interpreter/cell.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace passproof::oracle {
 namespace {
@@ -22,6 +23,15 @@ Cell truthOf(Cell word) {
   return word.undefinedBits(32) == 0 ? Cell{bits} : Cell::undefined(bits);
 }
 
+std::uint64_t settledBitsOf(Cell value, unsigned width, std::span<const Interval> intervals) {
+  if (!value.hasInterval()) return value.isLoose() ? 0 : ~value.undefinedBits(width);
+  const Interval range = intervals[value.interval()];
+  if (range.contains(0)) return 0;
+  const std::uint64_t differing =
+      ir::floatToBits(range.low, width) ^ ir::floatToBits(range.high, width);
+  return ~ir::lowMask(static_cast<unsigned>(std::bit_width(differing)));
+}
+
 } // namespace
 
 Cell fetchScalar(const Cell* words, std::uint64_t byteOffset, unsigned width) {
@@ -30,16 +40,18 @@ Cell fetchScalar(const Cell* words, std::uint64_t byteOffset, unsigned width) {
   std::uint64_t bits = 0;
   std::uint64_t undefined = 0;
   bool isLoose = false;
-  forEachPiece(byteOffset, width,
-               [&](std::uint64_t word, unsigned shift, unsigned done, unsigned count) {
-                 bits |= (words[word].bits >> shift & ir::lowMask(count)) << done;
-                 undefined |= (words[word].undefinedBits(32) >> shift & ir::lowMask(count)) << done;
-                 isLoose = isLoose || words[word].isLoose();
-               });
+  forEachPiece(
+      byteOffset, width, [&](std::uint64_t word, unsigned shift, unsigned done, unsigned count) {
+        bits |= (words[word].bits >> shift & ir::lowMask(count)) << done;
+        undefined |= (words[word].undefinedBits(32) >> shift & ir::lowMask(count)) << done;
+        const std::uint64_t open = ~words[word].settledBits() >> shift & ir::lowMask(count);
+        isLoose = isLoose || (words[word].isLoose() && open != 0);
+      });
   return isLoose ? Cell::unknown(bits) : Cell::masked(bits, undefined);
 }
 
-void depositScalar(Cell* words, std::uint64_t byteOffset, unsigned width, Cell value) {
+void depositScalar(Cell* words, std::uint64_t byteOffset, unsigned width, Cell value,
+                   std::span<const Interval> intervals) {
   if (width == 1) {
     width = 32;
     if (value.doubt != 0 && !value.isLoose()) value = Cell::undefined(value.bits);
@@ -49,18 +61,20 @@ void depositScalar(Cell* words, std::uint64_t byteOffset, unsigned width, Cell v
     return;
   }
   const std::uint64_t undefined = value.undefinedBits(width);
-  forEachPiece(byteOffset, width,
-               [&](std::uint64_t index, unsigned shift, unsigned done, unsigned count) {
-                 Cell& word = words[index];
-                 const std::uint64_t field = ir::lowMask(count) << shift;
-                 const auto merge = [&](std::uint64_t old, std::uint64_t fresh) {
-                   return (old & ~field) | (fresh >> done << shift & field);
-                 };
-                 const std::uint64_t bits = merge(word.bits, value.bits);
-                 const bool isLoose = value.isLoose() || (count < 32 && word.isLoose());
-                 word = isLoose ? Cell::unknown(bits)
-                                : Cell::masked(bits, merge(word.undefinedBits(32), undefined));
-               });
+  const std::uint64_t settled = settledBitsOf(value, width, intervals);
+  forEachPiece(
+      byteOffset, width, [&](std::uint64_t index, unsigned shift, unsigned done, unsigned count) {
+        Cell& word = words[index];
+        const std::uint64_t field = ir::lowMask(count) << shift;
+        const auto merge = [&](std::uint64_t old, std::uint64_t fresh) {
+          return (old & ~field) | (fresh >> done << shift & field);
+        };
+        const std::uint64_t bits = merge(word.bits, value.bits);
+        const bool isLoose = value.isLoose() || (count < 32 && word.isLoose());
+        word = isLoose ? Cell::unknown(
+                             bits, static_cast<std::uint32_t>(merge(word.settledBits(), settled)))
+                       : Cell::masked(bits, merge(word.undefinedBits(32), undefined));
+      });
 }
 
 } // namespace passproof::oracle

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "passproof/ir/scalar.h"
+#include "passproof/oracle/interpreter/interval.h"
 
 namespace passproof::oracle {
 
@@ -38,12 +40,14 @@ struct Cell {
   static constexpr Cell within(std::uint64_t bits, std::uint32_t interval) {
     return {bits, kInterval | interval};
   }
-  /// A loose value of which nothing is known.
-  static constexpr Cell unknown(std::uint64_t bits) { return {bits, kUnknown}; }
+  /// A loose value of which nothing is known, except perhaps some bits of a 32-bit word.
+  static constexpr Cell unknown(std::uint64_t bits, std::uint32_t settledBits = 0) {
+    return {bits, kUnknown | settledBits};
+  }
 
   [[nodiscard]] constexpr bool isAnyNan() const { return doubt == kNan; }
   [[nodiscard]] constexpr bool hasInterval() const { return doubt >> 32U == kInterval >> 32U; }
-  [[nodiscard]] constexpr bool isUnknown() const { return doubt == kUnknown; }
+  [[nodiscard]] constexpr bool isUnknown() const { return doubt >> 32U == kUnknown >> 32U; }
   [[nodiscard]] constexpr bool isLoose() const { return hasInterval() || isUnknown(); }
   [[nodiscard]] constexpr std::uint32_t interval() const {
     return static_cast<std::uint32_t>(doubt);
@@ -52,6 +56,10 @@ struct Cell {
   [[nodiscard]] constexpr std::uint64_t undefinedBits(unsigned width) const {
     if (isAnyNan()) return nanFreedom(width);
     return isLoose() ? 0 : doubt & ir::lowMask(width);
+  }
+  /// The bits of a 32-bit word that are neither undefined nor loose.
+  [[nodiscard]] constexpr std::uint32_t settledBits() const {
+    return static_cast<std::uint32_t>(isUnknown() ? doubt : isLoose() ? 0 : ~undefinedBits(32));
   }
 
   bool operator==(const Cell&) const = default;
@@ -66,8 +74,10 @@ struct Cell {
 /// Reads a scalar from little-endian 32-bit words. A bool is a word, true unless it is 0.
 Cell fetchScalar(const Cell* words, std::uint64_t byteOffset, unsigned width);
 
-/// Writes one, and leaves the other bytes as they are.
-void depositScalar(Cell* words, std::uint64_t byteOffset, unsigned width, Cell value);
+/// Writes one, and leaves the other bytes as they are. An interval that is not one whole word keeps
+/// only the leading bits that all its floats share.
+void depositScalar(Cell* words, std::uint64_t byteOffset, unsigned width, Cell value,
+                   std::span<const Interval> intervals);
 
 constexpr unsigned bytesOfScalar(unsigned width) {
   return width == 1 ? 4 : width / 8;

@@ -30,16 +30,18 @@ void decode(const Type& type, std::span<const std::uint32_t>& words, Cell*& cell
   *cells++ = {type.width == 1 ? std::min<std::uint64_t>(bits, 1) : bits & ir::lowMask(type.width)};
 }
 
-void encode(const Type& type, const Cell*& cells, std::vector<Cell>& words) {
+/// Adds the leaves of a plain value to the result, and moves past them.
+void encode(const Type& type, const Cell*& cells, Observation& observation) {
   if (!type.isScalar()) {
     for (std::uint32_t index = 0; index < type.count; ++index) {
-      encode(type.member(index), cells, words);
+      encode(type.member(index), cells, observation);
     }
     return;
   }
+  std::vector<Cell>& words = observation.regions[observation.regions.size() - 2].words;
   const std::size_t at = words.size();
   words.resize(at + wordCount(type));
-  depositScalar(&words[at], 0, type.width, *cells++);
+  depositScalar(&words[at], 0, type.width, *cells++, observation.intervals);
 }
 
 void checkFit(const Port& port, const Words* words) {
@@ -177,7 +179,7 @@ void Interpreter::run(const Input& input, const RunSettings& settings, Observati
   instance_->machine.run(settings, observation);
   if (!observation.finished()) return;
   const Cell* result = &instance_->code.cells[instance_->translator.resultCells()];
-  encode(*interface.result, result, observation.regions[observation.regions.size() - 2].words);
+  encode(*interface.result, result, observation);
 }
 
 } // namespace passproof::oracle

@@ -24,15 +24,16 @@ std::uint64_t nameOfBuffer(const std::string& key) {
 }
 
 /// Adds to the list: 0 for a load or 1 for a store, the buffer, the byte offset, and the value.
-void recordVolatile(Region& list, const Step& step, const Region& buffer, std::uint64_t offset,
-                    Cell value) {
+void recordVolatile(Observation& observation, const Step& step, const Region& buffer,
+                    std::uint64_t offset, Cell value) {
+  Region& list = observation.regions.back();
   list.isOutput = true;
   list.words.push_back({step.action == Action::Write ? 1U : 0U});
   list.words.push_back({nameOfBuffer(buffer.key)});
   list.words.push_back({offset});
   const std::size_t at = list.words.size();
   list.words.resize(at + (step.width == 64 ? 2 : 1));
-  depositScalar(&list.words[at], 0, step.width, value);
+  depositScalar(&list.words[at], 0, step.width, value, observation.intervals);
 }
 
 } // namespace
@@ -130,12 +131,12 @@ bool Machine::accessBuffer(const Step& step) {
   if (step.action == Action::Read) {
     value = fetchScalar(buffer.words.data(), offset, step.width);
   } else {
-    depositScalar(buffer.words.data(), offset, step.width, value);
+    depositScalar(buffer.words.data(), offset, step.width, value, observation_->intervals);
     if (value.undefinedBits(step.width) != ir::lowMask(step.width)) {
       observation_->storedDefinedBits = true;
     }
   }
-  if (step.flags != 0) recordVolatile(observation_->regions.back(), step, buffer, offset, value);
+  if (step.flags != 0) recordVolatile(*observation_, step, buffer, offset, value);
   return true;
 }
 

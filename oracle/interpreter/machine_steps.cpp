@@ -66,7 +66,7 @@ template <Op op> [[gnu::always_inline]] inline bool tryLane(const Step& step, Ce
     cells[step.to] = fetchScalar(cells + step.a, step.b, step.width);
     return true;
   case caseOf(Action::Deposit):
-    depositScalar(cells + step.to, step.b, step.width, cells[step.a]);
+    depositScalar(cells + step.to, step.b, step.width, cells[step.a], observation_->intervals);
     return true;
   case caseOf(Action::Offset):
     cells[step.to] = {cells[step.a].bits + step.b, cells[step.a].doubt};

@@ -71,6 +71,7 @@ std::array<std::uint32_t, 3> workgroupSizeOf(const Inst& entry, Statics& statics
   for (std::size_t axis = 0; decoration != nullptr && axis < decoration->operandCount(); ++axis) {
     const Static* value = statics.evaluate(*decoration->operand(axis), nullptr);
     if (value != nullptr) size.at(axis) = static_cast<std::uint32_t>(statics.bitsOf(*value));
+    if (size.at(axis) == 0) throw ir::Unsupported("a workgroup of size 0", entry.position());
   }
   return size;
 }

@@ -168,6 +168,8 @@ const Type& Statics::shapeOf(const Static& identity) {
   case Op::MatrixType:
   case Op::ArrayType:
     shapeList(type, shapeOf(*operands[0]), bitsOf(*operands[1]));
+    // SPIR-V forbids it, so such a value of the spec constant is no valid input.
+    if (type.count == 0 && !specsRead_.empty()) throw ir::Unsupported("an array of length 0");
     if (operands.size() > 2) type.stride = checkedBytes(bitsOf(*operands[2]));
     break;
   case Op::UnsizedType:

@@ -117,7 +117,7 @@ Outcome Tester::conclude(const Input& input, std::uint64_t fuel) {
   case Outcome::NewUb: {
     const unsigned rank =
         (outcome == Outcome::Mismatch ? 2 : 0) + (trial_.needsNegativeRemainder() ? 0 : 1);
-    if (!worst_ || rank > worst_->rank) worst_ = {input, rank, fuel};
+    if (!worst_ || rank > worst_->rank) worst_ = {trial_.describeFault(input, outcome), rank, fuel};
     break;
   }
   }
@@ -144,10 +144,10 @@ void Tester::countOutputs(const Observation& before) {
 }
 
 Judgement Tester::fault() {
-  const Input input = shrink(trial_, worst_->input, worst_->fuel);
+  const Input input = shrink(trial_, worst_->judgement.counterexample->input, worst_->fuel);
   const Outcome outcome = trial_.run(input, worst_->fuel);
-  PASSPROOF_ASSERT(isFault(outcome));
-  return trial_.describeFault(input, outcome);
+  // Other spec constants make the code afresh, and undefined bits may then take other values.
+  return isFault(outcome) ? trial_.describeFault(input, outcome) : worst_->judgement;
 }
 
 std::string Tester::firstFailure() const {

@@ -46,7 +46,7 @@ public:
 
 private:
   struct Fault {
-    Input input;
+    Judgement judgement;
     /// A mismatch ranks above new-ub, and either above one that needs a negative remainder.
     unsigned rank = 0;
     std::uint64_t fuel = 0;

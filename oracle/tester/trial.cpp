@@ -162,7 +162,9 @@ bool Trial::differs(const std::string& key, const std::vector<Cell>& before,
 }
 
 bool Trial::differs(Cell before, Cell after) {
-  if (before.isUnknown() || after.isUnknown()) return false;
+  if (before.isUnknown() || after.isUnknown()) {
+    return differIn(before.settledBits() & after.settledBits(), before, after);
+  }
   const std::uint64_t defined = ~before.undefinedBits(32) & UINT32_MAX;
   if ((after.undefinedBits(32) & defined) != 0) outputDependsOnChoice_ = true;
   const auto valueOf = [](Cell cell, const Observation& seen) {
@@ -177,9 +179,13 @@ bool Trial::differs(Cell before, Cell after) {
     if (after.doubt != 0 && !after.isAnyNan()) outputDependsOnChoice_ = true;
     return !std::isnan(ir::floatFromBits(after.bits, 32));
   }
-  if (((before.bits ^ after.bits) & defined) == 0) return false;
+  return differIn(defined, before, after);
+}
+
+bool Trial::differIn(std::uint64_t mask, Cell before, Cell after) const {
+  if (((before.bits ^ after.bits) & mask) == 0) return false;
   const bool ignoresSigns = seenBefore_.metUnsignedZero || seenAfter_.metUnsignedZero;
-  return !ignoresSigns || !differInSignOfZero(before.bits & defined, after.bits & defined);
+  return !ignoresSigns || !differInSignOfZero(before.bits & mask, after.bits & mask);
 }
 
 std::string Trial::describeDifference(const Counterexample& example) const {

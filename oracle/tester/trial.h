@@ -67,6 +67,7 @@ private:
   bool differs(const std::string& key, const std::vector<Cell>& before,
                const std::vector<Cell>& after);
   bool differs(Cell before, Cell after);
+  [[nodiscard]] bool differIn(std::uint64_t mask, Cell before, Cell after) const;
   [[nodiscard]] std::string describeDifference(const Counterexample& example) const;
 
   Interpreter before_;

@@ -72,6 +72,24 @@ TEST(VulkanFloats, OtherChangesAreFaults) {
             "mismatch");
 }
 
+TEST(VulkanFloats, HalvesAndDoublesAreComparedByTheirLeadingBits) {
+  const auto verdictOf = [](const std::string& type, const std::string& after) {
+    const auto module = [&](const std::string& operation) {
+      return fmt::format("func @f(%a: {0}) -> {0} [export] {{\n%r: {0} = {1}\nreturn %r\n}}", type,
+                         operation);
+    };
+    return testModules(module("fadd " + kVulkan + " %a, %a"),
+                       module("fmul " + kVulkan + " %a, " + after + type))
+        .verdict;
+  };
+  for (const std::string type : {"f16", "f64"}) {
+    EXPECT_EQ(verdictOf(type, "2.0"), Verdict::Tested);
+    EXPECT_EQ(verdictOf(type, "2.5"), Verdict::Mismatch);
+  }
+  EXPECT_EQ(verdictOf("f16", "2.002"), Verdict::Tested);
+  EXPECT_EQ(verdictOf("f64", "2.002"), Verdict::Mismatch);
+}
+
 TEST(VulkanFloats, WithoutContractionOnlyRoundingIsFree) {
   const std::string third = "%f: f32 = fadd $ 1.0, 1e-10";
   EXPECT_EQ(testFloats(third, "%f: f32 = bitcast 0x3f800000", kNoContraction), "tested");

@@ -229,6 +229,7 @@ func @f() -> u32 [export] {
 })");
   EXPECT_EQ(show(run(*module.find("f"), {}), "result"), "16");
   EXPECT_EQ(show(run(*module.find("f"), {{"spec.7", {9}}}), "result"), "81");
+  EXPECT_THROW(run(*module.find("f"), {{"spec.7", {0}}}), ir::Unsupported);
   EXPECT_THROW(run(*module.find("f"), {{"spec.7", {1U << 30U}}}), ir::Unsupported);
 }
 
