@@ -100,9 +100,10 @@ private:
       builder.ifElse(builder.compute(ir::Op::ULt, {choice, number(2)}), ifTrue, ifFalse, merge);
     } else {
       const Blocks targets = arms(4, merge, exits, depth - 1);
-      std::vector<ir::Case> cases;
-      for (std::uint32_t value = 0; value < 3; ++value)
-        cases.push_back({number(value), random_.pick(targets)});
+      std::vector<ir::Case> cases(3);
+      for (std::uint32_t value = 0; value < cases.size(); ++value) {
+        cases[value] = {number(value), random_.pick(targets)};
+      }
       builder.switchOn(choice, merge, random_.pick(targets), cases);
     }
     fill(merge, next, exits, depth - 1);
