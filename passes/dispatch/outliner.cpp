@@ -13,6 +13,9 @@ namespace {
 using ir::Inst;
 using ir::Op;
 
+/// An operation on several run-time tables needs an entry for each combination of them.
+constexpr std::size_t kMostCombinations = 2'000;
+
 /// Whether this is a run-time table, or is reached from one through conformances alone.
 bool isTableChain(const Inst& value) {
   if (value.is(Op::Lookup)) return isTableChain(*value.operand(0));
@@ -91,7 +94,7 @@ Inst* Outliner::outline(Inst* inst) {
   }
   refuseOverlap(*inst, arguments, *erasure_);
   ir::Builder builder(ir::before(inst));
-  return dispatch(builder, std::move(operation), std::move(arguments));
+  return dispatch(builder, std::move(operation), arguments);
 }
 
 Outliner::Slot Outliner::slotFor(const Inst& user, Inst* operand, std::vector<Inst*>& arguments) {
@@ -109,7 +112,8 @@ Outliner::Slot Outliner::slotFor(const Inst& user, Inst* operand, std::vector<In
   return {user.is(Op::Call) ? nullptr : type, static_cast<std::uint32_t>(same - arguments.begin())};
 }
 
-Inst* Outliner::dispatch(ir::Builder& builder, Operation operation, std::vector<Inst*> arguments) {
+Inst* Outliner::dispatch(ir::Builder& builder, Operation operation,
+                         const std::vector<Inst*>& arguments) {
   std::vector<Inst*> values = abstractRoots(operation);
   operation.isConstant = operation.isConstant && values.size() == 1;
   for (Inst* argument : arguments) {
@@ -186,6 +190,10 @@ const Outliner::Requirement& Outliner::requirementFor(const Operation& operation
 
   Requirement& requirement = requirements_[identity];
   if (requirement.key == nullptr) {
+    if (!operation.known.empty() && ++combinations_ > kMostCombinations) {
+      throw ir::Error("cannot lower @" + operation.name +
+                      ": it depends on too many combinations of run-time tables");
+    }
     requirement = {operation, ir::makeKey(*module_, operation.name)};
     const Family& family = erasure_->familyOf(operation.roots[operation.known.size()].closedType);
     ir::addRequirement(family.interface, requirement.key, type);

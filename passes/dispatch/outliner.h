@@ -68,7 +68,8 @@ private:
   // outliner.cpp: from an instruction to a requirement.
   ir::Inst* lookUp(ir::Builder& builder, ir::Inst* expression);
   Slot slotFor(const ir::Inst& user, ir::Inst* operand, std::vector<ir::Inst*>& arguments);
-  ir::Inst* dispatch(ir::Builder& builder, Operation operation, std::vector<ir::Inst*> arguments);
+  ir::Inst* dispatch(ir::Builder& builder, Operation operation,
+                     const std::vector<ir::Inst*>& arguments);
   std::vector<ir::Inst*> abstractRoots(Operation& operation);
   ir::Inst* ask(ir::Builder& builder, const Operation& operation, std::vector<ir::Inst*> values);
   const Requirement& requirementFor(const Operation& operation);
@@ -87,6 +88,7 @@ private:
   Erasure* erasure_;
   std::vector<ir::Inst*> holes_;
   std::map<std::vector<std::uint32_t>, Requirement> requirements_;
+  std::size_t combinations_ = 0;
   std::unordered_map<const Family*, Grid> grids_;
   std::vector<std::pair<const Requirement*, FamilyMember>> missing_;
   std::unordered_map<const ir::Inst*, std::uint32_t> typeNumbers_;
