@@ -20,7 +20,8 @@ public:
     for (Input start; start != best_ && canGoOn();) {
       start = best_;
       // Last key first, so that the outputs are cleared before 0.0 is.
-      for (auto entry = start.rbegin(); entry != start.rend(); ++entry) clear(entry->first);
+      std::for_each(start.rbegin(), start.rend(),
+                    [this](const auto& entry) { clear(entry.first); });
       for (const auto& [key, words] : start) {
         if (!best_.contains(key)) continue;
         shorten(key);
