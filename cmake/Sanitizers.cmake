@@ -38,6 +38,10 @@ function(passproof_sanitized_twin target)
   # Only the code under test gives coverage. The worker links the same objects, and ignores it.
   if(PASSPROOF_LIBFUZZER AND target STREQUAL "passproof_passes")
     target_compile_options(${twin} PRIVATE -fsanitize=fuzzer-no-link)
+  elseif(PASSPROOF_LIBFUZZER)
+    # Moving frames to the heap costs a worker a sixth of its time, mostly in the verifier and the
+    # printer. The passes keep that check.
+    target_compile_options(${twin} PRIVATE -fsanitize-address-use-after-return=never)
   endif()
 endfunction()
 
