@@ -43,15 +43,27 @@ struct Trial {
   Program program;
 };
 
+/// The bytes are a seed, choices of passes, and the program's own. The seed fills in for the bytes
+/// that are missing, since an engine starts with very few.
 Trial decode(const PassTable& table, std::span<const std::uint8_t> bytes) {
   const Uncovered uncovered;
-  constexpr std::size_t kOrderBytes = 32;
-  const std::size_t boundary = std::min(bytes.size(), kOrderBytes);
-  ByteSource order(bytes.first(boundary));
-  PassList names = table.randomOrder([&](std::uint32_t bound) { return order.below(bound); });
-  names.emplace_back("lower");
-  Trial trial{.passes = passes::expandPipelines(names),
-              .program = {Format::Ir, ir::print(generate(bytes.subspan(boundary)))}};
+  constexpr std::size_t kSeedBytes = 8;
+  constexpr std::size_t kOrderBytes = 64;
+  const auto take = [&](std::size_t count) {
+    const std::span<const std::uint8_t> taken = bytes.first(std::min(bytes.size(), count));
+    bytes = bytes.subspan(taken.size());
+    return taken;
+  };
+  const std::uint64_t seed = ByteSource(take(kSeedBytes)).bits(64);
+  ByteSource order(take(kOrderBytes), seed);
+  std::vector<std::uint8_t> program = bytesFromSeed(seed);
+  program.resize(std::max(program.size(), bytes.size()));
+  std::copy(bytes.begin(), bytes.end(), program.begin());
+
+  Trial trial{.passes = table.randomOrder([&](std::uint32_t bound) { return order.below(bound); }),
+              .program = {Format::Ir, ir::print(generate(program))}};
+  for (std::string& pass : passes::expandPipelines({"lower"}))
+    trial.passes.push_back(std::move(pass));
   trial.passes.emplace_back(kEmitStep);
   return trial;
 }
