@@ -34,13 +34,15 @@ oracle::Judgement judgePair(const Reading& before, const Reading& after, oracle:
 
 } // namespace
 
+Limits CheckSettings::overriding(Limits defaults) const {
+  defaults.cpuSeconds = cpuSeconds.value_or(defaults.cpuSeconds);
+  defaults.memoryMegabytes = memoryMegabytes.value_or(defaults.memoryMegabytes);
+  return defaults;
+}
+
 Limits CheckSettings::limitsFor(const Compiler& subject) const {
-  Limits limits;
   // Built-in passes take milliseconds, and each hang costs five times the limit.
-  if (subject.info().name == Builtin::kName) limits.cpuSeconds = 2;
-  limits.cpuSeconds = cpuSeconds.value_or(limits.cpuSeconds);
-  limits.memoryMegabytes = memoryMegabytes.value_or(limits.memoryMegabytes);
-  return limits;
+  return overriding(subject.info().name == Builtin::kName ? Limits{.cpuSeconds = 2} : Limits());
 }
 
 Checker::Checker(CheckSettings settings)
@@ -73,6 +75,7 @@ Compiler& Checker::compilerFor(Format format) {
 const SpirvTools& Checker::ownTools() {
   if (!ownTools_) {
     ownTools_ = SpirvTools::find();
+    ownTools_->setLimits(settings_.overriding({.cpuSeconds = 60}));
     ownTools_->requireKnown(settings_.validator);
   }
   return *ownTools_;

@@ -28,6 +28,7 @@ struct CheckSettings {
   std::optional<double> cpuSeconds;
   std::optional<std::uint64_t> memoryMegabytes;
 
+  [[nodiscard]] Limits overriding(Limits defaults) const;
   [[nodiscard]] Limits limitsFor(const Compiler& subject) const;
 };
 

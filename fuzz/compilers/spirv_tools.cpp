@@ -15,7 +15,6 @@ namespace passproof::fuzz {
 namespace {
 
 constexpr std::string_view kUnknownRelease = "unknown";
-constexpr Limits kToolLimits{.cpuSeconds = 60};
 
 /// Releases are YEAR.NUMBER, and there are under ten a year.
 bool isOlder(const std::string& release, const std::string& other) {
@@ -23,9 +22,9 @@ bool isOlder(const std::string& release, const std::string& other) {
 }
 
 /// spirv-as says "error: LINE: COLUMN: cause".
-[[noreturn]] void failAsAssemblerDid(const Captured& run) {
+[[noreturn]] void failAsAssemblerDid(const Captured& run, const Limits& limits) {
   const std::string complaint(lineFrom(run.log, "error: "));
-  if (complaint.empty()) throw ir::Error("spirv-as " + run.ending.describe(kToolLimits));
+  if (complaint.empty()) throw ir::Error("spirv-as " + run.ending.describe(limits));
   const char* rest = complaint.c_str() + complaint.find(' ');
   const auto takeNumber = [&] {
     char* end = nullptr;
@@ -90,8 +89,8 @@ std::vector<std::uint32_t> SpirvTools::words(const Program& program) const {
       ir::spirv::declaredVersion(program.bytes).value_or(ir::spirv::Version()));
   const Captured run =
       capture({assembler_, "--preserve-numeric-ids", "--target-env", environment, "-", "-o", "-"},
-              program.bytes, kToolLimits);
-  if (!run.ending.succeeded()) failAsAssemblerDid(run);
+              program.bytes, limits_);
+  if (!run.ending.succeeded()) failAsAssemblerDid(run, limits_);
   return ir::spirv::wordsFromBytes(run.output);
 }
 
@@ -101,12 +100,12 @@ oracle::Validation SpirvTools::validate(std::span<const std::uint32_t> words,
   std::vector<std::string> command = settings.arguments();
   command.insert(command.begin(), validator_);
   command.emplace_back("-");
-  const Captured run = capture(command, ir::spirv::bytesFromWords(words), kToolLimits);
+  const Captured run = capture(command, ir::spirv::bytesFromWords(words), limits_);
   if (run.ending.succeeded()) return {};
   if (run.ending.exitCode != 1) {
     // A validator that dies has no opinion either.
     return {.status = oracle::Validation::Status::TooOld,
-            .message = validator_ + " " + run.ending.describe(kToolLimits)};
+            .message = validator_ + " " + run.ending.describe(limits_)};
   }
   return oracle::classifyRejection(run.log + run.output);
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "passproof/fuzz/compilers/program.h"
+#include "passproof/fuzz/process/limits.h"
 #include "passproof/oracle/validate.h"
 
 namespace passproof::fuzz {
@@ -25,6 +26,9 @@ public:
   static SpirvTools find();
   /// The ones that can read what this spirv-opt writes: those beside it, if there are any.
   static SpirvTools forOptimizer(const std::string& path, const std::string& release);
+
+  /// For those that are programs.
+  void setLimits(const Limits& limits) { limits_ = limits; }
 
   /// The path of the validator.
   [[nodiscard]] std::string path() const;
@@ -46,6 +50,7 @@ private:
   std::string assembler_;
   std::string validator_;
   std::string release_;
+  Limits limits_{.cpuSeconds = 60};
   bool outdated_ = false;
 };
 
