@@ -11,6 +11,7 @@
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
 #include "passproof/ir/clone.h"
+#include "passproof/ir/control.h"
 #include "passproof/ir/walk.h"
 #include "passproof/passes/registry.h"
 
@@ -42,6 +43,8 @@ void meetNeeds(const passes::Pass& pass, ir::Module& module) {
 
 struct Mean {
   double instructions = 0;
+  /// Larger programs nest deeper, so these grow faster than the instructions do.
+  double branches = 0;
   double microseconds = 0;
 };
 
@@ -59,7 +62,10 @@ Mean measure(const passes::Pass& pass, const std::vector<ir::Module>& programs) 
       pass.run(module);
       least = std::min(least, std::clock() - start);
     }
-    mean.instructions += static_cast<double>(ir::descendants(*input.root()).size()) / count;
+    for (const ir::Inst* inst : ir::descendants(*input.root())) {
+      mean.instructions += 1 / count;
+      if (ir::mergeOf(*inst) != nullptr) mean.branches += 1 / count;
+    }
     mean.microseconds += 1e6 * static_cast<double>(least) / CLOCKS_PER_SEC / count;
   }
   return mean;
@@ -69,16 +75,17 @@ bool reportScaling() {
   const std::uint32_t size = fuzz::GeneratorSettings().size;
   const std::vector<ir::Module> small = generatePrograms(kLargePrograms * kGrowth, size);
   const std::vector<ir::Module> large = generatePrograms(kLargePrograms, size * kGrowth);
-  fmt::print("{:28} {:>10} {:>10} {:>10} {:>10}\n", "pass", "small (us)", "large (us)",
-             "size ratio", "time ratio");
+  fmt::print("{:28} {:>10} {:>10} {:>10} {:>12} {:>10}\n", "pass", "small (us)", "large (us)",
+             "size ratio", "branch ratio", "time ratio");
   bool allScale = true;
   for (const passes::Pass& pass : passes::allPasses()) {
     const Mean onSmall = measure(pass, small);
     const Mean onLarge = measure(pass, large);
     const double slowdown = onLarge.microseconds / onSmall.microseconds;
-    fmt::print("{:28} {:10.0f} {:10.0f} {:10.1f} {:10.1f}{}\n", pass.name, onSmall.microseconds,
-               onLarge.microseconds, onLarge.instructions / onSmall.instructions, slowdown,
-               slowdown > kMostSlowdown ? "  too slow" : "");
+    fmt::print("{:28} {:10.0f} {:10.0f} {:10.1f} {:12.1f} {:10.1f}{}\n", pass.name,
+               onSmall.microseconds, onLarge.microseconds,
+               onLarge.instructions / onSmall.instructions, onLarge.branches / onSmall.branches,
+               slowdown, slowdown > kMostSlowdown ? "  too slow" : "");
     allScale = allScale && slowdown <= kMostSlowdown;
   }
   return allScale;

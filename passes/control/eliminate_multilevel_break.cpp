@@ -174,8 +174,7 @@ private:
 };
 
 /// Leaves only exits to blocks of loops and switches, and only straight continue constructs.
-Changed normalizeConstructs(Inst* func) {
-  const ir::Structure structure(*func);
+bool normalizeConstructs(const ir::Structure& structure) {
   const std::vector<Inst*> loops = loopsWithBranchingContinue(structure);
   std::vector<Inst*> branches;
   std::unordered_set<const Construct*> seen;
@@ -186,11 +185,10 @@ Changed normalizeConstructs(Inst* func) {
   }
   for (Inst* loop : loops) straightenContinue(loop);
   for (Inst* branch : branches) makeBreakable(branch);
-  return changedIf(!loops.empty() || !branches.empty());
+  return !loops.empty() || !branches.empty();
 }
 
-Changed relayExits(Inst* func) {
-  const ir::Structure structure(*func);
+Changed relayExits(Inst* func, const ir::Structure& structure) {
   std::vector<Exit> exits = exitsOf(structure);
   std::erase_if(exits, [](const Exit& exit) { return !isMultiLevel(exit); });
   const std::vector<Region> regions = barrierRegions(structure, exits);
@@ -204,8 +202,7 @@ Changed relayExits(Inst* func) {
   return Changed::Yes;
 }
 
-bool needsWork(const Inst& func) {
-  const ir::Structure structure(func);
+bool needsWork(const ir::Structure& structure) {
   return !loopsWithBranchingContinue(structure).empty() ||
          std::ranges::any_of(exitsOf(structure), isMultiLevel);
 }
@@ -223,10 +220,15 @@ bool needsWork(const Inst& func) {
 Changed eliminateMultilevelBreaks(ir::Module& module) {
   Changed changed = Changed::No;
   for (Inst* func : module.funcs()) {
-    if (!needsWork(*func)) continue;
-    changed |= changedIf(ir::pruneUnreachable(func));
-    changed |= normalizeConstructs(func);
-    changed |= relayExits(func);
+    ir::Structure structure(*func);
+    if (!needsWork(structure)) continue;
+    const auto refreshIf = [&](bool wasChanged) {
+      if (wasChanged) structure = ir::Structure(*func);
+      changed |= changedIf(wasChanged);
+    };
+    refreshIf(ir::pruneUnreachable(func));
+    refreshIf(normalizeConstructs(structure));
+    changed |= relayExits(func, structure);
   }
   return changed;
 }

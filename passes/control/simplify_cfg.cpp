@@ -140,11 +140,12 @@ Inst* onlyArgument(const Inst* param, std::size_t fromEnd, ir::InstSpan edges) {
 
 Changed removeTrivialParams(const Inst& block, const std::unordered_set<const Inst*>& reachable) {
   const std::vector<Inst*> params = block.params().toVector();
+  if (params.empty()) return Changed::No;
   std::vector<Inst*> edges;
   for (const Inst* source : ir::predecessors(block)) {
     if (reachable.contains(source)) edges.push_back(ir::terminatorOf(*source));
   }
-  if (params.empty() || edges.empty()) return Changed::No;
+  if (edges.empty()) return Changed::No;
   for (std::size_t index = 0; index < params.size(); ++index) {
     Inst* only = onlyArgument(params[index], params.size() - index, edges);
     if (only != nullptr) block.module().replaceUses(params[index], only);
@@ -172,13 +173,23 @@ Changed absorbSuccessors(Inst* block) {
   return changed;
 }
 
-Changed simplifyOnce(Inst* func) {
-  Changed changed = ConstructFolder(*func).run();
-  changed |= changedIf(ir::pruneUnreachable(func));
-  const std::vector<Inst*> blocks = ir::reachableBlocks(*func);
+Changed tidyBlocks(const Inst& func) {
+  Changed changed = Changed::No;
+  const std::vector<Inst*> blocks = ir::reachableBlocks(func);
   const std::unordered_set<const Inst*> reachable(blocks.begin(), blocks.end());
   for (const Inst* block : blocks) changed |= removeTrivialParams(*block, reachable);
   for (Inst* block : ir::snapshot(blocks)) changed |= absorbSuccessors(block);
+  return changed;
+}
+
+Changed simplifyFunction(Inst* func) {
+  Changed changed = changedIf(ir::pruneUnreachable(func));
+  changed |= tidyBlocks(*func);
+  for (int round = 0; round < kMaxRounds && ConstructFolder(*func).run() == Changed::Yes; ++round) {
+    ir::pruneUnreachable(func);
+    changed = Changed::Yes;
+    tidyBlocks(*func);
+  }
   return changed;
 }
 
@@ -190,11 +201,7 @@ Changed simplifyOnce(Inst* func) {
 /// block.
 Changed simplifyControlFlow(ir::Module& module) {
   Changed changed = Changed::No;
-  for (Inst* func : module.funcs()) {
-    for (int round = 0; round < kMaxRounds && simplifyOnce(func) == Changed::Yes; ++round) {
-      changed = Changed::Yes;
-    }
-  }
+  for (Inst* func : module.funcs()) changed |= simplifyFunction(func);
   return changed;
 }
 

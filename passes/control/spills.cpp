@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "passproof/ir/builder.h"
-#include "passproof/ir/control.h"
 #include "passproof/passes/memory/promote.h"
 
 namespace passproof::passes {
@@ -107,7 +106,6 @@ void Spills::spill(Inst* value, const Region& region, ir::InstSpan users) {
 }
 
 void Spills::restore(Inst* func) {
-  ir::pruneUnreachable(func);
   std::vector<Inst*> variables;
   for (Inst* variable : variables_) variables.push_back(variable);
   promoteVariables(func, variables);

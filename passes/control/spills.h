@@ -21,7 +21,7 @@ public:
   /// Rewrites the function so that nothing outside the region uses a value from inside.
   void spillEscaping(const Region& region);
 
-  /// Call once the control flow is final. Unreachable blocks are pruned.
+  /// Call once the control flow is final. No block that cannot run may still hold spill code.
   void restore(ir::Inst* func);
 
 private:

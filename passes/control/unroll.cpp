@@ -67,12 +67,13 @@ struct UnrollRound {
   bool leavesOuterLoops = false;
 };
 
-UnrollRound planRound(const ir::Structure& structure) {
+/// `refused` gathers the ids of loops that need not be looked at again.
+UnrollRound planRound(const ir::Structure& structure, std::unordered_set<std::uint32_t>& refused) {
   UnrollRound round;
   std::unordered_set<const Construct*> waiting;
   for (auto block = structure.order().rbegin(); block != structure.order().rend(); ++block) {
     const Inst* terminator = ir::terminatorOf(**block);
-    if (!terminator->is(Op::Loop)) continue;
+    if (!terminator->is(Op::Loop) || refused.contains(terminator->id())) continue;
     const Construct* construct = structure.ownerOf(terminator->operand(0));
     if (waiting.contains(construct)) {
       round.leavesOuterLoops = true;
@@ -80,7 +81,10 @@ UnrollRound planRound(const ir::Structure& structure) {
     }
     Region loop(structure, *construct);
     const auto copies = countCopies(loop);
-    if (!copies || !canSpillEscaping(loop)) continue;
+    if (!copies || !canSpillEscaping(loop)) {
+      refused.insert(terminator->id());
+      continue;
+    }
     round.plans.push_back({std::move(loop), *copies});
     for (; construct != nullptr; construct = construct->parent) waiting.insert(construct);
   }
@@ -135,15 +139,17 @@ void unroll(const UnrollPlan& plan, const std::unordered_set<const Inst*>& neste
 
 Changed unrollFunction(Inst* func) {
   Changed changed = changedIf(ir::pruneUnreachable(func));
+  std::unordered_set<std::uint32_t> refused;
   for (bool goesOn = true; goesOn;) {
     const ir::Structure structure(*func);
-    const UnrollRound round = planRound(structure);
+    const UnrollRound round = planRound(structure, refused);
     if (round.plans.empty()) break;
 
     const std::unordered_set<const Inst*> nested = nestedTargets(structure);
     Spills spills;
     for (const UnrollPlan& plan : round.plans) spills.spillEscaping(plan.loop);
     for (const UnrollPlan& plan : round.plans) unroll(plan, nested);
+    ir::pruneUnreachable(func);
     spills.restore(func);
     changed = Changed::Yes;
     goesOn = round.leavesOuterLoops;
