@@ -42,7 +42,8 @@ thread_local Heap heap;
 struct Settings {
   unsigned programs = 50;
   std::uint64_t seed = 1;
-  unsigned baselineEvery = 10;
+  std::uint32_t size = fuzz::GeneratorSettings().size;
+ unsigned baselineEvery = 10;
   unsigned scaledPrograms = 5;
   std::string save;
 };
@@ -116,11 +117,11 @@ public:
   explicit Benchmark(Settings settings) : settings_(std::move(settings)) {}
 
   void measureBuiltin(std::uint64_t seed) {
-    measure(builtin_, seed, builtinSteps(generated(seed, {}), campaignPipeline(seed)));
+    measure(builtin_, seed, builtinSteps(generated(seed, {.size = settings_.size}), campaignPipeline(seed)));
   }
 
   void measureSpirvOpt(std::uint64_t seed) {
-    const auto lowered = builtinSteps(generated(seed, {.forVulkan = true}), {"lower"});
+    const auto lowered = builtinSteps(generated(seed, {.size = settings_.size, .forVulkan = true}), {"lower"});
     const std::vector<std::uint32_t> words = ir::spirv::emit(lowered.back().module);
     const fuzz::Compilation compilation =
         compiler_.compile({fuzz::Format::Spirv, ir::spirv::bytesFromWords(words)}, {"O"}, {});
@@ -283,10 +284,9 @@ void run(const Settings& settings) {
   }
   benchmark.report();
   if (settings.scaledPrograms == 0) return;
-  const std::uint32_t size = fuzz::GeneratorSettings().size;
-  const auto usual = benchmark.costAt(size);
-  const auto large = benchmark.costAt(10 * size);
-  fmt::print("\n{:<30}{:>14}{:>14}{:>14}\n", "check of a built-in step, mean", "default size",
+  const auto usual = benchmark.costAt(settings.size);
+  const auto large = benchmark.costAt(10 * settings.size);
+  fmt::print("\n{:<30}{:>14}{:>14}{:>14}\n", "check of a built-in step, mean", "this size",
              "ten times", "ratio");
   const std::array titles = {"time, ms", "peak heap without Z3's, MB", "proved, %"};
   for (std::size_t row = 0; row < titles.size(); ++row) {
@@ -321,7 +321,8 @@ int main(int argc, char** argv) {
     app.option_defaults()->always_capture_default();
     app.add_option("programs", settings.programs, "How many programs")->check(CLI::PositiveNumber);
     app.add_option("--seed", settings.seed, "The first program's seed");
-    app.add_option("--baseline-every", settings.baselineEvery,
+    app.add_option("--size", settings.size, "Roughly how many instructions each has");
+ app.add_option("--baseline-every", settings.baselineEvery,
                    "Give every Nth step to one plain Z3 query of up to 2 s; 0 for none");
     app.add_option("--scaled", settings.scaledPrograms,
                    "How many programs to check at ten times the size");

@@ -24,25 +24,38 @@ void orderOperands(Operation& operation) {
 } // namespace
 
 /// An operation of `after` that tightens one of `before` takes that one's flags: its result is one
-/// that those allow. Returns whether the operation may be folded away, which would hide its flags.
+/// that those allow. Returns whether `before` has the operation.
 bool Floats::settleFlags(Side side, Operation& operation, const Operands& operands) {
-  // A `math` function has no one value, whatever its flags.
-  const bool isExact = operation.flags == 0 && operation.op != Op::Math;
   auto& seen = flagsSeen_[{operation.op, operation.width << 8U | operation.function, operands}];
-  const bool isKnown = std::ranges::find(seen, operation.flags) != seen.end();
+  if (std::ranges::find(seen, operation.flags) != seen.end()) return true;
   if (side == Side::Before) {
-    if (!isKnown) seen.push_back(operation.flags);
+    seen.push_back(operation.flags);
     commonFlags_ = commonFlags_.value_or(operation.flags) & operation.flags;
     return true;
   }
-  if (isKnown) return true;
   for (const ir::Flags flags : seen) {
     if (!includes(flags, operation.flags)) continue;
     operation.flags = flags;
     return true;
   }
-  return isExact ||
-         (operation.op != Op::Math && includes(commonFlags_.value_or(0), operation.flags));
+  return false;
+}
+
+/// Whether an operation that only `after` has may become `result`. Folding it away hides its flags,
+/// which must not hide that they are looser than those of `before`.
+bool Floats::mayBecome(const Operation& operation, Term result) const {
+  // A `math` function has no one value, whatever its flags.
+  if (operation.op == Op::Math) return false;
+  if (operation.flags == 0) return true;
+  if (ir::info(operation.op).typing == ir::Typing::FloatCompare) {
+    return includes(commonFlags_.value_or(0), operation.flags);
+  }
+  const Node& node = graph_[result];
+  if (node.kind == Kind::Apply && Function::fromPayload(node.payload).flags == operation.flags) {
+    return true;
+  }
+  const auto [first, end] = resultsSeen_.equal_range(result);
+  return std::any_of(first, end, [&](const auto& seen) { return includes(seen.second, operation.flags); });
 }
 
 Term Floats::undefinedOperands(const Operation& operation) {
@@ -103,9 +116,9 @@ Term Floats::identity(const Operation& operation, const Operands& operands) {
   }
 }
 
-Term Floats::bitsOf(const Operation& operation, const Operands& operands, bool mayErase) {
-  const Term plain = apply(Function::Role::Float, operation, operands, mayErase);
-  if (!mayErase || graph_.is(plain, Kind::Const)) return plain;
+Term Floats::simplest(const Operation& operation, const Operands& operands) {
+  const Term plain = apply(Function::Role::Float, operation, operands, true);
+  if (graph_.is(plain, Kind::Const)) return plain;
   if (const Term simpler = identity(operation, operands)) return simpler;
   if (!includes(operation.flags, ir::Reassociate | ir::NoSpecials)) return plain;
   const Term real = reals_.result(operation.op, operation.flags, operands);
@@ -123,10 +136,13 @@ Outcome Floats::operation(Side side, Operation operation) {
   if (negated) operation.op = Op::FEq;
   orderOperands(operation);
   const Operands operands = {operation.operands[0].bits, operation.operands[1].bits, z.bits};
-  const bool mayErase = settleFlags(side, operation, operands);
-  const Term bits = bitsOf(operation, operands, mayErase);
+  bool mayErase = settleFlags(side, operation, operands);
+  Term bits = simplest(operation, operands);
+  if (side == Side::Before && operation.flags != 0) resultsSeen_.emplace(bits, operation.flags);
+  mayErase = mayErase || mayBecome(operation, bits);
+  if (!mayErase) bits = apply(Function::Role::Float, operation, operands, false);
 
-  const Term tainted = undefinedOperands(operation);
+const Term tainted = undefinedOperands(operation);
   Term undefined = tainted;
   if (operation.op == Op::Math) {
     undefined =

@@ -24,17 +24,20 @@ private:
   using Operands = std::array<Term, 3>;
 
   bool settleFlags(Side side, Operation& operation, const Operands& operands);
-  Term undefinedOperands(const Operation& operation);
+  [[nodiscard]] bool mayBecome(const Operation& operation, Term result) const;
+ Term undefinedOperands(const Operation& operation);
   Term apply(Function::Role role, const Operation& operation, const Operands& operands,
              bool mayErase);
   Term identity(const Operation& operation, const Operands& operands);
-  Term bitsOf(const Operation& operation, const Operands& operands, bool mayErase);
+  Term simplest(const Operation& operation, const Operands& operands);
 
   Graph& graph_;
   Reals reals_;
   /// The flags with which `before` did each operation, and those that all its operations had.
   std::map<std::tuple<ir::Op, unsigned, Operands>, std::vector<ir::Flags>> flagsSeen_;
   std::optional<ir::Flags> commonFlags_;
+ /// What the loose operations of `before` gave, with their flags.
+ std::multimap<Term, ir::Flags> resultsSeen_;
 };
 
 } // namespace passproof::oracle::prover
