@@ -43,7 +43,7 @@ struct Settings {
   unsigned programs = 50;
   std::uint64_t seed = 1;
   std::uint32_t size = fuzz::GeneratorSettings().size;
- unsigned baselineEvery = 10;
+  unsigned baselineEvery = 10;
   unsigned scaledPrograms = 5;
   std::string save;
 };
@@ -117,11 +117,13 @@ public:
   explicit Benchmark(Settings settings) : settings_(std::move(settings)) {}
 
   void measureBuiltin(std::uint64_t seed) {
-    measure(builtin_, seed, builtinSteps(generated(seed, {.size = settings_.size}), campaignPipeline(seed)));
+    measure(builtin_, seed,
+            builtinSteps(generated(seed, {.size = settings_.size}), campaignPipeline(seed)));
   }
 
   void measureSpirvOpt(std::uint64_t seed) {
-    const auto lowered = builtinSteps(generated(seed, {.size = settings_.size, .forVulkan = true}), {"lower"});
+    const auto lowered =
+        builtinSteps(generated(seed, {.size = settings_.size, .forVulkan = true}), {"lower"});
     const std::vector<std::uint32_t> words = ir::spirv::emit(lowered.back().module);
     const fuzz::Compilation compilation =
         compiler_.compile({fuzz::Format::Spirv, ir::spirv::bytesFromWords(words)}, {"O"}, {});
@@ -322,7 +324,7 @@ int main(int argc, char** argv) {
     app.add_option("programs", settings.programs, "How many programs")->check(CLI::PositiveNumber);
     app.add_option("--seed", settings.seed, "The first program's seed");
     app.add_option("--size", settings.size, "Roughly how many instructions each has");
- app.add_option("--baseline-every", settings.baselineEvery,
+    app.add_option("--baseline-every", settings.baselineEvery,
                    "Give every Nth step to one plain Z3 query of up to 2 s; 0 for none");
     app.add_option("--scaled", settings.scaledPrograms,
                    "How many programs to check at ten times the size");

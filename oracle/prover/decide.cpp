@@ -107,7 +107,7 @@ void Decider::sweepClaims(Claims& claims, std::span<const Claim> open) {
   }
 }
 
-Search Decider::findViolation(Claims claims) {
+Search Decider::findViolation(Claims claims, Effort effort) {
   std::vector<Claim> open = claims.open(graph_);
   if (open.empty()) return {Status::No};
   if (Search found = simulate(violation(claims, open)); found.status == Status::Yes) return found;
@@ -115,6 +115,7 @@ Search Decider::findViolation(Claims claims) {
   open = claims.open(graph_);
   if (open.empty()) return {Status::No};
 
+  if (effort == Effort::Quick) return {};
   const Term broken = violation(claims, open);
   if (graph_.cone(std::array{broken}).size() > kMaxQueryTerms) return {};
   const Query outline{"outline", {broken}, tools_.budget / 4, true};

@@ -27,6 +27,9 @@ struct Search {
   std::vector<Input> inputs;
 };
 
+/// Whether to give Z3 what sweeping leaves. That can cost a thousand times more than all the rest.
+enum class Effort : std::uint8_t { Quick, Full };
+
 /// Settles questions about the terms of one workspace, by the cheapest means first.
 class Decider {
 public:
@@ -34,7 +37,7 @@ public:
 
   /// Looks for an input that breaks a claim: by the graph alone, by simulation, by sweeping, and
   /// last by giving what is left to Z3.
-  Search findViolation(Claims claims);
+  Search findViolation(Claims claims, Effort effort);
 
   /// Looks for an input on which `condition` holds and none of the hazards does.
   Search findInput(Term condition, std::span<const Hazard> hazards);

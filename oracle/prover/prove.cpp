@@ -45,7 +45,7 @@ public:
     workspace_.graph.allowWork(work);
   }
 
-  Proof byUnrolling(LoopPolicy policy) {
+  Proof byUnrolling(LoopPolicy policy, Effort effort) {
     const Trace before = evaluate(workspace_, Side::Before, *pair_[0], policy);
     const std::uint32_t bound = policy.bound;
     Trace after = evaluate(workspace_, Side::After, *pair_[1], policy);
@@ -57,7 +57,7 @@ public:
         return unproved("loop-bound", "`after` can loop far more often than `before`", suspects_);
       }
     }
-    Search search = decider_.findViolation(unrolledClaims(workspace_, before, after));
+    Search search = decider_.findViolation(unrolledClaims(workspace_, before, after), effort);
     if (search.status != Answer::Status::No) return fromFailure(std::move(search));
     if (before.cuts.empty() || !canBeCut(before)) return unlessVacuous(before);
     return {.status = Proof::Status::Bounded,
@@ -67,13 +67,14 @@ public:
             .suspects = suspects_};
   }
 
-  Proof byInduction() {
+  Proof byInduction(Effort effort) {
     const LoopPolicy policy{.mode = LoopPolicy::Mode::Summarise};
     const Trace before = evaluate(workspace_, Side::Before, *pair_[0], policy);
-    Trace after = evaluate(workspace_, Side::After, *pair_[1], policy);
     if (!before.loops.empty()) {
-      auto claims = inductionClaims(workspace_, before, std::move(after));
-      if (claims && decider_.findViolation(std::move(*claims)).status == Answer::Status::No) {
+      auto claims =
+          inductionClaims(workspace_, before, evaluate(workspace_, Side::After, *pair_[1], policy));
+      if (claims &&
+          decider_.findViolation(std::move(*claims), effort).status == Answer::Status::No) {
         return unlessVacuous(before);
       }
     }
@@ -128,17 +129,36 @@ template <typename Method> Proof attempt(Pair pair, Tools& tools, Method method)
   }
 }
 
+/// Tries the cheaper ways first.
+Proof provePair(Pair pair, Tools& tools, std::uint32_t bound) {
+  using Mode = LoopPolicy::Mode;
+  const auto unroll = [&](LoopPolicy policy, Effort effort) {
+    return attempt(pair, tools, [&](Attempt& fresh) { return fresh.byUnrolling(policy, effort); });
+  };
+  const auto induce = [&](Effort effort) {
+    const auto method = [&](Attempt& fresh) { return fresh.byInduction(effort); };
+    return attempt(pair, tools, method).status == Proof::Status::Proved;
+  };
+  Proof proof = unroll({Mode::Exhaust, bound}, Effort::Quick);
+  if (proof.reason == "solver-budget") {
+    if (induce(Effort::Quick)) return {.status = Proof::Status::Proved};
+    proof = unroll({Mode::Exhaust, bound}, Effort::Full);
+  }
+  const bool hasOpenLoop = proof.reason == "loop-bound";
+  if (!hasOpenLoop && proof.reason != "work-limit" && proof.reason != "solver-budget") return proof;
+
+  if (induce(Effort::Full)) return {.status = Proof::Status::Proved};
+  if (hasOpenLoop) proof = unroll({Mode::Bound, bound}, Effort::Full);
+  if (proof.reason != "work-limit") return proof;
+  return unroll({Mode::StrictBound, std::min(bound, kSmallBound)}, Effort::Full);
+}
+
 } // namespace
 } // namespace prover
 
 struct Prover::State {
   explicit State(ProverOptions options)
       : loopBound(options.loopBound), tools(options.solverBudget, std::move(options.dumpSmt)) {}
-
-  Proof unroll(prover::Pair pair, prover::LoopPolicy::Mode mode, std::uint32_t bound) {
-    return prover::attempt(pair, tools,
-                           [&](auto& fresh) { return fresh.byUnrolling({mode, bound}); });
-  }
 
   std::uint32_t loopBound;
   prover::Tools tools;
@@ -150,18 +170,7 @@ Prover& Prover::operator=(Prover&& other) noexcept = default;
 Prover::~Prover() = default;
 
 Proof Prover::prove(const ir::Inst& before, const ir::Inst& after) {
-  using Mode = prover::LoopPolicy::Mode;
-  const prover::Pair pair = {&before, &after};
-  Proof proof = state_->unroll(pair, Mode::Exhaust, state_->loopBound);
-  const bool hasOpenLoop = proof.reason == "loop-bound";
-  if (!hasOpenLoop && proof.reason != "work-limit" && proof.reason != "solver-budget") return proof;
-
-  Proof induction =
-      prover::attempt(pair, state_->tools, [](auto& fresh) { return fresh.byInduction(); });
-  if (induction.status == Proof::Status::Proved) return induction;
-  if (hasOpenLoop) proof = state_->unroll(pair, Mode::Bound, state_->loopBound);
-  if (proof.reason != "work-limit") return proof;
-  return state_->unroll(pair, Mode::StrictBound, std::min(state_->loopBound, prover::kSmallBound));
+  return prover::provePair({&before, &after}, state_->tools, state_->loopBound);
 }
 
 std::vector<Input> Prover::findDefinedInputs(const ir::Inst& entry) {

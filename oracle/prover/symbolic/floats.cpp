@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "passproof/oracle/prover/terms/reals.h"
+
 namespace passproof::oracle::prover {
 namespace {
 
@@ -55,7 +57,8 @@ bool Floats::mayBecome(const Operation& operation, Term result) const {
     return true;
   }
   const auto [first, end] = resultsSeen_.equal_range(result);
-  return std::any_of(first, end, [&](const auto& seen) { return includes(seen.second, operation.flags); });
+  return std::any_of(first, end,
+                     [&](const auto& seen) { return includes(seen.second, operation.flags); });
 }
 
 Term Floats::undefinedOperands(const Operation& operation) {
@@ -120,8 +123,7 @@ Term Floats::simplest(const Operation& operation, const Operands& operands) {
   const Term plain = apply(Function::Role::Float, operation, operands, true);
   if (graph_.is(plain, Kind::Const)) return plain;
   if (const Term simpler = identity(operation, operands)) return simpler;
-  if (!includes(operation.flags, ir::Reassociate | ir::NoSpecials)) return plain;
-  const Term real = reals_.result(operation.op, operation.flags, operands);
+  const Term real = asPolynomial(graph_, Node(graph_[plain]));
   return real != kNoTerm ? real : plain;
 }
 
@@ -142,7 +144,7 @@ Outcome Floats::operation(Side side, Operation operation) {
   mayErase = mayErase || mayBecome(operation, bits);
   if (!mayErase) bits = apply(Function::Role::Float, operation, operands, false);
 
-const Term tainted = undefinedOperands(operation);
+  const Term tainted = undefinedOperands(operation);
   Term undefined = tainted;
   if (operation.op == Op::Math) {
     undefined =

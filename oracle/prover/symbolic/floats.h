@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "passproof/oracle/prover/symbolic/integers.h"
-#include "passproof/oracle/prover/symbolic/reals.h"
 #include "passproof/oracle/prover/terms/functions.h"
 
 namespace passproof::oracle::prover {
@@ -16,7 +15,7 @@ namespace passproof::oracle::prover {
 /// another function.
 class Floats {
 public:
-  explicit Floats(Graph& graph) : graph_(graph), reals_(graph) {}
+  explicit Floats(Graph& graph) : graph_(graph) {}
 
   Outcome operation(Side side, Operation operation);
 
@@ -25,19 +24,18 @@ private:
 
   bool settleFlags(Side side, Operation& operation, const Operands& operands);
   [[nodiscard]] bool mayBecome(const Operation& operation, Term result) const;
- Term undefinedOperands(const Operation& operation);
+  Term undefinedOperands(const Operation& operation);
   Term apply(Function::Role role, const Operation& operation, const Operands& operands,
              bool mayErase);
   Term identity(const Operation& operation, const Operands& operands);
   Term simplest(const Operation& operation, const Operands& operands);
 
   Graph& graph_;
-  Reals reals_;
   /// The flags with which `before` did each operation, and those that all its operations had.
   std::map<std::tuple<ir::Op, unsigned, Operands>, std::vector<ir::Flags>> flagsSeen_;
   std::optional<ir::Flags> commonFlags_;
- /// What the loose operations of `before` gave, with their flags.
- std::multimap<Term, ir::Flags> resultsSeen_;
+  /// What the loose operations of `before` gave, with their flags.
+  std::multimap<Term, ir::Flags> resultsSeen_;
 };
 
 } // namespace passproof::oracle::prover

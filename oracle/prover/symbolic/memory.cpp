@@ -191,7 +191,10 @@ Value Machine::load(const Site& site) {
     }
     if (target.location.inBuffer) return loadBuffer(site, target, type);
     const auto first = variables_.at(target.location.object).leaves.begin() + target.location.leaf;
-    return Value(first, first + type.leafCount);
+    Value value(first, first + type.leafCount);
+    // What other paths left in the variable would otherwise pile up in every copy.
+    for (Scalar& leaf : value) leaf = narrowed(graph_, path_, leaf);
+    return value;
   });
 }
 

@@ -121,6 +121,15 @@ Term Graph::minimise(Term partial) {
   return result;
 }
 
+/// A value that was stored in a diagram too large to make can still be loaded on the same path.
+Term Graph::narrowSelect(Term care, Term select) {
+  const auto [condition, ifTrue, ifFalse] = nodes_[select].operands;
+  if ((facts_[care].support & facts_[condition].support) == 0) return select;
+  const Term taken = narrow(care, condition);
+  if (!is(taken, Kind::Const)) return select;
+  return assuming(care, taken == kTrue ? ifTrue : ifFalse);
+}
+
 Term Graph::narrow(Term care, Term value) {
   const Node key = stepKey(Step::WholeNarrow, care, value);
   if (const Term known = diagramCache_.find(key)) return known;

@@ -72,7 +72,8 @@ public:
   Term without(Term left, Term right) { return choose(right, kFalse, left); }
   /// A term that equals `value` wherever `care` holds. It depends only on the diagram there.
   Term assuming(Term care, Term value) {
-    return (facts_[care].support & facts_[value].support) == 0 ? value : narrow(care, value);
+    if ((facts_[care].support & facts_[value].support) != 0) value = narrow(care, value);
+    return is(value, Kind::Select) && care > kTrue ? narrowSelect(care, value) : value;
   }
 
   /// These terms and all beneath them, in increasing order.
@@ -101,6 +102,7 @@ private:
   Term unify(Term left, Term right);
   Term minimise(Term partial);
   Term narrow(Term care, Term value);
+  Term narrowSelect(Term care, Term select);
 
   Style style_;
   std::vector<Node> nodes_;

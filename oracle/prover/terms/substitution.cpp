@@ -1,5 +1,7 @@
 #include "passproof/oracle/prover/terms/substitution.h"
 
+#include "passproof/oracle/prover/terms/reals.h"
+
 namespace passproof::oracle::prover {
 
 void Substitution::set(Term term, Term replacement) {
@@ -24,7 +26,11 @@ Term Substitution::operator()(Term term) {
     if (node.kind == Kind::Read && arrays_.contains(node.payload)) {
       node.payload = arrays_.at(node.payload);
     }
-    results_[top] = node == (*graph_)[top] ? top : graph_->make(node);
+    if (node == (*graph_)[top]) {
+      results_[top] = top;
+    } else {
+      results_[top] = node.kind == Kind::Apply ? reapply(*graph_, node) : graph_->make(node);
+    }
   }
   return results_[term];
 }
