@@ -1,5 +1,6 @@
 #include "passproof/cli/commands.h"
 #include "passproof/cli/session.h"
+#include "passproof/fuzz/campaign/jobs.h"
 #include "passproof/fuzz/process/interrupt.h"
 
 namespace passproof::cli {
@@ -27,9 +28,16 @@ int checkCommand(const CheckOptions& options) {
 
   int code = 0;
   try {
-    for (const std::string& path : options.paths) {
-      code = fuzz::graverExitCode(code, report(session.checker().checkFile(path)));
-    }
+    const auto check = [&](fuzz::Checker& checker,
+                           std::uint64_t index) -> std::optional<fuzz::Result> {
+      if (index >= options.paths.size()) return std::nullopt;
+      return checker.checkFile(options.paths[index]);
+    };
+    const auto take = [&](const fuzz::Result& result, std::uint64_t) {
+      code = fuzz::graverExitCode(code, report(result));
+      return true;
+    };
+    fuzz::runJobs(session.checker(), options.jobs, {.check = check, .take = take});
   } catch (const fuzz::Interrupted&) {
     session.print(session.summary());
     throw;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "passproof/fuzz/campaign/campaign.h"
 #include "passproof/fuzz/check/checker.h"
 
 // Each command takes its options and returns the exit code. It throws `fuzz::UsageError` or
@@ -17,6 +18,7 @@ struct CheckingOptions {
   fuzz::CheckSettings settings;
   fuzz::Policy policy;
   std::string out;
+  std::uint32_t jobs = 1;
   bool json = false;
 };
 
@@ -31,6 +33,7 @@ struct FuzzOptions : CheckingOptions {
   std::optional<std::uint64_t> count;
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> maxFindings;
+  fuzz::Shard shard;
 };
 int fuzzCommand(const FuzzOptions& options);
 

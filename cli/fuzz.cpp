@@ -7,6 +7,7 @@
 
 #include "passproof/cli/commands.h"
 #include "passproof/cli/session.h"
+#include "passproof/fuzz/campaign/jobs.h"
 #include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/text.h"
@@ -43,12 +44,6 @@ private:
   double due_ = 0;
 };
 
-bool isOver(const FuzzOptions& options, const Session& session) {
-  return (options.count && session.tally().programs >= *options.count) ||
-         (options.seconds && session.seconds() >= *options.seconds) ||
-         (options.maxFindings && session.faultCount() >= *options.maxFindings);
-}
-
 /// A step that changed nothing shows nothing, unless all the rest of its program is in order too.
 bool wasChecked(const fuzz::Result& result, const fuzz::Policy& policy) {
   return policy.exitCode(result) == 0 ||
@@ -61,17 +56,24 @@ bool wasChecked(const fuzz::Result& result, const fuzz::Policy& policy) {
 bool runCampaign(const FuzzOptions& options, std::uint64_t seed, Session& session) {
   bool checkedAny = false;
   Progress progress;
-  try {
-    for (std::uint64_t index = 0; !isOver(options, session); ++index) {
-      const fuzz::Result result =
-          fuzz::checkGenerated(session.checker(), fuzz::programSeed(seed, index));
-      checkedAny = checkedAny || wasChecked(result, options.policy);
-      if (const fuzz::Finding* finding = session.record(result)) {
-        progress.erase();
-        session.print(fuzz::savedAt(finding->path, result));
-      }
-      progress.update(session);
+  const auto check = [&](fuzz::Checker& checker, std::uint64_t own) -> std::optional<fuzz::Result> {
+    const std::uint64_t index = options.shard.place(own);
+    if (options.count && index >= *options.count) return std::nullopt;
+    if (options.seconds && session.seconds() >= *options.seconds) return std::nullopt;
+    return fuzz::checkGenerated(checker, fuzz::programSeed(seed, index));
+  };
+  const auto tick = [&] { progress.update(session); };
+  const auto take = [&](const fuzz::Result& result, std::uint64_t) {
+    checkedAny = checkedAny || wasChecked(result, options.policy);
+    if (const fuzz::Finding* finding = session.record(result)) {
+      progress.erase();
+      session.print(fuzz::savedAt(finding->path, result));
     }
+    tick();
+    return !options.maxFindings || session.faultCount() < *options.maxFindings;
+  };
+  try {
+    fuzz::runJobs(session.checker(), options.jobs, {.check = check, .take = take, .tick = tick});
   } catch (const fuzz::Interrupted&) {
     progress.erase();
     fmt::print(stderr, "interrupted\n");

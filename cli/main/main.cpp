@@ -147,6 +147,9 @@ void addChecking(CLI::App& app, CheckingOptions& options, const std::string& pas
   addOption(app, "--val-flag", "FLAG", "A flag for spirv-val, such as --scalar-block-layout",
             [&settings](const std::string& flag) { settings.validator.flags.push_back(flag); })
       ->take_all();
+  addNumber<std::uint32_t>(app, "--jobs", "N",
+                           fmt::format("Check this many programs at once ({})", options.jobs),
+                           options.jobs, 1, 1024);
   addJson(app, options.json);
   app.footer("Flags after `--` go to spirv-opt.\n"
              "Exit: 0 all is well, 1 a fault, 2 a bad file or bad usage, 3 not checked.");
@@ -175,6 +178,20 @@ CLI::App* addCheck(CLI::App& parent, CheckOptions& options) {
   return &app;
 }
 
+/// CI systems count from 0 or from 1, so N/N is another name for 0/N.
+fuzz::Shard parseShard(const std::string& text) {
+  fuzz::Shard shard;
+  const char* const last = text.data() + text.size();
+  const auto index = std::from_chars(text.data(), last, shard.index);
+  if (index.ec == std::errc() && *index.ptr == '/') {
+    const auto count = std::from_chars(index.ptr + 1, last, shard.count);
+    if (count.ec == std::errc() && count.ptr == last && shard.count >= std::max(shard.index, 1U)) {
+      return {.index = shard.index % shard.count, .count = shard.count};
+    }
+  }
+  throw CLI::ValidationError("--shard", "`" + text + "` is not I/N with I at most N, such as 1/4");
+}
+
 CLI::App* addFuzz(CLI::App& parent, FuzzOptions& options) {
   CLI::App& app = *parent.add_subcommand("fuzz", "Check passes on generated programs");
   CLI::Option* time =
@@ -184,6 +201,8 @@ CLI::App* addFuzz(CLI::App& parent, FuzzOptions& options) {
   addNumber<std::uint32_t>(app, "--max-findings", "N", "Stop after this many distinct faults",
                            options.maxFindings, 1);
   addNumber<std::uint64_t>(app, "--seed", "N", "Repeat a campaign (random)", options.seed, 0);
+  addOption(app, "--shard", "I/N", "Check every Nth program of the campaign, from the Ith",
+            [&options](const std::string& text) { options.shard = parseShard(text); });
   addChecking(app, options, "The passes (a random order for built-in ones; O for spirv-opt)");
   options.out = "findings";
   addText(app, "--out", "DIR", "Save each distinct fault in a folder here (findings)", options.out);

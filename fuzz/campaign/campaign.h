@@ -24,6 +24,16 @@ constexpr std::uint64_t programSeed(std::uint64_t campaignSeed, std::uint64_t in
   return campaignSeed + (index << 32U);
 }
 
+/// One of `count` equal parts of a campaign.
+struct Shard {
+  /// From 0.
+  std::uint32_t index = 0;
+  std::uint32_t count = 1;
+
+  /// The index in the whole campaign of this part's program number `own`.
+  [[nodiscard]] std::uint64_t place(std::uint64_t own) const { return own * count + index; }
+};
+
 /// Generates the program and the passes that a seed stands for, and checks them.
 Result checkGenerated(Checker& checker, std::uint64_t seed);
 
