@@ -92,8 +92,8 @@ public:
   /// Members beside the function: some for hoisting out, some that are equal and can be merged.
   void addMembers(Inst* generic, ByteSource& bytes) {
     const ir::Place place = ir::atEnd(generic);
-    if (!environment_.lengths.empty() && source_.percent(60)) addTwinValues(place);
-    if (table_ != nullptr && source_.percent(30)) addTwinTables(place);
+    if (!environment_.lengths.empty() && source_.percent(85)) addTwinValues(place);
+    if (table_ != nullptr && source_.percent(45)) addTwinTables(place);
     if (source_.percent(25)) {
       Inst* first = abstractTypes_.empty() ? nullptr : abstractTypes_.front();
       privateTypes_.push_back(TypeChooser{program_, environment_, source_}.newStruct(place, first));
