@@ -151,7 +151,7 @@ void Body::statement() {
       Choice{2, dynamic && nests, &Body::typeTestStatement},
       Choice{1, dynamic && nests, &Body::optionalStatement},
       Choice{4, nests, &Body::ifStatement},
-      Choice{1, nests, &Body::guardedOperationStatement},
+      Choice{2, nests, &Body::guardedOperationStatement},
       Choice{5, nests && features.loops, &Body::loopStatement},
       Choice{features.manyNests && level_ == 0 ? 30U : 3U,
              nests && features.loops && features.earlyExits, &Body::loopNestStatement},

@@ -110,7 +110,10 @@ void Body::call(const Callable& callable) {
   Inst* result = invoke(callee, callable.cost);
   if (result != nullptr && nesting_ == 0) absorb(result);
   // One callee twice, or twice specialised, is where caches and state go wrong.
-  if (source_.percent(20) && callable.cost * repeats_ <= kDearestCall / 2) {
+  const bool takesCode = std::ranges::any_of(ir::paramsOf(callee->type()), [](const Inst* type) {
+    return type->is(Op::FuncType) || type->is(Op::TableType);
+  });
+  if (source_.percent(takesCode ? 80 : 20) && callable.cost * repeats_ <= kDearestCall / 2) {
     Inst* again = source_.percent(50) ? instantiate(callable.definition) : callee;
     if (again != nullptr) invoke(again, callable.cost);
   }

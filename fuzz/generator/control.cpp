@@ -129,6 +129,9 @@ void Body::guardedOperationStatement() {
   Inst* indices = pickWhere([&](Inst* type) { return ir::elementOf(type) == wordType; });
   Inst* at =
       indices != nullptr ? builder_.extract(indices, path(indices->type(), indices)) : word();
+  if (Inst* other = types().array(); array == indices && canMake(other) && source_.percent(50)) {
+    array = make(other, 1);
+  }
   guarded(builder_.compute(Op::ULt, {at, ir::resolve(array->type())->operand(1)}),
           [&] { add(builder_.extract(array, {at})); });
 }

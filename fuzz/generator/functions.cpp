@@ -20,13 +20,13 @@ Inst* chooseParam(TypeChooser types) {
     return global ? source.pick(program.globals)->type() : ir::ptrType(types.data());
   }
   if (kind == 7 && features.unsizedArrays) return ir::unsizedType(types.scalar());
-  if ((kind == 8 || kind == 9) && features.functionValues && !environment.callables.empty()) {
+  if (kind >= 8 && kind < 13 && features.functionValues && !environment.callables.empty()) {
     const Callable callable = source.pick(environment.callables);
     if (callable.definition->is(Op::Func) && callable.definition->parent()->is(Op::Module)) {
       return callable.definition->type();
     }
   }
-  if (kind == 10 && features.tableValues && !program.environment.witnesses.empty()) {
+  if (kind >= 12 && features.tableValues && !program.environment.witnesses.empty()) {
     return ir::resolve(source.pick(program.environment.witnesses).table->type());
   }
   return source.percent(40) ? ir::u32Type(program.module) : types.data();
@@ -186,8 +186,19 @@ private:
 } // namespace
 
 void addFunction(Program& program, ByteSource& source, std::uint32_t statements) {
-  program.environment.callables.push_back(
+  std::vector<Callable>& callables = program.environment.callables;
+  callables.push_back(
       defineFunction(program, program.environment, source, program.top(), {}, statements));
+  if (!program.features.functionValues || callables.size() > 2 || program.settings.size < 200)
+    return;
+
+  // A second function of one type, so that a function argument has something to choose from.
+  Inst* type = callables.back().definition->type();
+  Inst* twin =
+      ir::makeFunc(program.top(), program.freshName("f"), ir::resultOf(type), ir::paramsOf(type));
+  Body body(program, program.environment, source, twin);
+  body.statements(1);
+  callables.push_back({twin, body.finish()});
 }
 
 void addGenericFunction(Program& program, ByteSource& source, std::uint32_t statements,

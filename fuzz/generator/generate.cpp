@@ -107,7 +107,8 @@ void addDefinitions(Program& program, ByteSource& source) {
   // Split off first, so that it stays as it is when the number of other definitions changes.
   ByteSource mainBytes = source.split(2 * kDefinitionBytes);
 
-  if (ByteSource bytes = source.split(kDefinitionBytes); bytes.percent(30) && size >= 100) {
+  if (ByteSource bytes = source.split(kDefinitionBytes);
+      (bytes.percent(30) || features.functionValues) && size >= 200) {
     addFunction(program, bytes, 1);
   }
   const bool usesInterfaces = features.generics || features.existentials;
@@ -116,7 +117,9 @@ void addDefinitions(Program& program, ByteSource& source) {
     ByteSource bytes = source.split(kDefinitionBytes);
     addInterface(program, bytes);
   }
-  if (ByteSource bytes = source.split(kDefinitionBytes); features.generics) {
+  // A small program may have no room left for one.
+  if (ByteSource bytes = source.split(kDefinitionBytes);
+      features.generics && (size >= 200 || below(40))) {
     addGenericFunction(program, bytes, statements(bytes), !program.interfaces.empty());
   }
   if (ByteSource bytes = source.split(kDefinitionBytes / 4); features.com) {

@@ -158,9 +158,11 @@ TEST(Generator, AnyBytesGiveAValidProgram) {
 TEST(Generator, SizeIsRoughlyTheNumberOfInstructions) {
   for (const std::uint32_t size : {100U, 300U, 3000U}) {
     std::size_t total = 0;
-    for (std::uint64_t seed = 0; seed < 10; ++seed)
+    // Small programs vary more, so it takes more of them to know their mean.
+    const std::uint32_t count = 30'000 / size;
+    for (std::uint64_t seed = 0; seed < count; ++seed)
       total += codeSize(programOf(seed, {.size = size}));
-    EXPECT_NEAR(static_cast<double>(total) / 10, size, size * 0.35);
+    EXPECT_NEAR(static_cast<double>(total) / count, size, size * 0.35);
   }
 }
 
