@@ -40,7 +40,7 @@ Body::Cell Body::newCell() {
   if (kind == 1) {
     cell.pointer = ir::makeGlobal(module, program_.freshName("cell"),
                                   ir::ptrType(type, ir::Space::Private), first);
-    cell.isNamed = program_.settings.forVulkan || source_.percent(30);
+    cell.isNamed = program_.settings.forVulkan || source_.percent(55);
   } else {
     cell.pointer = builder_.var(type, first);
     cell.hasHelpers = source_.percent(60);
@@ -53,6 +53,14 @@ Body::Cell Body::newCell() {
 Inst* Body::cellHelper(bool updates) {
   Inst*& helper = updates ? cell_.updater : cell_.reader;
   if (helper != nullptr) return helper;
+  // One that names a private cell may only pass it on, to one that takes a pointer.
+  Inst* inner = nullptr;
+  if (cell_.isNamed && ir::spaceOf(cell_.pointer->type()) == ir::Space::Private &&
+      !program_.settings.forVulkan && source_.percent(65)) {
+    cell_.isNamed = false;
+    inner = cellHelper(updates);
+    cell_.isNamed = true;
+  }
   Inst* wordType = ir::u32Type(program_.module);
   std::vector<Inst*> params(updates ? 1 : 0, wordType);
   if (!cell_.isNamed) params.push_back(cell_.pointer->type());
@@ -66,7 +74,7 @@ Inst* Body::cellHelper(bool updates) {
   ir::Builder builder(ir::atEnd(block));
   Inst* pointer = cell_.isNamed ? reach(builder, cell_.pointer) : block->lastChild();
   if (!updates) {
-    builder.ret(builder.load(pointer));
+    builder.ret(inner != nullptr ? builder.call(inner, {pointer}) : builder.load(pointer));
     return helper;
   }
   Inst* by = block->firstChild();
@@ -76,7 +84,11 @@ Inst* Body::cellHelper(bool updates) {
     update(builder, local, by);
     by = builder.load(local);
   }
-  update(builder, pointer, by);
+  if (inner != nullptr) {
+    builder.call(inner, {by, pointer});
+  } else {
+    update(builder, pointer, by);
+  }
   builder.ret();
   return helper;
 }

@@ -39,7 +39,8 @@ Features chooseFeatures(ByteSource source, const GeneratorSettings& settings) {
   features.exports = source.percent(20) && !settings.forVulkan;
   features.specConstants = source.percent(10);
   features.algebra = source.percent(40);
-  features.manyNests = source.percent(30);
+  // Two nests would be all of a small program, and more.
+  features.manyNests = source.percent(30) && settings.size >= 200;
   if (features.manyNests) features.loops = features.earlyExits = features.multiLevelExits = true;
   return features;
 }
