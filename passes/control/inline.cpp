@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <unordered_set>
 
 #include "passproof/ir/analysis/dominators.h"
@@ -74,10 +75,11 @@ Changed inlineCalls(ir::Module& module) {
   for (const Inst* func : calls.calleesFirst()) {
     for (const Inst* block : ir::reachableBlocks(*func)) {
       // Backwards, so that splitting the block moves each instruction only once.
-      const std::vector<Inst*> insts = block->body().toVector();
-      for (auto inst = insts.rbegin(); inst != insts.rend(); ++inst) {
-        if (!(*inst)->is(Op::Call) || !inlinable.contains((*inst)->operand(0))) continue;
-        inlineCall(*inst);
+      std::vector<Inst*> insts = block->body().toVector();
+      std::ranges::reverse(insts);
+      for (Inst* inst : insts) {
+        if (!inst->is(Op::Call) || !inlinable.contains(inst->operand(0))) continue;
+        inlineCall(inst);
         changed = Changed::Yes;
       }
     }

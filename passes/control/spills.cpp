@@ -76,12 +76,13 @@ Inst* Spills::variable(ir::Place place, Inst* type, Inst* first) {
 void Spills::spillEscaping(const Region& region) {
   // Backwards, because recomputing a value outside makes its operands escape in turn.
   for (auto block = region.blocks().rbegin(); block != region.blocks().rend(); ++block) {
-    const std::vector<Inst*> insts = (*block)->children().toVector();
-    for (auto inst = insts.rbegin(); inst != insts.rend(); ++inst) {
-      std::vector<Inst*> users = (*inst)->users();
+    std::vector<Inst*> insts = (*block)->children().toVector();
+    std::ranges::reverse(insts);
+    for (Inst* inst : insts) {
+      std::vector<Inst*> users = inst->users();
       std::erase_if(users,
                     [&](Inst* it) { return it->has(ir::Hoistable) || region.contains(*it); });
-      if (!users.empty()) spill(*inst, region, users);
+      if (!users.empty()) spill(inst, region, users);
     }
   }
 }
