@@ -15,6 +15,7 @@
 #include <malloc.h>
 #include <spirv-tools/optimizer.hpp>
 
+#include "passproof/fuzz/check/reader.h"
 #include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
@@ -69,6 +70,7 @@ struct Samples {
 struct Column {
   unsigned programs = 0;
   unsigned vacuous = 0;
+  unsigned unemitted = 0;
   unsigned steps = 0;
   std::map<std::string, unsigned> verdicts;
   Samples proofs;
@@ -117,8 +119,14 @@ public:
   explicit Benchmark(Settings settings) : settings_(std::move(settings)) {}
 
   void measureBuiltin(std::uint64_t seed) {
-    measure(builtin_, seed,
-            builtinSteps(generated(seed, {.size = settings_.size}), campaignPipeline(seed)));
+    auto steps = builtinSteps(generated(seed, {.size = settings_.size}), campaignPipeline(seed));
+    try {
+      const std::vector<std::uint32_t> words = ir::spirv::emit(steps.back().module);
+      steps.push_back({"emit", ir::spirv::import(words, {.strictFloats = true})});
+    } catch (const ir::Unsupported&) {
+      ++builtin_.unemitted;
+    }
+    measure(builtin_, seed, steps);
   }
 
   void measureSpirvOpt(std::uint64_t seed) {
@@ -177,11 +185,12 @@ private:
     optimizer.RegisterPerformancePasses().Run(words.data(), words.size(), &optimised, options);
   }
 
-  void measure(Column& column, std::uint64_t seed, const std::vector<Step>& steps) {
+  void measure(Column& column, std::uint64_t seed, std::vector<Step>& steps) {
     ++column.programs;
     const ir::Module& program = steps[0].module;
     column.vacuous += oracle_.test(program, program).verdict == oracle::Verdict::Vacuous ? 1 : 0;
     for (std::size_t index = 1; index < steps.size(); ++index) {
+      if (steps[index].pass == "emit") fuzz::dropExports(steps[index - 1].module);
       const ir::Module& before = steps[index - 1].module;
       const ir::Module& after = steps[index].module;
       const oracle::Judgement judgement = oracle_.compare(before, after);
@@ -244,6 +253,7 @@ void Benchmark::report() const {
   fmt::print("{:<44}{:>14}{:>14}\n", "", "built-in", "spirv-opt -O");
   row("programs", [](const Column& c) { return c.programs; });
   row("  vacuous", [&](const Column& c) { return share(c.vacuous, c.programs); });
+  row("  that SPIR-V cannot hold", [](const Column& c) { return c.unemitted; });
   row("steps that change a module", [](const Column& c) { return c.steps; });
   std::map<std::string, unsigned> outcomes = builtin_.verdicts;
   outcomes.insert(spirv_.verdicts.begin(), spirv_.verdicts.end());

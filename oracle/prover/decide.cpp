@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 
+#include "passproof/oracle/prover/solver/invert.h"
 #include "passproof/oracle/prover/solver/sweep.h"
 
 namespace passproof::oracle::prover {
@@ -13,19 +15,27 @@ using Status = Answer::Status;
 constexpr std::uint32_t kShortBuffer = 64;
 constexpr std::uint32_t kLongBuffer = 1U << 16U;
 constexpr unsigned kSuspectLanes = 4;
+/// A lane of random words and buffers that are not short.
+constexpr unsigned kPlainLane = 5;
+constexpr unsigned kMaxBoundaries = 3;
 /// Z3 does work that its limit does not count, so a larger query is not asked.
 constexpr std::size_t kMaxQueryTerms = 20'000;
 
 } // namespace
 
 Decider::Decider(Workspace& workspace, Tools& tools)
-    : graph_(workspace.graph), inputs_(workspace.inputs), tools_(tools), simulation_(graph_) {
+    : graph_(workspace.graph), inputs_(workspace.inputs), tools_(tools),
+      simulation_(newSimulation()) {}
+
+Simulation Decider::newSimulation() {
+  Simulation simulation(graph_);
   // Most lanes need room for the program to run at all.
   Lanes lengths{};
   for (unsigned lane = 0; lane < kLaneCount; ++lane) {
     lengths.at(lane) = lane % 8 == 7 ? lane / 3 : lane % 8 == 6 ? kLongBuffer : kShortBuffer;
   }
-  for (const Term spare : inputs_.spareWords()) simulation_.set(spare, lengths);
+  for (const Term spare : inputs_.spareWords()) simulation.set(spare, lengths);
+  return simulation;
 }
 
 // These two stay out of diagrams, which a long list of unrelated conditions would blow up.
@@ -57,14 +67,14 @@ std::vector<Input> Decider::inputsOf(const Model& model) const {
   return inputs;
 }
 
-Search Decider::simulate(Term condition) {
+Search Decider::simulate(Simulation& simulation, Term condition) {
   Search search;
-  std::uint64_t lanes = simulation_.lanesWhere(condition);
+  std::uint64_t lanes = simulation.lanesWhere(condition);
   for (unsigned count = 0; lanes != 0 && count < kSuspectLanes; ++count, lanes &= lanes - 1) {
     const auto lane = static_cast<unsigned>(std::countr_zero(lanes));
     search.status = Status::Yes;
     search.inputs.push_back(
-        inputs_.inputOf(simulation_.modelOf(lane, std::array{condition}), kLongBuffer));
+        inputs_.inputOf(simulation.modelOf(lane, std::array{condition}), kLongBuffer));
   }
   return search;
 }
@@ -107,6 +117,36 @@ void Decider::sweepClaims(Claims& claims, std::span<const Claim> open) {
   }
 }
 
+/// A comparison that only one side makes may go wrong on a single input: the one at its boundary.
+Search Decider::aimAtBoundaries(Term broken, std::span<const Claim> open) {
+  std::array<std::vector<Term>, 2> sides;
+  for (const Claim& claim : open) {
+    sides[0].push_back(claim.before);
+    sides[1].push_back(claim.after);
+  }
+  std::vector<Term> unshared;
+  std::ranges::set_symmetric_difference(graph_.cone(sides[0]), graph_.cone(sides[1]),
+                                        std::back_inserter(unshared));
+  unsigned tried = 0;
+  for (const Term term : unshared) {
+    const Node test = graph_[term];
+    const auto limit = isComparison(test.kind) ? graph_.valueOf(test.operands[1]) : std::nullopt;
+    if (!limit) continue;
+    if (++tried > kMaxBoundaries) break;
+    for (std::uint64_t below = 0; below < (test.kind == Kind::Eq ? 1U : 2U); ++below) {
+      const auto setting = invert(graph_, tools_.solver, simulation_, kPlainLane, test.operands[0],
+                                  *limit - below, tools_.budget / 16);
+      if (!setting) continue;
+      Simulation aimed = newSimulation();
+      Lanes values{};
+      values.fill(setting->value);
+      aimed.set(setting->input, values);
+      if (Search found = simulate(aimed, broken); found.status == Status::Yes) return found;
+    }
+  }
+  return {};
+}
+
 Search Decider::findViolation(Claims claims, Effort effort) {
   std::vector<Claim> open = claims.open(graph_);
   if (open.empty()) return {Status::No};
@@ -120,6 +160,7 @@ Search Decider::findViolation(Claims claims, Effort effort) {
   if (graph_.cone(std::array{broken}).size() > kMaxQueryTerms) return {};
   const Query outline{"outline", {broken}, tools_.budget / 4, true};
   if (tools_.solver.solve(graph_, outline).status == Status::No) return {Status::No};
+  if (Search found = aimAtBoundaries(broken, open); found.status == Status::Yes) return found;
   return solve("refinement", broken, tools_.budget);
 }
 

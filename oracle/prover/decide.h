@@ -53,7 +53,10 @@ private:
   Term all(Term left, Term right);
   Term any(Term left, Term right);
   Term excluding(Term condition, std::span<const Hazard> hazards);
-  Search simulate(Term condition);
+  Simulation newSimulation();
+  Search simulate(Term condition) { return simulate(simulation_, condition); }
+  Search simulate(Simulation& simulation, Term condition);
+  Search aimAtBoundaries(Term broken, std::span<const Claim> open);
   Search solve(std::string_view name, Term condition, std::uint64_t limit);
   std::vector<Input> inputsOf(const Model& model) const;
   void sweepClaims(Claims& claims, std::span<const Claim> open);

@@ -145,7 +145,7 @@ Proof provePair(Pair pair, Tools& tools, std::uint32_t bound) {
     proof = unroll({Mode::Exhaust, bound}, Effort::Full);
   }
   const bool hasOpenLoop = proof.reason == "loop-bound";
-  if (!hasOpenLoop && proof.reason != "work-limit" && proof.reason != "solver-budget") return proof;
+  if (!hasOpenLoop && proof.reason != "work-limit") return proof;
 
   if (induce(Effort::Full)) return {.status = Proof::Status::Proved};
   if (hasOpenLoop) proof = unroll({Mode::Bound, bound}, Effort::Full);

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include "passproof/oracle/run.h"
@@ -215,16 +216,37 @@ TEST(Floats, RelaxedPrecisionWeakensIntegersToo) {
   }
 }
 
+TEST(Floats, ARelaxedCopyBetweenRelaxedOperationsMayGo) {
+  const std::string direct =
+      floatsGiving("%s: f32 = fadd relaxed %a, %b\n%r: f32 = fmul relaxed %s, %b");
+  const std::string copied = edited(direct, "%r: f32 = fmul relaxed %s, %b",
+                                    "%c: f32 = fconvert relaxed %s\n%d: f32 = fconvert relaxed "
+                                    "%b\n%r: f32 = fmul relaxed %c, %d");
+  EXPECT_EQ(outcome(copied, direct), "proved");
+  EXPECT_EQ(outcome(edited(direct, "fmul relaxed", "fmul"), edited(copied, "fmul relaxed", "fmul")),
+            kDiffers);
+}
+
+TEST(Solver, FindsTheInputAtTheBoundaryOfALongHash) {
+  std::string lines = "%v0: u32 = add %x, %y\n";
+  for (int round = 0; round < 4; ++round) {
+    lines += fmt::format("%m{0}: u32 = mul %v{0}, 0xed5ad4bb\n%s{0}: u32 = lshr %m{0}, 13\n"
+                         "%v{1}: u32 = xor %m{0}, %s{0}\n",
+                         round, round + 1);
+  }
+  const std::string before = giving(lines + "%r: bool = ult %v4, 1234567891", "bool");
+  EXPECT_EQ(verdict(before, edited(before, "= ult", "= ule")), "mismatch");
+}
+
 /// Twenty multiplications, with a sum between each two that is spelt out or not.
 std::string longHash(bool speltOut) {
   std::string lines = "%v0: u32 = add %x, 0\n";
   for (int round = 0; round < 20; ++round) {
-    const std::string at = std::to_string(round);
-    const std::string operands = " %v" + at + ", %y\n";
-    lines += speltOut ? "%o" + at + ": u32 = or" + operands + "%a" + at + ": u32 = and" + operands +
-                            "%s" + at + ": u32 = add %o" + at + ", %a" + at + "\n"
-                      : "%s" + at + ": u32 = add" + operands;
-    lines += "%v" + std::to_string(round + 1) + ": u32 = mul %s" + at + ", %n\n";
+    lines += speltOut ? fmt::format("%o{0}: u32 = or %v{0}, %y\n%a{0}: u32 = and %v{0}, %y\n"
+                                    "%s{0}: u32 = add %o{0}, %a{0}\n",
+                                    round)
+                      : fmt::format("%s{0}: u32 = add %v{0}, %y\n", round);
+    lines += fmt::format("%v{}: u32 = mul %s{}, %n\n", round + 1, round);
   }
   return function(lines + "return %v20");
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passproof/oracle/prover/symbolic/bit_counts.h"
 #include "passproof/oracle/prover/terms/functions.h"
 #include "passproof/oracle/prover/terms/give_up.h"
 #include "passproof/oracle/statics/integers.h"
@@ -10,11 +11,6 @@ namespace passproof::oracle::prover {
 namespace {
 
 using ir::Op;
-
-/// Groups of `size` set bits and `size` clear ones in turn, from the bottom.
-constexpr std::uint64_t stripes(unsigned size) {
-  return ~std::uint64_t{0} / ((std::uint64_t{1} << size) + 1);
-}
 
 class IntegerLane {
 public:
@@ -45,32 +41,10 @@ private:
   Term count(unsigned index) { return graph_.resize(in_.at(index).bits, width_); }
 
   Term extreme(Kind less, bool least, Term a, Term b) {
-    if (b < a) std::swap(a, b);
-    return graph_.choose(binary(less, a, b), least ? a : b, least ? b : a);
+    return extremeOf(graph_, less, least, a, b);
   }
   Term clamp(Kind less, Term a, Term low) {
     return extreme(less, true, extreme(less, false, a, low), in_[2].bits);
-  }
-
-  Term popCount(Term a) {
-    for (unsigned size = 1; size < width_; size *= 2) {
-      const Term low = with(Kind::And, a, stripes(size));
-      a = binary(Kind::Add, low, with(Kind::And, with(Kind::LShr, a, size), stripes(size)));
-    }
-    return a;
-  }
-  Term reverse(Term a) {
-    for (unsigned size = 1; size < width_; size *= 2) {
-      const Term low = with(Kind::Shl, with(Kind::And, a, stripes(size)), size);
-      a = binary(Kind::Or, low, with(Kind::And, with(Kind::LShr, a, size), stripes(size)));
-    }
-    return a;
-  }
-  Term highestBit(Term a) {
-    for (unsigned size = 1; size < width_; size *= 2) {
-      a = binary(Kind::Or, a, with(Kind::LShr, a, size));
-    }
-    return with(Kind::Add, popCount(a), ~std::uint64_t{0});
   }
 
   Term flooredRemainder(Term a, Term b) {
@@ -132,11 +106,11 @@ private:
     case Op::Shl: return binary(Kind::Shl, a, count(1));
     case Op::LShr: return binary(Kind::LShr, a, count(1));
     case Op::AShr: return binary(Kind::AShr, a, count(1));
-    case Op::PopCount: return popCount(a);
-    case Op::BitReverse: return reverse(a);
-    case Op::FindLsb: return highestBit(binary(Kind::And, a, graph_.negate(a)));
-    case Op::FindUMsb: return highestBit(a);
-    case Op::FindSMsb: return highestBit(binary(Kind::Xor, a, with(Kind::AShr, a, width_ - 1)));
+    case Op::PopCount:
+    case Op::BitReverse:
+    case Op::FindLsb:
+    case Op::FindUMsb:
+    case Op::FindSMsb: return countBits(graph_, op_, a);
     case Op::BitInsert: return insertField(a, b);
     case Op::BitUExtract: return unsignedField(a);
     case Op::BitSExtract: return signedField(a);

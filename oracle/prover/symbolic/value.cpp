@@ -1,35 +1,20 @@
 #include "passproof/oracle/prover/symbolic/value.h"
 
 #include <algorithm>
-#include <unordered_map>
 #include <utility>
 
 #include "passproof/oracle/interpreter/cell.h"
 
 namespace passproof::oracle::prover {
 
-namespace {
-
 /// Tests each leaf of a choice, so that the same test is found however the choice was narrowed.
-Term anyLeafIsNan(Graph& graph, Term bits, std::unordered_map<Term, Term>& known) {
-  if (const auto found = known.find(bits); found != known.end()) return found->second;
-  const Node node = graph[bits];
-  graph.spend(1);
-  if (node.kind == Kind::Branch) {
-    const Term ifTrue = anyLeafIsNan(graph, node.operands[1], known);
-    const Term ifFalse = anyLeafIsNan(graph, node.operands[2], known);
-    return known[bits] = graph.choose(node.operands[0], ifTrue, ifFalse);
-  }
-  const std::uint64_t infinity = ir::lowMask(node.width) & ~nanFreedom(node.width);
-  const Term size = graph.binaryWith(Kind::And, bits, ir::lowMask(node.width - 1U));
-  return known[bits] = graph.invert(graph.binaryWith(Kind::ULt, size, infinity + 1));
-}
-
-} // namespace
-
 Term isNan(Graph& graph, Term bits) {
-  std::unordered_map<Term, Term> known;
-  return anyLeafIsNan(graph, bits, known);
+  const unsigned width = graph.width(bits);
+  const std::uint64_t infinity = ir::lowMask(width) & ~nanFreedom(width);
+  return graph.mapLeaves(bits, [&](Term leaf) {
+    const Term size = graph.binaryWith(Kind::And, leaf, ir::lowMask(width - 1));
+    return graph.invert(graph.binaryWith(Kind::ULt, size, infinity + 1));
+  });
 }
 
 Scalar exposed(Graph& graph, Scalar scalar) {

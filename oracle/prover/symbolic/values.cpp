@@ -6,6 +6,7 @@
 #include "passproof/ir/constants.h"
 #include "passproof/ir/math.h"
 #include "passproof/oracle/prover/symbolic/machine.h"
+#include "passproof/oracle/prover/symbolic/relaxed.h"
 #include "passproof/oracle/statics/integers.h"
 
 namespace passproof::oracle::prover {
@@ -13,6 +14,14 @@ namespace passproof::oracle::prover {
 using ir::Op;
 
 Value Machine::compute(const Site& site) {
+  const bool converts =
+      site.inst.is(Op::UConvert) || site.inst.is(Op::SConvert) || site.inst.is(Op::FConvert);
+  if (converts && site.inst.flags() == ir::Relaxed &&
+      operandType(site, 0).lane().width == typeOf(site, site.inst).lane().width) {
+    Value copy = relax(site, typeOf(site, site.inst), operand(site, 0));
+    for (Scalar& lane : copy) lane.computed = site.inst.is(Op::FConvert) ? kTrue : lane.computed;
+    return copy;
+  }
   if (ir::isLanewise(site.inst.op())) return computeLanes(site);
   return relax(site, typeOf(site, site.inst), computeWhole(site));
 }
@@ -25,8 +34,8 @@ Value Machine::relax(const Site& site, const Type& type, Value value) {
     Scalar& scalar = value[index++];
     if (leaf.type->width <= 16) continue;
     scalar = narrowed(graph_, path_, scalar);
-    const Function relaxed{.role = Function::Role::Relaxed, .op = leaf.type->op};
-    scalar.bits = relaxed.apply(graph_, leaf.type->width, {scalar.bits});
+    scalar.bits = relaxedCopy(
+        graph_, leaf.type->is(Op::FloatType) ? Number::Float : Number::Integer, scalar.bits);
   }
   return value;
 }
@@ -78,11 +87,16 @@ Value Machine::computeLanes(const Site& site) {
   for (std::size_t index = 0; index < count; ++index) {
     operands.at(index) = operand(site, index + (isMath ? 1 : 0));
   }
+  const bool takesIntegers =
+      isIntegerOp(operation.op) || ir::info(operation.op).typing == ir::Typing::IntToFloat;
+  const Number number = takesIntegers ? Number::Integer : Number::Float;
   Value result;
   for (std::uint32_t lane = 0; lane < type.leafCount; ++lane) {
     for (std::size_t index = 0; index < count; ++index) {
       const Value& lanes = operands.at(index);
-      operation.operands.at(index) = narrowed(graph_, path_, lanes[lanes.size() > 1 ? lane : 0]);
+      Scalar& scalar = operation.operands.at(index);
+      scalar = narrowed(graph_, path_, lanes[lanes.size() > 1 ? lane : 0]);
+      if (site.inst.has(ir::Relaxed)) scalar.bits = beforeRelaxedCopy(graph_, number, scalar.bits);
     }
     const Outcome outcome = isIntegerOp(operation.op) ? integerOperation(graph_, side_, operation)
                                                       : floats_.operation(side_, operation);

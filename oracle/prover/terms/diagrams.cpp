@@ -2,6 +2,7 @@
 // grows, and a variable is assigned under it, without copying what was there.
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "passproof/ir/error.h"
 #include "passproof/oracle/prover/terms/graph.h"
@@ -83,6 +84,20 @@ Term Graph::choose(Term condition, Term ifTrue, Term ifFalse) {
                               .operands = {condition, ifTrue, ifFalse}});
   diagramCache_.set(key, result);
   return result;
+}
+
+Term Graph::mapLeaves(Term choice, const std::function<Term(Term)>& change) {
+  std::unordered_map<Term, Term> known;
+  const auto visit = [&](const auto& self, Term term) -> Term {
+    if (!is(term, Kind::Branch)) return change(term);
+    if (const auto found = known.find(term); found != known.end()) return found->second;
+    spend(1);
+    const auto [atom, ifTrue, ifFalse] = nodes_[term].operands;
+    const Term high = self(self, ifTrue);
+    const Term result = choose(atom, high, self(self, ifFalse));
+    return known[term] = result;
+  };
+  return visit(visit, choice);
 }
 
 /// One diagram that agrees with both wherever they are not ignored.

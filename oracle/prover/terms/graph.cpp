@@ -58,7 +58,13 @@ __uint128_t greatestValue(const Graph& graph, const Node& node) {
   case Kind::ZExt: return a;
   case Kind::Extract: return a >> node.payload;
   case Kind::Branch:
-  case Kind::Select: return std::max(graph.facts(second).upper, graph.facts(third).upper);
+  case Kind::Select: {
+    // The lesser of a value and a limit.
+    const Node& test = graph[first];
+    const bool isCapped = test.kind == Kind::ULt && test.operands[0] == second;
+    const __uint128_t cap = isCapped ? graph.facts(test.operands[1]).upper : b;
+    return std::max<__uint128_t>(std::min(b, cap), graph.facts(third).upper);
+  }
   default: return UINT64_MAX;
   }
 }

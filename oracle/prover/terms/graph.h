@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -75,6 +76,9 @@ public:
     if ((facts_[care].support & facts_[value].support) != 0) value = narrow(care, value);
     return is(value, Kind::Select) && care > kTrue ? narrowSelect(care, value) : value;
   }
+
+  /// The same choice, with `change` applied to each of its leaves.
+  Term mapLeaves(Term choice, const std::function<Term(Term)>& change);
 
   /// These terms and all beneath them, in increasing order.
   [[nodiscard]] std::vector<Term> cone(std::span<const Term> roots) const;

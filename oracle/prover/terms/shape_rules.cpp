@@ -72,6 +72,19 @@ Term divideByPowerOfTwo(Graph& graph, const Node& node) {
   return exponent ? graph.binaryWith(Kind::LShr, node.operands[0], *exponent) : kNoTerm;
 }
 
+/// Adds `divisor - 1` to a negative value, so that the shift rounds toward zero.
+Term divideSignedByPowerOfTwo(Graph& graph, const Node& node) {
+  const auto [value, divisor, unused] = node.operands;
+  const unsigned exponent = exponentOf(graph, divisor).value_or(0);
+  if (exponent == 0 || exponent + 1 == node.width) return kNoTerm;
+  const Term signs = graph.binaryWith(Kind::AShr, value, node.width - 1U);
+  const Term bias = graph.binaryWith(Kind::LShr, signs, node.width - exponent);
+  const Term quotient =
+      graph.binaryWith(Kind::AShr, graph.binary(Kind::Add, value, bias), exponent);
+  if (node.kind == Kind::SDiv) return quotient;
+  return graph.subtract(value, graph.binary(Kind::Mul, quotient, divisor));
+}
+
 Term remainderOfSmallValue(Graph& graph, const Node& node) {
   const auto [value, divisor, unused] = node.operands;
   return graph.facts(value).upper < graph.valueOf(divisor).value_or(0) ? value : kNoTerm;
@@ -248,6 +261,8 @@ constexpr auto kShapeRules = std::to_array<ShapeRule>({
     {"fold a choice of constants", ~std::uint32_t{0}, foldConstantChoice},
     {"shift right by a constant", bitOf(Kind::LShr) | bitOf(Kind::AShr), shiftRightByConstant},
     {"divide by a power of two", bitOf(Kind::UDiv), divideByPowerOfTwo},
+    {"divide signed by a power of two", bitOf(Kind::SDiv) | bitOf(Kind::SRem),
+     divideSignedByPowerOfTwo},
     {"remainder of a small value", bitOf(Kind::URem), remainderOfSmallValue},
     {"mask by a constant", bitOf(Kind::And), maskByConstant},
     {"join halves", bitOf(Kind::Or), joinHalves},

@@ -1,0 +1,49 @@
+#include "passproof/oracle/prover/symbolic/relaxed.h"
+
+#include "passproof/oracle/prover/terms/functions.h"
+
+namespace passproof::oracle::prover {
+namespace {
+
+Function copyOf(Number number) {
+  return {.role = Function::Role::Relaxed,
+          .op = number == Number::Float ? ir::Op::FloatType : ir::Op::IntType};
+}
+
+bool isReduced(const Node& node, Number number) {
+  if (node.kind == Kind::Const) {
+    if (number == Number::Integer) return node.payload <= INT16_MAX;
+    const double value = ir::floatFromBits(node.payload, node.width);
+    const std::uint64_t half = ir::floatToBits(value, 16);
+    const std::uint64_t exponent = half >> 10U & 31U;
+    return node.payload == 0 ||
+           (exponent != 0 && exponent != 31 && ir::floatFromBits(half, 16) == value);
+  }
+  if (node.kind != Kind::Apply) return false;
+  const Function function = Function::fromPayload(node.payload);
+  if (function.role == Function::Role::Relaxed) {
+    return (function.op == ir::Op::FloatType) == (number == Number::Float);
+  }
+  return number == Number::Float && function.role == Function::Role::Float &&
+         (function.flags & ir::Relaxed) != 0 &&
+         ir::info(function.op).typing != ir::Typing::FloatToInt;
+}
+
+} // namespace
+
+Term relaxedCopy(Graph& graph, Number number, Term value) {
+  return graph.mapLeaves(value, [&](Term leaf) {
+    const bool isKept = graph.width(leaf) <= 16 || isReduced(graph[leaf], number);
+    return isKept ? leaf : copyOf(number).apply(graph, graph.width(leaf), {leaf});
+  });
+}
+
+Term beforeRelaxedCopy(Graph& graph, Number number, Term operand) {
+  if (operand == kNoTerm) return kNoTerm;
+  return graph.mapLeaves(operand, [&](Term leaf) {
+    const Node& node = graph[leaf];
+    return node == copyOf(number).node(node.width, node.operands) ? node.operands[0] : leaf;
+  });
+}
+
+} // namespace passproof::oracle::prover
