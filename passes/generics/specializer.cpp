@@ -90,12 +90,34 @@ bool isKnownCode(Inst* argument) {
   return type != nullptr && (type->is(Op::FuncType) || type->is(Op::TableType));
 }
 
+/// Whether a value outside functions, or one computed from it there, is part of a type or instance.
+bool shapesAType(const Inst& value) {
+  return std::ranges::any_of(value.users(), [](const Inst* user) {
+    if (user->has(ir::Hoistable) && !user->has(ir::IsConstant)) return user->isUsed();
+    return (user->has(ir::IsConstant) || isTopLevelPure(*user)) && shapesAType(*user);
+  });
+}
+
+/// Two types can be equal for one value of a specialisation constant only, while instances and type
+/// numbers are told apart once and for all.
+void refuseTypeTestsOver(const Inst& constant) {
+  if (!shapesAType(constant)) return;
+  for (const Inst* inst : ir::descendants(*constant.module().root())) {
+    if (!inst->is(Op::SameType)) continue;
+    throw ir::Error(fmt::format("cannot decide a type test while types depend on the "
+                                "specialisation constant @{}",
+                                constant.name()),
+                    inst->position());
+  }
+}
+
 } // namespace
 
 Specializer::Specializer(ir::Module& module, Reach reach)
     : module_(&module), reach_(reach), depthLimit_(kSpareDepth) {
   for (Inst* definition : module.root()->children()) {
     ++depthLimit_;
+    if (definition->is(Op::SpecConst)) refuseTypeTestsOver(*definition);
     if (isExternal(*definition) || definition->decoration(Op::SequentialId) != nullptr) {
       require(definition);
     }
