@@ -94,8 +94,16 @@ PassList Builtin::expand(const PassList& names) const {
 
 PassList Builtin::campaignPasses(const PassList& named, std::uint64_t seed) {
   if (!named.empty()) return endingInSpirv(named);
+  return askForOrder({Message::Kind::Order, std::to_string(seed)});
+}
+
+PassList Builtin::passesFrom(std::string_view bytes) {
+  return askForOrder({Message::Kind::OrderFromBytes, std::string(bytes)});
+}
+
+PassList Builtin::askForOrder(const Message& request) {
   beginTask({});
-  worker_->send(encode({Message::Kind::Order, std::to_string(seed)}));
+  worker_->send(encode(request));
   PassList order;
   while (std::optional<Message> message = receive()) {
     if (message->kind == Message::Kind::Done) return endingInSpirv(std::move(order));

@@ -35,8 +35,11 @@ public:
   PassList campaignPasses(const PassList& named, std::uint64_t seed) override;
   Compilation compile(const Program& program, const PassList& passes,
                       const Limits& limits) override;
+  /// The passes that an engine's bytes choose.
+  PassList passesFrom(std::string_view bytes);
 
 private:
+  PassList askForOrder(const Message& request);
   void start();
   void beginTask(const Limits& limits);
   std::optional<Message> receive();

@@ -42,4 +42,15 @@ PassTable::randomOrder(const std::function<std::uint32_t(std::uint32_t)>& below)
   return order;
 }
 
+std::vector<std::string> PassTable::orderFrom(std::string_view bytes) const {
+  // A byte for each choice, so that a mutation moves one pass. Later rounds use them again.
+  std::size_t used = 0;
+  return randomOrder([&](std::uint32_t bound) {
+    const std::size_t round = bytes.empty() ? used : used / bytes.size();
+    const auto byte = static_cast<std::uint8_t>(bytes.empty() ? 0 : bytes[used % bytes.size()]);
+    ++used;
+    return static_cast<std::uint32_t>((byte + round * 7) % bound);
+  });
+}
+
 } // namespace passproof::fuzz

@@ -23,6 +23,8 @@ public:
   /// An order in which each pass's needs are met. `below(n)` gives a number under `n`.
   [[nodiscard]] std::vector<std::string>
   randomOrder(const std::function<std::uint32_t(std::uint32_t)>& below) const;
+  /// The order that an engine's bytes choose.
+  [[nodiscard]] std::vector<std::string> orderFrom(std::string_view bytes) const;
 
 private:
   std::vector<passes::Pass> passes_;

@@ -48,6 +48,8 @@ struct Message {
     LeftToHost,
 
     Done,
+    /// A request like `Order`, holding the bytes that choose the order.
+    OrderFromBytes,
   };
   Kind kind = Kind::Done;
   std::string text;

@@ -76,17 +76,19 @@ private:
       return;
     }
     std::string last;
-    if (request.kind == Message::Kind::Order) {
-      std::mt19937_64 random(std::stoull(request.text));
-      const auto below = [&](std::uint32_t bound) { return std::uint32_t(random() % bound); };
-      for (const std::string& name : table_.randomOrder(below)) {
-        last += encode({Message::Kind::Pass, name});
-      }
+    if (request.kind != Message::Kind::Run) {
+      for (const std::string& name : orderFor(request)) last += encode({Message::Kind::Pass, name});
     } else {
       runSteps(table_, request.text, std::exchange(queued_, {}),
                [&](const Message& message) { transmit(encode(message)); });
     }
     transmit(last + encode({Message::Kind::Done}));
+  }
+
+  [[nodiscard]] std::vector<std::string> orderFor(const Message& request) const {
+    if (request.kind == Message::Kind::OrderFromBytes) return table_.orderFrom(request.text);
+    std::mt19937_64 random(std::stoull(request.text));
+    return table_.randomOrder([&](std::uint32_t bound) { return std::uint32_t(random() % bound); });
   }
 
   PassTable table_;
