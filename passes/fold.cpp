@@ -101,6 +101,7 @@ Inst* foldInsert(Inst* composite, Inst* value, ir::InstSpan path) {
   const auto target = memberIndex(composite->type(), *path.front());
   if (!target || *count > kMaxFoldedMembers) return nullptr;
   std::vector<Inst*> members;
+  members.reserve(*count);
   for (std::uint64_t index = 0; index < *count; ++index) {
     members.push_back(constantMember(composite, index));
   }
