@@ -70,7 +70,8 @@ struct Samples {
 struct Column {
   unsigned programs = 0;
   unsigned vacuous = 0;
-  unsigned unemitted = 0;
+  /// Programs that SPIR-V cannot hold, or that a pass made invalid.
+  unsigned cutShort = 0;
   unsigned steps = 0;
   std::map<std::string, unsigned> verdicts;
   Samples proofs;
@@ -114,6 +115,16 @@ std::vector<std::string> campaignPipeline(std::uint64_t seed) {
   return pipeline;
 }
 
+/// Empty for a snapshot that the assembler refuses. Like an invalid one, it ends its pipeline.
+std::vector<std::uint32_t> wordsOf(const fuzz::Program& program) {
+  if (program.format == fuzz::Format::Spirv) return ir::spirv::wordsFromBytes(program.bytes);
+  try {
+    return ir::spirv::assemble(program.bytes);
+  } catch (const ir::Error&) {
+    return {};
+  }
+}
+
 class Benchmark {
 public:
   explicit Benchmark(Settings settings) : settings_(std::move(settings)) {}
@@ -124,7 +135,7 @@ public:
       const std::vector<std::uint32_t> words = ir::spirv::emit(steps.back().module);
       steps.push_back({"emit", ir::spirv::import(words, {.strictFloats = true})});
     } catch (const ir::Unsupported&) {
-      ++builtin_.unemitted;
+      ++builtin_.cutShort;
     }
     measure(builtin_, seed, steps);
   }
@@ -139,13 +150,14 @@ public:
     steps.push_back({"", ir::spirv::import(words)});
     for (const fuzz::Snapshot& snapshot : compilation.snapshots) {
       if (snapshot.state != fuzz::Snapshot::State::Changed) continue;
-      const std::string& bytes = snapshot.program.bytes;
-      const std::vector<std::uint32_t> changed = snapshot.program.format == fuzz::Format::Spirv
-                                                     ? ir::spirv::wordsFromBytes(bytes)
-                                                     : ir::spirv::assemble(bytes);
+      const std::vector<std::uint32_t> changed = wordsOf(snapshot.program);
       bool isValid = false;
-      spirv_.validations.time([&] { isValid = oracle::validate(changed).valid(); });
-      if (!isValid) break;
+      if (!changed.empty())
+        spirv_.validations.time([&] { isValid = oracle::validate(changed).valid(); });
+      if (!isValid) {
+        ++spirv_.cutShort;
+        break;
+      }
       steps.push_back({"O-" + snapshot.pass, ir::spirv::import(changed)});
     }
     // In this process, a crash would end the benchmark.
@@ -253,7 +265,7 @@ void Benchmark::report() const {
   fmt::print("{:<44}{:>14}{:>14}\n", "", "built-in", "spirv-opt -O");
   row("programs", [](const Column& c) { return c.programs; });
   row("  vacuous", [&](const Column& c) { return share(c.vacuous, c.programs); });
-  row("  that SPIR-V cannot hold", [](const Column& c) { return c.unemitted; });
+  row("  cut short by what is no valid SPIR-V", [](const Column& c) { return c.cutShort; });
   row("steps that change a module", [](const Column& c) { return c.steps; });
   std::map<std::string, unsigned> outcomes = builtin_.verdicts;
   outcomes.insert(spirv_.verdicts.begin(), spirv_.verdicts.end());

@@ -88,6 +88,7 @@ private:
     if (alike.size() > 1) {
       const std::uint64_t near = neighbourhoodOf(term, 3);
       std::vector<std::pair<int, Term>> ranked;
+      ranked.reserve(alike.size());
       for (const Term other : alike) {
         ranked.emplace_back(std::popcount(near ^ neighbourhoodOf(other, 3)), other);
       }

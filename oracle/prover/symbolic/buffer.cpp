@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 #include <set>
 
 namespace passproof::oracle::prover {
@@ -26,14 +27,14 @@ Scalar wordWritten(Graph& graph, const Write& write, Term index) {
 Scalar readWord(Graph& graph, const Buffer& buffer, Term path, Term index) {
   graph.spend(buffer.writes.size() / 4);
   std::vector<std::pair<Term, Scalar>> hits;
-  for (auto write = buffer.writes.rbegin(); write != buffer.writes.rend(); ++write) {
-    const Term hit = graph.assuming(path, graph.both(covers(graph, *write, index), write->guard));
-    if (hit != kFalse) hits.emplace_back(hit, wordWritten(graph, *write, index));
+  for (const Write& write : std::views::reverse(buffer.writes)) {
+    const Term hit = graph.assuming(path, graph.both(covers(graph, write, index), write.guard));
+    if (hit != kFalse) hits.emplace_back(hit, wordWritten(graph, write, index));
     if (hit == kTrue) break;
   }
   Scalar word = definedScalar(graph, graph.read(buffer.array, index));
-  for (auto hit = hits.rbegin(); hit != hits.rend(); ++hit) {
-    word = hit->first == kTrue ? hit->second : chooseScalar(graph, hit->first, hit->second, word);
+  for (const auto& [hit, written] : std::views::reverse(hits)) {
+    word = hit == kTrue ? written : chooseScalar(graph, hit, written, word);
   }
   return narrowed(graph, path, word);
 }
@@ -42,15 +43,14 @@ Scalar readWord(Graph& graph, const Buffer& buffer, Term path, Term index) {
 /// fixed places sorted, so that the order of independent stores leaves no trace.
 void writeWord(Graph& graph, Buffer& buffer, const Write& write) {
   graph.spend(buffer.writes.size() / 4);
-  for (auto old = buffer.writes.rbegin(); old != buffer.writes.rend(); ++old) {
-    if (old->index == write.index) {
-      old->word = write.guard == kTrue ? write.word
-                                       : chooseScalar(graph, write.guard, write.word, old->word);
-      old->guard = graph.either(old->guard, write.guard);
+  for (Write& old : std::views::reverse(buffer.writes)) {
+    if (old.index == write.index) {
+      old.word = write.guard == kTrue ? write.word
+                                      : chooseScalar(graph, write.guard, write.word, old.word);
+      old.guard = graph.either(old.guard, write.guard);
       return;
     }
-    if (covers(graph, *old, write.index) != kFalse &&
-        graph.both(old->guard, write.guard) != kFalse) {
+    if (covers(graph, old, write.index) != kFalse && graph.both(old.guard, write.guard) != kFalse) {
       break;
     }
   }
