@@ -94,7 +94,7 @@ std::optional<std::string> findProgram(std::string_view name) {
   if (const char* sdk = std::getenv("VULKAN_SDK")) folders.push_back(fs::path(sdk) / "bin");
   for (const std::string& folder : folders) {
     const fs::path candidate = fs::path(folder.empty() ? "." : folder) / name;
-    if (isProgram(candidate)) return candidate;
+    if (isProgram(candidate)) return candidate.string();
   }
   return std::nullopt;
 }
