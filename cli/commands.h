@@ -18,6 +18,8 @@ struct CheckingOptions {
   fuzz::CheckSettings settings;
   fuzz::Policy policy;
   std::string out;
+  bool reduces = true;
+  std::uint32_t mostMegabytes = 256;
   std::uint32_t jobs = 1;
   bool json = false;
 };
@@ -36,6 +38,27 @@ struct FuzzOptions : CheckingOptions {
   fuzz::Shard shard;
 };
 int fuzzCommand(const FuzzOptions& options);
+
+struct ReproOptions {
+  std::string path;
+  fuzz::CheckSettings settings;
+  bool json = false;
+};
+int reproCommand(const ReproOptions& options);
+
+struct ReduceOptions : ReproOptions {
+  /// If empty: a finding's own folder, and for a file a new one under `findings`.
+  std::string out;
+  std::optional<double> seconds;
+};
+int reduceCommand(const ReduceOptions& options);
+
+struct ReportOptions {
+  std::vector<std::string> folders;
+  std::string out = "report.html";
+  bool json = false;
+};
+int reportCommand(const ReportOptions& options);
 
 /// Where `gen` and `opt` write.
 struct Destination {

@@ -8,6 +8,7 @@
 #include "passproof/cli/commands.h"
 #include "passproof/cli/session.h"
 #include "passproof/fuzz/campaign/jobs.h"
+#include "passproof/fuzz/findings/history.h"
 #include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/text.h"
@@ -52,8 +53,16 @@ bool wasChecked(const fuzz::Result& result, const fuzz::Policy& policy) {
          });
 }
 
+fuzz::Summary campaignSummary(Session& session, std::uint64_t seed) {
+  fuzz::Summary summary = session.summary();
+  summary.seed = seed;
+  summary.compiler = session.checker().compilerFor(fuzz::Format::Ir).info();
+  return summary;
+}
+
 /// Runs until a limit or Ctrl-C. Says whether anything could be checked.
 bool runCampaign(const FuzzOptions& options, std::uint64_t seed, Session& session) {
+  fuzz::CampaignHistory history(options.out);
   bool checkedAny = false;
   Progress progress;
   const auto check = [&](fuzz::Checker& checker, std::uint64_t own) -> std::optional<fuzz::Result> {
@@ -62,12 +71,15 @@ bool runCampaign(const FuzzOptions& options, std::uint64_t seed, Session& sessio
     if (options.seconds && session.seconds() >= *options.seconds) return std::nullopt;
     return fuzz::checkGenerated(checker, fuzz::programSeed(seed, index));
   };
-  const auto tick = [&] { progress.update(session); };
+  const auto tick = [&] {
+    progress.update(session);
+    if (history.isDue(session.seconds())) history.update(campaignSummary(session, seed));
+  };
   const auto take = [&](const fuzz::Result& result, std::uint64_t) {
     checkedAny = checkedAny || wasChecked(result, options.policy);
-    if (const fuzz::Finding* finding = session.record(result)) {
+    if (const auto recorded = session.record(result); recorded && recorded->fault) {
       progress.erase();
-      session.print(fuzz::savedAt(finding->path, result));
+      session.print(*recorded);
     }
     tick();
     return !options.maxFindings || session.faultCount() < *options.maxFindings;
@@ -78,24 +90,21 @@ bool runCampaign(const FuzzOptions& options, std::uint64_t seed, Session& sessio
     progress.erase();
     fmt::print(stderr, "interrupted\n");
   }
+  history.update(campaignSummary(session, seed));
   return checkedAny;
 }
 
 } // namespace
 
 int fuzzCommand(const FuzzOptions& options) {
-  Session session(options);
+  Session session(options, {.rationsTime = true, .plannedSeconds = options.seconds});
   const std::uint64_t seed = options.seed ? *options.seed : std::random_device()();
   const fuzz::CompilerInfo compiler = session.checker().compilerFor(fuzz::Format::Ir).info();
   fmt::print(stderr, "fuzzing {} {} from seed {}{}\n", compiler.name,
              fuzz::printable(compiler.version), seed,
              options.count || options.seconds ? "" : "; Ctrl-C ends it");
   const bool checkedAny = runCampaign(options, seed, session);
-
-  fuzz::Summary summary = session.summary();
-  summary.seed = seed;
-  summary.compiler = compiler;
-  session.print(summary);
+  session.print(campaignSummary(session, seed));
   if (session.faultCount() != 0) return 1;
   return checkedAny ? 0 : 3;
 }

@@ -6,11 +6,23 @@
 #include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/report/json.h"
 #include "passproof/fuzz/report/terminal.h"
+#include "passproof/fuzz/text.h"
 
 namespace passproof::cli {
+namespace {
 
-Session::Session(const CheckingOptions& options)
-    : json_(options.json), checker_(options.settings), findings_(options.out, options.settings) {
+fuzz::FindingsOptions completed(fuzz::FindingsOptions findings, const CheckingOptions& options) {
+  findings.folder = options.out;
+  findings.reduces = options.reduces && !options.out.empty();
+  findings.mostMegabytes = options.mostMegabytes;
+  return findings;
+}
+
+} // namespace
+
+Session::Session(const CheckingOptions& options, fuzz::FindingsOptions pace)
+    : json_(options.json), checker_(options.settings),
+      findings_(checker_, completed(std::move(pace), options)) {
   const std::string& dumps = options.settings.oracle.prover.dumpSmt;
   if (!dumps.empty()) fuzz::makeFolder(dumps);
   fuzz::deferInterrupts();
@@ -20,9 +32,21 @@ double Session::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
-const fuzz::Finding* Session::record(const fuzz::Result& result) {
+std::optional<fuzz::Recorded> Session::record(const fuzz::Result& result) {
   tally_.add(result);
-  return oracle::isFault(result.verdict()) ? findings_.add(result) : nullptr;
+  if (!oracle::isFault(result.verdict())) return std::nullopt;
+  fuzz::Recorded recorded = findings_.add(result);
+  if (!recorded.problem.empty()) {
+    fmt::print(stderr, "warning: {} was not saved: {}\n", recorded.finding.id,
+               fuzz::printable(recorded.problem));
+  }
+  return recorded;
+}
+
+void Session::print(const fuzz::Recorded& recorded) const {
+  fuzz::writeFile("-",
+                  json_ ? fuzz::toJson(*recorded.fault)
+                        : fuzz::describe(*recorded.fault, checker_.settings(), recorded.finding));
 }
 
 void Session::print(const fuzz::Result& result) const {
@@ -36,7 +60,10 @@ void Session::print(const fuzz::Result& result) const {
 }
 
 fuzz::Summary Session::summary() const {
-  return {.tally = tally_, .findings = findings_.all(), .seconds = seconds()};
+  return {.tally = tally_,
+          .findings = findings_.all(),
+          .seconds = seconds(),
+          .secondsReducing = findings_.secondsReducing()};
 }
 
 void Session::print(const fuzz::Summary& summary) const {

@@ -11,15 +11,18 @@ namespace passproof::cli {
 /// `fuzz::Interrupted` and leaves the caller time to sum up.
 class Session {
 public:
-  explicit Session(const CheckingOptions& options);
+  /// `pace` says how reducing is rationed; `options` give the rest of it.
+  explicit Session(const CheckingOptions& options, fuzz::FindingsOptions pace = {});
 
   fuzz::Checker& checker() { return checker_; }
   [[nodiscard]] const fuzz::Tally& tally() const { return tally_; }
   [[nodiscard]] std::size_t faultCount() const { return findings_.all().size(); }
   [[nodiscard]] double seconds() const;
 
-  /// Gives the finding if this is the first fault of its kind, and otherwise null.
-  const fuzz::Finding* record(const fuzz::Result& result);
+  /// Unset unless it is a fault.
+  std::optional<fuzz::Recorded> record(const fuzz::Result& result);
+  /// For a finding's first hit.
+  void print(const fuzz::Recorded& recorded) const;
   void print(const fuzz::Result& result) const;
   [[nodiscard]] fuzz::Summary summary() const;
   void print(const fuzz::Summary& summary) const;

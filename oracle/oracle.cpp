@@ -146,10 +146,11 @@ Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& 
   if (takesPointer(before) != takesPointer(after)) return signatureChanged();
   Tester tester(before, after);
   if (std::optional<Judgement> changed = checkBoundary(tester.trial())) return std::move(*changed);
-  tester.test(options.inputs);
+  tester.replay(options.knownInputs);
+  if (!tester.hasFault()) tester.test(options.inputs);
   Proof proof = {.reason = "no-prove", .detail = "no proof was asked for"};
   if (proves && !tester.hasFault()) proof = prove(tester, before, after);
-  Judgement result = tester.hasFault() ? tester.fault() : weigh(tester, proof);
+  Judgement result = tester.hasFault() ? tester.fault(options.shrinks) : weigh(tester, proof);
   result.inputsTried = tester.evidence().agreed + (tester.hasFault() ? 1 : 0);
   result.undefinedOutputs = tester.evidence().undefinedOutputs;
   return result;

@@ -13,6 +13,10 @@ struct OracleOptions {
   bool prove = true;
   /// How many inputs each pair is tested on.
   std::uint32_t inputs = 64;
+  /// Inputs to try before those. One that does not fit the programs is passed over.
+  std::vector<Input> knownInputs;
+  /// Whether a counterexample is made as small as it can be.
+  bool shrinks = true;
   ProverOptions prover;
 };
 

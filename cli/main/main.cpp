@@ -101,8 +101,7 @@ void addLimits(CLI::App& app, fuzz::CheckSettings& settings) {
                            settings.memoryMegabytes, 1);
 }
 
-void addProving(CLI::App& app, CheckingOptions& options) {
-  oracle::OracleOptions& oracle = options.settings.oracle;
+void addProving(CLI::App& app, oracle::OracleOptions& oracle) {
   CLI::Option* noProve = addFlag(app, "--no-prove", "Only test", oracle.prove, false);
   addNumber<std::uint32_t>(app, "--loop-bound", "N",
                            fmt::format("Unroll a loop this often if nothing else settles it ({})",
@@ -116,6 +115,9 @@ void addProving(CLI::App& app, CheckingOptions& options) {
       ->excludes(noProve);
   addText(app, "--dump-smt", "DIR", "Also write each solver query here", oracle.prover.dumpSmt)
       ->excludes(noProve);
+}
+
+void addPolicy(CLI::App& app, CheckingOptions& options) {
   addChoice(app, "--require", {"proved"}, "Do not accept `bounded` and `tested`",
             [&options](std::size_t) { options.policy.requireProof = true; });
   addList(app, "--allow", "VERDICTS", "Accept these too, such as unsupported,vacuous",
@@ -130,8 +132,7 @@ void addProving(CLI::App& app, CheckingOptions& options) {
           });
 }
 
-void addChecking(CLI::App& app, CheckingOptions& options, const std::string& passesHelp) {
-  fuzz::CheckSettings& settings = options.settings;
+void addCompiler(CLI::App& app, fuzz::CheckSettings& settings, const std::string& passesHelp) {
   const std::vector<std::string> compilers = {std::string(fuzz::Builtin::kName),
                                               std::string(fuzz::SpirvOpt::kName)};
   addChoice(
@@ -141,12 +142,22 @@ void addChecking(CLI::App& app, CheckingOptions& options, const std::string& pas
           settings.compiler.exe);
   addPasses(app, passesHelp, settings.compiler.passes);
   addLimits(app, settings);
-  addProving(app, options);
   addText(app, "--target-env", "ENV", "The rules for spirv-val, such as vulkan1.2",
           settings.validator.targetEnv);
   addOption(app, "--val-flag", "FLAG", "A flag for spirv-val, such as --scalar-block-layout",
             [&settings](const std::string& flag) { settings.validator.flags.push_back(flag); })
       ->take_all();
+}
+
+void addChecking(CLI::App& app, CheckingOptions& options, const std::string& passesHelp) {
+  addCompiler(app, options.settings, passesHelp);
+  addProving(app, options.settings.oracle);
+  addPolicy(app, options);
+  addFlag(app, "--no-reduce", "Save faults as they were found", options.reduces, false);
+  addNumber<std::uint32_t>(
+      app, "--max-output", "MB",
+      fmt::format("Save no new finding once --out holds this much ({})", options.mostMegabytes),
+      options.mostMegabytes, 0);
   addNumber<std::uint32_t>(app, "--jobs", "N",
                            fmt::format("Check this many programs at once ({})", options.jobs),
                            options.jobs, 1, 1024);
@@ -206,6 +217,46 @@ CLI::App* addFuzz(CLI::App& parent, FuzzOptions& options) {
   addChecking(app, options, "The passes (a random order for built-in ones; O for spirv-opt)");
   options.out = "findings";
   addText(app, "--out", "DIR", "Save each distinct fault in a folder here (findings)", options.out);
+  return &app;
+}
+
+CLI::App* addReduce(CLI::App& parent, ReduceOptions& options) {
+  CLI::App& app = *parent.add_subcommand("reduce", "Shrink a fault's program, passes and input");
+  addText(app, "FILE|FINDING", "", "IR text, SPIR-V, its assembly, or a finding", options.path)
+      ->required();
+  addText(app, "-o", "FINDING", "The folder to write (findings/ID, or the finding's own)",
+          options.out);
+  addNumber<double>(app, "--time", "SECONDS", "Stop after this long", options.seconds, 0, 1e9);
+  addCompiler(app, options.settings, "The passes (a finding's own, else as for check)");
+  addProving(app, options.settings.oracle);
+  addJson(app, options.json);
+  app.footer("Flags after `--` go to spirv-opt.\n"
+             "Exit: 0 a finding was written, 2 a bad file or bad usage, 3 no fault showed.");
+  return &app;
+}
+
+CLI::App* addRepro(CLI::App& parent, ReproOptions& options) {
+  CLI::App& app = *parent.add_subcommand("repro", "Tell whether a compiler has a finding's fault");
+  addText(app, "FINDING|ENGINE_INPUT", "", "A finding, or a raw input of libFuzzer or AFL++",
+          options.path)
+      ->required();
+  addCompiler(app, options.settings, "The passes (the finding's own)");
+  addFlag(app, "--no-prove", "Only test", options.settings.oracle.prove, false);
+  addJson(app, options.json);
+  app.footer("Flags after `--` go to spirv-opt.\n"
+             "Exit: 1 the fault is there, 0 it is gone, 125 cannot tell, 2 bad usage.");
+  return &app;
+}
+
+CLI::App* addReport(CLI::App& parent, ReportOptions& options) {
+  CLI::App& app = *parent.add_subcommand("report", "Write findings and progress as one HTML page");
+  addOption(app, "DIR", "", "A campaign's output folder, or one finding",
+            [&options](const std::string& path) { options.folders.push_back(path); })
+      ->expected(1, -1)
+      ->allow_extra_args()
+      ->required();
+  addText(app, "-o", "PATH", "The file to write (report.html)", options.out);
+  addJson(app, options.json);
   return &app;
 }
 
@@ -296,11 +347,17 @@ int dispatch(std::vector<std::string> arguments) {
   app.require_subcommand(1, 1);
   CheckOptions checkOptions;
   FuzzOptions fuzzOptions;
+  ReduceOptions reduceOptions;
+  ReproOptions reproOptions;
+  ReportOptions reportOptions;
   GenOptions genOptions;
   OptOptions optOptions;
   RunOptions runOptions;
   const CLI::App* checkApp = addCheck(app, checkOptions);
   const CLI::App* fuzzApp = addFuzz(app, fuzzOptions);
+  const CLI::App* reduceApp = addReduce(app, reduceOptions);
+  const CLI::App* reproApp = addRepro(app, reproOptions);
+  const CLI::App* reportApp = addReport(app, reportOptions);
   const CLI::App* genApp = addGen(app, genOptions);
   const CLI::App* optApp = addOpt(app, optOptions);
   addRun(app, runOptions);
@@ -314,7 +371,11 @@ int dispatch(std::vector<std::string> arguments) {
   checkOptions.settings.compiler.flags = fuzzOptions.settings.compiler.flags = compilerFlags;
   if (checkApp->parsed()) return checkCommand(checkOptions);
   if (fuzzApp->parsed()) return fuzzCommand(fuzzOptions);
-  if (!compilerFlags.empty()) throw fuzz::UsageError("only check and fuzz take flags after `--`");
+  reduceOptions.settings.compiler.flags = reproOptions.settings.compiler.flags = compilerFlags;
+  if (reduceApp->parsed()) return reduceCommand(reduceOptions);
+  if (reproApp->parsed()) return reproCommand(reproOptions);
+  if (!compilerFlags.empty()) throw fuzz::UsageError("this command takes no flags after `--`");
+  if (reportApp->parsed()) return reportCommand(reportOptions);
   if (genApp->parsed()) return genCommand(genOptions);
   return optApp->parsed() ? optCommand(optOptions) : runCommand(runOptions);
 }

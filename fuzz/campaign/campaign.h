@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "passproof/fuzz/campaign/findings.h"
 #include "passproof/fuzz/campaign/tally.h"
 #include "passproof/fuzz/check/checker.h"
+#include "passproof/fuzz/findings/findings.h"
 
 namespace passproof::fuzz {
 
@@ -13,6 +13,8 @@ struct Summary {
   Tally tally;
   std::vector<Finding> findings;
   double seconds = 0;
+  /// The part of those that went on rerunning, reducing and saving faults.
+  double secondsReducing = 0;
   /// For a campaign.
   std::optional<std::uint64_t> seed;
   std::optional<CompilerInfo> compiler;

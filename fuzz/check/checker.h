@@ -41,6 +41,8 @@ public:
   [[nodiscard]] const CheckSettings& settings() const { return settings_; }
   /// The compiler that a program of this format goes to.
   Compiler& compilerFor(Format format);
+  /// The tools that read what that compiler writes.
+  const SpirvTools& toolsFor(Format format) { return routeFor(format).tools; }
 
   Result comparePair(const std::string& beforePath, const std::string& afterPath);
   /// Runs the chosen passes, or else the compiler's default ones, and checks each.

@@ -1,6 +1,7 @@
 #include "passproof/fuzz/compilers/builtin.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -41,7 +42,8 @@ CompilerInfo Builtin::info() const {
 }
 
 void Builtin::start() {
-  worker_ = std::make_unique<Child>(std::vector{path_}, Limits{.cpuSeconds = 5});
+  worker_ = std::make_unique<Child>(std::vector{path_},
+                                    Limits{.cpuSeconds = 5, .symbolizes = symbolizes_});
   unread_.clear();
   while (unread_.size() < kWorkerGreeting.size() && worker_->read(unread_)) {
   }
@@ -63,6 +65,8 @@ void Builtin::start() {
 }
 
 void Builtin::beginTask(const Limits& limits) {
+  // Sanitizers read their options as the worker starts.
+  if (std::exchange(symbolizes_, limits.symbolizes) != limits.symbolizes) worker_.reset();
   if (!worker_) start();
   worker_->beginTask(limits);
 }

@@ -50,6 +50,7 @@ private:
   std::vector<PassInfo> offered_;
   std::unique_ptr<Child> worker_;
   std::string unread_;
+  bool symbolizes_ = true;
 };
 
 /// Makes `passes` end with `lower` and `emit`.

@@ -57,11 +57,6 @@ bool runsPasses(std::string_view flag) {
   return flag.starts_with('-') && !startsWithAny(flag, kOptionFlags);
 }
 
-std::string flagForPass(const std::string& pass) {
-  if (pass.starts_with('-')) return pass;
-  return (pass.starts_with('O') ? "-" : "--") + pass;
-}
-
 /// Printed names are not always flags. So where each flag is one pass, steps go by their flags.
 void nameByFlags(Compilation& compilation, const std::vector<std::string>& flags) {
   PassList names;
@@ -114,6 +109,11 @@ bool blamesFlags(std::string_view log) {
 }
 
 } // namespace
+
+std::string flagForPass(const std::string& pass) {
+  if (pass.starts_with('-')) return pass;
+  return (pass.starts_with('O') ? "-" : "--") + pass;
+}
 
 SpirvOpt::SpirvOpt(const std::string& exe, std::vector<std::string> flags)
     : info_{.name = std::string(kName), .path = exe, .flags = std::move(flags)} {

@@ -27,4 +27,7 @@ private:
   std::string program_;
 };
 
+/// As spirv-opt's command line spells a name that `-p` takes.
+std::string flagForPass(const std::string& pass);
+
 } // namespace passproof::fuzz

@@ -8,6 +8,7 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -51,8 +52,29 @@ struct Redirection {
   int to;
 };
 
+std::vector<std::string> environmentUnder(const Limits& limits) {
+  std::vector<std::string> settings;
+  for (char** setting = environ; *setting != nullptr; ++setting) settings.emplace_back(*setting);
+  if (limits.symbolizes) return settings;
+  for (const std::string start : {"ASAN_OPTIONS=", "UBSAN_OPTIONS="}) {
+    auto given = std::find_if(settings.begin(), settings.end(),
+                              [&](const std::string& one) { return one.starts_with(start); });
+    if (given == settings.end()) given = settings.insert(given, start);
+    *given += ":symbolize=0";
+  }
+  return settings;
+}
+
+std::vector<char*> nullEnded(const std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
 /// Starts `command` as the leader of a new process group, with every signal in its default state.
-pid_t spawnGroup(const std::vector<std::string>& command,
+pid_t spawnGroup(const std::vector<std::string>& command, const Limits& limits,
                  std::initializer_list<Redirection> redirections) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -69,12 +91,11 @@ pid_t spawnGroup(const std::vector<std::string>& command,
   posix_spawnattr_setflags(&attributes,
                            POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
-  std::vector<char*> words;
-  words.reserve(command.size() + 1);
-  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
+  const std::vector<char*> words = nullEnded(command);
+  const std::vector<std::string> environment = environmentUnder(limits);
   pid_t id = 0;
-  const int error = posix_spawn(&id, words[0], &actions, &attributes, words.data(), environ);
+  const int error = posix_spawn(&id, words[0], &actions, &attributes, words.data(),
+                                nullEnded(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) {
@@ -121,10 +142,11 @@ Child::Child(const std::vector<std::string>& command, const Limits& limits, Stre
   Channel errors = makePipe();
   Channel lifeline = makePipe();
   const Descriptor& errorWriter = streams == Streams::Merged ? output.writer : errors.writer;
-  id_ = spawnGroup(command, {{input.reader.number(), STDIN_FILENO},
-                             {output.writer.number(), STDOUT_FILENO},
-                             {errorWriter.number(), STDERR_FILENO},
-                             {lifeline.reader.number(), kLifelineNumber}});
+  id_ = spawnGroup(command, limits,
+                   {{input.reader.number(), STDIN_FILENO},
+                    {output.writer.number(), STDOUT_FILENO},
+                    {errorWriter.number(), STDERR_FILENO},
+                    {lifeline.reader.number(), kLifelineNumber}});
   killOnHangUp(lifeline.reader, id_);
   limitFiles(id_, limits);
   input_ = std::move(input.writer);

@@ -56,6 +56,17 @@ void writeFile(const std::string& path, std::string_view bytes) {
   }
 }
 
+void replaceFile(const std::string& path, std::string_view bytes) {
+  const std::string draft = path + ".new";
+  try {
+    writeFile(draft, bytes);
+    if (std::rename(draft.c_str(), path.c_str()) != 0) failOnFile("write", path);
+  } catch (const ir::Error&) {
+    unlink(draft.c_str());
+    throw;
+  }
+}
+
 void makeFolder(const std::string& path) {
   std::error_code error;
   fs::create_directories(path, error);
@@ -84,6 +95,8 @@ void ScratchFolder::moveTo(const std::string& target) {
   std::error_code ignored;
   fs::permissions(path_, fs::status(fs::path(path_).parent_path(), ignored).permissions(), ignored);
   if (std::rename(path_.c_str(), target.c_str()) == 0) return;
+  // The old folder then has this one's name, and is removed in its place.
+  if (renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) == 0) return;
   fs::remove_all(target, ignored);
   if (std::rename(path_.c_str(), target.c_str()) != 0) failOnFile("write", target);
 }

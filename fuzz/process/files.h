@@ -12,6 +12,8 @@ namespace passproof::fuzz {
 std::string readFile(const std::string& path);
 /// `-` is standard output.
 void writeFile(const std::string& path, std::string_view bytes);
+/// Whatever happens, the file has its old bytes or all of the new ones.
+void replaceFile(const std::string& path, std::string_view bytes);
 /// Makes the folders above it too.
 void makeFolder(const std::string& path);
 

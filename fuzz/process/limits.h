@@ -11,6 +11,8 @@ struct Limits {
   /// Resident memory. Address space is no measure, since AddressSanitizer reserves terabytes.
   std::uint64_t memoryMegabytes = 2048;
   std::uint64_t outputBytes = std::uint64_t{1} << 30U;
+  /// Whether a sanitizer may spend time on naming the functions in its report.
+  bool symbolizes = true;
 };
 
 } // namespace passproof::fuzz

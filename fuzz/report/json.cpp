@@ -138,6 +138,7 @@ std::string toJson(const Summary& summary) {
   Json object = objectOfType("summary");
   object["programs"] = summary.tally.programs;
   object["seconds"] = summary.seconds;
+  object["seconds_reducing"] = summary.secondsReducing;
   if (summary.seed) object["seed"] = *summary.seed;
   if (summary.compiler) object["compiler"] = jsonOf(*summary.compiler);
   object["verdicts"] = jsonOf(summary.tally.verdicts);
@@ -158,11 +159,9 @@ std::string toJson(const Summary& summary) {
   }
   object["findings"] = Json::array();
   for (const Finding& finding : summary.findings) {
-    Json entry = {{"id", finding.id},
-                  {"verdict", oracle::nameOf(finding.verdict)},
-                  {"pass", finding.pass},
-                  {"count", finding.count},
-                  {"known", false}};
+    Json entry = {{"id", finding.id},       {"verdict", oracle::nameOf(finding.verdict)},
+                  {"pass", finding.pass},   {"count", finding.count},
+                  {"known", finding.known}, {"flaky", finding.flaky}};
     putText(entry, "path", finding.path);
     object["findings"].push_back(std::move(entry));
   }

@@ -109,40 +109,6 @@ std::string showCompiler(const CompilerInfo& compiler) {
   return fmt::format("{} {} ({})", compiler.name, compiler.version, compiler.path);
 }
 
-std::string commandFor(const Result& result, const CheckSettings& settings) {
-  std::vector<std::string> words = {"passproof", "check", result.file};
-  const auto add = [&](std::initializer_list<std::string> more) {
-    words.insert(words.end(), more);
-  };
-  if (result.compiler) {
-    add({"--compiler", result.compiler->name});
-    if (result.compiler->name != Builtin::kName || !settings.compiler.exe.empty()) {
-      add({"--exe", result.compiler->path});
-    }
-    if (!result.passes.empty()) add({"-p", join(result.passes, ",")});
-  } else {
-    add({result.afterFile});
-  }
-  if (settings.cpuSeconds) add({"--timeout", fmt::format("{:g}", *settings.cpuSeconds)});
-  if (settings.memoryMegabytes) add({"--memory", std::to_string(*settings.memoryMegabytes)});
-  if (!settings.validator.targetEnv.empty()) add({"--target-env", settings.validator.targetEnv});
-  for (const std::string& flag : settings.validator.flags) add({"--val-flag=" + flag});
-  const oracle::ProverOptions& prover = settings.oracle.prover;
-  if (prover.loopBound != oracle::ProverOptions().loopBound) {
-    add({"--loop-bound", std::to_string(prover.loopBound)});
-  }
-  if (prover.solverBudget != oracle::ProverOptions().solverBudget) {
-    add({"--solver-budget", std::to_string(prover.solverBudget)});
-  }
-  if (!settings.oracle.prove) add({"--no-prove"});
-  if (result.compiler && !result.compiler->flags.empty()) {
-    add({"--"});
-    words.insert(words.end(), result.compiler->flags.begin(), result.compiler->flags.end());
-  }
-  for (std::string& word : words) word = shellWord(word);
-  return join(words, " ");
-}
-
 std::string showPassTable(const Tally& tally) {
   if (tally.passes.empty()) return {};
   std::size_t width = 4;
@@ -183,6 +149,41 @@ std::string showShortfalls(std::vector<Shortfall> shortfalls) {
 }
 
 } // namespace
+
+std::string commandFor(const std::string& command, const Result& result,
+                       const CheckSettings& settings) {
+  std::vector<std::string> words = {"passproof", command, result.file};
+  const auto add = [&](std::initializer_list<std::string> more) {
+    words.insert(words.end(), more);
+  };
+  if (result.compiler) {
+    add({"--compiler", result.compiler->name});
+    if (result.compiler->name != Builtin::kName || !settings.compiler.exe.empty()) {
+      add({"--exe", result.compiler->path});
+    }
+    if (!result.passes.empty()) add({"-p", join(result.passes, ",")});
+  } else {
+    add({result.afterFile});
+  }
+  if (settings.cpuSeconds) add({"--timeout", fmt::format("{:g}", *settings.cpuSeconds)});
+  if (settings.memoryMegabytes) add({"--memory", std::to_string(*settings.memoryMegabytes)});
+  if (!settings.validator.targetEnv.empty()) add({"--target-env", settings.validator.targetEnv});
+  for (const std::string& flag : settings.validator.flags) add({"--val-flag=" + flag});
+  const oracle::ProverOptions& prover = settings.oracle.prover;
+  if (prover.loopBound != oracle::ProverOptions().loopBound) {
+    add({"--loop-bound", std::to_string(prover.loopBound)});
+  }
+  if (prover.solverBudget != oracle::ProverOptions().solverBudget) {
+    add({"--solver-budget", std::to_string(prover.solverBudget)});
+  }
+  if (!settings.oracle.prove) add({"--no-prove"});
+  if (result.compiler && !result.compiler->flags.empty()) {
+    add({"--"});
+    words.insert(words.end(), result.compiler->flags.begin(), result.compiler->flags.end());
+  }
+  for (std::string& word : words) word = shellWord(word);
+  return join(words, " ");
+}
 
 std::string labelOf(const std::string& key) {
   return !key.empty() && std::isdigit(static_cast<unsigned char>(key[0])) != 0 ? "buffer " + key
@@ -229,7 +230,24 @@ std::string describe(const Result& result) {
 
 std::string describe(const Result& result, const CheckSettings& settings) {
   if (!oracle::isFault(result.verdict())) return describe(result);
-  return describe(result) + "  repeat it: " + printable(commandFor(result, settings)) + "\n";
+  const std::string next = result.compiler
+                               ? "  shrink it: " + commandFor("reduce", result, settings)
+                               : "  repeat it: " + commandFor("check", result, settings);
+  return describe(result) + printable(next) + "\n";
+}
+
+std::string describe(const Result& result, const CheckSettings& settings, const Finding& finding) {
+  std::string text = describe(result);
+  if (finding.flaky) text += row("note", "the fault did not show each time that it was run");
+  if (finding.path.empty()) return text;
+  text += row("finding", finding.path);
+  if (!result.compiler) return text;
+  // A finding holds every setting but this one.
+  std::string arguments = shellWord(finding.path);
+  if (!settings.compiler.exe.empty()) arguments += " --exe " + shellWord(settings.compiler.exe);
+  text += printable("  repeat it: passproof repro " + arguments) + "\n";
+  return finding.reduced ? text
+                         : text + printable("  shrink it: passproof reduce " + arguments) + "\n";
 }
 
 std::string describe(const VerdictCounts& counts) {
@@ -244,8 +262,9 @@ std::string describe(const Summary& summary) {
   std::string text = showPassTable(summary.tally) + showShortfalls(summary.tally.shortfalls);
   if (!summary.findings.empty()) text += "\nfaults\n";
   for (const Finding& finding : summary.findings) {
-    text += fmt::format("{:>8} {} in {}{}\n", finding.count, oracle::nameOf(finding.verdict),
-                        finding.pass, finding.path.empty() ? "" : ": " + finding.path);
+    text += fmt::format("{:>8} {} in {}{}{}\n", finding.count, oracle::nameOf(finding.verdict),
+                        finding.pass, finding.flaky ? " (flaky)" : "",
+                        finding.path.empty() ? "" : ": " + finding.path);
   }
   text +=
       fmt::format("\n{} in {:.1f} s", counted(summary.tally.programs, "program"), summary.seconds);

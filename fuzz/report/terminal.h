@@ -13,8 +13,14 @@ std::string headline(const Result& result);
 
 /// The headline and the evidence, each line ended.
 std::string describe(const Result& result);
-/// The same and, for a fault, a command that shows it again under these settings.
+/// The same and, for a fault, the command that shrinks it under these settings.
 std::string describe(const Result& result, const CheckSettings& settings);
+/// The same for the fault of a finding, with the commands that take its folder.
+std::string describe(const Result& result, const CheckSettings& settings, const Finding& finding);
+
+/// A `check` or `reduce` of a fault's file, to paste into a shell.
+std::string commandFor(const std::string& command, const Result& result,
+                       const CheckSettings& settings);
 
 std::string describe(const Summary& summary);
 

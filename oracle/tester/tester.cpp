@@ -143,7 +143,8 @@ void Tester::countOutputs(const Observation& before) {
   evidence_.fewestRounds = std::min(evidence_.fewestRounds, before.longestLoop);
 }
 
-Judgement Tester::fault() {
+Judgement Tester::fault(bool shrinks) {
+  if (!shrinks) return worst_->judgement;
   const Input input = shrink(trial_, worst_->judgement.counterexample->input, worst_->fuel);
   const Outcome outcome = trial_.run(input, worst_->fuel);
   // Other spec constants make the code afresh, and undefined bits may then take other values.

@@ -39,8 +39,8 @@ public:
   void replay(const std::vector<Input>& inputs);
 
   [[nodiscard]] bool hasFault() const { return worst_.has_value(); }
-  /// The most telling fault found, shrunk and replayed once more.
-  Judgement fault();
+  /// The most telling fault found, with `shrinks` shrunk and replayed once more.
+  Judgement fault(bool shrinks = true);
   /// Why `before` did not end on the first input where it did not; else empty.
   [[nodiscard]] std::string firstFailure() const;
 

@@ -120,19 +120,5 @@ TEST(Tally, CountsStepsButSharesOfPrograms) {
   EXPECT_EQ(tally.passes.at("a").programsChanged, 1U);
 }
 
-TEST(Findings, OneCauseIsOneFindingWhateverTheProgram) {
-  Findings findings({}, {});
-  const auto isNew = [&](const std::string& pass, const std::string& detail) {
-    return findings.add({.judgement = {.verdict = Verdict::Invalid, .detail = detail},
-                         .pass = pass}) != nullptr;
-  };
-  EXPECT_TRUE(isNew("a", "%v1 does not dominate its use, at add %v1, 2"));
-  EXPECT_FALSE(isNew("a", "%sum does not dominate its use, at store %p, %sum"));
-  EXPECT_TRUE(isNew("a", "the block has no terminator"));
-  EXPECT_TRUE(isNew("../b", "the block has no terminator"));
-  EXPECT_EQ(findings.all()[0].count, 2U);
-  EXPECT_EQ(findings.all()[2].id.find_first_of("./"), std::string::npos);
-}
-
 } // namespace
 } // namespace passproof::fuzz

@@ -1,0 +1,167 @@
+#include "passproof/fuzz/findings/replay.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "passproof/fuzz/check/pipeline.h"
+#include "passproof/fuzz/reduce/probe.h"
+#include "passproof/fuzz/text.h"
+
+namespace passproof::fuzz {
+namespace {
+
+using oracle::Verdict;
+
+/// Makes one step of all that came before any failure.
+void keepFinalOutput(Compilation& compilation, const Program& input, const PassList& passes) {
+  std::vector<Snapshot>& snapshots = compilation.snapshots;
+  Snapshot whole{.pass = join(passes, "+"),
+                 .state = Snapshot::State::Changed,
+                 .program = outputOf(compilation, input),
+                 .changesMeaning =
+                     std::any_of(snapshots.begin(), snapshots.end(),
+                                 [](const Snapshot& one) { return one.changesMeaning; })};
+  snapshots.clear();
+  if (!compilation.failure) snapshots.push_back(std::move(whole));
+  compilation.plannedSteps = 1;
+}
+
+Result judgeFinalOutput(Checker& checker, const Result& fault, const Program& stored,
+                        const PassList& passes) {
+  Compiler& compiler = checker.compilerFor(stored.format);
+  if ((compiler.inputFormat() == Format::Ir) != (stored.format == Format::Ir)) {
+    return checker.check(fault.file, stored, passes);
+  }
+  const Program program = asCompilerInput(checker, stored);
+  Reader reader(checker.toolsFor(program.format), checker.settings().validator);
+  Reading first = reader.readFirst(program, fault.file);
+  if (!first.valid) return {.file = fault.file, .judgement = first.problem};
+  Compilation compilation =
+      compilePatiently(compiler, program, passes, checker.settings().limitsFor(compiler));
+  keepFinalOutput(compilation, program, passes);
+  oracle::OracleOptions options = checker.settings().oracle;
+  if (fault.judgement.counterexample) options.knownInputs = {fault.judgement.counterexample->input};
+  // The stored input settles a stored fault, so a proof could only find some other one.
+  options.prove = options.prove && options.knownInputs.empty() &&
+                  kindOf(fault.judgement) == FaultKind::WrongResult;
+  oracle::Oracle oracle(std::move(options));
+  Result result = judgePipeline(program, std::move(first), compilation, reader, oracle);
+  result.file = fault.file;
+  result.compiler = compiler.info();
+  result.passes = passes;
+  return result;
+}
+
+Replayed weigh(FaultKind kind, Result result) {
+  const Verdict verdict = result.verdict();
+  Replayed replayed;
+  if (oracle::isFault(verdict)) {
+    if (kindOf(result.judgement) == kind) replayed.presence = Presence::Present;
+    if (kindOf(result.judgement) != kind) replayed.note = "a fault of another kind is in the way";
+  } else {
+    // Only a wrong result needs the output to be understood.
+    const bool gaveValidOutput =
+        !result.steps.empty() &&
+        (verdict == Verdict::Vacuous || result.judgement.reason == "import" ||
+         result.judgement.reason == "interpreter");
+    const bool isGone =
+        verdict <= Verdict::Tested || (gaveValidOutput && kind != FaultKind::WrongResult);
+    if (isGone) replayed.presence = Presence::Gone;
+    if (!isGone) replayed.note = "the compiler's output could not be judged";
+  }
+  replayed.result = std::move(result);
+  return replayed;
+}
+
+/// Throws `UsageError` for a pass that the compiler does not know.
+Replayed replayOn(Checker& checker, const StoredFinding& finding, const Program& program,
+                  const PassList& passes) {
+  constexpr unsigned kTriesIfFlaky = 10;
+  Replayed replayed;
+  for (unsigned tries = finding.flaky ? kTriesIfFlaky : 1;
+       tries != 0 && replayed.presence != Presence::Present; --tries) {
+    replayed =
+        weigh(finding.signature.kind, judgeFinalOutput(checker, finding.fault, program, passes));
+  }
+  return replayed;
+}
+
+/// The pipeline that first showed the fault can settle it. The default one can only confirm it.
+Replayed replayWithoutItsPass(Checker& checker, const StoredFinding& finding,
+                              const std::string& complaint) {
+  const Program& reduced = *finding.fault.original;
+  const Program& original = finding.original ? *finding.original : reduced;
+  const PassList usual = checker.compilerFor(reduced.format).defaultPasses();
+  for (const PassList& passes : {finding.originalPasses, usual}) {
+    if (passes.empty()) continue;
+    try {
+      Replayed replayed = replayOn(checker, finding, reduced, passes);
+      if (replayed.presence != Presence::Present) {
+        replayed = replayOn(checker, finding, original, passes);
+      }
+      const bool settles =
+          replayed.presence == Presence::Present ||
+          (replayed.presence == Presence::Gone && passes == finding.originalPasses);
+      if (!settles) continue;
+      replayed.note = fmt::format("this compiler has no `{}`, so `{}` was run",
+                                  join(finding.fault.passes, ","), join(passes, ","));
+      return replayed;
+    } catch (const UsageError&) {
+      continue;
+    }
+  }
+  return {.note = complaint + "\ngive the pass's name in this version with -p"};
+}
+
+} // namespace
+
+CheckSettings settingsFor(const StoredFinding& finding, CheckSettings given) {
+  if (const std::optional<CompilerInfo>& compiler = finding.fault.compiler) {
+    if (given.compiler.name.empty()) given.compiler.name = compiler->name;
+    if (given.compiler.flags.empty() && given.compiler.name == compiler->name) {
+      given.compiler.flags = compiler->flags;
+    }
+  }
+  if (!given.cpuSeconds) given.cpuSeconds = finding.cpuSeconds;
+  if (!given.memoryMegabytes) given.memoryMegabytes = finding.memoryMegabytes;
+  if (finding.fault.validator && given.validator == oracle::ValidatorSettings()) {
+    given.validator = finding.fault.validator->settings;
+  }
+  return given;
+}
+
+Replayed replay(Checker& checker, const StoredFinding& finding, const PassList& passes) {
+  const Result& fault = finding.fault;
+  if (!fault.original && passes.empty()) {
+    return {.note = "it came from a pair of files; name the passes to run with -p"};
+  }
+  try {
+    const Program& program = fault.original ? *fault.original : *fault.before;
+    checker.compilerFor(program.format);
+    try {
+      return replayOn(checker, finding, program, passes.empty() ? fault.passes : passes);
+    } catch (const UsageError& error) {
+      if (!passes.empty()) throw;
+      return replayWithoutItsPass(checker, finding, error.what());
+    }
+  } catch (const UsageError& error) {
+    return {.note = error.what()};
+  } catch (const ir::Error& error) {
+    return {.note = error.what()};
+  }
+}
+
+std::optional<StoredFinding> refreshed(Checker& checker, StoredFinding finding) {
+  if (!finding.fault.original) return std::nullopt;
+  const Program program = asCompilerInput(checker, *finding.fault.original);
+  std::optional<Result> now =
+      Probe(checker, finding.fault, program).run(program, finding.fault.passes, Probe::Care::Full);
+  if (!now) return std::nullopt;
+  now->file = finding.fault.file;
+  finding.fault = std::move(*now);
+  finding.signature = signatureOf(finding.fault);
+  return finding;
+}
+
+} // namespace passproof::fuzz

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <memory>
+
+#include "passproof/fuzz/compilers/compiler.h"
+
+namespace passproof::fuzz {
+
+/// Every step of a reduction lowers this, so it ends.
+struct Size {
+  std::size_t instructions = 0;
+  /// How much there is to read, beyond that.
+  std::size_t weight = 0;
+
+  auto operator<=>(const Size&) const = default;
+};
+
+struct Candidate {
+  Program program;
+  Size size;
+};
+
+/// Some of the edits that one transformation offers.
+struct EditRange {
+  std::size_t transformation = 0;
+  std::size_t first = 0;
+  std::size_t count = 1;
+  /// Also take out whatever the edits leave unused.
+  bool sweeps = true;
+};
+
+/// A valid program, and the small edits that might simplify it. An edit need not keep its meaning,
+/// or even leave it valid: the probe sees to that.
+class Form {
+public:
+  Form() = default;
+  Form(const Form&) = delete;
+  Form& operator=(const Form&) = delete;
+  virtual ~Form() = default;
+
+  [[nodiscard]] virtual Size size() const = 0;
+  /// They go from coarse to fine.
+  [[nodiscard]] virtual std::size_t transformationCount() const = 0;
+  /// Whether many of its edits are likely to succeed together.
+  [[nodiscard]] virtual bool worksInBulk(std::size_t transformation) const = 0;
+  [[nodiscard]] virtual std::size_t editCount(std::size_t transformation) const = 0;
+  /// An edited copy. Throws `ir::Error` if the edits cannot be made.
+  [[nodiscard]] virtual Candidate edited(const EditRange& range) const = 0;
+  /// Lists of the compiler's own passes that often make such a program smaller.
+  [[nodiscard]] virtual std::vector<PassList> helpfulPasses() const = 0;
+};
+
+// These take IR text and a SPIR-V binary. They throw `ir::Error`.
+std::unique_ptr<Form> makeIrForm(const Program& program);
+std::unique_ptr<Form> makeSpirvForm(const Program& program);
+
+inline std::unique_ptr<Form> makeForm(const Program& program) {
+  return program.format == Format::Ir ? makeIrForm(program) : makeSpirvForm(program);
+}
+
+} // namespace passproof::fuzz

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "passproof/ir/spirv/reader.h"
+
+// SPIR-V is reduced on its own instructions, because a fault often depends on a spelling that
+// importing and emitting it would lose.
+
+namespace passproof::fuzz::spirv_edits {
+
+using Id = ir::spirv::Id;
+using Words = std::vector<std::uint32_t>;
+
+struct Instruction {
+  spv::Op op = spv::Op::OpNop;
+  Id type = 0;
+  Id result = 0;
+  /// The words after those two.
+  Words operands;
+  /// Which of them are ids.
+  std::vector<std::size_t> idSlots;
+  /// It is newer than the linked grammar, so any of its words may be an id, and none is changed.
+  bool opaque = false;
+  bool erased = false;
+
+  /// One whose operands are all ids.
+  static Instruction over(spv::Op op, Id type, Id result, Words ids);
+
+  [[nodiscard]] bool is(spv::Op other) const { return op == other && !erased; }
+  [[nodiscard]] Words ids() const;
+  /// It only says something about its first operand, and goes when that does.
+  [[nodiscard]] bool isAnnotation() const;
+  [[nodiscard]] bool isTerminator() const;
+  void dropOperands(std::size_t first, std::size_t count);
+};
+
+/// A list of instructions whose indices stay as they are while it is edited.
+class Module {
+public:
+  /// Throws `ir::Error`.
+  explicit Module(std::span<const std::uint32_t> words);
+
+  /// Erased ones too, and at the end the declarations that were added.
+  std::deque<Instruction> all;
+
+  [[nodiscard]] bool isInFunction(std::size_t index) const {
+    return index >= firstFunction_ && index < firstAdded_;
+  }
+  /// An `OpNop` if there is none.
+  [[nodiscard]] const Instruction& definition(Id id) const;
+  [[nodiscard]] std::size_t indexOf(Id id) const;
+  /// As it was before any edit.
+  [[nodiscard]] bool wasUsed(Id id) const { return used_.contains(id); }
+  /// The nearest index up to this one that holds `op`.
+  [[nodiscard]] std::size_t enclosing(std::size_t index, spv::Op op) const;
+
+  /// Finds or adds a type or constant.
+  Id declare(Instruction declaration);
+  [[nodiscard]] bool hasConstants(Id type) const;
+  [[nodiscard]] bool isScalar(Id type) const;
+  /// Only a scalar can be anything but 0.
+  Id constant(Id type, bool isOne);
+  /// Erases an instruction. Its users get `replacement`, or zero if that is 0, in `finish`.
+  void replace(std::size_t index, Id replacement);
+  /// Moves the instructions from `first` up to `end` to an earlier place. This does change indices.
+  void moveBack(std::size_t first, std::size_t end, std::size_t place);
+
+  /// Ends the edits. With `sweeps`, erases what they left unused.
+  void finish(bool sweeps);
+  /// Numbers the ids afresh, in order, unless some are not known to be ids.
+  void renumber();
+  [[nodiscard]] Words words() const;
+
+private:
+  [[nodiscard]] Words needsOf(const Instruction& instruction) const;
+  void applyReplacements();
+  void sweep();
+  void dropStaleMentions();
+
+  Words header_;
+  std::size_t firstFunction_ = 0;
+  std::size_t firstAdded_ = 0;
+  std::unordered_map<Id, std::size_t> definitions_;
+  std::unordered_set<Id> used_;
+  std::unordered_map<Id, Id> replacements_;
+  Instruction none_;
+};
+
+/// One way to make a module simpler. To add one, write these two functions and list them in
+/// form.cpp.
+struct Transformation {
+  /// How many edits it offers at the instruction with this index, which is not erased.
+  std::size_t (*offers)(const Module& module, std::size_t index);
+  void (*apply)(Module& module, std::size_t index, std::size_t choice);
+  bool inBulk = false;
+};
+
+// values.cpp
+extern const Transformation kDeleteDebugInfo;
+extern const Transformation kDeleteUnused;
+extern const Transformation kDeleteEffect;
+extern const Transformation kDeleteSetting;
+extern const Transformation kZeroValue;
+extern const Transformation kOneValue;
+extern const Transformation kForwardOperand;
+extern const Transformation kReuseValue;
+extern const Transformation kZeroOperand;
+extern const Transformation kDropMember;
+extern const Transformation kDropParameter;
+
+// control.cpp
+extern const Transformation kSkipConstruct;
+extern const Transformation kTakeBranch;
+extern const Transformation kReturnEarly;
+extern const Transformation kDropCase;
+extern const Transformation kJoinBlocks;
+
+} // namespace passproof::fuzz::spirv_edits

@@ -1,0 +1,98 @@
+#include "passproof/fuzz/reduce/symptom.h"
+
+#include <algorithm>
+#include <array>
+
+#include "passproof/fuzz/text.h"
+
+namespace passproof::fuzz {
+namespace {
+
+/// `frame` is a line such as `#0 0x55 in f(int) file.cpp:1:2` or `#0 0x55 (/bin/a+0x1f)`.
+std::string placeOfFrame(std::string_view frame) {
+  constexpr std::string_view kAnonymous = "(anonymous namespace)::";
+  const std::size_t in = frame.find(" in ");
+  if (in == std::string_view::npos) {
+    const std::size_t offset = std::min(frame.find("+0x"), frame.size());
+    return std::string(frame.substr(offset, frame.find(')', offset) - offset));
+  }
+  std::string name(frame.substr(in + 4));
+  for (std::size_t at = 0; (at = name.find(kAnonymous)) != std::string::npos;) {
+    name.erase(at, kAnonymous.size());
+  }
+  name.erase(std::min({name.find_first_of("(<"), name.find(" /"), name.size()}));
+  return name.substr(name.rfind(' ') + 1);
+}
+
+bool isRuntimeFrame(std::string_view frame, std::string_view place) {
+  constexpr std::array<std::string_view, 8> kStarts = {"__",   "std::", "raise",   "abort",
+                                                       "free", "mem",   "gsignal", "pthread_"};
+  return place.empty() || contains(frame, "/libc.so") || contains(frame, "/libstdc++") ||
+         contains(frame, "/include/c++/") || contains(place, "assertionFailed") ||
+         std::any_of(kStarts.begin(), kStarts.end(),
+                     [&](std::string_view start) { return place.starts_with(start); });
+}
+
+/// The plain words that a message starts with. Any instruction that it quotes comes later.
+std::string plainWordsOf(std::string_view message) {
+  constexpr std::size_t kWords = 8;
+  constexpr std::string_view kRejection = "rejects it: ";
+  message = message.substr(0, message.find('\n'));
+  if (contains(message, kRejection)) {
+    message.remove_prefix(message.find(kRejection) + kRejection.size());
+  }
+  std::vector<std::string> plain;
+  for (const std::string& word : split(message, ' ')) {
+    if (word.starts_with('`') || plain.size() == kWords) break;
+    if (contains(word, ".cpp:") || contains(word, ".h:")) {
+      plain.push_back(word.substr(word.rfind('/') + 1));
+    } else if (word != "error:" && word != "line" &&
+               word.find_first_of("0123456789%@^./<") == std::string::npos) {
+      plain.push_back(word);
+    }
+  }
+  return join(plain, " ");
+}
+
+/// A sanitizer's summary goes on to name the place, which the stack does better.
+std::string_view withoutPlace(std::string_view cause) {
+  constexpr std::string_view kSanitizer = "Sanitizer: ";
+  if (!cause.starts_with("SUMMARY: ") || !contains(cause, kSanitizer)) return cause;
+  cause.remove_prefix(cause.find(kSanitizer) + kSanitizer.size());
+  return cause.substr(0, cause.find(' '));
+}
+
+} // namespace
+
+FaultKind kindOf(const oracle::Judgement& fault) {
+  switch (fault.verdict) {
+  case oracle::Verdict::Invalid: return FaultKind::Invalid;
+  case oracle::Verdict::Hang: return FaultKind::Runaway;
+  case oracle::Verdict::Crash:
+    return contains(fault.detail, " MB of ") ? FaultKind::Runaway : FaultKind::Crash;
+  default: return FaultKind::WrongResult;
+  }
+}
+
+std::vector<std::string> stackIn(std::string_view log) {
+  constexpr std::size_t kFrames = 3;
+  std::vector<std::string> stack;
+  log.remove_prefix(std::min(log.find("#0 0x"), log.size()));
+  for (const std::string& line : split(log, '\n')) {
+    if (!trim(line).starts_with('#') || stack.size() == kFrames) break;
+    std::string place = placeOfFrame(line);
+    if (!isRuntimeFrame(line, place)) stack.push_back(std::move(place));
+  }
+  return stack;
+}
+
+std::string symptomOf(const Result& fault) {
+  const FaultKind kind = kindOf(fault.judgement);
+  if (kind == FaultKind::Invalid) return plainWordsOf(fault.judgement.detail);
+  if (kind != FaultKind::Crash) return {};
+  std::string symptom = plainWordsOf(withoutPlace(fault.judgement.detail));
+  for (const std::string& frame : stackIn(fault.log)) symptom += " in " + frame;
+  return symptom;
+}
+
+} // namespace passproof::fuzz

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "passproof/fuzz/check/result.h"
+
+// What stays the same about a fault when the program changes.
+
+namespace passproof::fuzz {
+
+/// One mistake can be a `mismatch` or `new-ub`, as the input has it. Likewise a pass that never
+/// stops passes whichever of its limits comes first.
+enum class FaultKind : std::uint8_t { WrongResult, Invalid, Crash, Runaway };
+
+FaultKind kindOf(const oracle::Judgement& fault);
+
+/// The innermost frames of the first stack in a sanitizer's report, less those of the run-time
+/// libraries: functions, or else offsets.
+std::vector<std::string> stackIn(std::string_view log);
+
+/// A crash's cause and stack, or a validator's complaint, without what names or counts a part of
+/// the program. Empty for other faults.
+std::string symptomOf(const Result& fault);
+
+} // namespace passproof::fuzz
