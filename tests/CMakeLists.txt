@@ -49,11 +49,14 @@ passproof_test(generator passproof_fuzz passproof_passes)
 
 passproof_test(fuzz passproof_fuzz)
 
+passproof_test(reduce passproof_fuzz)
+
 passproof_test(cli passproof_fuzz)
 
-# A worker and an engine target with deliberate mistakes, for the two programs above.
+# A worker and an engine target with deliberate mistakes, for the three programs above.
 passproof_worker(wrong-worker wrong_passes/worker.cpp)
 add_dependencies(fuzz_test wrong-worker passproof-worker passproof-spirv-opt)
+add_dependencies(reduce_test wrong-worker passproof-worker passproof-spirv-opt)
 add_dependencies(cli_test wrong-worker passproof)
 target_compile_definitions(fuzz_test PRIVATE PASSPROOF_SANITIZE=$<BOOL:${PASSPROOF_SANITIZE}>)
 if(PASSPROOF_LIBFUZZER)

@@ -13,11 +13,19 @@ double secondsSince(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// Whether `pass` goes wrong on a fault's program in just the same way.
 bool alsoTrips(Checker& checker, Result fault, const std::string& pass) try {
+  if (!fault.original) return false;
   fault.pass = pass;
-  return fault.original && Probe(checker, fault, *fault.original)
-                               .run(*fault.original, {pass}, Probe::Care::Quick)
-                               .has_value();
+  const Program program = asCompilerInput(checker, *fault.original);
+  const std::optional<Result> other =
+      Probe(checker, fault, program).run(program, {pass}, Probe::Care::Quick);
+  if (!other || other->verdict() != fault.verdict()) return false;
+  const std::optional<oracle::Counterexample>& mine = fault.judgement.counterexample;
+  const std::optional<oracle::Counterexample>& theirs = other->judgement.counterexample;
+  if (!mine || !theirs) return other->judgement.detail == fault.judgement.detail;
+  return mine->input == theirs->input && mine->after == theirs->after &&
+         mine->afterUb == theirs->afterUb;
 } catch (const Interrupted&) {
   return false;
 }
@@ -122,7 +130,7 @@ std::optional<std::size_t> Findings::findCause(const StoredFinding& finding) {
     return !(entry.finding.reduced && finding.reduced) &&
            bucketOf(entry.signature) == bucketOf(signature);
   };
-  // Passes share code. A least program for one pass's fault that trips another pass too shows that.
+  // Passes share code, and then each makes the same mistake on the other's reduced program.
   const auto sharesCode = [&](const Entry& entry) {
     const Signature& other = entry.signature;
     return entry.finding.reduced && finding.reduced && other.compiler == signature.compiler &&

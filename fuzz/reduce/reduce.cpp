@@ -225,6 +225,7 @@ private:
 } // namespace
 
 Reduction reduce(Checker& checker, const Result& fault, const ReduceOptions& options) {
+  PASSPROOF_ASSERT(oracle::isFault(fault.verdict()) && fault.original);
   Reduction reduction = Reducer(checker, fault, options).run();
   reduction.fault.file = fault.file;
   return reduction;

@@ -47,6 +47,17 @@ inline Changed addBool(ir::Module& module) {
   return forEachAdd(module, [&](ir::Inst& add) { add.setOperand(0, ir::boolConst(module, true)); });
 }
 
+/// Two mistakes in one pass.
+inline Changed skipBitOperations(ir::Module& module) {
+  Changed changed = Changed::No;
+  for (ir::Inst* inst : ir::descendants(*module.root())) {
+    if (!inst->is(ir::Op::PopCount) && !inst->is(ir::Op::BitReverse)) continue;
+    module.replace(inst, inst->operand(0));
+    changed = Changed::Yes;
+  }
+  return changed;
+}
+
 inline Changed commuteInSecret(ir::Module& module) {
   commute(module);
   return Changed::No;

@@ -15,6 +15,7 @@ int main() {
       byName("commute", wrong::commute),
       byName("assume-no-wrap", wrong::assumeNoWrap),
       byName("add-bool", wrong::addBool),
+      byName("skip-bit-operations", wrong::skipBitOperations),
       byName("commute-in-secret", wrong::commuteInSecret),
       byName("use-after-free", wrong::useAfterFree),
       byName("fail-assertion", wrong::failAssertion),

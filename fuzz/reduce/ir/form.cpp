@@ -36,12 +36,17 @@ std::vector<Edit> editsIn(const ir::Module& module, const Transformation& transf
   return edits;
 }
 
+/// Shorter text is lighter, and so are `add`, 0 and 1.
 Size sizeOf(const ir::Module& module, const std::string& text) {
-  Size size{.weight = text.size()};
+  Size size{.weight = 2 * text.size()};
   for (const ir::Inst* inst : ir::descendants(*module.root())) {
     if (inst->is(ir::Op::Block) || inst->is(ir::Op::Param) || inst->is(ir::Op::Key)) continue;
     ++size.instructions;
-    if (!inst->is(ir::Op::Add)) size.weight += 2;
+    if (!inst->is(ir::Op::Add)) size.weight += 4;
+    for (const ir::Use& use : inst->operandUses()) {
+      if (use.value()->is(ir::Op::Const))
+        size.weight += std::min<std::uint64_t>(use.value()->bits(), 2);
+    }
   }
   return size;
 }

@@ -1,0 +1,52 @@
+#include "cli.h"
+
+namespace passproof::fuzz {
+namespace {
+
+TEST_F(Cli, AFaultEndsWithACommandThatMakesAFindingOfIt) {
+  const std::string worker = requireCompanion("wrong-worker");
+  const Outcome checked =
+      passproof({"check", file("it's.ir", sumProgram()), "--exe", worker, "-p", "dce,add-to-sub"});
+  const std::string_view prefix = "shrink it: passproof";
+  const std::string arguments(lineFrom(checked.out, prefix).substr(prefix.size()));
+  const std::string finding = folder.file("finding");
+  const Outcome reduced =
+      execute({"/bin/sh", "-c", shellWord(program()) + arguments + " -o " + shellWord(finding)});
+  ASSERT_EQ(reduced.code, 0) << reduced.err;
+  EXPECT_EQ(Json::parse(readFile(finding + "/finding.json"))["pipeline"], Json({"add-to-sub"}));
+
+  EXPECT_EQ(passproof({"reduce", finding, "--exe", worker}).code, 0);
+  EXPECT_PRED2(contains, readFile(finding + "/original.ir"), "%y");
+  EXPECT_EQ(passproof({"repro", finding, "--exe", worker}).code, 1);
+  EXPECT_EQ(passproof({"repro", finding, "-p", "dce"}).code, 0);
+  EXPECT_EQ(passproof({"repro", finding, "--exe", folder.file("not built")}).code, 125);
+  EXPECT_EQ(passproof({"repro", folder.path()}).code, 2);
+}
+
+TEST_F(Cli, ReduceSaysWhenThereIsNoFault) {
+  const Outcome outcome = passproof({"reduce", file("a.ir", sumProgram()), "-o", folder.file("f")});
+  EXPECT_EQ(outcome.code, 3);
+  EXPECT_PRED2(contains, outcome.err, "no fault to reduce");
+}
+
+TEST_F(Cli, ReproReplaysAnEnginesInput) {
+  const std::string input = file("crash-1", "any bytes");
+  const std::string worker = requireCompanion("wrong-worker");
+  EXPECT_EQ(passproof({"repro", input, "--exe", worker, "-p", "fail-assertion"}).code, 1);
+  EXPECT_EQ(passproof({"repro", input, "--no-prove"}).code, 0);
+}
+
+TEST_F(Cli, ReportShowsACampaignsFindingsVerdictsAndProgress) {
+  const std::string out = folder.file("out");
+  passproof({"fuzz", "--count", "2", "--seed", "1", "-p", "add-bool", "--out", out, "--exe",
+             requireCompanion("wrong-worker")});
+  const Outcome outcome = passproof({"report", out, "-o", "-"});
+  EXPECT_EQ(outcome.code, 0);
+  for (const char* part : {"1 finding; 2 programs", "<td>add-bool<td class=\"number fault\">2",
+                           "<polyline", "add-bool made a malformed module"}) {
+    EXPECT_PRED2(contains, outcome.out, part);
+  }
+}
+
+} // namespace
+} // namespace passproof::fuzz

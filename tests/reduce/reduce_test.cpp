@@ -1,0 +1,138 @@
+#include "passproof/fuzz/reduce/reduce.h"
+
+#include "passproof/fuzz/campaign/campaign.h"
+#include "passproof/fuzz/generator/byte_source.h"
+#include "passproof/fuzz/generator/generate.h"
+#include "passproof/fuzz/reduce/form.h"
+#include "passproof/fuzz/reduce/probe.h"
+#include "passproof/fuzz/reduce/symptom.h"
+#include "passproof/fuzz/text.h"
+#include "passproof/ir/text.h"
+#include "support.h"
+
+namespace passproof::fuzz {
+namespace {
+
+using oracle::Verdict;
+
+TEST(Reduce, ShrinksTheProgramThePassesAndTheInput) {
+  Checker checker(wrongWorker());
+  const Result fault =
+      faultOf(checker, clutteredProgram(), {"commute", "dce", "add-to-sub", "ssa"});
+  const Reduction reduction = reduce(checker, fault);
+  const Result& small = reduction.fault;
+  EXPECT_TRUE(reduction.finished);
+  EXPECT_EQ(small.passes, PassList{"add-to-sub"});
+  EXPECT_LE(instructionCount(*small.original), 6U) << small.original->bytes;
+  EXPECT_EQ(small.judgement.counterexample->input.at("0.1"), std::vector<std::uint32_t>{0});
+  EXPECT_EQ(checker.check("", *small.original, small.passes).verdict(), Verdict::Mismatch);
+}
+
+TEST(Reduce, KeepsEachKindOfFault) {
+  Checker checker(wrongWorker());
+  for (const auto& [pass, verdict] :
+       {std::pair{"assume-no-wrap", Verdict::NewUb}, std::pair{"add-bool", Verdict::Invalid},
+        std::pair{"fail-assertion", Verdict::Crash}}) {
+    const Result fault = faultOf(checker, clutteredProgram(), {pass});
+    const Result small = reduce(checker, fault).fault;
+    EXPECT_EQ(small.verdict(), verdict);
+    EXPECT_EQ(symptomOf(small), symptomOf(fault));
+    EXPECT_LE(instructionCount(*small.original), 8U) << small.original->bytes;
+    EXPECT_EQ(checker.check("", *small.original, {pass}).verdict(), verdict);
+  }
+}
+
+TEST(Reduce, ShrinksAHang) {
+  CheckSettings settings = wrongWorker();
+  settings.cpuSeconds = 0.05;
+  Checker checker(settings);
+  const Reduction reduction = reduce(checker, faultOf(checker, sumProgram(), {"spin"}));
+  EXPECT_TRUE(reduction.finished);
+  EXPECT_EQ(reduction.fault.verdict(), Verdict::Hang);
+  EXPECT_EQ(instructionCount(*reduction.fault.original), 2U);
+}
+
+TEST(Reduce, RefusesACandidateThatLosesAGuard) {
+  Checker checker(wrongWorker());
+  const auto dividingBy = [](const std::string& divisor) {
+    return Program{Format::Ir,
+                   programWith("  %odd: u32 = or %y, 1\n  %r: u32 = udiv %x, " + divisor)};
+  };
+  const Program start = dividingBy("%odd");
+  Probe probe(checker, faultOf(checker, start.bytes, {"fail-assertion"}), start);
+  const auto accepts = [&](const Program& program) {
+    return probe.run(program, {"fail-assertion"}, Probe::Care::Quick).has_value();
+  };
+  EXPECT_TRUE(accepts(dividingBy("1")));
+  EXPECT_FALSE(accepts(dividingBy("%y")));
+  EXPECT_FALSE(accepts(dividingBy("true")));
+  EXPECT_FALSE(accepts({Format::Ir, programWith("  %r: u32 = shl %x, %y")}));
+}
+
+TEST(Reduce, ShrinksAGeneratedProgram) {
+  Checker checker(wrongWorker({"add-to-sub"}));
+  const Result fault = checkGenerated(checker, 1);
+  ASSERT_EQ(fault.pass, "add-to-sub");
+  EXPECT_LE(instructionCount(*reduce(checker, fault).fault.original), 30U);
+}
+
+/// The edits run in passproof's own process, so one that trips an assertion would end a campaign.
+TEST(Reduce, AnyEditGivesACandidateOrAnError) {
+  Checker checker({});
+  std::size_t smaller = 0;
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    Program program{Format::Ir,
+                    ir::print(generate(bytesFromSeed(seed), {.size = 100, .forVulkan = true}))};
+    if (seed == 0) {
+      program = Program(outputOf(
+          checker.compilerFor(Format::Ir).compile(program, endingInSpirv({}), {}), program));
+    }
+    const std::unique_ptr<Form> form = makeForm(program);
+    for (std::size_t index = 0; index < form->transformationCount(); ++index) {
+      const std::size_t edits = form->editCount(index);
+      for (std::size_t first = 0; first < edits; first += 1 + (edits / 6)) {
+        try {
+          const std::size_t count = form->worksInBulk(index) ? edits / 2 : 1;
+          smaller += form->edited({index, first, count}).size < form->size() ? 1 : 0;
+        } catch (const ir::Error&) {
+          continue;
+        }
+      }
+    }
+  }
+  EXPECT_GT(smaller, 100U);
+}
+
+TEST(Reduce, KeepsTheSpellingThatASpirvFaultNeeds) {
+  for (const auto& [name, pass, spelling] :
+       {std::tuple{"crash-insert-null-array", "simplify-instructions", "OpConstantNull"},
+        std::tuple{"invalid-unroll-body-phi", "loop-unroll", "OpPhi"},
+        std::tuple{"smin-on-uint", "simplify-instructions", "SMin"}}) {
+    Checker checker({.compiler = {.name = "spirv-opt", .exe = "linked", .passes = {pass}}});
+    const Result fault = checker.checkFile(caseFile(name));
+    // A newer linked library may have mended it.
+    if (!oracle::isFault(fault.verdict())) continue;
+    const Result small = reduce(checker, fault).fault;
+    EXPECT_LT(instructionCount(*small.original), instructionCount(*fault.original)) << name;
+    EXPECT_PRED2(contains, asText(*small.original).bytes, spelling);
+    EXPECT_EQ(checker.check("", *small.original, {pass}).verdict(), fault.verdict()) << name;
+  }
+}
+
+TEST(Symptom, AStackIsItsFirstFramesOutsideTheLibraries) {
+  const std::string log = R"(==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x50
+    #0 0x55 in __asan_memcpy (/bin/worker+0x1f)
+    #1 0x56 in std::vector<int>::size() const /usr/include/c++/12/bits/stl_vector.h:988:40
+    #2 0x57 in bool pass::(anonymous namespace)::fold<int>(int) /src/fold.cpp:3:1
+    #3 0x58 in pass::run(ir::Module&) /src/run.cpp:9:2
+
+freed by thread T0 here:
+    #0 0x59 in ir::erase() /src/module.cpp:1:1
+)";
+  EXPECT_EQ(stackIn(log), (std::vector<std::string>{"pass::fold", "pass::run"}));
+  EXPECT_EQ(stackIn("#0 0x7f  (/lib/libc.so.6+0x8a)\n #1 0x55  (/bin/worker+0x1f) (BuildId: 3)"),
+            std::vector<std::string>{"+0x1f"});
+}
+
+} // namespace
+} // namespace passproof::fuzz
