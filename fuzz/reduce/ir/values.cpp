@@ -46,6 +46,13 @@ void zeroValue(Inst& value, std::size_t /*choice*/) {
   substitute(value, ir::Builder(ir::before(&value)).var(pointee, zeroOf(pointee)));
 }
 
+/// Buffers stay apart, so that a program keeps reading its input and writing its output.
+bool mayStandIn(const Inst& other, const Inst& value) {
+  if (other.storedType() != value.storedType()) return false;
+  if (!value.is(Op::Address) || !ir::isBuffer(ir::spaceOf(value.type()))) return true;
+  return other.is(Op::Address) && other.operand(0) == value.operand(0);
+}
+
 /// What `value` is computed from, nearest first, where that has its type. For a load, that includes
 /// what is stored at the same place.
 std::vector<Inst*> sourcesOf(const Inst& value) {
@@ -56,7 +63,7 @@ std::vector<Inst*> sourcesOf(const Inst& value) {
   const auto visit = [&](Inst* operand) {
     if (std::find(users.begin(), users.end(), operand) != users.end()) return;
     users.push_back(operand);
-    if (operand->storedType() == value.storedType() && sources.size() < kMostSources &&
+    if (mayStandIn(*operand, value) && sources.size() < kMostSources &&
         !operand->has(ir::Hoistable)) {
       sources.push_back(operand);
     }
@@ -85,7 +92,7 @@ std::vector<Inst*> likeValuesBefore(Inst& value) {
   Inst* last = value.previous();
   for (const Inst* block = value.parent(); block != nullptr && dominators.isReachable(block);) {
     for (; last != nullptr; last = last->previous()) {
-      if (last->storedType() == value.storedType()) found.push_back(last);
+      if (mayStandIn(*last, value)) found.push_back(last);
     }
     block = dominators.immediate(block);
     if (block != nullptr) last = block->lastChild();

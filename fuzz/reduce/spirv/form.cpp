@@ -38,7 +38,7 @@ std::vector<Edit> editsIn(const Module& module, const Transformation& transforma
   return edits;
 }
 
-/// An operation weighs more than a constant, and a large constant more than a small one.
+/// An operation weighs more than a constant, and a large constant or id more than a small one.
 Size sizeOf(const Module& module) {
   constexpr std::size_t kWord = 64;
   Size size;
@@ -48,10 +48,11 @@ Size sizeOf(const Module& module) {
     if (instruction.erased) continue;
     ++size.instructions;
     size.weight += kWord * (instruction.operands.size() + (module.isInFunction(index) ? 4 : 0));
-    if (instruction.is(spv::Op::OpConstant)) size.weight += std::bit_width(instruction.operands[0]);
+    if (instruction.is(spv::Op::OpConstant))
+      size.weight += 2 * std::bit_width(instruction.operands[0]);
     largest = std::max(largest, instruction.result);
   }
-  size.weight += std::bit_width(largest);
+  size.weight += largest;
   return size;
 }
 

@@ -58,6 +58,15 @@ Id storedFor(const Module& module, const Instruction& load) {
   return 0;
 }
 
+/// Buffers stay apart, so that a program keeps reading its input and writing its output.
+bool mayStandIn(const Instruction& other, const Instruction& value) {
+  if (other.type != value.type || other.is(Op::OpFunction)) return false;
+  if (value.is(Op::OpAccessChain)) {
+    return !other.is(Op::OpAccessChain) || other.operands.at(0) == value.operands.at(0);
+  }
+  return value.type != 0 || other.op == value.op;
+}
+
 /// What a value is computed from, nearest first, where that has its type.
 Words sourcesOf(const Module& module, std::size_t index) {
   constexpr std::size_t kMostSources = 4;
@@ -72,9 +81,7 @@ Words sourcesOf(const Module& module, std::size_t index) {
     for (const Id id : operands) {
       if (std::find(visited.begin(), visited.end(), id) != visited.end()) continue;
       visited.push_back(id);
-      const Instruction& source = module.definition(id);
-      if (source.type == module.all[index].type && !source.is(Op::OpFunction))
-        sources.push_back(id);
+      if (mayStandIn(module.definition(id), module.all[index])) sources.push_back(id);
     }
   }
   sources.resize(std::min(sources.size(), kMostSources));
@@ -82,7 +89,6 @@ Words sourcesOf(const Module& module, std::size_t index) {
 }
 
 /// The nearest and the furthest that come before it in its function, or among the declarations.
-/// Buffers stay apart, so that a program keeps reading its input and writing its output.
 Words likeValuesBefore(const Module& module, std::size_t index) {
   constexpr std::size_t kNearest = 2;
   constexpr std::size_t kFurthest = 2;
@@ -95,9 +101,7 @@ Words likeValuesBefore(const Module& module, std::size_t index) {
   Words found;
   while (index-- != 0 && !module.all[index].is(Op::OpFunction)) {
     const Instruction& other = module.all[index];
-    if (other.type == value.type && (value.type != 0 || other.op == value.op)) {
-      found.push_back(other.result);
-    }
+    if (mayStandIn(other, value)) found.push_back(other.result);
   }
   if (found.size() > kNearest + kFurthest) {
     found.erase(found.begin() + kNearest, found.end() - kFurthest);
