@@ -8,13 +8,14 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 option(PASSPROOF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(PASSPROOF_SANITIZE "Build the worker with sanitizers, and with Clang the libFuzzer target" ON)
+option(PASSPROOF_SANITIZE "Build the worker with sanitizers, and with Clang the engine targets" ON)
 option(PASSPROOF_WERROR "Treat warnings as errors" OFF)
 
 find_package(fmt REQUIRED)
 
 include(cmake/Layers.cmake)
 include(cmake/Sanitizers.cmake)
+include(cmake/Engines.cmake)
 
 add_subdirectory(ir)
 add_subdirectory(passes)

@@ -1,3 +1,5 @@
+#include <cstdio>
+
 #include "passproof/cli/commands.h"
 #include "passproof/cli/session.h"
 #include "passproof/fuzz/campaign/jobs.h"
@@ -18,10 +20,15 @@ int checkCommand(const CheckOptions& options) {
   Session session(options);
   const auto report = [&](const fuzz::Result& result) {
     session.print(result);
-    session.record(result);
-    return options.policy.exitCode(result);
+    const std::optional<fuzz::Recorded> recorded = session.record(result);
+    if (!recorded || !recorded->finding.known) return options.policy.exitCode(result);
+    std::fputs("note: that fault is not new\n", stderr);
+    return 0;
   };
   if (isPair(options)) {
+    if (!options.baselineExe.empty()) {
+      throw fuzz::UsageError("--baseline-exe needs passes to run; for two files add --each");
+    }
     return report(session.checker().comparePair(options.paths[0], options.paths[1]));
   }
   if (options.paths.size() == 1) return report(session.checker().checkFile(options.paths[0]));

@@ -7,13 +7,14 @@
 
 #include "passproof/fuzz/campaign/campaign.h"
 #include "passproof/fuzz/check/checker.h"
+#include "passproof/fuzz/driver/driver.h"
 
 // Each command takes its options and returns the exit code. It throws `fuzz::UsageError` or
 // `ir::Error` for what deserves a message and the exit code 2.
 
 namespace passproof::cli {
 
-/// What `check` and `fuzz` share.
+/// What `check`, `fuzz` and `gate` share.
 struct CheckingOptions {
   fuzz::CheckSettings settings;
   fuzz::Policy policy;
@@ -21,6 +22,9 @@ struct CheckingOptions {
   bool reduces = true;
   std::uint32_t mostMegabytes = 256;
   std::uint32_t jobs = 1;
+  /// What tells old faults from new ones; either may be empty.
+  std::string known;
+  std::string baselineExe;
   bool json = false;
 };
 
@@ -30,14 +34,31 @@ struct CheckOptions : CheckingOptions {
 };
 int checkCommand(const CheckOptions& options);
 
-struct FuzzOptions : CheckingOptions {
-  std::optional<double> seconds;
+/// What `fuzz` and `gate` share.
+struct CampaignOptions : CheckingOptions {
   std::optional<std::uint64_t> count;
-  std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> maxFindings;
-  fuzz::Shard shard;
 };
-int fuzzCommand(const FuzzOptions& options);
+
+struct FuzzOptions : CampaignOptions {
+  std::optional<double> seconds;
+  std::optional<std::uint64_t> seed;
+  fuzz::Shard shard;
+  fuzz::Engine engine = fuzz::Engine::Random;
+  std::string corpus;
+};
+int fuzzCommand(FuzzOptions options);
+
+struct GateOptions : CampaignOptions {
+  std::uint64_t seed = 1;
+  /// Without any, the corpus is the one in `sourceTree`.
+  std::vector<std::string> corpus;
+  std::string sourceTree;
+  bool noCorpus = false;
+  std::string junit;
+  bool updatesKnown = false;
+};
+int gateCommand(GateOptions options);
 
 struct ReproOptions {
   std::string path;

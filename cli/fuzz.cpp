@@ -1,112 +1,106 @@
-#include <unistd.h>
-
-#include <algorithm>
-#include <random>
-
 #include <fmt/core.h>
 
-#include "passproof/cli/commands.h"
-#include "passproof/cli/session.h"
+#include "passproof/cli/campaign.h"
+#include "passproof/fuzz/campaign/bookmark.h"
 #include "passproof/fuzz/campaign/jobs.h"
-#include "passproof/fuzz/findings/history.h"
+#include "passproof/fuzz/driver/spool.h"
+#include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/process/interrupt.h"
-#include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/text.h"
 
 namespace passproof::cli {
 namespace {
 
-/// On a terminal, one line that is redrawn. In a log, a line now and then.
-class Progress {
-public:
-  Progress() = default;
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() { erase(); }
-
-  void update(const Session& session) {
-    const double seconds = session.seconds();
-    if (seconds < due_) return;
-    due_ = seconds + (onTerminal_ ? 0.2 : std::clamp(seconds / 4, 2.0, 60.0));
-    const std::string line = fmt::format(
-        "{:.0f} s: {}, {}; steps: {}", seconds, fuzz::counted(session.tally().programs, "program"),
-        fuzz::counted(session.faultCount(), "fault"), fuzz::describe(session.tally().verdicts));
-    erase();
-    // A line that wrapped could not be erased, so wrapping is off while it is drawn.
-    fmt::print(stderr, "{}", onTerminal_ ? "\x1b[?7l" + line + "\x1b[?7h" : line + "\n");
-  }
-
-  void erase() const {
-    if (onTerminal_) std::fputs("\r\x1b[K", stderr);
-  }
-
-private:
-  bool onTerminal_ = isatty(STDERR_FILENO) != 0;
-  double due_ = 0;
-};
-
-/// A step that changed nothing shows nothing, unless all the rest of its program is in order too.
-bool wasChecked(const fuzz::Result& result, const fuzz::Policy& policy) {
-  return policy.exitCode(result) == 0 ||
-         std::any_of(result.steps.begin(), result.steps.end(), [&](const fuzz::Step& step) {
-           return step.changed && policy.exitCode(step.judgement.verdict) == 0;
-         });
+bool timeIsUp(const FuzzOptions& options, const Session& session) {
+  return options.seconds && session.seconds() >= *options.seconds;
 }
 
-fuzz::Summary campaignSummary(Session& session, std::uint64_t seed) {
-  fuzz::Summary summary = session.summary();
-  summary.seed = seed;
-  summary.compiler = session.checker().compilerFor(fuzz::Format::Ir).info();
-  return summary;
-}
-
-/// Runs until a limit or Ctrl-C. Says whether anything could be checked.
-bool runCampaign(const FuzzOptions& options, std::uint64_t seed, Session& session) {
-  fuzz::CampaignHistory history(options.out);
-  bool checkedAny = false;
-  Progress progress;
+void fuzzAtRandom(const FuzzOptions& options, fuzz::Bookmark& bookmark, Campaign& campaign) {
+  const std::uint64_t first = bookmark.next();
   const auto check = [&](fuzz::Checker& checker, std::uint64_t own) -> std::optional<fuzz::Result> {
-    const std::uint64_t index = options.shard.place(own);
-    if (options.count && index >= *options.count) return std::nullopt;
-    if (options.seconds && session.seconds() >= *options.seconds) return std::nullopt;
-    return fuzz::checkGenerated(checker, fuzz::programSeed(seed, index));
+    if (options.count && options.shard.place(own) >= *options.count) return std::nullopt;
+    if (timeIsUp(options, campaign.session())) return std::nullopt;
+    return fuzz::checkGenerated(
+        checker, fuzz::programSeed(campaign.seed(), options.shard.place(first + own)));
   };
-  const auto tick = [&] {
-    progress.update(session);
-    if (history.isDue(session.seconds())) history.update(campaignSummary(session, seed));
+  const auto take = [&](const fuzz::Result& result, std::uint64_t own) {
+    campaign.take(result);
+    bookmark.pass(first + own);
+    return !campaign.hasFoundEnough();
   };
-  const auto take = [&](const fuzz::Result& result, std::uint64_t) {
-    checkedAny = checkedAny || wasChecked(result, options.policy);
-    if (const auto recorded = session.record(result); recorded && recorded->fault) {
-      progress.erase();
-      session.print(*recorded);
+  fuzz::runJobs(campaign.session().checker(), options.jobs,
+                {.check = check, .take = take, .tick = [&] { campaign.tick(); }});
+}
+
+void keepInput(const std::string& folder, const std::string& name, const std::string& input,
+               const Campaign& campaign) try {
+  fuzz::makeFolder(folder);
+  fuzz::writeFile(folder + "/" + name, input);
+} catch (const ir::Error& error) {
+  campaign.say(fmt::format("warning: {}", error.what()));
+}
+
+void fuzzWithEngine(const FuzzOptions& options, Campaign& campaign) {
+  constexpr unsigned kMostUnexplained = 16;
+  unsigned unexplained = 0;
+  Session& session = campaign.session();
+  const auto take = [&](const fuzz::Result& result, const std::string& input) {
+    const std::optional<fuzz::Recorded> recorded = campaign.take(result);
+    if (recorded && recorded->fault && !recorded->finding.known &&
+        !recorded->finding.path.empty()) {
+      keepInput(recorded->finding.path, "engine-input", input, campaign);
     }
-    tick();
-    return !options.maxFindings || session.faultCount() < *options.maxFindings;
   };
-  try {
-    fuzz::runJobs(session.checker(), options.jobs, {.check = check, .take = take, .tick = tick});
-  } catch (const fuzz::Interrupted&) {
-    progress.erase();
-    fmt::print(stderr, "interrupted\n");
-  }
-  history.update(campaignSummary(session, seed));
-  return checkedAny;
+  const auto takeUnexplained = [&](const std::string& input) {
+    if (++unexplained > kMostUnexplained) return;
+    const std::string name = "unexplained-" + fuzz::nameOfInput(input);
+    keepInput(options.out, name, input, campaign);
+    campaign.say(fmt::format("warning: the engine's target failed on {}/{}, but the compiler does "
+                             "not; run the target on it to see why",
+                             options.out, name));
+  };
+  const auto isOver = [&] {
+    campaign.tick();
+    return timeIsUp(options, session) || campaign.hasFoundEnough() ||
+           (options.count && options.shard.place(session.tally().programs) >= *options.count);
+  };
+  fuzz::runEngine(session.checker(),
+                  {.engine = options.engine,
+                   .corpus = options.corpus,
+                   .seed = fuzz::programSeed(campaign.seed(), options.shard.index),
+                   .jobs = options.jobs,
+                   .take = take,
+                   .takeUnexplained = takeUnexplained,
+                   .isOver = isOver});
 }
 
 } // namespace
 
-int fuzzCommand(const FuzzOptions& options) {
-  Session session(options, {.rationsTime = true, .plannedSeconds = options.seconds});
-  const std::uint64_t seed = options.seed ? *options.seed : std::random_device()();
-  const fuzz::CompilerInfo compiler = session.checker().compilerFor(fuzz::Format::Ir).info();
-  fmt::print(stderr, "fuzzing {} {} from seed {}{}\n", compiler.name,
-             fuzz::printable(compiler.version), seed,
-             options.count || options.seconds ? "" : "; Ctrl-C ends it");
-  const bool checkedAny = runCampaign(options, seed, session);
-  session.print(campaignSummary(session, seed));
-  if (session.faultCount() != 0) return 1;
-  return checkedAny ? 0 : 3;
+int fuzzCommand(FuzzOptions options) {
+  fuzz::CompilerChoice& choice = options.settings.compiler;
+  const bool isRandom = options.engine == fuzz::Engine::Random;
+  if (choice.name.empty()) choice.name = fuzz::Builtin::kName;
+  if (!isRandom && choice.name != fuzz::Builtin::kName && choice.exe.empty()) {
+    choice.exe = fuzz::kLinked;
+  }
+  fuzz::Bookmark bookmark(isRandom ? options.corpus : "", options.shard, options.seed);
+  Campaign campaign(options, {.rationsTime = true, .plannedSeconds = options.seconds},
+                    bookmark.seed());
+  const fuzz::CompilerInfo compiler =
+      campaign.session().checker().compilerFor(fuzz::Format::Ir).info();
+  campaign.say(fmt::format(
+      "fuzzing {} {} from seed {}{}{}", compiler.name, compiler.version, bookmark.seed(),
+      bookmark.next() == 0 ? "" : fmt::format(", after {} programs", bookmark.next()),
+      options.count || options.seconds ? "" : "; Ctrl-C ends it"));
+  try {
+    if (isRandom) {
+      fuzzAtRandom(options, bookmark, campaign);
+    } else {
+      fuzzWithEngine(options, campaign);
+    }
+  } catch (const fuzz::Interrupted&) {
+    campaign.say("interrupted");
+  }
+  return campaign.finish();
 }
 
 } // namespace passproof::cli

@@ -1,5 +1,7 @@
 #include "passproof/cli/session.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "passproof/fuzz/process/files.h"
@@ -13,7 +15,7 @@ namespace {
 
 fuzz::FindingsOptions completed(fuzz::FindingsOptions findings, const CheckingOptions& options) {
   findings.folder = options.out;
-  findings.reduces = options.reduces && !options.out.empty();
+  findings.reduces = options.reduces && !(options.out.empty() && options.known.empty());
   findings.mostMegabytes = options.mostMegabytes;
   return findings;
 }
@@ -22,10 +24,31 @@ fuzz::FindingsOptions completed(fuzz::FindingsOptions findings, const CheckingOp
 
 Session::Session(const CheckingOptions& options, fuzz::FindingsOptions pace)
     : json_(options.json), checker_(options.settings),
-      findings_(checker_, completed(std::move(pace), options)) {
+      findings_(checker_, completed(std::move(pace), options)),
+      inherited_(checker_, {.reduces = false}) {
   const std::string& dumps = options.settings.oracle.prover.dumpSmt;
   if (!dumps.empty()) fuzz::makeFolder(dumps);
+  if (!options.baselineExe.empty()) baseline_.emplace(options.settings, options.baselineExe);
+  if (!options.known.empty()) adoptKnown(options.known);
   fuzz::deferInterrupts();
+}
+
+void Session::adoptKnown(const std::string& path) {
+  known_ = fuzz::replayKnown(checker_, path);
+  for (const fuzz::KnownFault& fault : known_) {
+    if (fault.presence != fuzz::Presence::Gone) {
+      findings_.addKnown(fault.finding);
+    } else {
+      fuzz::writeFile(
+          "-", json_ ? fuzz::goneToJson(fault.finding)
+                     : fuzz::printable(fmt::format("gone: the known fault {} no longer shows\n",
+                                                   fault.finding.path)));
+    }
+  }
+}
+
+std::size_t Session::newFaultCount() const {
+  return std::ranges::count(findings_.all(), false, &fuzz::Finding::known);
 }
 
 double Session::seconds() const {
@@ -35,6 +58,11 @@ double Session::seconds() const {
 std::optional<fuzz::Recorded> Session::record(const fuzz::Result& result) {
   tally_.add(result);
   if (!oracle::isFault(result.verdict())) return std::nullopt;
+  if (baseline_ && baseline_->shares(result)) {
+    fuzz::Recorded old = inherited_.add(result);
+    old.finding.known = true;
+    return old;
+  }
   fuzz::Recorded recorded = findings_.add(result);
   if (!recorded.problem.empty()) {
     fmt::print(stderr, "warning: {} was not saved: {}\n", recorded.finding.id,
@@ -60,8 +88,10 @@ void Session::print(const fuzz::Result& result) const {
 }
 
 fuzz::Summary Session::summary() const {
+  std::vector<fuzz::Finding> findings = findings_.all();
+  for (const fuzz::Finding& old : inherited_.all()) findings.emplace_back(old).known = true;
   return {.tally = tally_,
-          .findings = findings_.all(),
+          .findings = std::move(findings),
           .seconds = seconds(),
           .secondsReducing = findings_.secondsReducing()};
 }

@@ -58,15 +58,3 @@ function(passproof_worker name)
     target_link_libraries(${name} PRIVATE passproof_worker)
   endif()
 endfunction()
-
-# Makes a libFuzzer target from sources whose LLVMFuzzerTestOneInput calls fuzzOneInput.
-function(passproof_libfuzzer_target name)
-  # Objects win over libraries, so the oracle shares the sanitized IR of the passes.
-  add_executable(${name} ${ARGN} $<TARGET_OBJECTS:passproof_ir_sanitized>)
-  passproof_warnings(${name})
-  target_compile_options(${name} PRIVATE
-    ${PASSPROOF_SANITIZER_FLAGS} ${PASSPROOF_SANITIZER_CODE_FLAGS} -fsanitize=fuzzer-no-link)
-  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
-  target_link_libraries(${name} PRIVATE
-    passproof_engine passproof_worker_sanitized passproof_fuzz fmt::fmt)
-endfunction()

@@ -6,11 +6,20 @@ passproof_library(worker passproof_passes SOURCES ${sources})
 target_include_directories(passproof_worker PUBLIC ${PROJECT_BINARY_DIR}/include/fuzz)
 target_compile_definitions(passproof_worker PRIVATE PASSPROOF_VERSION="${PROJECT_VERSION}")
 
-if(PASSPROOF_LIBFUZZER)
-  # It is not sanitized: like the oracle, it is no code under test.
-  add_library(passproof_engine OBJECT engine/engine.cpp)
-  set_target_properties(passproof_engine PROPERTIES UNITY_BUILD OFF)
+if(PASSPROOF_ENGINE_LINK)
+  # It has no sanitized twin: like the oracle, it is no code under test.
+  file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp)
+  add_library(passproof_engine OBJECT ${sources})
+  passproof_group_by_folder(passproof_engine ${sources})
+  find_package(SPIRV-Tools-opt REQUIRED)
   target_include_directories(passproof_engine PRIVATE ${PROJECT_BINARY_DIR}/include/passes)
-  target_link_libraries(passproof_engine PRIVATE passproof_fuzz fmt::fmt)
+  target_link_libraries(passproof_engine PRIVATE passproof_fuzz fmt::fmt SPIRV-Tools-opt)
   passproof_warnings(passproof_engine)
+endif()
+
+if(PASSPROOF_FUZZING_ENGINE)
+  # A service's flags ask for coverage of everything, and only the code under test should give any.
+  foreach(library ir oracle fuzz worker engine)
+    target_compile_options(passproof_${library} PRIVATE -fno-sanitize=fuzzer-no-link)
+  endforeach()
 endif()

@@ -86,9 +86,15 @@ std::string shellWord(std::string_view word) {
 
 std::string printable(std::string_view text) {
   std::string shown;
-  for (const char letter : text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
     const auto code = static_cast<unsigned char>(letter);
-    if (std::iscntrl(code) != 0 && letter != '\n' && letter != '\t') {
+    const std::string_view rest = text.substr(at);
+    const bool startsCommand =
+        rest.starts_with("##[") ||
+        (rest.starts_with("::") &&
+         trim(std::string_view(shown).substr(shown.rfind('\n') + 1)).empty());
+    if (startsCommand || (std::iscntrl(code) != 0 && letter != '\n' && letter != '\t')) {
       shown += fmt::format("\\x{:02x}", code);
     } else {
       shown += letter;

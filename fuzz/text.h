@@ -29,6 +29,7 @@ std::string closestWord(std::string_view word, const std::vector<std::string>& k
 std::string shellWord(std::string_view word);
 
 /// With control characters other than line ends and tabs spelt out, so that a terminal shows them.
+/// So is the first character of what GitHub Actions would take for a command.
 std::string printable(std::string_view text);
 
 } // namespace passproof::fuzz

@@ -75,7 +75,7 @@ build_targets() {
 }
 
 install_build_packages() {
-  install_packages clang-19 libclang-rt-19-dev lld-19 llvm-19 cmake ninja-build \
+  install_packages clang-19 libclang-rt-19-dev lld-19 llvm-19 afl++ cmake ninja-build \
     libcli11-dev libfmt-dev nlohmann-json3-dev libz3-dev libgtest-dev libbenchmark-dev \
     spirv-tools spirv-headers libvulkan-dev "$@"
 }

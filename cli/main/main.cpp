@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "passproof/cli/commands.h"
+#include "passproof/fuzz/campaign/jobs.h"
 #include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/fuzz/generator/generate.h"
 #include "passproof/fuzz/process/interrupt.h"
@@ -161,6 +162,10 @@ void addChecking(CLI::App& app, CheckingOptions& options, const std::string& pas
   addNumber<std::uint32_t>(app, "--jobs", "N",
                            fmt::format("Check this many programs at once ({})", options.jobs),
                            options.jobs, 1, 1024);
+  addText(app, "--known", "FILE", "A list or a folder of findings, whose faults are not new",
+          options.known);
+  addText(app, "--baseline-exe", "PATH", "An older build of the compiler, whose faults are not new",
+          options.baselineExe);
   addJson(app, options.json);
   app.footer("Flags after `--` go to spirv-opt.\n"
              "Exit: 0 all is well, 1 a fault, 2 a bad file or bad usage, 3 not checked.");
@@ -189,6 +194,14 @@ CLI::App* addCheck(CLI::App& parent, CheckOptions& options) {
   return &app;
 }
 
+void addCampaign(CLI::App& app, CampaignOptions& options) {
+  addNumber<std::uint32_t>(app, "--max-findings", "N", "Stop after this many distinct new faults",
+                           options.maxFindings, 1);
+  addChecking(app, options, "The passes (a random order for built-in ones; O for spirv-opt)");
+  options.out = "findings";
+  addText(app, "--out", "DIR", "Save each distinct fault in a folder here (findings)", options.out);
+}
+
 /// CI systems count from 0 or from 1, so N/N is another name for 0/N.
 fuzz::Shard parseShard(const std::string& text) {
   fuzz::Shard shard;
@@ -209,14 +222,33 @@ CLI::App* addFuzz(CLI::App& parent, FuzzOptions& options) {
       addNumber<double>(app, "--time", "SECONDS", "Stop after this long", options.seconds, 0, 1e9);
   addNumber<std::uint32_t>(app, "--count", "N", "Stop after this many programs", options.count, 0)
       ->excludes(time);
-  addNumber<std::uint32_t>(app, "--max-findings", "N", "Stop after this many distinct faults",
-                           options.maxFindings, 1);
   addNumber<std::uint64_t>(app, "--seed", "N", "Repeat a campaign (random)", options.seed, 0);
   addOption(app, "--shard", "I/N", "Check every Nth program of the campaign, from the Ith",
             [&options](const std::string& text) { options.shard = parseShard(text); });
-  addChecking(app, options, "The passes (a random order for built-in ones; O for spirv-opt)");
-  options.out = "findings";
-  addText(app, "--out", "DIR", "Save each distinct fault in a folder here (findings)", options.out);
+  addChoice(app, "--engine", {"random", "libfuzzer", "afl"}, "What chooses the programs (random)",
+            [&options](std::size_t index) { options.engine = static_cast<fuzz::Engine>(index); });
+  addText(app, "--corpus", "DIR", "Keep progress here, and resume from it", options.corpus);
+  addCampaign(app, options);
+  return &app;
+}
+
+CLI::App* addGate(CLI::App& parent, GateOptions& options) {
+  CLI::App& app =
+      *parent.add_subcommand("gate", "Check the corpus and a fixed set of programs, for CI");
+  options.sourceTree = PASSPROOF_SOURCE_DIR;
+  options.jobs = fuzz::availableCores();
+  CLI::Option* corpus =
+      addOption(app, "--corpus", "PATH", "A file or folder to replay (passproof's own corpus)",
+                [&options](const std::string& path) { options.corpus.push_back(path); })
+          ->take_all();
+  addFlag(app, "--no-corpus", "Replay nothing", options.noCorpus)->excludes(corpus);
+  addNumber<std::uint32_t>(app, "--count", "N", "The number of generated programs", options.count,
+                           0);
+  addNumber<std::uint64_t>(app, "--seed", "N", "Their seed (1)", options.seed, 0);
+  addText(app, "--junit", "FILE", "Write JUnit XML here", options.junit);
+  addCampaign(app, options);
+  addFlag(app, "--update-known", "Make the --known list name today's faults", options.updatesKnown)
+      ->needs(app.get_option("--known"));
   return &app;
 }
 
@@ -347,6 +379,7 @@ int dispatch(std::vector<std::string> arguments) {
   app.require_subcommand(1, 1);
   CheckOptions checkOptions;
   FuzzOptions fuzzOptions;
+  GateOptions gateOptions;
   ReduceOptions reduceOptions;
   ReproOptions reproOptions;
   ReportOptions reportOptions;
@@ -355,6 +388,7 @@ int dispatch(std::vector<std::string> arguments) {
   RunOptions runOptions;
   const CLI::App* checkApp = addCheck(app, checkOptions);
   const CLI::App* fuzzApp = addFuzz(app, fuzzOptions);
+  const CLI::App* gateApp = addGate(app, gateOptions);
   const CLI::App* reduceApp = addReduce(app, reduceOptions);
   const CLI::App* reproApp = addRepro(app, reproOptions);
   const CLI::App* reportApp = addReport(app, reportOptions);
@@ -371,6 +405,8 @@ int dispatch(std::vector<std::string> arguments) {
   checkOptions.settings.compiler.flags = fuzzOptions.settings.compiler.flags = compilerFlags;
   if (checkApp->parsed()) return checkCommand(checkOptions);
   if (fuzzApp->parsed()) return fuzzCommand(fuzzOptions);
+  gateOptions.settings.compiler.flags = compilerFlags;
+  if (gateApp->parsed()) return gateCommand(gateOptions);
   reduceOptions.settings.compiler.flags = reproOptions.settings.compiler.flags = compilerFlags;
   if (reduceApp->parsed()) return reduceCommand(reduceOptions);
   if (reproApp->parsed()) return reproCommand(reproOptions);

@@ -115,6 +115,10 @@ std::string flagForPass(const std::string& pass) {
   return (pass.starts_with('O') ? "-" : "--") + pass;
 }
 
+bool changesMeaning(std::string_view pass) {
+  return startsWithAny(pass, kMeaningChangers);
+}
+
 SpirvOpt::SpirvOpt(const std::string& exe, std::vector<std::string> flags)
     : info_{.name = std::string(kName), .path = exe, .flags = std::move(flags)} {
   if (exe.empty()) info_.path = findProgram(kName).value_or(std::string(kLinked));
@@ -199,7 +203,7 @@ Compilation SpirvOpt::compile(const Program& program, const PassList& passes,
     compilation.failure = failureFrom(running, child.ending(), limits, log);
   }
   for (Snapshot& snapshot : compilation.snapshots) {
-    snapshot.changesMeaning = startsWithAny(snapshot.pass, kMeaningChangers);
+    snapshot.changesMeaning = changesMeaning(snapshot.pass);
   }
   nameByFlags(compilation, flags);
   return compilation;

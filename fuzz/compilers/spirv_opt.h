@@ -27,7 +27,9 @@ private:
   std::string program_;
 };
 
-/// As spirv-opt's command line spells a name that `-p` takes.
+/// The flag of spirv-opt that a name of `-p` stands for.
 std::string flagForPass(const std::string& pass);
+/// Whether the pass that is printed under this name is meant to change behaviour or the interface.
+bool changesMeaning(std::string_view pass);
 
 } // namespace passproof::fuzz

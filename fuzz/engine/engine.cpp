@@ -3,102 +3,169 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "passproof/fuzz/check/pipeline.h"
 #include "passproof/fuzz/compilers/builtin.h"
-#include "passproof/fuzz/generator/byte_source.h"
-#include "passproof/fuzz/generator/generate.h"
+#include "passproof/fuzz/compilers/spirv_opt.h"
+#include "passproof/fuzz/driver/input.h"
+#include "passproof/fuzz/driver/spool.h"
+#include "passproof/fuzz/engine/coverage.h"
+#include "passproof/fuzz/engine/linked_optimizer.h"
+#include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/fuzz/worker/steps.h"
-#include "passproof/ir/text.h"
 #include "passproof/passes/registry.h"
-
-// The linker marks the ends of libFuzzer's edge counters.
-// NOLINTBEGIN(bugprone-reserved-identifier, modernize-avoid-c-arrays)
-extern "C" std::uint8_t __start___sancov_cntrs[];
-extern "C" std::uint8_t __stop___sancov_cntrs[];
-// NOLINTEND(bugprone-reserved-identifier, modernize-avoid-c-arrays)
 
 namespace passproof::fuzz {
 namespace {
 
-/// The passes share templates with the generator and the oracle, and the linker may have kept their
-/// instrumented copies. So what is counted while this lives is forgotten.
-class Uncovered {
+/// Tells libFuzzer to keep an input out of its corpus.
+constexpr int kDiscard = -1;
+
+std::string fromEnvironment(const char* name, std::string_view otherwise = {}) {
+  const char* value = std::getenv(name);
+  return std::string(value != nullptr ? value : otherwise);
+}
+
+std::string faultLine(oracle::Verdict verdict, const std::string& pass) {
+  return fmt::format("{} in {}", oracle::nameOf(verdict), pass);
+}
+
+/// The lines of the file `TARGET.known`, if there is one.
+std::set<std::string> knownFaultLines() {
+  const std::string path = std::filesystem::read_symlink("/proc/self/exe").string() + ".known";
+  std::set<std::string> lines;
+  if (!std::filesystem::exists(path)) return lines;
+  for (const std::string& line : split(readFile(path), '\n')) lines.emplace(trim(line));
+  return lines;
+}
+
+class Target {
 public:
-  Uncovered() : counters_(__start___sancov_cntrs, __stop___sancov_cntrs) {}
-  Uncovered(const Uncovered&) = delete;
-  Uncovered& operator=(const Uncovered&) = delete;
-  ~Uncovered() { std::copy(counters_.begin(), counters_.end(), __start___sancov_cntrs); }
+  explicit Target(const TargetOptions& options)
+      : table_(options.ownPasses),
+        named_(split(fromEnvironment(kPassesVariable, options.passes), ',')),
+        spool_(fromEnvironment(kSpoolVariable)) {
+    const std::string compiler = fromEnvironment(kCompilerVariable, options.compiler);
+    isBuiltin_ = compiler == Builtin::kName;
+    if (!isBuiltin_ && compiler != SpirvOpt::kName) {
+      throw UsageError(fmt::format("${} must be builtin or spirv-opt", kCompilerVariable));
+    }
+    // passproof tells known faults from new ones itself, and more finely.
+    if (spool_.empty()) known_ = knownFaultLines();
+  }
+
+  int run(std::string_view bytes) { return spool_.empty() ? runAlone(bytes) : runForDriver(bytes); }
 
 private:
-  std::vector<std::uint8_t> counters_;
+  int runAlone(std::string_view bytes) {
+    const EngineTrial trial = decode(bytes);
+    const Result result = check(trial);
+    if (!oracle::isFault(result.verdict())) return 0;
+    const std::string line = faultLine(result.verdict(), result.pass);
+    if (known_.contains(line)) return kDiscard;
+    // ClusterFuzz recognises the last line, and groups by it.
+    fmt::print(stderr, "{}\npasses: {}\n{}ASSERTION FAILED: {}\n", trial.program.bytes,
+               join(trial.passes, ","), describe(result), line);
+    std::abort();
+  }
+
+  int runForDriver(std::string_view bytes) {
+    SpoolEntry entry(spool_, bytes);
+    if (!entry.isFresh()) return kDiscard;
+    const EngineTrial trial = decode(bytes);
+    entry.describe(trial.program, trial.passes);
+    const Result result = check(trial);
+    const bool isFault = oracle::isFault(result.verdict());
+    if (!isFault || !isWorthReporting(result)) entry.acquit(result);
+    return isFault ? kDiscard : 0;
+  }
+
+  /// The driver could not keep up with every hit of a common fault.
+  bool isWorthReporting(const Result& fault) {
+    const std::uint64_t hits = ++hits_[faultLine(fault.verdict(), fault.pass)];
+    return hits <= 4 || hits % 16 == 0;
+  }
+
+  [[nodiscard]] EngineTrial decode(std::string_view bytes) const {
+    const Uncovered uncovered;
+    PassList names = named_.empty() && isBuiltin_ ? table_.orderFrom(orderBytesOf(bytes)) : named_;
+    if (isBuiltin_) names = expanded(names);
+    if (names.empty()) names = {"O"};
+    // A crash cannot be skipped, but the pass can.
+    std::erase_if(names, [&](const std::string& pass) {
+      return known_.contains(faultLine(oracle::Verdict::Crash, pass)) ||
+             known_.contains(faultLine(oracle::Verdict::Hang, pass));
+    });
+    return {.passes = std::move(names), .program = programOfInput(bytes, !isBuiltin_)};
+  }
+
+  static PassList expanded(const PassList& names) {
+    const auto pipelines = passes::allPipelines();
+    PassList steps;
+    for (const std::string& name : endingInSpirv(names)) {
+      const auto found = std::ranges::find(pipelines, name, &passes::Pipeline::name);
+      if (found == pipelines.end()) {
+        steps.push_back(name);
+      } else {
+        steps.insert(steps.end(), found->passes.begin(), found->passes.end());
+      }
+    }
+    return steps;
+  }
+
+  [[nodiscard]] Compilation compileHere(const Program& program, const PassList& passes) const {
+    Compilation compilation{.plannedSteps = passes.size()};
+    runSteps(table_, program.bytes, passes, [&](const Message& report) {
+      publishCoverage();
+      if (report.kind == Message::Kind::Loaded) return;
+      recordStep(compilation, passes[compilation.snapshots.size()], report);
+    });
+    return compilation;
+  }
+
+  Result check(const EngineTrial& trial) {
+    if (isBuiltin_) return judge(trial.program, compileHere(trial.program, trial.passes));
+    // Lowering stays covered: a packaged SPIRV-Tools gives no coverage, and an engine needs some.
+    const Compilation lowering = compileHere(trial.program, expanded({}));
+    if (lowering.failure) return {};
+    const Program& binary = outputOf(lowering, trial.program);
+    return judge(binary, optimiseHere(binary, trial.passes));
+  }
+
+  Result judge(const Program& input, const Compilation& compilation) {
+    const Uncovered uncovered;
+    Reader reader(tools_, {});
+    Reading first = reader.readFirst(input, "the program");
+    if (!first.valid) return {};
+    return judgePipeline(input, std::move(first), compilation, reader, oracle_);
+  }
+
+  PassTable table_;
+  PassList named_;
+  bool isBuiltin_ = true;
+  /// Empty unless passproof runs the engine.
+  std::string spool_;
+  std::set<std::string> known_;
+  std::map<std::string, std::uint64_t> hits_;
+  SpirvTools tools_;
+  oracle::Oracle oracle_{{.prove = false}};
 };
-
-struct Trial {
-  PassList passes;
-  Program program;
-};
-
-/// The bytes are a seed, choices of passes, and the program's own. The seed fills in for the bytes
-/// that are missing, since an engine starts with very few.
-Trial decode(const PassTable& table, std::span<const std::uint8_t> bytes) {
-  const Uncovered uncovered;
-  constexpr std::size_t kSeedBytes = 8;
-  constexpr std::size_t kOrderBytes = 64;
-  const auto take = [&](std::size_t count) {
-    const std::span<const std::uint8_t> taken = bytes.first(std::min(bytes.size(), count));
-    bytes = bytes.subspan(taken.size());
-    return taken;
-  };
-  const std::uint64_t seed = ByteSource(take(kSeedBytes)).bits(64);
-  ByteSource order(take(kOrderBytes), seed);
-  std::vector<std::uint8_t> program = bytesFromSeed(seed);
-  program.resize(std::max(program.size(), bytes.size()));
-  std::copy(bytes.begin(), bytes.end(), program.begin());
-
-  Trial trial{.passes = table.randomOrder([&](std::uint32_t bound) { return order.below(bound); }),
-              .program = {Format::Ir, ir::print(generate(program))}};
-  for (std::string& pass : passes::expandPipelines({"lower"}))
-    trial.passes.push_back(std::move(pass));
-  trial.passes.emplace_back(kEmitStep);
-  return trial;
-}
-
-Compilation compileHere(const PassTable& table, const Trial& trial) {
-  Compilation compilation{.plannedSteps = trial.passes.size()};
-  runSteps(table, trial.program.bytes, trial.passes, [&](const Message& report) {
-    if (report.kind == Message::Kind::Loaded) return;
-    recordStep(compilation, trial.passes[compilation.snapshots.size()], report);
-  });
-  return compilation;
-}
-
-void requireNoFault(const Trial& trial, const Compilation& compilation) {
-  const Uncovered uncovered;
-  const SpirvTools tools;
-  Reader reader(tools, {});
-  oracle::Oracle oracle({.prove = false});
-  const Result result = judgePipeline(trial.program, reader.readFirst(trial.program, "the program"),
-                                      compilation, reader, oracle);
-  if (!oracle::isFault(result.verdict())) return;
-  // ClusterFuzz recognises the last line, and groups by it.
-  fmt::print(stderr, "{}\npasses: {}\n{}ASSERTION FAILED: {} in {}\n", trial.program.bytes,
-             join(trial.passes, ","), describe(result), oracle::nameOf(result.verdict()),
-             result.pass);
-  std::abort();
-}
 
 } // namespace
 
-int fuzzOneInput(std::span<const std::uint8_t> bytes, std::span<const passes::Pass> ownPasses) {
-  const PassTable table(ownPasses);
-  const Trial trial = decode(table, bytes);
-  requireNoFault(trial, compileHere(table, trial));
-  return 0;
+int fuzzOneInput(std::span<const std::uint8_t> bytes, const TargetOptions& options) {
+  // An engine passes nothing from one input to the next.
+  static Target target(options);
+  const int outcome = target.run({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  publishCoverage();
+  return outcome;
 }
 
 } // namespace passproof::fuzz

@@ -2,14 +2,26 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "passproof/passes/pass.h"
 
 namespace passproof::fuzz {
 
-/// The whole of an engine target's `LLVMFuzzerTestOneInput`. The bytes choose passes, among the
-/// built-in ones and `ownPasses`, and a program. The passes run in this process, and the oracle
-/// tests each step. On a fault it prints the program, the passes and the input, and aborts.
-int fuzzOneInput(std::span<const std::uint8_t> bytes, std::span<const passes::Pass> ownPasses = {});
+/// What an engine target tests. $PASSPROOF_COMPILER and $PASSPROOF_PASSES take the place of the
+/// first two.
+struct TargetOptions {
+  /// Or `spirv-opt`, for the linked library.
+  std::string_view compiler = "builtin";
+  /// As `-p` takes them. Without any, the input chooses built-in ones, and spirv-opt runs `O`.
+  std::string_view passes;
+  /// Offered beside the built-in ones.
+  std::span<const passes::Pass> ownPasses;
+};
+
+/// The whole of an engine target's `LLVMFuzzerTestOneInput`, always with the same options. The
+/// bytes choose a program and passes. The passes run in this process, and the oracle tests each
+/// step. On a fault that is not known it prints the program, the passes and the input, and aborts.
+int fuzzOneInput(std::span<const std::uint8_t> bytes, const TargetOptions& options = {});
 
 } // namespace passproof::fuzz

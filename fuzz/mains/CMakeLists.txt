@@ -7,6 +7,50 @@ add_executable(passproof-spirv-opt spirv_opt.cpp)
 target_link_libraries(passproof-spirv-opt PRIVATE passproof_ir SPIRV-Tools-opt)
 passproof_warnings(passproof-spirv-opt)
 
-if(PASSPROOF_LIBFUZZER)
-  passproof_libfuzzer_target(passproof-libfuzzer libfuzzer.cpp)
+passproof_engine_targets(passproof target.cpp
+  DEFINE PASSPROOF_TARGET_COMPILER="builtin" PASSPROOF_TARGET_PASSES="")
+
+# For scripts/coverage: a worker whose passes count their lines.
+file(GLOB_RECURSE passes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/passes/*.cpp)
+add_executable(coverage-worker EXCLUDE_FROM_ALL worker.cpp ${passes})
+set_target_properties(coverage-worker PROPERTIES UNITY_BUILD ON)
+passproof_group_by_folder(coverage-worker ${passes})
+target_compile_options(coverage-worker PRIVATE
+  -O0 -fprofile-instr-generate -fcoverage-mapping "SHELL:-mllvm -runtime-counter-relocation")
+target_link_options(coverage-worker PRIVATE -fprofile-instr-generate)
+target_link_libraries(coverage-worker PRIVATE passproof_worker fmt::fmt)
+
+if(NOT PASSPROOF_ENGINE_LINK)
+  return()
 endif()
+
+# What a fuzzing service runs: a target for each linked compiler and pipeline, and the text reader's.
+add_custom_target(service-targets)
+
+function(passproof_service_target name compiler passes)
+  passproof_engine_program(${name} SOURCES target.cpp ENGINE ${PASSPROOF_ENGINE_LINK})
+  target_compile_definitions(${name} PRIVATE
+    PASSPROOF_TARGET_COMPILER="${compiler}" PASSPROOF_TARGET_PASSES="${passes}")
+  set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_dependencies(service-targets ${name})
+endfunction()
+
+passproof_service_target(fuzz_builtin_random builtin "")
+passproof_service_target(fuzz_builtin_optimize builtin optimize)
+passproof_service_target(fuzz_builtin_lower builtin lower)
+passproof_service_target(fuzz_spirv_opt_speed spirv-opt O)
+passproof_service_target(fuzz_spirv_opt_size spirv-opt Os)
+
+# The reader is compiled again, this time with coverage.
+file(GLOB reader CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/ir/text/*.cpp)
+add_executable(fuzz_text_reader EXCLUDE_FROM_ALL text_reader.cpp ${reader})
+set_target_properties(fuzz_text_reader PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+passproof_warnings(fuzz_text_reader)
+passproof_sanitized_names(ir passproof_ir)
+target_link_libraries(fuzz_text_reader PRIVATE ${ir} fmt::fmt ${PASSPROOF_ENGINE_LINK})
+if(PASSPROOF_SANITIZE)
+  target_compile_options(fuzz_text_reader PRIVATE
+    ${PASSPROOF_SANITIZER_FLAGS} ${PASSPROOF_SANITIZER_CODE_FLAGS} -fsanitize=fuzzer-no-link)
+endif()
+passproof_text_dictionary(${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fuzz_text_reader.dict)
+add_dependencies(service-targets fuzz_text_reader)

@@ -207,12 +207,19 @@ void Child::receiveLog() {
 }
 
 bool Child::read(std::string& output) {
-  while (!ending_) {
+  const std::size_t known = output.size();
+  while (readBriefly(output)) {
+    if (output.size() != known) return true;
+  }
+  return false;
+}
+
+bool Child::readBriefly(std::string& output) {
+  if (!ending_) {
     throwIfInterrupted();
-    if (const std::optional<Excess> excess = meter_.check()) {
-      end(excess);
-      break;
-    }
+    if (const std::optional<Excess> excess = meter_.check()) end(excess);
+  }
+  if (!ending_) {
     std::array<pollfd, 4> watched = {{{output_.number(), POLLIN, 0},
                                       {errors_.number(), POLLIN, 0},
                                       {unsent_.empty() ? -1 : input_.number(), POLLOUT, 0},
@@ -221,13 +228,24 @@ bool Child::read(std::string& output) {
     if (watched[2].revents != 0) flushInput();
     if (watched[1].revents != 0) receiveLog();
     if (watched[0].revents != 0 && receive(output_, output)) return true;
-    if (hasExited()) end(std::nullopt);
+    if (!hasExited()) return true;
+    end(std::nullopt);
   }
   // What is left fits one read. A child that left the group must not keep this going.
   receiveLog();
   const bool more = receive(output_, output);
   output_.close();
   return more;
+}
+
+void Child::stop() {
+  if (ending_) return;
+  kill(id_, SIGINT);
+  std::string unwanted;
+  for (int waits = 0; waits < 500 && !hasExited(); ++waits) {
+    if (!receive(output_, unwanted)) poll(nullptr, 0, 10);
+  }
+  end(std::nullopt);
 }
 
 bool Child::hasExited() const {

@@ -53,6 +53,10 @@ public:
   /// Waits for more standard output and appends it. False once the child has ended and all is read.
   /// Throws `Interrupted`.
   bool read(std::string& output);
+  /// The same, but it may come back with nothing new, after a moment.
+  bool readBriefly(std::string& output);
+  /// Asks it to end, as Ctrl-C would, and ends it if it has not within a few seconds.
+  void stop();
 
   /// For after `read` has said false.
   [[nodiscard]] const Ending& ending() const { return *ending_; }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -71,6 +72,21 @@ void makeFolder(const std::string& path) {
   std::error_code error;
   fs::create_directories(path, error);
   if (error) throw ir::Error(fmt::format("cannot make the folder {}: {}", path, error.message()));
+}
+
+std::vector<std::string> filesUnder(const std::string& folder) {
+  std::vector<std::string> paths;
+  std::error_code error;
+  std::error_code vanished;
+  for (fs::recursive_directory_iterator entry(folder, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    if (entry->is_regular_file(vanished)) paths.push_back(entry->path());
+  }
+  if (error && error != std::errc::no_such_file_or_directory) {
+    throw ir::Error(fmt::format("cannot list {}: {}", folder, error.message()));
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
 }
 
 ScratchFolder::ScratchFolder(const std::string& parent) {

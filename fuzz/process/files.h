@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Each of these throws `ir::Error` when it fails.
 
@@ -16,6 +17,8 @@ void writeFile(const std::string& path, std::string_view bytes);
 void replaceFile(const std::string& path, std::string_view bytes);
 /// Makes the folders above it too.
 void makeFolder(const std::string& path);
+/// The files in a folder and those below it, in order of path. None if there is no such folder.
+std::vector<std::string> filesUnder(const std::string& folder);
 
 /// A folder with a fresh name, removed with this object.
 class ScratchFolder {

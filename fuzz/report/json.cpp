@@ -168,6 +168,18 @@ std::string toJson(const Summary& summary) {
   return jsonLine(object);
 }
 
+std::string goneToJson(const StoredFinding& finding) {
+  Json object = objectOfType("known");
+  object["id"] = finding.id;
+  object["path"] = finding.path;
+  object["status"] = "gone";
+  return jsonLine(object);
+}
+
+std::string asUtf8(const std::string& text) {
+  return Json::parse(jsonLine(Json(text))).get<std::string>();
+}
+
 std::string toJson(const PassInfo& pass) {
   Json object = objectOfType(pass.members.empty() ? "pass" : "pipeline");
   object["name"] = pass.name;

@@ -11,8 +11,13 @@ namespace passproof::fuzz {
 // Each gives one object on one line, with its line end.
 std::string toJson(const Result& result);
 std::string toJson(const Summary& summary);
+/// For a known finding that no longer shows its fault.
+std::string goneToJson(const StoredFinding& finding);
 std::string toJson(const PassInfo& pass);
 std::string toJson(const oracle::RunResult& run, const std::string& file, const std::string& entry);
+
+/// With U+FFFD for each byte that is not UTF-8.
+std::string asUtf8(const std::string& text);
 
 struct Replay {
   oracle::Input input;

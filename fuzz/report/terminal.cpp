@@ -262,8 +262,9 @@ std::string describe(const Summary& summary) {
   std::string text = showPassTable(summary.tally) + showShortfalls(summary.tally.shortfalls);
   if (!summary.findings.empty()) text += "\nfaults\n";
   for (const Finding& finding : summary.findings) {
-    text += fmt::format("{:>8} {} in {}{}{}\n", finding.count, oracle::nameOf(finding.verdict),
+    text += fmt::format("{:>8} {} in {}{}{}{}\n", finding.count, oracle::nameOf(finding.verdict),
                         finding.pass, finding.flaky ? " (flaky)" : "",
+                        finding.known ? " (not new)" : "",
                         finding.path.empty() ? "" : ": " + finding.path);
   }
   text +=

@@ -17,6 +17,12 @@ namespace passproof::wrong {
 
 using passes::Changed;
 
+/// A pass that runs only when it is named. No pass gives the form that it needs, which keeps it out
+/// of random orders.
+inline passes::Pass byName(std::string_view name, Changed (*run)(ir::Module&)) {
+  return {.name = name, .help = "For tests", .run = run, .needs = 1U << 7U};
+}
+
 template <typename Rewrite> Changed forEachAdd(ir::Module& module, Rewrite rewrite) {
   Changed changed = Changed::No;
   for (ir::Inst* inst : ir::snapshot(ir::descendants(*module.root()))) {

@@ -5,11 +5,7 @@
 
 int main() {
   using namespace passproof;
-  // No pass gives this form, which keeps a pass that needs it out of random orders.
-  constexpr unsigned kOnlyByName = 1U << 7U;
-  const auto byName = [](std::string_view name, passes::Changed (*run)(ir::Module&)) {
-    return passes::Pass{.name = name, .help = "For tests", .run = run, .needs = kOnlyByName};
-  };
+  using wrong::byName;
   const std::array own = {
       passes::Pass{.name = "add-to-sub", .help = "Confuse two opcodes", .run = wrong::addToSub},
       byName("commute", wrong::commute),

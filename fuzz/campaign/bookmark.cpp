@@ -1,0 +1,42 @@
+#include "passproof/fuzz/campaign/bookmark.h"
+
+#include <fcntl.h>
+
+#include <cerrno>
+#include <cstring>
+#include <random>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "passproof/fuzz/process/files.h"
+#include "passproof/ir/error.h"
+
+namespace passproof::fuzz {
+
+Bookmark::Bookmark(const std::string& corpus, Shard shard, std::optional<std::uint64_t> wanted)
+    : seed_(wanted ? *wanted : std::random_device()()) {
+  if (corpus.empty()) return;
+  makeFolder(corpus);
+  const std::string path = fmt::format("{}/bookmark-{}-of-{}", corpus, shard.index, shard.count);
+  file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+  if (!file_.isOpen()) {
+    throw ir::Error(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+  }
+  std::uint64_t seed = 0;
+  std::uint64_t next = 0;
+  if (std::istringstream(readFile(path)) >> seed >> next && wanted.value_or(seed) == seed) {
+    seed_ = seed;
+    next_ = next;
+  }
+}
+
+void Bookmark::pass(std::uint64_t own) {
+  if (own != next_) return;
+  ++next_;
+  // One write of one length, so that it is whole however the campaign ends.
+  const std::string line = fmt::format("{:20} {:20}\n", seed_, next_);
+  if (file_.isOpen() && pwrite(file_.number(), line.data(), line.size(), 0) < 0) file_.close();
+}
+
+} // namespace passproof::fuzz

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "passproof/fuzz/campaign/campaign.h"
+#include "passproof/fuzz/process/descriptor.h"
+
+namespace passproof::fuzz {
+
+/// How far one shard of a random campaign has come. It is all the corpus that such a campaign
+/// needs.
+class Bookmark {
+public:
+  /// Reads it from the folder `corpus`, unless that is empty, or it is for another seed than the
+  /// one `wanted`. With no seed from either, it draws one. Throws `ir::Error`.
+  Bookmark(const std::string& corpus, Shard shard, std::optional<std::uint64_t> wanted);
+
+  [[nodiscard]] std::uint64_t seed() const { return seed_; }
+  /// How many of the shard's programs are behind it.
+  [[nodiscard]] std::uint64_t next() const { return next_; }
+  /// Notes that this one of them has been checked. It never moves past one that has not.
+  void pass(std::uint64_t own);
+
+private:
+  Descriptor file_;
+  std::uint64_t seed_;
+  std::uint64_t next_ = 0;
+};
+
+} // namespace passproof::fuzz

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "passproof/fuzz/check/checker.h"
+
+namespace passproof::fuzz {
+
+enum class Engine : std::uint8_t { Random, LibFuzzer, Afl };
+
+struct EngineRun {
+  /// Not `Random`.
+  Engine engine = Engine::LibFuzzer;
+  /// Where inputs are kept from one run to the next; nowhere if empty.
+  std::string corpus;
+  std::uint64_t seed = 0;
+  std::uint32_t jobs = 1;
+
+  /// Takes the result of one program. For a fault, `input` is the engine's own.
+  std::function<void(const Result&, const std::string& input)> take;
+  /// Takes an input on which the target failed, though the compiler does not.
+  std::function<void(const std::string& input)> takeUnexplained;
+  /// Asked several times a second.
+  std::function<bool()> isOver;
+};
+
+/// Runs a coverage-guided engine on the target that goes with `checker`'s compiler. Each input on
+/// which the target fails is checked again by `checker`, and the engine goes on. Throws
+/// `UsageError` if the engine cannot run, and `Interrupted`.
+void runEngine(Checker& checker, const EngineRun& run);
+
+} // namespace passproof::fuzz

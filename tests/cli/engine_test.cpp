@@ -1,0 +1,96 @@
+#include "cli.h"
+
+namespace passproof::fuzz {
+namespace {
+
+class EngineTest : public Cli, public testing::WithParamInterface<std::string> {
+protected:
+  void SetUp() override {
+    if (!findBeside("/proc/self/exe", "wrong-" + GetParam())) GTEST_SKIP() << "it was not built";
+  }
+
+  [[nodiscard]] Outcome fuzzWith(const Words& more) const {
+    Words words = {"fuzz",   "--engine",   GetParam(),    "--seed", "1",
+                   "--json", "--no-prove", "--no-reduce", "--out",  folder.file("out")};
+    words.insert(words.end(), more.begin(), more.end());
+    return passproof(words);
+  }
+};
+
+TEST_P(EngineTest, TurnsAWrongResultAndACrashIntoFindingsAndGoesOn) {
+  const std::string worker = requireCompanion("wrong-worker");
+  for (const std::string pass : {"add-to-sub", "fail-assertion", "use-after-free"}) {
+    const Outcome outcome = fuzzWith({"--exe", worker, "-p", pass, "--count", "6"});
+    ASSERT_EQ(outcome.code, 1) << outcome.out << outcome.err;
+    const Json summary = outcome.lines().back();
+    EXPECT_EQ(summary["programs"], 6);
+    const Json finding = summary["findings"].at(0);
+    EXPECT_EQ(finding["pass"], pass);
+    const std::string input = finding["path"].get<std::string>() + "/engine-input";
+    EXPECT_EQ(passproof({"repro", input, "--exe", worker, "-p", pass}).code, 1);
+  }
+}
+
+TEST_P(EngineTest, CountsStepsAndResumesFromItsCorpus) {
+  const std::string corpus = folder.file("corpus");
+  makeFolder(corpus);
+  const std::string own = file("corpus/own", "an earlier input");
+  const Outcome outcome = fuzzWith({"--corpus", corpus, "--count", "5"});
+  ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_GT(outcome.json()["verdicts"]["tested"], 0);
+  EXPECT_EQ(readFile(own), "an earlier input");
+  EXPECT_LT(filesUnder(corpus).size(), 16U) << "a corpus that has inputs needs no seeds";
+}
+
+TEST_P(EngineTest, DrivesTheLinkedSpirvOptAndNoOther) {
+  const Outcome outcome =
+      fuzzWith({"--compiler", "spirv-opt", "-p", "merge-blocks", "--count", "2"});
+  ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_EQ(outcome.json()["changed"]["merge-blocks"]["given"], 2);
+  EXPECT_EQ(fuzzWith({"--compiler", "spirv-opt", "--exe", "spirv-opt"}).code, 2);
+  EXPECT_EQ(fuzzWith({"-p", "no-such-pass"}).code, 2);
+}
+
+INSTANTIATE_TEST_SUITE_P(Engines, EngineTest, testing::Values("libfuzzer", "afl"),
+                         [](const auto& test) { return test.param; });
+
+TEST_F(Cli, ATargetOnItsOwnSkipsTheFaultsInItsKnownFile) {
+  const std::optional<std::string> built = findBeside("/proc/self/exe", "wrong-libfuzzer");
+  if (!built) GTEST_SKIP() << "no libFuzzer in this build";
+  const std::string target = folder.file("target");
+  ASSERT_EQ(execute({"/bin/cp", *built, target}).code, 0);
+  Words command = {"/usr/bin/env", "PASSPROOF_PASSES=use-after-free,add-to-sub", target};
+  for (const std::string& seed : filesUnder(PASSPROOF_SOURCE_DIR "/corpus/engine/seeds")) {
+    command.push_back(seed);
+  }
+  EXPECT_PRED2(contains, capture(command).log, "AddressSanitizer");
+  std::ignore = file("target.known", "crash in use-after-free\n");
+  EXPECT_PRED2(contains, capture(command).log, " in add-to-sub\n");
+  std::ignore = file("target.known",
+                     "crash in use-after-free\nmismatch in add-to-sub\nnew-ub in add-to-sub\n");
+  EXPECT_TRUE(capture(command).ending.succeeded());
+}
+
+TEST_F(Cli, TheTextReadersTargetRunsWithItsDictionary) {
+  const std::optional<std::string> target = findBeside("/proc/self/exe", "fuzz_text_reader");
+  if (!target) GTEST_SKIP() << "no libFuzzer in this build";
+  EXPECT_PRED2(contains, readFile(*target + ".dict"), "\n\"specialize\"\n");
+  const Outcome outcome = execute({*target, "-dict=" + *target + ".dict", "-runs=500", "-seed=1",
+                                   "-artifact_prefix=" + folder.file(""), folder.path(),
+                                   PASSPROOF_SOURCE_DIR "/tests/passes/cases/specialize"});
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_PRED2(contains, outcome.err, "NEW ");
+}
+
+TEST_F(Cli, ARandomCampaignResumesWhereItsCorpusSays) {
+  const auto tested = [&](Words more) {
+    more.insert(more.begin(), {"fuzz", "--no-prove", "--json", "--out", folder.file("out")});
+    return passproof(more).json()["verdicts"]["tested"].get<int>();
+  };
+  const int first = tested({"--corpus", folder.file("corpus"), "--count", "2", "--seed", "1"});
+  const int second = tested({"--corpus", folder.file("corpus"), "--count", "2"});
+  EXPECT_EQ(first + second, tested({"--count", "4", "--seed", "1"}));
+}
+
+} // namespace
+} // namespace passproof::fuzz
