@@ -109,23 +109,24 @@ private:
     std::vector<std::string> words =
         split("AFL_NO_UI=1 AFL_NO_COLOR=1 AFL_NO_AFFINITY=1 AFL_SKIP_CPUFREQ=1 AFL_FAST_CAL=1 "
               "AFL_DISABLE_TRIM=1 AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1 AFL_AUTORESUME=1 "
-              "AFL_FORKSRV_INIT_TMOUT=120000",
+              "AFL_FORKSRV_INIT_TMOUT=120000 AFL_IGNORE_UNKNOWN_ENVS=1",
               ' ');
-    words.insert(words.end(),
-                 {*program, "-i", corpus_, "-o", scratch_.file("afl"), "-S", std::to_string(job),
-                  "-s", std::to_string(seed), "-t", std::to_string(kInputSeconds * 1000), "-G",
-                  std::to_string(kInputBytes), "--", target_});
+    words.insert(words.end(), {*program, "-i", corpus_, "-o", scratch_.file("afl"),
+                               job == 0 ? "-M" : "-S", std::to_string(job), "-s",
+                               std::to_string(seed), "-t", std::to_string(kInputSeconds * 1000),
+                               "-G", std::to_string(kInputBytes), "--", target_});
     return words;
   }
 
   [[nodiscard]] std::vector<std::string> commandFor(std::size_t job) const {
     // The checker runs each suspect again, so the target need not spend time on stack traces.
     std::vector<std::string> command = {
-        "/usr/bin/env",
-        "TMPDIR=" + scratch_.path(),
+        "/usr/bin/env", "TMPDIR=" + scratch_.path(),
         fmt::format("ASAN_OPTIONS=abort_on_error=1:symbolize=0:detect_leaks=0:hard_rss_limit_mb={}",
                     kInputMegabytes),
         "UBSAN_OPTIONS=abort_on_error=1:symbolize=0",
+        // AFL++ would fill this in with slow unwinding, at ten times the cost of an input.
+        "LSAN_OPTIONS=symbolize=0:malloc_context_size=0",
         fmt::format("{}={}", kSpoolVariable, scratch_.file("spool")),
         fmt::format("{}={}", kCompilerVariable, compiler_.name),
         fmt::format("{}={}", kPassesVariable, join(checker_->settings().compiler.passes, ","))};
