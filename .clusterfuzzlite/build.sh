@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Builds the engine targets for ClusterFuzzLite and OSS-Fuzz. Run it at the top of the source tree.
+set -euo pipefail
+: "${CXX:?}" "${LIB_FUZZING_ENGINE:?}" "${OUT:?}"
+build=${WORK:-$PWD/build}/fuzzing-service
+
+# The packaged libraries use libstdc++, which cannot be mixed with libc++. The engines bring their own.
+flags=${CXXFLAGS-}
+flags=${flags//-stdlib=libc++/}
+# There is no C to compile, but CMake reads $CC and $CFLAGS should that change.
+# shellcheck disable=SC2016 # $ORIGIN is for the loader.
+cmake -S . -B "$build" -G Ninja -DCMAKE_CXX_COMPILER="$CXX" -DCMAKE_CXX_FLAGS="$flags" \
+  -DCMAKE_UNITY_BUILD=ON -DPASSPROOF_TESTS=OFF -DPASSPROOF_SANITIZE=OFF \
+  -DPASSPROOF_FUZZING_ENGINE="$LIB_FUZZING_ENGINE" \
+  -DCMAKE_BUILD_WITH_INSTALL_RPATH=ON -DCMAKE_INSTALL_RPATH='$ORIGIN/lib' \
+  -DCMAKE_EXE_LINKER_FLAGS="${LDFLAGS-} -Wl,--disable-new-dtags"
+cmake --build "$build" --target service-targets -j "$(nproc)"
+
+zip_seeds() {
+  rm -f "$1"
+  find "${@:2}" -type f | sort | zip -q "$1" -@
+}
+
+mkdir -p "$OUT/lib"
+for program in "$build"/bin/fuzz_*; do
+  name=${program##*/}
+  cp "$program" "$OUT/"
+  [[ -x $program ]] || continue
+  # The machines that run the targets have the C library and little else.
+  ldd "$program" | awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|resolv)\.so/ { print $3 }' |
+    xargs -r cp -L -t "$OUT/lib"
+  printf '[libfuzzer]\nmax_len = 8192\n' >"$OUT/$name.options"
+  if [[ $name == fuzz_text_reader ]]; then
+    zip_seeds "$OUT/${name}_seed_corpus.zip" tests/passes/cases tests/spirv/programs
+  else
+    zip_seeds "$OUT/${name}_seed_corpus.zip" corpus/engine/seeds
+    cp corpus/engine/known-faults "$OUT/$name.known"
+  fi
+done
