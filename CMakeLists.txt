@@ -11,6 +11,8 @@ option(PASSPROOF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PASSPROOF_SANITIZE "Build the worker with sanitizers, and with Clang the engine targets" ON)
 option(PASSPROOF_WERROR "Treat warnings as errors" OFF)
 
+# The compilers under test are on PATH, and the libraries beside them are not the ones to link.
+set(CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH OFF)
 find_package(fmt REQUIRED)
 
 include(cmake/Layers.cmake)
