@@ -76,7 +76,9 @@ public:
 
       ir::Builder builder(ir::before(call));
       builder.store(temporary, loadPart(builder, address));
-      call->setOperand(index, temporary);
+      for (std::size_t same = index; same < call->operandCount(); ++same) {
+        if (call->operand(same) == address) call->setOperand(same, temporary);
+      }
       builder.moveTo(ir::after(call));
       storePart(builder, address, builder.load(temporary));
       changed = Changed::Yes;
@@ -85,11 +87,12 @@ public:
   }
 
 private:
-  /// Whether the callee has no other way to reach the memory behind one of its arguments.
+  /// Whether the callee has no other way to reach the memory behind one of its arguments. The same
+  /// address again does not count, as it gets the same temporary.
   bool isOnlyWayIn(const Inst& call, std::size_t index) {
     Inst* argument = call.operand(index);
     for (std::size_t other = 1; other < call.operandCount(); ++other) {
-      if (other == index || !isPointer(*call.operand(other))) continue;
+      if (call.operand(other) == argument || !isPointer(*call.operand(other))) continue;
       if (aliases_.mayOverlap(argument, call.operand(other))) return false;
     }
     return std::ranges::none_of(aliases_.globalsBehind(argument), [&](const Inst* global) {
