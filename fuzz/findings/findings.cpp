@@ -41,6 +41,7 @@ void Findings::addKnown(const StoredFinding& known) {
 
 std::vector<Finding> Findings::all() const {
   std::vector<Finding> hit;
+  hit.reserve(hitOrder_.size());
   for (const std::size_t index : hitOrder_) hit.push_back(entries_[index].finding);
   return hit;
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "passproof/fuzz/generator/body.h"
 #include "passproof/ir/constants.h"
@@ -231,8 +232,8 @@ void addMain(Program& program, ByteSource& source, std::uint32_t statements) {
     return it.definition->is(Op::Generic);
   });
   if (showcase != callables.end()) body.call(*showcase);
-  for (auto callable = callables.rbegin(); callable != callables.rend(); ++callable) {
-    if (!callable->definition->isUsed()) body.call(*callable);
+  for (const Callable& callable : std::views::reverse(callables)) {
+    if (!callable.definition->isUsed()) body.call(callable);
   }
   body.statements(statements - statements / 4);
   body.finish();

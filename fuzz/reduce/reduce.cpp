@@ -103,9 +103,10 @@ private:
 
   bool confirm(const Start& start) {
     std::optional<Result> result = probe_->run(start.program, start.passes, Care::Full);
-    if (result) outcome_.fault = *result;
-    if (result) best_ = std::move(result);
-    return result.has_value();
+    if (!result) return false;
+    outcome_.fault = *result;
+    best_ = std::move(result);
+    return true;
   }
 
   void returnToLastConfirmed() {

@@ -54,7 +54,8 @@ void checkKeys(const Inst& parent) {
 
 void checkField(const Inst& field) {
   Inst* type = field.operand(1);
-  if (!isDataType(type) && !(type->is(Op::UnsizedType) && field.next() == nullptr)) {
+  const bool isUnsizedEnd = type->is(Op::UnsizedType) && field.next() == nullptr;
+  if (!isDataType(type) && !isUnsizedEnd) {
     broken(quote(type) + " is no type for this field");
   }
   const std::size_t count = field.operandCount();

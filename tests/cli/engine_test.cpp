@@ -75,9 +75,9 @@ TEST_F(Cli, TheTextReadersTargetRunsWithItsDictionary) {
   const std::optional<std::string> target = findBeside("/proc/self/exe", "fuzz_text_reader");
   if (!target) GTEST_SKIP() << "no libFuzzer in this build";
   EXPECT_PRED2(contains, readFile(*target + ".dict"), "\n\"specialize\"\n");
+  const std::string seeds = PASSPROOF_SOURCE_DIR "/tests/passes/cases/specialize";
   const Outcome outcome = execute({*target, "-dict=" + *target + ".dict", "-runs=500", "-seed=1",
-                                   "-artifact_prefix=" + folder.file(""), folder.path(),
-                                   PASSPROOF_SOURCE_DIR "/tests/passes/cases/specialize"});
+                                   "-artifact_prefix=" + folder.file(""), folder.path(), seeds});
   EXPECT_EQ(outcome.code, 0) << outcome.err;
   EXPECT_PRED2(contains, outcome.err, "NEW ");
 }

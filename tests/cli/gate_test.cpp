@@ -15,7 +15,7 @@ protected:
     Words words = {program(),         "gate", "--corpus", folder.file("corpus"), "--out",
                    folder.file("out")};
     words.insert(words.end(), more.begin(), more.end());
-    if (std::count(more.begin(), more.end(), "--count") == 0) words.push_back("--count=0");
+    if (std::count(more.begin(), more.end(), "--count") == 0) words.emplace_back("--count=0");
     return words;
   }
 

@@ -69,8 +69,7 @@ TEST(Text, PrintsAnyInstruction) {
 }
 
 TEST(Text, ErrorsNameThePlaceAndTheCause) {
-  const std::pair<const char*, const char*> cases[] = {
-      // NOLINT(modernize-avoid-c-arrays)
+  const std::vector<std::pair<const char*, const char*>> cases = {
       {"func @f() -> u32 {\n  return %x\n}", "3:10: `%x` is not defined here"},
       {"func @f() -> void {\n  return", "3:9: expected `}` to close the `{` of line 2, found the "
                                         "end of the file"},

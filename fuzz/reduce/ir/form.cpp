@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "passproof/fuzz/reduce/ir/transformations.h"
 #include "passproof/ir/clone.h"
@@ -29,9 +30,9 @@ struct Edit {
 std::vector<Edit> editsIn(const ir::Module& module, const Transformation& transformation) {
   std::vector<ir::Inst*> insts = ir::descendants(*module.root());
   std::vector<Edit> edits;
-  for (auto inst = insts.rbegin(); inst != insts.rend(); ++inst) {
-    const std::size_t offered = transformation.offers(**inst);
-    for (std::size_t choice = 0; choice < offered; ++choice) edits.push_back({*inst, choice});
+  for (ir::Inst* inst : std::views::reverse(insts)) {
+    const std::size_t offered = transformation.offers(*inst);
+    for (std::size_t choice = 0; choice < offered; ++choice) edits.push_back({inst, choice});
   }
   return edits;
 }

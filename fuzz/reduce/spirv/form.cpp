@@ -49,7 +49,7 @@ Size sizeOf(const Module& module) {
     ++size.instructions;
     size.weight += kWord * (instruction.operands.size() + (module.isInFunction(index) ? 4 : 0));
     if (instruction.is(spv::Op::OpConstant))
-      size.weight += 2 * std::bit_width(instruction.operands[0]);
+      size.weight += std::size_t{2} * std::bit_width(instruction.operands[0]);
     largest = std::max(largest, instruction.result);
   }
   size.weight += largest;

@@ -229,7 +229,8 @@ void Module::sweep() {
     pending.pop_back();
     for (const Id id : needsOf(all[index])) need(indexOf(id));
     if (!all[index].is(Op::OpFunction)) continue;
-    while (!all[index].is(Op::OpFunctionEnd) && ++index < firstAdded_) {
+    while (!all[index].is(Op::OpFunctionEnd) && index + 1 < firstAdded_) {
+      ++index;
       if (staysAnyway(index)) need(index);
     }
   }

@@ -99,8 +99,8 @@ Words likeValuesBefore(const Module& module, std::size_t index) {
     return {};
   }
   Words found;
-  while (index-- != 0 && !module.all[index].is(Op::OpFunction)) {
-    const Instruction& other = module.all[index];
+  for (; index != 0 && !module.all[index - 1].is(Op::OpFunction); --index) {
+    const Instruction& other = module.all[index - 1];
     if (mayStandIn(other, value)) found.push_back(other.result);
   }
   if (found.size() > kNearest + kFurthest) {
