@@ -10,7 +10,7 @@ RunResult run(const ir::Inst& entry, const Input& input) {
   Interpreter interpreter(entry);
   Observation observation;
   interpreter.run(input, {.nearestFloats = true, .maxSteps = kFuel}, observation);
-  if (observation.finished()) return {.output = observation.output()};
+  if (observation.finished()) return {.output = observation.output(input)};
   const bool traps = observation.status == Observation::Status::UndefinedBehaviour;
   return {.status = traps ? RunResult::Status::UndefinedBehaviour : RunResult::Status::OutOfFuel,
           .detail = observation.explain()};

@@ -11,7 +11,7 @@ namespace passproof::oracle {
 struct RunResult {
   enum class Status : std::uint8_t { Finished, UndefinedBehaviour, OutOfFuel };
   Status status = Status::Finished;
-  /// Every writable buffer, and the result. Empty unless the run finished.
+  /// Every writable or changed buffer, and the result. Empty unless the run finished.
   Output output;
   /// Why it did not finish, and where.
   std::string detail;

@@ -102,7 +102,8 @@ struct Observation {
   bool storedDefinedBits = false;
 
   [[nodiscard]] bool finished() const { return status == Status::Finished; }
-  [[nodiscard]] Output output() const;
+  /// Includes a `readonly` buffer that no longer holds what `input` put there.
+  [[nodiscard]] Output output(const Input& input) const;
   /// The cause and its place, for people.
   [[nodiscard]] std::string explain() const;
 };

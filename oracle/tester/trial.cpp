@@ -198,7 +198,7 @@ std::string Trial::describeDifference(const Counterexample& example) const {
 }
 
 Judgement Trial::describeFault(const Input& input, Outcome outcome) const {
-  Counterexample example = {input, seenBefore_.output(), seenAfter_.output()};
+  Counterexample example = {input, seenBefore_.output(input), seenAfter_.output(input)};
   Judgement judgement;
   if (outcome == Outcome::Mismatch) {
     // A buffer that only one program can write is shown for both.

@@ -154,6 +154,14 @@ TEST(Oracle, BuffersMayComeAndGoUnlessWritten) {
             "word 0 of buffer 3.4 is 1 before and 0 after");
 }
 
+TEST(Oracle, AWriteToAReadOnlyBufferShowsInTheCounterexample) {
+  const std::string writes = shader("store %px, 9\n" + kSum);
+  EXPECT_EQ(testModules(shader(kSum), writes).detail,
+            "word 0 of buffer 0.0 is 0 before and 9 after");
+  const ir::Module module = moduleOf(writes);
+  EXPECT_EQ(show(run(*module.find("main"), {{"0.0", {1, 2}}, {"0.1", {0}}}), "0.0"), "9 2");
+}
+
 TEST(Oracle, SpecConstantsAreInputs) {
   const std::string spec = "spec @n: u32 = 4 [spec_id(0)]";
   const Judgement judgement =
