@@ -13,6 +13,9 @@ struct GeneratorSettings {
   /// The program is for a compiler that takes SPIR-V: it uses nothing that cannot be lowered, and
   /// nothing that Vulkan leaves open. Its floats may have Vulkan's freedoms.
   bool forVulkan = false;
+  /// The program is for `ir::slang::print`: it keeps to what Slang can say, and has its own features
+  /// such as enums and optionals. Implies `forVulkan`.
+  bool forSlang = false;
   bool floats = true;
   /// Existentials and run-time dispatch.
   bool dynamicDispatch = true;

@@ -213,6 +213,7 @@ void checkDefinition(Inst& inst) {
 void checkDecoration(const Inst& decoration) {
   const Inst& owner = *decoration.parent();
   const Op op = decoration.op();
+  if (op == Op::Written) return require(decoration.operand(0)->is(Op::String), "expected a string");
   if (!owner.is(ownerFor(op))) {
     broken(fmt::format("this decoration belongs on a `{}`", info(ownerFor(op)).text));
   }
