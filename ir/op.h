@@ -27,6 +27,7 @@ enum Trait : std::uint16_t {
   MayTrap = 1U << 9U,         ///< Has undefined behaviour on some operands: never speculate it.
   MayBeUndefined = 1U << 10U, ///< Gives an undefined value on some defined operands.
   MayWrap = 1U << 11U,        ///< Takes the `nsw` and `nuw` flags.
+  IsEffect = 1U << 12U,       ///< The outside sees it: never delete, repeat or reorder it.
 };
 
 /// The rule that relates an opcode's operand and result types. Up to `FloatToInt`, the operation
@@ -47,6 +48,7 @@ enum class Typing : std::uint8_t {
   FloatToInt,
   // Each opcode in the groups below has a rule of its own.
   Value,
+  External,
   Memory,
   Control,
   Type,
@@ -105,11 +107,24 @@ using Flags = std::uint8_t;
 inline constexpr Flags kVulkanFloat = Inexact | FlushDenorms | Reassociate | NoSpecials;
 
 /// Where a pointer points.
-enum class Space : std::uint8_t { Function, Private, Workgroup, Storage, Uniform, Push, Input };
+enum class Space : std::uint8_t {
+  Function,
+  Private,
+  Workgroup,
+  Storage,
+  Uniform,
+  Push,
+  Input,
+  Output
+};
 
 /// Whether memory in this space is bytes that come from outside.
 constexpr bool isBuffer(Space space) {
   return space == Space::Storage || space == Space::Uniform || space == Space::Push;
 }
+
+/// The bits of a `barrier`'s second operand: the memory that it covers.
+inline constexpr std::uint32_t kCoversWorkgroup = 1;
+inline constexpr std::uint32_t kCoversStorage = 2;
 
 } // namespace passproof::ir

@@ -53,6 +53,9 @@ std::optional<Judgement> checkBoundary(Trial& trial) {
       !haveSameWords(*before.result, *after.result)) {
     return signatureChanged();
   }
+  if (std::optional<std::string> change = changedContract(before, after)) {
+    return judgement(Verdict::Unsupported, "interface-changed", std::move(*change));
+  }
   if (before.workgroupSize != after.workgroupSize) {
     return judgement(Verdict::Unsupported, "workgroup-size",
                      "the workgroup size changed, which one invocation cannot show");

@@ -9,6 +9,11 @@
 //   SET.BINDING, push     a buffer's bytes; the number of words is its length
 //   spec.ID               a specialisation constant; without it, the default holds
 //   builtin.NAME          a built-in input; without it, zeros
+//   in.LOCATION           a stage input; likewise
+//   out.LOCATION          a stage output. Built-in ones are under builtin.NAME
+//   discarded             whether a fragment was discarded, which leaves it no stage outputs
+//   effects               the effects on the outside, in order
+//   others                what other invocations do to shared memory; without it, nothing
 //   arg.N, result         an exported function's arguments and result
 // Outside buffers, each scalar takes one zero-extended word, or two (low first) if it has 64 bits.
 

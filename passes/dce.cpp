@@ -56,7 +56,7 @@ private:
       if (inst->parent() == func_->firstChild()) need(inst);
     } else if (inst->has(ir::Terminator)) {
       classifyTerminator(inst);
-    } else if (inst->has(ir::Volatile)) {
+    } else if (inst->has(ir::Volatile) || inst->has(ir::IsEffect)) {
       need(inst);
     } else if (inst->is(Op::Call)) {
       classifyCall(inst);

@@ -17,8 +17,8 @@ inline constexpr std::array<std::string_view, 8> kFlagNames = {
     "nsw", "nuw", "inexact", "flush", "reassoc", "finite", "relaxed", "volatile"};
 
 /// In the order of `Space`.
-inline constexpr std::array<std::string_view, 7> kSpaceNames = {
-    "function", "private", "workgroup", "storage", "uniform", "push", "input"};
+inline constexpr std::array<std::string_view, 8> kSpaceNames = {
+    "function", "private", "workgroup", "storage", "uniform", "push", "input", "output"};
 
 constexpr bool isDigit(char c) {
   return c >= '0' && c <= '9';

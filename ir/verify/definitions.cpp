@@ -149,9 +149,12 @@ void checkGlobal(const Inst& global) {
   const bool bound = space == Space::Storage || space == Space::Uniform;
   require(bound == (global.decoration(Op::Binding) != nullptr),
           "storage and uniform buffers, and nothing else, have a `binding`");
-  require((space == Space::Input) == (global.decoration(Op::Builtin) != nullptr),
-          "inputs, and nothing else, have a `builtin`");
-  if (isBuffer(space) || space == Space::Input) {
+  const bool isStaged = space == Space::Input || space == Space::Output;
+  const bool isBuiltin = global.decoration(Op::Builtin) != nullptr;
+  const bool isLocated = global.decoration(Op::Location) != nullptr;
+  require(isStaged ? isBuiltin != isLocated : !isBuiltin && !isLocated,
+          "inputs and outputs, and nothing else, have a `builtin` or a `location`");
+  if (isBuffer(space) || isStaged) {
     require(global.operandCount() == 0, "memory from outside has no first value");
     std::unordered_set<const Inst*> finished;
     requireEnd(pointee, plainParts, "the type nests too deeply", finished);
@@ -164,6 +167,7 @@ Op ownerFor(Op decoration) {
   switch (decoration) {
   case Op::Binding:
   case Op::Builtin:
+  case Op::Location:
   case Op::ReadOnly:
   case Op::Aliased: return Op::Global;
   case Op::SpecId: return Op::SpecConst;
@@ -217,12 +221,16 @@ void checkDecoration(const Inst& decoration) {
   if (!owner.is(ownerFor(op))) {
     broken(fmt::format("this decoration belongs on a `{}`", info(ownerFor(op)).text));
   }
-  require(op == Op::ComWitness || owner.decoration(op) == &decoration,
+  require(op == Op::ComWitness || op == Op::Contract || owner.decoration(op) == &decoration,
           "the decoration is repeated");
   if (op == Op::EntryPoint || op == Op::Export || op == Op::SequentialId) {
     require(owner.parent() == owner.module().root(), "this decoration cannot be inside a generic");
   }
-  if (op == Op::Builtin) return require(decoration.operand(0)->is(Op::String), "expected a string");
+  if (op == Op::Builtin || op == Op::Contract) {
+    for (const Inst* text : decoration.operands())
+      require(text->is(Op::String), "expected a string");
+    return;
+  }
   if (op == Op::ComWitness) {
     const Inst* type = resolve(decoration.operand(0)->type());
     return require(type != nullptr && type->is(Op::TableType), "expected a table");

@@ -62,7 +62,7 @@ void checkArray(const Inst& type) {
 }
 
 void checkPointer(const Inst& type) {
-  require(type.bits() <= static_cast<std::uint64_t>(Space::Input), "unknown space");
+  require(type.bits() <= static_cast<std::uint64_t>(Space::Output), "unknown space");
   Inst* pointee = resolve(type.operand(0));
   if (!pointee->is(Op::UnsizedType) && !endsUnsized(pointee)) return requireData(pointee);
   require(static_cast<Space>(type.bits()) == Space::Storage,

@@ -111,7 +111,7 @@ void checkLanewise(const Inst& inst) {
 
 void checkFlags(const Inst& inst) {
   const Typing typing = info(inst.op()).typing;
-  unsigned allowed = inst.has(Terminator) ? 0U : unsigned{Relaxed};
+  unsigned allowed = inst.has(Terminator) || typing == Typing::External ? 0U : unsigned{Relaxed};
   if (inst.has(MayWrap)) allowed |= NoSignedWrap | NoUnsignedWrap;
   if (isLanewise(inst.op()) && typing >= Typing::Float && typing != Typing::IntToInt) {
     allowed |= kVulkanFloat;
@@ -255,6 +255,45 @@ void checkMemory(const Inst& inst) {
   requireOperandType(inst, 1, pointee);
 }
 
+/// Whether this is a scalar, a vector or a matrix, or an array or struct of those.
+bool holdsOnlyNumbers(Inst* type) {
+  type = resolve(type);
+  if (isStruct(type)) {
+    return isDataType(type) && std::ranges::all_of(fieldsOf(type), [](const Member& field) {
+             return holdsOnlyNumbers(field.type);
+           });
+  }
+  if (type->is(Op::ArrayType)) return holdsOnlyNumbers(type->operand(0));
+  return bitWidth(type) != 0 || type->is(Op::MatrixType);
+}
+
+void checkAtomic(const Inst& inst) {
+  Inst* pointer = typeAt(inst, 1);
+  const bool isShared = pointer->is(Op::PtrType) && (spaceOf(pointer) == Space::Storage ||
+                                                     spaceOf(pointer) == Space::Workgroup);
+  requireOperand(inst, 1, isShared && isScalar(pointeeOf(pointer)) && isNumeric(pointeeOf(pointer)),
+                 "a pointer to a number in storage or workgroup memory");
+  requireType("the result", inst.type(), pointeeOf(pointer));
+  requireLikeOperands(inst, resolve(inst.type()), 2, inst.operandCount());
+}
+
+void checkExternal(const Inst& inst) {
+  if (inst.operandCount() == 0) return;
+  require(inst.operand(0)->is(Op::String), "the first operand is a name, in quotes");
+  if (inst.is(Op::Atomic)) return checkAtomic(inst);
+  if (inst.is(Op::Barrier)) {
+    const Inst* covered = inst.operand(1);
+    return require(covered->is(Op::Const) && covered->type() == u32Type(inst.module()) &&
+                       covered->bits() <= (kCoversWorkgroup | kCoversStorage),
+                   "what a barrier covers is a literal from 0 to 3");
+  }
+  for (std::size_t index = 1; index < inst.operandCount(); ++index) {
+    requireOperand(inst, index, holdsOnlyNumbers(typeAt(inst, index)), "a type made of numbers");
+  }
+  if (!inst.has(NoResult))
+    requireResult(inst, holdsOnlyNumbers(inst.type()), "one made of numbers");
+}
+
 void checkSwitch(const Inst& inst) {
   requireOperand(inst, 0, typeAt(inst, 0)->is(Op::IntType), "a scalar integer");
   require(inst.operandCount() % 2 == 1, "a case has no target");
@@ -294,6 +333,7 @@ void checkOperation(const Inst& inst) {
   if (isLanewise(inst.op())) return checkLanewise(inst);
   if (inst.has(Terminator)) return checkTerminator(inst);
   if (info(inst.op()).typing == Typing::Memory) return checkMemory(inst);
+  if (info(inst.op()).typing == Typing::External) return checkExternal(inst);
   checkValue(inst);
 }
 

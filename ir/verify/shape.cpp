@@ -23,6 +23,7 @@ bool mayHold(const Inst& parent, const Inst& child) {
   case Op::Entry: return parent.is(Op::Table);
   case Op::Block: return parent.is(Op::Func);
   case Op::Param: return parent.is(Op::Block) || parent.is(Op::Generic) || parent.is(Op::Interface);
+  case Op::Opaque:
   case Op::Address: return parent.is(Op::Block);
   default:
     return child.has(IsDecoration) || parent.is(Op::Block) || (holdsDefinitions && child.has(Pure));

@@ -65,6 +65,60 @@ void addGlobal(Port& port, const Inst& global, const Type& pointer) {
   }
 }
 
+/// Whether this stage input or output is used, and by other entry points alone.
+bool belongsToOthers(const Inst& global, const Inst& entry) {
+  return !global.uses().empty() && std::ranges::all_of(global.uses(), [&](const ir::Use* use) {
+    const Inst* func = use->user()->scope();
+    return func != &entry && func->decoration(Op::EntryPoint) != nullptr;
+  });
+}
+
+/// A pointer that goes anywhere but into a store counts as read.
+bool mayBeRead(const Inst& pointer) {
+  std::vector<const Inst*> pending{&pointer};
+  while (!pending.empty()) {
+    const Inst* next = pending.back();
+    pending.pop_back();
+    for (const ir::Use* use : next->uses()) {
+      if (use->user()->is(Op::Address)) {
+        pending.push_back(use->user());
+      } else if (!use->user()->is(Op::Store)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+Port portOf(std::string key, Port::Kind kind, const Inst& global, Statics& statics) {
+  Port port{.key = std::move(key), .writable = true};
+  addValue(port, kind, global, *typeAtBoundary(global, statics).element);
+  return port;
+}
+
+/// Adds what is not an input: stage outputs, workgroup variables and contracts.
+void addResults(Interface& interface, const Inst& entry, Statics& statics) {
+  for (const Inst* global : entry.module().root()->children()) {
+    if (!global->is(Op::Global)) continue;
+    const ir::Space space = ir::spaceOf(global->storedType());
+    if (space == ir::Space::Output && !belongsToOthers(*global, entry)) {
+      interface.outputs.push_back(portOf(keyOf(*global), Port::Kind::Output, *global, statics));
+    } else if (space == ir::Space::Workgroup && mayBeRead(*global) &&
+               typeAtBoundary(*global, statics).element->isPlain) {
+      interface.shared.push_back(
+          portOf("shared." + global->name(), Port::Kind::Shared, *global, statics));
+    }
+  }
+  std::ranges::sort(interface.outputs, {}, &Port::key);
+  const auto twin = std::ranges::adjacent_find(interface.outputs, {}, &Port::key);
+  if (twin != interface.outputs.end()) throw ir::Unsupported("two outputs at " + twin->key);
+  interface.contracts["stage"] = "compute";
+  for (const Inst* decoration : entry.decorations()) {
+    if (!decoration->is(Op::Contract)) continue;
+    interface.contracts[decoration->operand(0)->name()] = decoration->operand(1)->name();
+  }
+}
+
 std::array<std::uint32_t, 3> workgroupSizeOf(const Inst& entry, Statics& statics) {
   std::array<std::uint32_t, 3> size = {1, 1, 1};
   const Inst* decoration = entry.decoration(Op::EntryPoint);
@@ -97,6 +151,10 @@ std::string keyOf(const Inst& value) {
   if (const Inst* binding = value.decoration(Op::Binding)) {
     return number(binding, 0) + "." + number(binding, 1);
   }
+  if (const Inst* location = value.decoration(Op::Location)) {
+    const bool isInput = ir::spaceOf(value.storedType()) == ir::Space::Input;
+    return (isInput ? "in." : "out.") + number(location, 0);
+  }
   const Inst* builtin = value.decoration(Op::Builtin);
   return builtin != nullptr ? "builtin." + builtin->operand(0)->name() : std::string();
 }
@@ -124,6 +182,8 @@ Interface interfaceOf(const Inst& entry, Statics& statics) {
     if (key.empty()) continue;
     const Type& type = typeAtBoundary(*child, statics);
     if (child->is(Op::Global)) {
+      if (type.space == ir::Space::Output) continue;
+      if (type.space == ir::Space::Input && belongsToOthers(*child, entry)) continue;
       addGlobal(portFor(key), *child, type);
     } else {
       addValue(portFor(key), Port::Kind::Spec, *child, type);
@@ -141,6 +201,7 @@ Interface interfaceOf(const Inst& entry, Statics& statics) {
   result.result = &statics.shapeOf(*typeAtBoundary(entry, statics).identity->operands[0]);
   requirePlain(*result.result, "the result", entry);
   result.workgroupSize = workgroupSizeOf(entry, statics);
+  addResults(result, entry, statics);
   return result;
 }
 

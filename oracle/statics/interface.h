@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,9 +13,10 @@
 
 namespace passproof::oracle {
 
-/// One input of a program, under a key of words.h.
+/// One input or output of a program, under a key of words.h.
 struct Port {
-  enum class Kind : std::uint8_t { Buffer, Spec, Builtin, Argument };
+  /// `Builtin` is any stage input, at a location too.
+  enum class Kind : std::uint8_t { Buffer, Spec, Builtin, Argument, Output, Shared };
 
   Kind kind = Kind::Buffer;
   std::string key;
@@ -32,8 +35,15 @@ struct Port {
 
 /// What an entry point or exported function takes from the outside, and gives back.
 struct Interface {
-  /// Sorted by key. All of the module's are here, whether this function uses them or not.
+  /// The inputs, sorted by key. All of the module's are here, whether this function uses them or
+  /// not, except the stage inputs that only other entry points use.
   std::vector<Port> ports;
+  /// The stage outputs, sorted by key, one global each. A key may be that of an input too.
+  std::vector<Port> outputs;
+  /// The workgroup variables that something may read, in the module's order, as `shared.NAME`.
+  std::vector<Port> shared;
+  /// What the outside sees and no run shows, by subject. `stage` is always there.
+  std::map<std::string, std::string> contracts;
   /// Has no leaves if there is none.
   const Type* result = nullptr;
   std::array<std::uint32_t, 3> workgroupSize = {1, 1, 1};
@@ -44,7 +54,23 @@ struct Interface {
 /// Throws `ir::Unsupported` for an input or result that cannot be written as words.
 Interface interfaceOf(const ir::Inst& entry, Statics& statics);
 
-/// The key of a buffer, built-in input or spec constant with an id; empty for anything else.
+/// A workgroup variable of `before`, and the one that stands for it in `after`: their places in
+/// `Interface::shared`. They hold the same list of scalars.
+struct SharedPair {
+  std::size_t before = 0;
+  std::size_t after = 0;
+  /// Else it is a guess, which is enough for a proof but not for a fault.
+  bool isCertain = false;
+};
+
+/// A variable in no pair is no output, since one side never reads it.
+std::vector<SharedPair> matchShared(const Interface& before, const Interface& after);
+
+/// A sentence about the first subject on which both have a contract, and not the same one.
+std::optional<std::string> changedContract(const Interface& before, const Interface& after);
+
+/// The key of a buffer, stage input or output, or spec constant with an id; empty for anything
+/// else.
 std::string keyOf(const ir::Inst& value);
 
 /// The words that a plain value takes outside a buffer.

@@ -29,7 +29,10 @@ void collectDead(const Inst& parent, const Liveness& liveness, std::vector<Inst*
 } // namespace
 
 bool isExternal(const Inst& definition) {
-  if (definition.is(Op::Global)) return ir::isBuffer(ir::spaceOf(definition.type()));
+  if (definition.is(Op::Global)) {
+    const ir::Space space = ir::spaceOf(definition.type());
+    return ir::isBuffer(space) || space == ir::Space::Output;
+  }
   return definition.is(Op::SpecConst) || definition.decoration(Op::EntryPoint) != nullptr ||
          definition.decoration(Op::Export) != nullptr;
 }

@@ -136,7 +136,9 @@ TEST(Generator, ReachesEveryOperationThatSourceProgramsHave) {
     for (const Inst* inst : ir::descendants(*module.root())) seen.insert(inst->op());
   }
   for (const ir::OpInfo& row : ir::allOps()) {
-    EXPECT_TRUE(row.typing > ir::Typing::Control || seen.contains(row.op)) << row.text;
+    EXPECT_TRUE(row.typing > ir::Typing::Control || row.typing == ir::Typing::External ||
+                seen.contains(row.op))
+        << row.text;
   }
 }
 

@@ -23,6 +23,7 @@ spv::StorageClass storageClassOf(Space space) {
   case Space::Storage: return spv::StorageClass::StorageBuffer;
   case Space::Uniform: return spv::StorageClass::Uniform;
   case Space::Push: return spv::StorageClass::PushConstant;
+  case Space::Output: return spv::StorageClass::Output;
   case Space::Input: break;
   }
   return spv::StorageClass::Input;

@@ -73,6 +73,10 @@ void ReachFinder::visit(Inst* value, const Inst& place) {
     if (next->is(Op::Func) || next->is(Op::Block) || !seen_.insert(next).second) continue;
     if (next->is(Op::Interface) && isCom(next)) cannotEmit("a COM interface", place);
     note(obstacleFor(next->op()), place);
+    if (next->is(Op::Global) &&
+        (spaceOf(next->type()) == Space::Output || next->decoration(Op::Location) != nullptr)) {
+      cannotEmit("a stage input or output in a compute shader", place);
+    }
     if (next->is(Op::Global)) reach_.globals.push_back(next);
     pending.push_back(next->storedType());
     for (Inst* operand : next->operands()) pending.push_back(operand);
@@ -101,6 +105,9 @@ std::vector<Inst*> ReachFinder::scan(Inst* func) {
   visit(resultOf(func->type()), *func);
   for (const Inst* block : reachableBlocks(*func)) {
     for (const Inst* inst : block->children()) {
+      if (info(inst->op()).typing == Typing::External) {
+        cannotEmit("an operation that the IR knows only by name", *inst);
+      }
       note(obstacleFor(inst->op()), *inst);
       for (Inst* operand : inst->operands()) visit(operand, *inst);
       visit(inst->storedType(), *inst);

@@ -30,6 +30,7 @@ void Machine::makeGlobals(const ir::Module& module) {
     const Site site{nullptr, *global, nullptr};
     const Type& pointer = typeOf(site, *global);
     if (ir::isBuffer(pointer.space)) continue;
+    if (pointer.space == ir::Space::Output) throw GiveUp("unsupported", "a stage output");
     Value first;
     if (pointer.space == ir::Space::Input) {
       first = inputs_.valueOf(inputs_.portOf(keyOf(*global)), *pointer.element);
@@ -142,6 +143,9 @@ void Machine::runStep(Frame& frame, const Plan::Step& step, std::size_t bound,
 }
 
 void Machine::perform(const Site& site) {
+  if (const ir::OpInfo& row = ir::info(site.inst.op()); row.typing == ir::Typing::External) {
+    throw GiveUp("unsupported", "the prover lacks " + std::string(row.text));
+  }
   switch (site.inst.op()) {
   case Op::Store: return store(site);
   case Op::Call: return performCall(site);
