@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "passproof/ir/module.h"
+
+namespace passproof::ir::slang {
+
+/// A snapshot that breaks one of the few rules in docs/slang.md, which no right compile does.
+class InvalidSnapshot : public Error {
+public:
+  using Error::Error;
+};
+
+struct ImportOptions {
+  /// Read float operations as strict IEEE 754, as the SPIR-V importer's option of this name does.
+  bool strictFloats = false;
+  /// The compile had `-fp-mode precise`, which a snapshot does not show.
+  bool preciseFloats = false;
+  /// Exact values that printed floats may stand for: see `floatsOf`. A printed float is read as
+  /// the one of these that prints alike, if there is just one.
+  std::vector<double> knownFloats;
+  /// Read each printed float as an undefined value: see `Doubt::Fault::IfBlurred`.
+  bool blurFloats = false;
+};
+
+/// What the text of a snapshot leaves open. The default is for a module that is known exactly:
+/// SPIR-V, or one of our own.
+struct Caveats {
+  bool isSnapshot = false;
+  /// Each use of a float that may have lost digits, as its user's opcode and its text. Sorted.
+  std::vector<std::string> floats;
+  /// Whether the meaning depends on two enums being one type, which the text cannot show.
+  bool enumsLookAlike = false;
+
+  bool operator==(const Caveats&) const = default;
+};
+
+struct Imported {
+  /// Verified, and free of generics. It holds only what the entry points reach.
+  Module module;
+  Caveats caveats;
+
+  struct Binding {
+    /// As in the source. Uniforms that Slang gathers into one buffer have the name `globalParams`
+    /// or `entryPointParams`.
+    std::string name;
+    std::uint32_t set = 0;
+    std::uint32_t binding = 0;
+  };
+  /// Every global parameter that is a buffer, used or not, in the order of the bindings.
+  std::vector<Binding> bindings;
+};
+
+/// Imports the text of one linked snapshot. Throws `InvalidSnapshot`, `Unsupported` with the name
+/// of the construct, or `Error` for text that is no snapshot. Positions count from the snapshot's
+/// first line.
+Imported import(std::string_view snapshot, const ImportOptions& options = {});
+
+/// Whether two imported modules are the same but for names, so that the oracle need not be asked.
+/// Far cheaper than asking it. `doubtBetween` still applies.
+bool sameProgram(const Module& one, const Module& other);
+
+/// The finite float constants of a module, for `ImportOptions::knownFloats`.
+std::vector<double> floatsOf(const Module& module);
+
+/// How the caveats of two modules limit the oracle's verdict on them.
+struct Doubt {
+  enum class Fault : std::uint8_t {
+    Stands,
+    /// It stands only if it remains when `before` is imported again with `blurFloats`.
+    IfBlurred,
+    /// The difference may come from what the text leaves open: the step is `unsupported`.
+    Excused,
+  };
+
+  /// Whether `proved` and `bounded` become `tested`.
+  bool forbidsProof = false;
+  Fault fault = Fault::Stands;
+  /// A stable code and a sentence, as in a judgement.
+  std::string reason;
+  std::string detail;
+};
+
+std::optional<Doubt> doubtBetween(const Caveats& before, const Caveats& after);
+
+} // namespace passproof::ir::slang
