@@ -9,7 +9,6 @@
 
 #include "passproof/cli/commands.h"
 #include "passproof/fuzz/campaign/jobs.h"
-#include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/fuzz/generator/generate.h"
 #include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/text.h"
@@ -134,8 +133,7 @@ void addPolicy(CLI::App& app, CheckingOptions& options) {
 }
 
 void addCompiler(CLI::App& app, fuzz::CheckSettings& settings, const std::string& passesHelp) {
-  const std::vector<std::string> compilers = {std::string(fuzz::Builtin::kName),
-                                              std::string(fuzz::SpirvOpt::kName)};
+  const std::vector<std::string> compilers = fuzz::compilerNames();
   addChoice(
       app, "--compiler", compilers, "The compiler under test",
       [&settings, compilers](std::size_t index) { settings.compiler.name = compilers[index]; });

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/check/pipeline.h"
-#include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/ir/text.h"
 
 namespace passproof::fuzz {
@@ -48,28 +47,17 @@ Limits CheckSettings::limitsFor(const Compiler& subject) const {
 Checker::Checker(CheckSettings settings)
     : settings_(std::move(settings)), oracle_(settings_.oracle) {}
 
-Checker::Route& Checker::routeFor(Format format) {
+Toolchain& Checker::toolchainFor(Format format) {
   const CompilerChoice& choice = settings_.compiler;
-  const bool builtin = choice.name.empty() ? format == Format::Ir : choice.name == Builtin::kName;
-  Route& route = builtin ? builtin_ : spirvOpt_;
-  if (route.compiler) return route;
-  if (!builtin) {
-    route.compiler = std::make_unique<SpirvOpt>(choice.exe, choice.flags);
-    const CompilerInfo info = route.compiler->info();
-    route.tools = SpirvTools::forOptimizer(info.path, info.version);
-  } else if (!choice.flags.empty()) {
-    throw UsageError("the built-in compiler takes no flags after `--`");
-  } else if (choice.exe == kLinked) {
-    throw UsageError("`--exe linked` goes with --compiler spirv-opt");
-  } else {
-    route.compiler = std::make_unique<Builtin>(choice.exe);
-  }
-  route.tools.requireKnown(settings_.validator);
-  return route;
+  const std::string name(choice.name.empty() ? usualCompilerFor(format) : choice.name);
+  if (const auto known = toolchains_.find(name); known != toolchains_.end()) return known->second;
+  Toolchain toolchain = makeToolchain(name, choice);
+  toolchain.tools.requireKnown(settings_.validator);
+  return toolchains_.emplace(name, std::move(toolchain)).first->second;
 }
 
 Compiler& Checker::compilerFor(Format format) {
-  return *routeFor(format).compiler;
+  return *toolchainFor(format).compiler;
 }
 
 const SpirvTools& Checker::ownTools() {
@@ -113,22 +101,22 @@ Result Checker::checkFile(const std::string& path) {
 }
 
 Result Checker::check(const std::string& name, const Program& program, const PassList& passes) {
-  Route& route = routeFor(program.format);
+  Toolchain& toolchain = toolchainFor(program.format);
   const bool needsLowering =
-      program.format == Format::Ir && route.compiler->inputFormat() != Format::Ir;
-  Result result = needsLowering ? lowerAndCheck(route, name, program, passes)
-                                : checkWith(route, name, program, passes);
+      program.format == Format::Ir && toolchain.compiler->inputFormat() != Format::Ir;
+  Result result = needsLowering ? lowerAndCheck(toolchain, name, program, passes)
+                                : checkWith(toolchain, name, program, passes);
   result.file = name;
-  result.compiler = route.compiler->info();
+  result.compiler = toolchain.compiler->info();
   result.passes = passes;
   return result;
 }
 
-Result Checker::checkWith(Route& route, const std::string& name, const Program& program,
+Result Checker::checkWith(Toolchain& toolchain, const std::string& name, const Program& program,
                           const PassList& passes) {
   const bool needsImport =
-      program.format != Format::Ir && route.compiler->inputFormat() == Format::Ir;
-  Reader reader(needsImport ? ownTools() : route.tools, settings_.validator);
+      program.format != Format::Ir && toolchain.compiler->inputFormat() == Format::Ir;
+  Reader reader(needsImport ? ownTools() : toolchain.tools, settings_.validator);
   Reading first = reader.readFirst(program, name);
   if (!first.valid || (needsImport && !first.module)) {
     return {.validator = reader.validator(), .judgement = first.problem};
@@ -139,14 +127,14 @@ Result Checker::checkWith(Route& route, const std::string& name, const Program& 
   } else if (program.format != Format::Ir) {
     input = {Format::Spirv, first.binary};
   }
-  const Compilation compilation =
-      compilePatiently(*route.compiler, input, passes, settings_.limitsFor(*route.compiler));
+  const Compilation compilation = compilePatiently(*toolchain.compiler, input, passes,
+                                                   settings_.limitsFor(*toolchain.compiler));
   return judgePipeline(input, std::move(first), compilation, reader, oracle_);
 }
 
-Result Checker::lowerAndCheck(Route& route, const std::string& name, const Program& program,
+Result Checker::lowerAndCheck(Toolchain& toolchain, const std::string& name, const Program& program,
                               const PassList& passes) {
-  const Reading first = Reader(route.tools, {}).readFirst(program, name);
+  const Reading first = Reader(toolchain.tools, {}).readFirst(program, name);
   if (!first.module) return {.judgement = first.problem};
   if (!lowerer_) lowerer_ = std::make_unique<Builtin>();
   const Compilation lowering = lowerer_->compile(program, endingInSpirv({}), {});
@@ -156,7 +144,7 @@ Result Checker::lowerAndCheck(Route& route, const std::string& name, const Progr
                           .detail = fmt::format("{} could not be lowered to SPIR-V: {}: {}", name,
                                                 failure->pass, failure->judgement.detail)}};
   }
-  return checkWith(route, name + " as SPIR-V", outputOf(lowering, program), passes);
+  return checkWith(toolchain, name + " as SPIR-V", outputOf(lowering, program), passes);
 }
 
 const Program& outputOf(const Compilation& compilation, const Program& input) {

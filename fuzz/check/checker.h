@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -7,18 +8,10 @@
 #include "passproof/fuzz/check/reader.h"
 #include "passproof/fuzz/check/result.h"
 #include "passproof/fuzz/compilers/builtin.h"
+#include "passproof/fuzz/compilers/registry.h"
 #include "passproof/oracle/oracle.h"
 
 namespace passproof::fuzz {
-
-/// The compiler under test, as the command line names it. Each part may be empty.
-struct CompilerChoice {
-  /// Without it, the kind of the program picks one.
-  std::string name;
-  std::string exe;
-  PassList passes;
-  std::vector<std::string> flags;
-};
 
 struct CheckSettings {
   CompilerChoice compiler;
@@ -42,7 +35,7 @@ public:
   /// The compiler that a program of this format goes to.
   Compiler& compilerFor(Format format);
   /// The tools that read what that compiler writes.
-  const SpirvTools& toolsFor(Format format) { return routeFor(format).tools; }
+  const SpirvTools& toolsFor(Format format) { return toolchainFor(format).tools; }
 
   Result comparePair(const std::string& beforePath, const std::string& afterPath);
   /// Runs the chosen passes, or else the compiler's default ones, and checks each.
@@ -51,22 +44,17 @@ public:
   Result check(const std::string& name, const Program& program, const PassList& passes);
 
 private:
-  struct Route {
-    std::unique_ptr<Compiler> compiler;
-    SpirvTools tools;
-  };
-
-  Route& routeFor(Format format);
+  Toolchain& toolchainFor(Format format);
   const SpirvTools& ownTools();
-  Result checkWith(Route& route, const std::string& name, const Program& program,
+  Result checkWith(Toolchain& toolchain, const std::string& name, const Program& program,
                    const PassList& passes);
-  Result lowerAndCheck(Route& route, const std::string& name, const Program& program,
+  Result lowerAndCheck(Toolchain& toolchain, const std::string& name, const Program& program,
                        const PassList& passes);
 
   CheckSettings settings_;
   oracle::Oracle oracle_;
-  Route builtin_;
-  Route spirvOpt_;
+  /// By the name of the compiler.
+  std::map<std::string, Toolchain> toolchains_;
   /// Lowers IR for a compiler that takes SPIR-V.
   std::unique_ptr<Builtin> lowerer_;
   std::optional<SpirvTools> ownTools_;

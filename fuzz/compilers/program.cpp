@@ -1,5 +1,8 @@
 #include "passproof/fuzz/compilers/program.h"
 
+#include <algorithm>
+#include <array>
+
 #include <fmt/core.h>
 
 #include "passproof/fuzz/process/files.h"
@@ -8,30 +11,55 @@
 #include "passproof/ir/text.h"
 
 namespace passproof::fuzz {
+namespace {
+
+/// Warnings may come before the first snapshot.
+bool looksLikeSlangDump(std::string_view text) {
+  constexpr std::array<std::string_view, 2> kHeadings = {"\n### LOWER-TO-IR:", "\n### AFTER "};
+  return std::ranges::any_of(kHeadings, [&](std::string_view heading) {
+    return text.starts_with(heading.substr(1)) || contains(text, heading);
+  });
+}
+
+bool looksLikeSlang(std::string_view text) {
+  constexpr std::array<std::string_view, 6> kSigns = {
+      "[shader(", "[numthreads(", "[NumThreads(", "StructuredBuffer<", ": SV_", "//TEST_INPUT"};
+  return !contains(text, {"\0", 1}) && !trim(text).starts_with("#version") &&
+         std::ranges::any_of(kSigns, [&](std::string_view sign) { return contains(text, sign); });
+}
+
+} // namespace
 
 std::string_view extensionOf(Format format) {
   switch (format) {
   case Format::Ir: return ".ir";
   case Format::Spirv: return ".spv";
+  case Format::Slang: return ".slang";
+  case Format::SlangDump: return ".dump";
   case Format::SpirvAssembly: break;
   }
   return ".spvasm";
 }
 
-Program recognise(std::string bytes) {
+Program recognise(std::string bytes, const std::string& path) {
   if (ir::spirv::looksLikeBinary(bytes)) return {Format::Spirv, std::move(bytes)};
   if (ir::looksLikeIr(bytes)) return {Format::Ir, std::move(bytes)};
   if (ir::spirv::looksLikeAssembly(bytes)) return {Format::SpirvAssembly, std::move(bytes)};
   constexpr ir::Position kStart{.line = 1, .column = 1};
   if (trim(bytes).empty()) throw ir::Error("the file is empty", kStart);
-  throw ir::Error(fmt::format("expected SPIR-V, SPIR-V assembly, or IR text that starts with "
-                              "`{} {}`; compile shader source to SPIR-V first",
-                              ir::kTextMagic, ir::kTextVersion),
-                  kStart);
+  if (looksLikeSlangDump(bytes)) return {Format::SlangDump, std::move(bytes)};
+  if (looksLikeSlang(bytes) || path.ends_with(extensionOf(Format::Slang))) {
+    return {Format::Slang, std::move(bytes), path == "-" ? "" : path};
+  }
+  throw ir::Error(
+      fmt::format("expected SPIR-V, SPIR-V assembly, Slang, a dump of slangc, or IR text "
+                  "that starts with `{} {}`; compile other shader source to SPIR-V first",
+                  ir::kTextMagic, ir::kTextVersion),
+      kStart);
 }
 
 Program loadProgram(const std::string& path) {
-  return recognise(readFile(path));
+  return recognise(readFile(path), path);
 }
 
 Program asText(const Program& program) {

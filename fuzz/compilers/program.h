@@ -6,7 +6,22 @@
 
 namespace passproof::fuzz {
 
-enum class Format : std::uint8_t { Ir, Spirv, SpirvAssembly };
+enum class Format : std::uint8_t {
+  Ir,
+  Spirv,
+  SpirvAssembly,
+  /// Source.
+  Slang,
+  /// What `slangc -dump-ir` writes: all of it, or one snapshot with its heading.
+  SlangDump,
+};
+
+constexpr bool isSpirv(Format format) {
+  return format == Format::Spirv || format == Format::SpirvAssembly;
+}
+constexpr bool isSlang(Format format) {
+  return format == Format::Slang || format == Format::SlangDump;
+}
 
 /// As in `.spvasm`.
 std::string_view extensionOf(Format format);
@@ -15,10 +30,13 @@ std::string_view extensionOf(Format format);
 struct Program {
   Format format = Format::Ir;
   std::string bytes;
+  /// For Slang source, the file that it came from, beside which its includes and imports are.
+  std::string path;
 };
 
-/// Tells the format by content. Throws `ir::Error` if it is none of them.
-Program recognise(std::string bytes);
+/// Tells the format by content. Slang source has no signature, so where the content says nothing,
+/// a `path` that ends in `.slang` decides. Throws `ir::Error` if it is none of them.
+Program recognise(std::string bytes, const std::string& path = {});
 
 /// Throws `ir::Error`, whose text leaves out the path.
 Program loadProgram(const std::string& path);

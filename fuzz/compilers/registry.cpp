@@ -1,0 +1,58 @@
+#include "passproof/fuzz/compilers/registry.h"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "passproof/fuzz/compilers/builtin.h"
+#include "passproof/fuzz/compilers/spirv_opt.h"
+#include "passproof/fuzz/text.h"
+
+namespace passproof::fuzz {
+namespace {
+
+Toolchain makeBuiltin(const CompilerChoice& choice) {
+  if (!choice.flags.empty()) throw UsageError("the built-in compiler takes no flags after `--`");
+  if (choice.exe == kLinked) throw UsageError("`--exe linked` goes with --compiler spirv-opt");
+  return {.compiler = std::make_unique<Builtin>(choice.exe)};
+}
+
+Toolchain makeSpirvOpt(const CompilerChoice& choice) {
+  auto compiler = std::make_unique<SpirvOpt>(choice.exe, choice.flags);
+  const CompilerInfo info = compiler->info();
+  return {std::move(compiler), SpirvTools::forOptimizer(info.path, info.version)};
+}
+
+struct CompilerEntry {
+  std::string_view name;
+  Toolchain (*make)(const CompilerChoice&);
+};
+
+constexpr std::array kCompilers = {
+    CompilerEntry{Builtin::kName, makeBuiltin},
+    CompilerEntry{SpirvOpt::kName, makeSpirvOpt},
+};
+
+} // namespace
+
+std::vector<std::string> compilerNames() {
+  std::vector<std::string> names;
+  names.reserve(kCompilers.size());
+  for (const CompilerEntry& entry : kCompilers) names.emplace_back(entry.name);
+  return names;
+}
+
+std::string_view usualCompilerFor(Format format) {
+  if (isSlang(format)) return "slangc";
+  return isSpirv(format) ? SpirvOpt::kName : Builtin::kName;
+}
+
+Toolchain makeToolchain(std::string_view name, const CompilerChoice& choice) {
+  for (const CompilerEntry& entry : kCompilers) {
+    if (entry.name == name) return entry.make(choice);
+  }
+  throw UsageError(
+      fmt::format("`{}` is not one of the compilers: {}", name, join(compilerNames(), ", ")));
+}
+
+} // namespace passproof::fuzz
