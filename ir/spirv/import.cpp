@@ -1,9 +1,13 @@
 #include "passproof/ir/spirv/import.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
+#include <set>
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/spirv/in/flow.h"
+#include "passproof/ir/spirv/in/stage.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
 #include "passproof/ir/verify.h"
@@ -13,12 +17,37 @@ namespace {
 
 /// Newer than the oldest headers that we build with.
 constexpr auto kFastMathDefault = static_cast<spv::ExecutionMode>(6028);
-constexpr auto kMaximallyReconverges = static_cast<spv::ExecutionMode>(6023);
+
+/// Whether a mode has no operands, and concerns only other invocations or the rest of the pipeline.
+bool isPipelineMode(spv::ExecutionMode mode) {
+  using enum spv::ExecutionMode;
+  // Early and late tests with their stencil promises, whole quads, and maximal reconvergence.
+  constexpr std::array kNewer = {5017U, 5079U, 5080U, 5081U, 5082U,
+                                 5083U, 5084U, 5088U, 5089U, 6023U};
+  constexpr std::array kOlder = {SubgroupUniformControlFlowKHR, PostDepthCoverage,
+                                 StencilRefReplacingEXT, DerivativeGroupQuadsNV,
+                                 DerivativeGroupLinearNV};
+  return (mode >= PixelCenterInteger && mode <= DepthUnchanged) ||
+         (mode >= PixelInterlockOrderedEXT && mode <= ShadingRateInterlockUnorderedEXT) ||
+         std::ranges::count(kOlder, mode) != 0 ||
+         std::ranges::count(kNewer, static_cast<unsigned>(mode)) != 0;
+}
+
+std::string stageOf(const Instruction& entry) {
+  const auto model = static_cast<spv::ExecutionModel>(entry[0]);
+  switch (model) {
+  case spv::ExecutionModel::Vertex: return "vertex";
+  case spv::ExecutionModel::Fragment: return "fragment";
+  case spv::ExecutionModel::GLCompute: return "compute";
+  default: refuse(entry, "execution model " + nameOf(model));
+  }
+}
 
 /// What an entry point's execution modes say.
 struct EntryModes {
   FloatRules rules;
   std::vector<Inst*> workgroupSize;
+  std::set<std::string> pipelineModes;
 };
 
 class Importer {
@@ -34,6 +63,15 @@ private:
     Inst* func;
   };
 
+  struct Entry {
+    const Instruction* source;
+    /// These two differ in a graphics module; see `wrapEntry`.
+    Inst* func;
+    Inst* body;
+  };
+
+  [[nodiscard]] std::string nameFor(const Instruction& entry) const;
+  Entry declareEntry(const Instruction& source);
   EntryModes modesOf(Id function);
   void addMode(const Instruction& source, EntryModes& modes);
   Inst* declare(Id id, std::string name, const FloatRules& rules);
@@ -61,8 +99,9 @@ void Importer::addMode(const Instruction& source, EntryModes& modes) {
     if (!mask) refuse(source, "an FPFastMathDefault that is no constant");
     modes.rules.addFastMathDefault(source, bitWidth(definitions_.type(source[2])),
                                    static_cast<std::uint32_t>(*mask));
-  } else if (mode != kMaximallyReconverges && mode != SubgroupUniformControlFlowKHR &&
-             !modes.rules.addMode(mode, source)) { // Those two only concern other invocations.
+  } else if (isPipelineMode(mode)) {
+    modes.pipelineModes.insert(nameOf(mode));
+  } else if (!modes.rules.addMode(mode, source)) {
     refuse(source, "execution mode " + nameOf(mode));
   }
 }
@@ -104,15 +143,34 @@ Inst* Importer::callee(Id id, const FloatRules& rules) {
   return func;
 }
 
+/// Only entry points of different stages may share a name.
+std::string Importer::nameFor(const Instruction& entry) const {
+  const std::string name = entry.string(2);
+  const auto namesakes = std::ranges::count_if(
+      index_.entryPoints(), [&](const Instruction* other) { return other->string(2) == name; });
+  return namesakes == 1 ? name : name + "." + stageOf(entry);
+}
+
+Importer::Entry Importer::declareEntry(const Instruction& source) {
+  Module& module = definitions_.module();
+  std::string stage = stageOf(source);
+  const EntryModes modes = modesOf(source[1]);
+  const std::string name = nameFor(source);
+  Inst* body = declare(source[1], index_.hasGraphics() ? name + ".body" : name, modes.rules);
+  Inst* func =
+      index_.hasGraphics() ? makeFunc(atEnd(module.root()), name, voidType(module), {}) : body;
+  func->decorate(Op::EntryPoint, stage == "compute" ? modes.workgroupSize : std::vector<Inst*>());
+  for (const std::string& mode : modes.pipelineModes) stage += " " + mode;
+  if (stage != "compute") {
+    func->decorate(Op::Contract, {module.string("stage"), module.string(stage)});
+  }
+  return {.source = &source, .func = func, .body = body};
+}
+
 void Importer::run() {
   if (index_.entryPoints().empty()) throw Unsupported("a module with no OpEntryPoint");
-  for (const Instruction* entry : index_.entryPoints()) {
-    const auto model = static_cast<spv::ExecutionModel>((*entry)[0]);
-    if (model != spv::ExecutionModel::GLCompute) refuse(*entry, "execution model " + nameOf(model));
-    const EntryModes modes = modesOf((*entry)[1]);
-    declare((*entry)[1], entry->string(2), modes.rules)
-        ->decorate(Op::EntryPoint, modes.workgroupSize);
-  }
+  std::vector<Entry> entries;
+  for (const Instruction* source : index_.entryPoints()) entries.push_back(declareEntry(*source));
   Inst* root = definitions_.module().root();
   std::size_t next = 0;
   while (next < pending_.size()) { // It grows as calls are found.
@@ -120,7 +178,14 @@ void Importer::run() {
     BodyImporter body(definitions_, work.rules, [&](Id id) { return callee(id, work.rules); });
     importFunction(body, index_.function(work.id), work.func);
   }
+  std::vector<Inst*> funcs;
+  for (const Entry& entry : entries) {
+    if (entry.func != entry.body) wrapEntry(definitions_, *entry.source, entry.func, entry.body);
+    funcs.push_back(entry.func);
+  }
+  definitions_.finish(funcs);
   // The text reads best with the functions after what they use.
+  for (Inst* func : funcs) func->moveTo(atEnd(root));
   for (const Pending& work : pending_) work.func->moveTo(atEnd(root));
 }
 

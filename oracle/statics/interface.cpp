@@ -113,6 +113,9 @@ void addResults(Interface& interface, const Inst& entry, Statics& statics) {
   const auto twin = std::ranges::adjacent_find(interface.outputs, {}, &Port::key);
   if (twin != interface.outputs.end()) throw ir::Unsupported("two outputs at " + twin->key);
   interface.contracts["stage"] = "compute";
+  for (const Port& port : interface.ports) {
+    if (port.kind == Port::Kind::Buffer) interface.contracts[port.key] = "buffer";
+  }
   for (const Inst* decoration : entry.decorations()) {
     if (!decoration->is(Op::Contract)) continue;
     interface.contracts[decoration->operand(0)->name()] = decoration->operand(1)->name();

@@ -1,6 +1,7 @@
 // The core opcodes on scalars and vectors.
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/scalar.h"
 #include "passproof/ir/spirv/in/operation.h"
 #include "passproof/ir/spirv/spellings.h"
 #include "passproof/ir/types.h"
@@ -64,6 +65,21 @@ Inst* integerDot(Operation& operation, Op extendLeft, Op extendRight) {
                    operation.compute(Op::Mul, {widen(0, extendLeft), widen(1, extendRight)}));
 }
 
+/// Adds the third operand to a dot product, and stops at the ends of the range.
+Inst* saturatingDot(Operation& operation, Op extendLeft, Op extendRight) {
+  Inst* dot = integerDot(operation, extendLeft, extendRight);
+  Inst* start = operation.operand(2);
+  Inst* sum = operation.compute(Op::Add, {dot, start});
+  const auto number = [&](std::uint64_t bits) { return operation.integer(sum->type(), bits); };
+  if (extendLeft == Op::UConvert) {
+    return operation.select(operation.compute(Op::ULt, {sum, start}), number(UINT64_MAX), sum);
+  }
+  const std::uint64_t least = signBit(bitWidth(sum->type()));
+  Inst* falls = operation.compute(Op::SLt, {dot, number(0)});
+  Inst* wraps = operation.compute(Op::Ne, {falls, operation.compute(Op::SLt, {sum, start})});
+  return operation.select(wraps, operation.select(falls, number(least), number(least - 1)), sum);
+}
+
 Inst* floatRemainder(Operation& operation, MathFunction function) {
   Inst* name = operation.module().string(nameOf(function));
   return operation.compute(Op::Math, {name, operation.operand(0), operation.operand(1)});
@@ -101,6 +117,9 @@ Inst* translateArithmetic(Operation& operation) {
   case OpSDot: return integerDot(operation, Op::SConvert, Op::SConvert);
   case OpUDot: return integerDot(operation, Op::UConvert, Op::UConvert);
   case OpSUDot: return integerDot(operation, Op::SConvert, Op::UConvert);
+  case OpSDotAccSat: return saturatingDot(operation, Op::SConvert, Op::SConvert);
+  case OpUDotAccSat: return saturatingDot(operation, Op::UConvert, Op::UConvert);
+  case OpSUDotAccSat: return saturatingDot(operation, Op::SConvert, Op::UConvert);
   case OpFRem: return floatRemainder(operation, MathFunction::FRem);
   case OpFMod: return floatRemainder(operation, MathFunction::FMod);
   case OpQuantizeToF16: return quantize(operation);

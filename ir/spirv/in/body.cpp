@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/spirv/in/descriptors.h"
+#include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/spirv/in/precision.h"
 #include "passproof/ir/types.h"
 
@@ -32,13 +34,20 @@ BodyImporter::BodyImporter(Definitions& definitions, const FloatRules& rules,
 
 Inst* BodyImporter::value(Id id) {
   const auto local = values_.find(id);
-  return local != values_.end() ? local->second : definitions_.value(id);
+  return local != values_.end() ? local->second.value : definitions_.value(id);
+}
+
+const Instruction& BodyImporter::originalOf(Id id) {
+  if (const auto local = values_.find(id); local != values_.end()) return *local->second.original;
+  definitions_.value(id);
+  return index_.definition(id);
 }
 
 void BodyImporter::bind(const Instruction& source, Inst* result) {
   if (!result->has(Hoistable) && result->name().empty())
     result->setName(index_.name(source.result()));
-  if (!values_.emplace(source.result(), result).second)
+  const Instruction& original = source.is(spv::Op::OpCopyObject) ? originalOf(source[0]) : source;
+  if (!values_.emplace(source.result(), Local{result, &original}).second)
     refuse(source, "a second definition of one id");
 }
 
@@ -50,7 +59,9 @@ void BodyImporter::bindMove(const Instruction& source, Inst* result) {
                           Decoration::NonWritable});
   } else {
     index_.allowOnly(id, {Decoration::RelaxedPrecision});
-    if (index_.has(id, Decoration::RelaxedPrecision)) result = relax(builder_, source, result);
+    if (index_.has(id, Decoration::RelaxedPrecision) && definitions_.holdsNumbers(source.type())) {
+      result = relax(builder_, source, result);
+    }
   }
   bind(source, result);
 }
@@ -65,6 +76,10 @@ BodyImporter::Access BodyImporter::pointer(const Instruction& source, Id id) {
   if (!access.pointer->type()->is(Op::PtrType)) refuse(source, "an operand that is no pointer");
   if (const auto found = inherited_.find(id); found != inherited_.end())
     access.flags |= found->second;
+  // The precision of an image is that of what is read from it, which says so itself.
+  if ((access.flags & Relaxed) != 0 && !definitions_.holdsNumbers(originalOf(id).type())) {
+    access.flags &= ~Relaxed;
+  }
   return access;
 }
 
@@ -100,6 +115,7 @@ Inst* BodyImporter::variable(const Instruction& source) {
 }
 
 Inst* BodyImporter::accessChain(const Instruction& source) {
+  if (pointsToDescriptors(*this, source[0])) return indexDescriptors(*this, source);
   Access base = pointer(source, source[0]);
   Inst* type = pointeeOf(base.pointer->type());
   std::vector<Inst*> path;
@@ -125,6 +141,9 @@ Inst* BodyImporter::arrayLength(const Instruction& source) {
 
 void BodyImporter::copyMemory(const Instruction& source) {
   Access to = pointer(source, source[0]);
+  if (pointsToDescriptors(*this, source[1])) {
+    return store(source, to, loadDescriptors(*this, source, source[1]));
+  }
   Access from = pointer(source, source[1]);
   std::size_t position = 2;
   const Flags first = memoryOperands(source, position);
@@ -167,7 +186,11 @@ void BodyImporter::translate(const Instruction& source) {
   case OpAccessChain:
   case OpInBoundsAccessChain: return bindMove(source, accessChain(source));
   case OpArrayLength: return bindMove(source, arrayLength(source));
-  case OpLoad: return bindMove(source, load(source, accessWithOperands(1)));
+  case OpLoad:
+    if (pointsToDescriptors(*this, source[0])) {
+      return bindMove(source, loadDescriptors(*this, source, source[0]));
+    }
+    return bindMove(source, load(source, accessWithOperands(1)));
   case OpFunctionCall: return bindMove(source, call(source));
   case OpCopyMemory: return copyMemory(source);
   case OpStore: {
@@ -179,6 +202,10 @@ void BodyImporter::translate(const Instruction& source) {
     return bindMove(source, original->type()->is(Op::PtrType) ? accessChain(source) : original);
   }
   default:
+    for (const auto translateOutside :
+         {translateImage, translateSharedAccess, translateInvocations, translateRayQuery}) {
+      if (translateOutside(*this, source)) return;
+    }
     const Operation::Context context{
         .index = index_,
         .rules = rules_,

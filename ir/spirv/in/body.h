@@ -18,9 +18,17 @@ public:
   ~BodyImporter() = default;
 
   [[nodiscard]] Definitions& definitions() const { return definitions_; }
+  [[nodiscard]] const Index& index() const { return index_; }
+  [[nodiscard]] Module& module() const { return definitions_.module(); }
   [[nodiscard]] Builder& builder() { return builder_; }
 
   Inst* value(Id id);
+  /// What defines a value, seen through any `OpCopyObject`; and what defines its type.
+  const Instruction& originalOf(Id id);
+  const Instruction& typeOf(Id id) { return index_.definition(originalOf(id).type()); }
+  Inst* loadThrough(const Instruction& source, Id id) { return load(source, pointer(source, id)); }
+  /// Makes `result` the value of an instruction that does no arithmetic of its own.
+  void bindMove(const Instruction& source, Inst* result);
   /// Makes `param` the value of an `OpFunctionParameter` or `OpPhi`.
   void bindParam(const Instruction& source, Inst* param);
   /// Adds the instruction at the builder's place.
@@ -33,8 +41,12 @@ private:
     Flags flags;
   };
 
+  struct Local {
+    Inst* value;
+    const Instruction* original;
+  };
+
   void bind(const Instruction& source, Inst* result);
-  void bindMove(const Instruction& source, Inst* result);
   Access pointer(const Instruction& source, Id id);
   Inst* relaxAccessed(const Instruction& source, Access access, Inst* value);
   Inst* load(const Instruction& source, Access access);
@@ -50,7 +62,7 @@ private:
   const FloatRules& rules_;
   std::function<Inst*(Id)> callee_;
   Builder builder_;
-  std::unordered_map<Id, Inst*> values_;
+  std::unordered_map<Id, Local> values_;
   /// The flags that a local pointer inherits from the one that it was made from.
   std::unordered_map<Id, Flags> inherited_;
 };

@@ -6,6 +6,7 @@
 
 #include "passproof/ir/builder.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/spirv/in/descriptors.h"
 #include "passproof/ir/spirv/in/operation.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
@@ -19,10 +20,17 @@ using spv::Decoration;
 constexpr unsigned kDeepestDefinition = 256;
 
 bool isTypeOpcode(spv::Op opcode) {
-  return opcode >= spv::Op::OpTypeVoid && opcode <= spv::Op::OpTypeFunction;
+  using enum spv::Op;
+  return (opcode >= OpTypeVoid && opcode <= OpTypeFunction) || opcode == OpTypeRayQueryKHR ||
+         opcode == OpTypeAccelerationStructureKHR;
 }
 
-Space spaceFor(const Instruction& source, spv::StorageClass storage) {
+Space spaceFor(const Instruction& source, spv::StorageClass storage, bool hasGraphics) {
+  // See `wrapEntry`.
+  if (hasGraphics &&
+      (storage == spv::StorageClass::Input || storage == spv::StorageClass::Output)) {
+    return Space::Private;
+  }
   switch (storage) {
   case spv::StorageClass::Function: return Space::Function;
   case spv::StorageClass::Private: return Space::Private;
@@ -86,6 +94,11 @@ Inst* Definitions::makeType(const Instruction& source) {
   switch (source.opcode()) {
   case OpTypeVoid: return voidType(module_);
   case OpTypeBool: return boolType(module_);
+  case OpTypeImage:
+  case OpTypeSampler:
+  case OpTypeAccelerationStructureKHR: return descriptorType(module_);
+  case OpTypeSampledImage: return sampledImageType(module_);
+  case OpTypeRayQueryKHR: return intType(module_, 64, false);
   case OpTypeInt:
   case OpTypeFloat: return makeScalarType(source);
   case OpTypeVector:
@@ -116,6 +129,10 @@ Inst* Definitions::makeArrayType(const Instruction& source) {
   index_.allowOnly(source.result(), {Decoration::ArrayStride});
   const bool isSized = source.is(spv::Op::OpTypeArray);
   std::vector<Inst*> operands{type(source[0])};
+  if (const Inst* last = operands[0]->lastChild();
+      last != nullptr && last->operand(1)->is(Op::UnsizedType)) {
+    refuse(source, "an array of buffers that each end in a run-time array");
+  }
   if (isSized) {
     Inst* count = value(source[1]);
     if (!count->type()->is(Op::IntType)) refuse(source, "a length that is no integer");
@@ -141,9 +158,9 @@ Inst* Definitions::makeStructType(const Instruction& source) {
   Inst* result = makeStruct(atEnd(module_.root()), index_.name(id));
   for (std::uint32_t position = 0; position < types.size(); ++position) {
     const Target member(id, position);
-    index_.allowOnly(member, {Decoration::Offset, Decoration::MatrixStride, Decoration::RowMajor,
-                              Decoration::ColMajor, Decoration::NonWritable, Decoration::Aliased,
-                              Decoration::Volatile, Decoration::RelaxedPrecision});
+    allowStaged(member, {Decoration::Offset, Decoration::MatrixStride, Decoration::RowMajor,
+                         Decoration::ColMajor, Decoration::NonWritable, Decoration::Aliased,
+                         Decoration::Volatile, Decoration::RelaxedPrecision});
     Inst* key = makeKey(module_, index_.name(member));
     std::vector<Inst*> operands{key, types[position]};
     if (const auto offset = index_.find(member, Decoration::Offset)) {
@@ -163,14 +180,23 @@ Inst* Definitions::makeStructType(const Instruction& source) {
 
 Inst* Definitions::makePointerType(const Instruction& source) {
   index_.allowOnly(source.result(), {Decoration::ArrayStride});
-  // The pointee first: `OpTypeImage` says more than "UniformConstant" does. But a physical pointer
-  // may lead back to itself.
   const auto storage = static_cast<spv::StorageClass>(source[0]);
-  Inst* pointee = storage == spv::StorageClass::UniformConstant ? type(source[1]) : nullptr;
-  Space space = spaceFor(source, storage);
-  if (pointee == nullptr) pointee = type(source[1]);
-  if (space == Space::Uniform && index_.has(source[1], Decoration::BufferBlock))
+  if (storage == spv::StorageClass::UniformConstant) {
+    const Instruction& element = innermostElement(source[1]);
+    if (element.is(spv::Op::OpTypeStruct)) refuse(source, "a struct of descriptors");
+    if (element.is(spv::Op::OpTypeVector) || !type(element.result())->is(Op::VectorType)) {
+      refuse(source, "storage class UniformConstant for what is no descriptor");
+    }
+    return descriptorType(module_);
+  }
+  // The space first, as a physical pointer may lead back to itself.
+  Space space = spaceFor(source, storage, index_.hasGraphics());
+  Inst* pointee = type(source[1]);
+  if (pointee->is(Op::PtrType)) refuse(source, "a pointer held in memory");
+  if (space == Space::Uniform &&
+      index_.has(innermostElement(source[1]).result(), Decoration::BufferBlock)) {
     space = Space::Storage;
+  }
   return ptrType(pointee, space);
 }
 
@@ -240,58 +266,6 @@ Inst* Definitions::makeExpression(const Instruction& source) {
                              .value = [this](Id id) { return value(id); },
                              .type = [this](Id id) { return type(id); }},
                             inner);
-}
-
-Inst* Definitions::makeVariable(const Instruction& source) {
-  const Id id = source.result();
-  Inst* pointer = type(source.type());
-  if (!pointer->is(Op::PtrType)) refuse(source, "a result of the wrong type");
-  Inst* initial = source.size() > 1 ? value(source[1]) : nullptr;
-  Inst* global = makeGlobal(module_, index_.name(id), pointer, initial);
-  const Space space = spaceOf(pointer);
-
-  if (isBuffer(space)) {
-    bindBuffer(source, global);
-  } else if (space == Space::Input) {
-    index_.allowOnly(id, {Decoration::BuiltIn, Decoration::RelaxedPrecision});
-    const auto builtIn = index_.find(id, Decoration::BuiltIn);
-    if (!builtIn) refuse(source, "an input that is not built in");
-    global->decorate(Op::Builtin, {module_.string(nameOf(static_cast<spv::BuiltIn>(*builtIn)))});
-  } else {
-    // Such blocks all share their bytes.
-    if (space == Space::Workgroup &&
-        index_.has(index_.definition(source.type())[1], Decoration::Block)) {
-      refuse(source, "a workgroup block with an explicit layout");
-    }
-    index_.allowOnly(id, {Decoration::RelaxedPrecision, Decoration::NonWritable,
-                          Decoration::Aliased, Decoration::Volatile});
-  }
-  return global;
-}
-
-void Definitions::bindBuffer(const Instruction& source, Inst* global) {
-  const Id id = source.result();
-  index_.allowOnly(id, {Decoration::DescriptorSet, Decoration::Binding, Decoration::NonWritable,
-                        Decoration::Aliased, Decoration::Volatile, Decoration::RelaxedPrecision});
-  const Instruction& block = index_.definition(index_.definition(source.type())[1]);
-  if (!block.is(spv::Op::OpTypeStruct)) refuse(source, "an array of buffers");
-  const Space space = spaceOf(global->type());
-  if (space == Space::Push) return;
-
-  const auto set = index_.find(id, Decoration::DescriptorSet);
-  const auto binding = index_.find(id, Decoration::Binding);
-  if (!set || !binding) refuse(source, "a buffer with no DescriptorSet or no Binding");
-  global->decorate(Op::Binding, {u32Const(module_, *set), u32Const(module_, *binding)});
-  if (space != Space::Storage) return;
-
-  bool readOnly = true;
-  bool aliased = index_.has(id, Decoration::Aliased);
-  for (std::uint32_t position = 0; position < block.size(); ++position) {
-    readOnly = readOnly && index_.has({block.result(), position}, Decoration::NonWritable);
-    aliased = aliased || index_.has({block.result(), position}, Decoration::Aliased);
-  }
-  if (readOnly || index_.has(id, Decoration::NonWritable)) global->decorate(Op::ReadOnly);
-  if (aliased) global->decorate(Op::Aliased);
 }
 
 } // namespace passproof::ir::spirv

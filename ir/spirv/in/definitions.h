@@ -1,6 +1,10 @@
 #pragma once
 
+#include <map>
+#include <set>
+#include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "passproof/ir/module.h"
 #include "passproof/ir/spirv/in/index.h"
@@ -18,6 +22,13 @@ public:
   Inst* type(Id id);
   /// A constant, a specialisation constant or a global variable.
   Inst* value(Id id);
+  [[nodiscard]] bool isImported(Id id) const { return known_.contains(id); }
+  /// False for descriptors, pointers to them and arrays of them, though they are words in the IR.
+  bool holdsNumbers(Id typeId);
+  /// A private bool that says whether the invocation has been demoted to a helper.
+  Inst* demotedFlag();
+  /// Gives the entry points the contracts of the resources, once nothing more will be imported.
+  void finish(InstSpan entries);
 
   /// `Volatile` and `Relaxed`, if the decorations on this target ask that of accesses to it.
   [[nodiscard]] Flags accessFlags(const Target& target) const;
@@ -35,13 +46,25 @@ private:
   Inst* makeScalar(const Instruction& source);
   Inst* makeComposite(const Instruction& source);
   Inst* makeExpression(const Instruction& source);
+
+  // variables.cpp
   Inst* makeVariable(const Instruction& source);
+  Inst* makeDescriptor(const Instruction& source);
+  /// Like `Index::allowOnly`, for what may be a stage input or output, or a member of one.
+  void allowStaged(const Target& target, std::vector<spv::Decoration> handled) const;
+  /// The type itself, unless it is an array.
+  const Instruction& innermostElement(Id typeId);
   void bindBuffer(const Instruction& source, Inst* global);
 
   const Index& index_;
   Module& module_;
   std::unordered_map<Id, Inst*> known_;
   std::unordered_map<const Inst*, Flags> accessFlags_;
+  /// By key, what each variable on that binding is.
+  std::map<std::string, std::set<std::string>> contracts_;
+  /// The workgroup variables, by their place in the source.
+  std::map<std::size_t, Inst*> shared_;
+  Inst* demoted_ = nullptr;
   unsigned depth_ = 0;
 };
 

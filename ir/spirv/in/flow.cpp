@@ -303,6 +303,13 @@ void FlowImporter::fill(SourceBlock& block) {
   case OpReturn: builder.ret(); break;
   case OpReturnValue: builder.ret(body_.value(source[0])); break;
   case OpUnreachable: builder.unreachable(); break;
+  case OpKill:
+  case OpTerminateInvocation: {
+    Inst* result = resultOf(func_->type());
+    builder.emit(Op::Discard, nullptr, {});
+    builder.ret(result->is(Op::VoidType) ? nullptr : undefConst(result));
+    break;
+  }
   default: refuse(source);
   }
 }

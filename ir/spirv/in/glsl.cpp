@@ -10,6 +10,20 @@
 namespace passproof::ir::spirv {
 namespace {
 
+/// Where the exponent lies in a float.
+struct FloatFields {
+  explicit FloatFields(unsigned width)
+      : fraction(width == 16   ? 10
+                 : width == 32 ? 23
+                               : 52),
+        bias(width == 16   ? 15
+             : width == 32 ? 127
+                           : 1023) {}
+
+  std::uint64_t fraction;
+  std::uint64_t bias;
+};
+
 /// Braced lists are evaluated in order, so each formula is built the same way by every compiler.
 class Formulas {
 public:
@@ -42,6 +56,8 @@ private:
   Inst* extreme(Op op, Inst* left, Inst* right, bool skipsNan);
   Inst* sign();
   Inst* split(bool givesPair);
+  Inst* scale();
+  Inst* splitExponent(bool givesPair);
   Inst* packNormalized(unsigned width, bool isSigned);
   Inst* unpackNormalized(unsigned width, bool isSigned);
   Inst* mix();
@@ -92,6 +108,66 @@ Inst* Formulas::split(bool givesPair) {
   if (givesPair) return operation_.construct(operation_.type(), {fraction, whole});
   operation_.store(operation_.source()[3], whole);
   return fraction;
+}
+
+Inst* Formulas::scale() {
+  Inst* value = argument(0);
+  if (!isFloatLike(value->type())) refuse(operation_.source(), "a value that is no float");
+  Module& module = operation_.module();
+  const FloatFields fields(bitWidth(value->type()));
+  Inst* wide = withLanesOf(intType(module, 64, true), value->type());
+  Inst* bits = withLanesOf(intType(module, bitWidth(value->type()), true), value->type());
+  const auto number = [&](std::uint64_t constant) { return operation_.integer(wide, constant); };
+  const auto power = [&](Inst* exponent) {
+    Inst* field =
+        apply(Op::Shl, {apply(Op::Add, {exponent, number(fields.bias)}), number(fields.fraction)});
+    return operation_.emit(Op::Bitcast, value->type(),
+                           {operation_.emit(Op::UConvert, bits, {field})});
+  };
+  Inst* given = operation_.emit(Op::SConvert, wide, {argument(1)});
+  // Two factors reach what one normal float cannot.
+  Inst* total = apply(Op::SClamp, {given, number(2 - 2 * fields.bias), number(2 * fields.bias)});
+  Inst* half = apply(Op::AShr, {total, number(1)});
+  Inst* result = apply(
+      Op::FMul, {apply(Op::FMul, {value, power(half)}), power(apply(Op::Sub, {total, half}))});
+  return undefinedIf(apply(Op::SGt, {given, number(fields.bias + 1)}), result);
+}
+
+Inst* Formulas::splitExponent(bool givesPair) {
+  Inst* value = argument(0);
+  if (!isFloatLike(value->type())) refuse(operation_.source(), "a value that is no float");
+  const FloatFields fields(bitWidth(value->type()));
+  Inst* type =
+      withLanesOf(intType(operation_.module(), bitWidth(value->type()), true), value->type());
+  const auto number = [&](std::uint64_t constant) { return operation_.integer(type, constant); };
+  const std::uint64_t ones = 2 * fields.bias + 1;
+  const auto fieldOf = [&](Inst* bits) {
+    return apply(Op::And, {apply(Op::LShr, {bits, number(fields.fraction)}), number(ones)});
+  };
+  Inst* given = operation_.emit(Op::Bitcast, type, {value});
+  Inst* isDenormal = apply(Op::Eq, {fieldOf(given), number(0)});
+  Inst* raised =
+      apply(Op::FMul, {value, like(value, static_cast<double>(1ULL << fields.fraction))});
+  Inst* bits = operation_.select(isDenormal, operation_.emit(Op::Bitcast, type, {raised}), given);
+  Inst* field = fieldOf(bits);
+  Inst* isZero = apply(Op::Eq, {field, number(0)});
+  Inst* isSpecial = apply(Op::Eq, {field, number(ones)});
+  Inst* excess = operation_.select(isDenormal, number(fields.bias - 1 + fields.fraction),
+                                   number(fields.bias - 1));
+  Inst* exponent = operation_.select(isZero, number(0), apply(Op::Sub, {field, excess}));
+  Inst* halved = apply(Op::Or, {apply(Op::And, {bits, number(~(ones << fields.fraction))}),
+                                number((fields.bias - 1) << fields.fraction)});
+  Inst* significand =
+      undefinedIf(isSpecial, operation_.emit(Op::Bitcast, value->type(),
+                                             {operation_.select(isZero, bits, halved)}));
+
+  const std::vector<Member> pair = fieldsOf(operation_.type());
+  if (givesPair && pair.size() != 2) refuse(operation_.source(), "a result of the wrong type");
+  Inst* exponentType = givesPair ? pair[1].type : pointeeOf(argument(1)->type());
+  exponent = operation_.emit(Op::SConvert, exponentType, {undefinedIf(isSpecial, exponent)});
+  if (givesPair) return operation_.construct(operation_.type(), {significand, exponent});
+  operation_.store(operation_.source()[3], exponent);
+  return significand;
 }
 
 Inst* Formulas::packNormalized(unsigned width, bool isSigned) {
@@ -182,6 +258,9 @@ Inst* Formulas::exact(GLSLstd450 instruction) {
   case GLSLstd450FSign: return sign();
   case GLSLstd450Modf: return split(false);
   case GLSLstd450ModfStruct: return split(true);
+  case GLSLstd450Ldexp: return scale();
+  case GLSLstd450Frexp: return splitExponent(false);
+  case GLSLstd450FrexpStruct: return splitExponent(true);
   case GLSLstd450FClamp: return checkedClamp(false);
   case GLSLstd450NClamp: return checkedClamp(true);
   case GLSLstd450NMin:

@@ -67,7 +67,12 @@ void Index::addGlobal(const Instruction& instruction) {
     return;
   }
   switch (instruction.opcode()) {
-  case OpEntryPoint: entryPoints_.push_back(&instruction); break;
+  case OpEntryPoint:
+    entryPoints_.push_back(&instruction);
+    if (static_cast<spv::ExecutionModel>(instruction[0]) != spv::ExecutionModel::GLCompute) {
+      hasGraphics_ = true;
+    }
+    break;
   case OpExecutionMode:
   case OpExecutionModeId: modes_.emplace(instruction[0], &instruction); break;
   case OpName: names_[instruction[0]] = instruction.string(1); break;
@@ -101,10 +106,10 @@ void Index::decorate(const Target& target, const Decoration& decoration) {
     throw Unsupported(fmt::format("over {} decorations on %{}", kMostDecorations, target.id));
   }
   list.push_back(decoration);
-  if (decoration.kind == spv::Decoration::BuiltIn && !decoration.operands.empty() &&
-      static_cast<spv::BuiltIn>(decoration.operands.front()) == spv::BuiltIn::WorkgroupSize) {
-    workgroupSize_ = target.id;
-  }
+  if (decoration.kind != spv::Decoration::BuiltIn || decoration.operands.empty()) return;
+  const auto builtIn = static_cast<spv::BuiltIn>(decoration.operands.front());
+  if (builtIn == spv::BuiltIn::WorkgroupSize) workgroupSize_ = target.id;
+  if (builtIn == spv::BuiltIn::HelperInvocation && !target.member) helperInvocation_ = target.id;
 }
 
 void Index::applyGroup(Id group, const Target& target) {
@@ -188,7 +193,7 @@ std::optional<std::uint32_t> Index::find(const Target& target, spv::Decoration k
   return std::nullopt;
 }
 
-void Index::allowOnly(const Target& target, std::initializer_list<spv::Decoration> handled) const {
+void Index::allowOnlyThese(const Target& target, std::span<const spv::Decoration> handled) const {
   for (const Decoration& decoration : decorations(target)) {
     if (cannotChangeMeaning(decoration.kind) ||
         std::find(handled.begin(), handled.end(), decoration.kind) != handled.end()) {

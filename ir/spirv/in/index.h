@@ -37,9 +37,14 @@ public:
   [[nodiscard]] std::vector<const Instruction*> executionModes(Id function) const;
   /// The constant that stands for the workgroup size, or 0.
   [[nodiscard]] Id workgroupSize() const { return workgroupSize_; }
+  /// The variable that is `HelperInvocation`, or 0.
+  [[nodiscard]] Id helperInvocation() const { return helperInvocation_; }
+  /// Whether some entry point is no compute shader.
+  [[nodiscard]] bool hasGraphics() const { return hasGraphics_; }
 
   /// What defines `id` outside any function's body. Throws `Unsupported` if nothing does.
   [[nodiscard]] const Instruction& definition(Id id) const;
+  [[nodiscard]] bool isDefined(Id id) const { return definitions_.contains(id); }
   /// From `OpFunction` up to `OpFunctionEnd`, without the latter.
   [[nodiscard]] std::span<const Instruction> function(Id id) const;
   [[nodiscard]] InstructionSet instructionSet(Id id) const;
@@ -52,7 +57,10 @@ public:
   /// The first operand of that decoration.
   [[nodiscard]] std::optional<std::uint32_t> find(const Target& target, spv::Decoration kind) const;
   /// Throws `Unsupported` for any other decoration that could change a run's meaning.
-  void allowOnly(const Target& target, std::initializer_list<spv::Decoration> handled) const;
+  void allowOnly(const Target& target, std::initializer_list<spv::Decoration> handled) const {
+    allowOnlyThese(target, {handled.begin(), handled.size()});
+  }
+  void allowOnlyThese(const Target& target, std::span<const spv::Decoration> handled) const;
 
 private:
   struct Decoration {
@@ -72,6 +80,8 @@ private:
   std::map<Target, std::string> names_;
   std::map<Target, std::vector<Decoration>> decorations_;
   Id workgroupSize_ = 0;
+  Id helperInvocation_ = 0;
+  bool hasGraphics_ = false;
 };
 
 /// Throws `Unsupported`, as in "`what` in OpIAdd %7".

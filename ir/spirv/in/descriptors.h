@@ -1,0 +1,29 @@
+#pragma once
+
+#include "passproof/ir/spirv/in/body.h"
+
+// An image, sampler or acceleration structure is a *descriptor*: two words, its set and binding
+// and its place in that binding's array. So it can be stored, selected and passed like any number.
+// A sampled image is two descriptors. A `UniformConstant` pointer is the first that it leads to.
+
+namespace passproof::ir::spirv {
+
+Inst* descriptorType(Module& module);
+Inst* sampledImageType(Module& module);
+/// The first descriptor of a binding.
+Inst* descriptorAt(Module& module, std::uint32_t set, std::uint32_t binding);
+
+/// Whether this id is a `UniformConstant` pointer.
+bool pointsToDescriptors(BodyImporter& body, Id id);
+/// For an access chain. An index out of range gives a descriptor that cannot be used.
+Inst* indexDescriptors(BodyImporter& body, const Instruction& source);
+Inst* loadDescriptors(BodyImporter& body, const Instruction& source, Id pointer);
+
+Inst* combineDescriptors(Builder& builder, Inst* image, Inst* sampler);
+/// The image (0) or the sampler (1) of a sampled image.
+Inst* descriptorIn(Builder& builder, Inst* sampledImage, std::uint32_t half);
+/// Gives `descriptor`, after a check that has undefined behaviour if it is undefined or out of
+/// range.
+Inst* usable(Builder& builder, Inst* descriptor);
+
+} // namespace passproof::ir::spirv

@@ -1,0 +1,146 @@
+// What depends on the invocations around this one: derivatives, subgroup operations,
+// interpolation and helpers.
+
+#include <fmt/core.h>
+
+#include "passproof/ir/constants.h"
+#include "passproof/ir/spirv/in/outside.h"
+#include "passproof/ir/spirv/names.h"
+#include "passproof/ir/types.h"
+
+namespace passproof::ir::spirv {
+namespace {
+
+bool liesBetween(const Instruction& source, spv::Op first, spv::Op last) {
+  return source.opcode() >= first && source.opcode() <= last;
+}
+
+bool isSubgroupOperation(const Instruction& source) {
+  using enum spv::Op;
+  return liesBetween(source, OpGroupNonUniformElect, OpGroupNonUniformQuadSwap) ||
+         liesBetween(source, OpSubgroupBallotKHR, OpSubgroupFirstInvocationKHR) ||
+         liesBetween(source, OpSubgroupAllKHR, OpSubgroupReadInvocationKHR);
+}
+
+bool isReduction(const Instruction& source) {
+  return liesBetween(source, spv::Op::OpGroupNonUniformIAdd, spv::Op::OpGroupNonUniformLogicalXor);
+}
+
+/// What a subgroup of one invocation gives, where that is plain; else null. `operands` starts with
+/// the scope.
+Inst* resultWhenAlone(Builder& builder, const Instruction& source, Inst* type, InstSpan operands) {
+  using enum spv::Op;
+  Module& module = builder.module();
+  if (source.is(OpGroupNonUniformElect)) return boolConst(module, true);
+  if (operands.size() != 2) return nullptr;
+  Inst* value = operands[1];
+  if (source.is(OpGroupNonUniformBallot) && value->type() == boolType(module)) {
+    Inst* zero = u32Const(module, 0);
+    return builder.construct(type,
+                             {builder.select(value, u32Const(module, 1), zero), zero, zero, zero});
+  }
+  if (value->type() != type) return nullptr;
+  if (source.is(OpGroupNonUniformAll) || source.is(OpGroupNonUniformAny) ||
+      source.is(OpGroupNonUniformBroadcastFirst)) {
+    return value;
+  }
+  if (!isReduction(source)) return nullptr;
+  const auto kind = static_cast<spv::GroupOperation>(source[1]);
+  if (kind == spv::GroupOperation::Reduce || kind == spv::GroupOperation::InclusiveScan) {
+    return value;
+  }
+  const bool isSum = source.is(OpGroupNonUniformIAdd) || source.is(OpGroupNonUniformFAdd);
+  return kind == spv::GroupOperation::ExclusiveScan && isSum ? zeroConst(type) : nullptr;
+}
+
+Inst* translateCollective(BodyImporter& body, const Instruction& source) {
+  const bool hasKind = isReduction(source) || source.is(spv::Op::OpGroupNonUniformBallotBitCount);
+  std::string name = nameOf(source.opcode());
+  if (hasKind) name += fmt::format(" {}", source[1]);
+  std::vector<Inst*> operands;
+  for (std::size_t index = 0; index < source.size(); ++index) {
+    if (!hasKind || index != 1) operands.push_back(body.value(source[index]));
+  }
+  Inst* type = body.definitions().type(source.type());
+  if (Inst* alone = resultWhenAlone(body.builder(), source, type, operands)) {
+    name = "alone " + name;
+    operands.insert(operands.begin(), alone);
+  }
+  return emitNamed(body.builder(), Op::Collective, type, name, operands);
+}
+
+bool isInterpolation(const Index& index, const Instruction& source) {
+  return source.is(spv::Op::OpExtInst) && source[1] >= GLSLstd450InterpolateAtCentroid &&
+         source[1] <= GLSLstd450InterpolateAtOffset &&
+         index.instructionSet(source[0]) == InstructionSet::Glsl;
+}
+
+/// A function of which input it is, not of that input's value.
+Inst* interpolate(BodyImporter& body, const Instruction& source) {
+  using enum spv::Op;
+  std::vector<Inst*> operands;
+  for (const Id id : source.from(3)) operands.push_back(body.value(id));
+  const Instruction* origin = &body.originalOf(source[2]);
+  // Until it is legalised, HLSL names the input by a load of it.
+  if (origin->is(OpLoad)) origin = &body.originalOf((*origin)[0]);
+  for (; origin->is(OpAccessChain) || origin->is(OpInBoundsAccessChain);
+       origin = &body.originalOf((*origin)[0])) {
+    auto place = operands.begin();
+    for (const Id id : origin->from(1)) place = operands.insert(place, body.value(id)) + 1;
+  }
+  const Index& index = body.index();
+  const auto location = index.find(origin->result(), spv::Decoration::Location);
+  if (!origin->is(OpVariable) || !location ||
+      static_cast<spv::StorageClass>((*origin)[0]) != spv::StorageClass::Input) {
+    refuse(source, glslName(source[1]) + " of what is no input variable with a Location");
+  }
+  const std::uint32_t component =
+      index.find(origin->result(), spv::Decoration::Component).value_or(0);
+  return emitNamed(body.builder(), Op::Opaque, body.definitions().type(source.type()),
+                   fmt::format("{} in.{} word {}", glslName(source[1]), *location, component),
+                   operands);
+}
+
+void demote(BodyImporter& body) {
+  Builder& builder = body.builder();
+  Inst* yes = boolConst(body.module(), true);
+  builder.emit(Op::Demote, nullptr, {});
+  builder.store(body.definitions().demotedFlag(), yes);
+  // Only a volatile read of the built-in is sure to see the change.
+  const Id helper = body.index().helperInvocation();
+  if (helper != 0 && body.index().has(helper, spv::Decoration::Volatile)) {
+    builder.store(body.value(helper), yes);
+  }
+}
+
+Inst* isHelper(BodyImporter& body) {
+  Builder& builder = body.builder();
+  Inst* atFirst = emitNamed(builder, Op::Opaque, boolType(body.module()), "zero helper", {});
+  return builder.compute(Op::Or, {atFirst, builder.load(body.definitions().demotedFlag())});
+}
+
+} // namespace
+
+Inst* emitNamed(Builder& builder, Op op, Inst* type, const std::string& name, InstSpan arguments) {
+  std::vector<Inst*> operands{builder.module().string(name)};
+  operands.insert(operands.end(), arguments.begin(), arguments.end());
+  return builder.emit(op, type, operands);
+}
+
+bool translateInvocations(BodyImporter& body, const Instruction& source) {
+  using enum spv::Op;
+  if (source.is(OpDemoteToHelperInvocation)) {
+    demote(body);
+  } else if (source.is(OpIsHelperInvocationEXT)) {
+    body.bindMove(source, isHelper(body));
+  } else if (liesBetween(source, OpDPdx, OpFwidthCoarse) || isSubgroupOperation(source)) {
+    body.bindMove(source, translateCollective(body, source));
+  } else if (isInterpolation(body.index(), source)) {
+    body.bindMove(source, interpolate(body, source));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+} // namespace passproof::ir::spirv

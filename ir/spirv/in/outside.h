@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "passproof/ir/spirv/in/body.h"
+
+// The instructions that reach outside one invocation. They become the IR's named operations;
+// docs/spirv.md lists the names. Each function gives false for an instruction not of its kind.
+
+namespace passproof::ir::spirv {
+
+bool translateImage(BodyImporter& body, const Instruction& source);
+/// Barriers and atomics.
+bool translateSharedAccess(BodyImporter& body, const Instruction& source);
+/// Derivatives, subgroup operations, interpolation and helper invocations.
+bool translateInvocations(BodyImporter& body, const Instruction& source);
+bool translateRayQuery(BodyImporter& body, const Instruction& source);
+
+/// An atomic operation, such as `add`, on what an `OpImageTexelPointer` names.
+Inst* imageAtomic(BodyImporter& body, const Instruction& texel, const std::string& name,
+                  InstSpan arguments);
+
+/// `type` is null for an opcode with no result.
+Inst* emitNamed(Builder& builder, Op op, Inst* type, const std::string& name, InstSpan arguments);
+
+} // namespace passproof::ir::spirv

@@ -1,0 +1,46 @@
+// A ray query object is 64 bits of state. Each command gives an unknown next state, and each
+// question is an unknown function of the state.
+
+#include "passproof/ir/spirv/in/descriptors.h"
+#include "passproof/ir/spirv/in/outside.h"
+#include "passproof/ir/spirv/names.h"
+#include "passproof/ir/types.h"
+
+namespace passproof::ir::spirv {
+
+bool translateRayQuery(BodyImporter& body, const Instruction& source) {
+  using enum spv::Op;
+  const spv::Op opcode = source.opcode();
+  const bool commands = opcode >= OpRayQueryInitializeKHR && opcode <= OpRayQueryProceedKHR;
+  // A replay traces an empty scene, where these two are zero.
+  const bool findsNothing =
+      source.is(OpRayQueryProceedKHR) || source.is(OpRayQueryGetIntersectionTypeKHR);
+  const bool asks = findsNothing || (opcode >= OpRayQueryGetRayTMinKHR &&
+                                     opcode <= OpRayQueryGetIntersectionWorldToObjectKHR);
+  if (!commands && !asks) return false;
+
+  Builder& builder = body.builder();
+  Inst* query = body.value(source[0]);
+  Inst* stateType = intType(body.module(), 64, false);
+  if (pointeeOf(query->type()) != stateType) refuse(source, "an operand that is no ray query");
+  std::vector<Inst*> operands;
+  if (!source.is(OpRayQueryInitializeKHR)) operands.push_back(builder.load(query));
+  for (const Id id : source.from(1)) operands.push_back(body.value(id));
+  if (source.is(OpRayQueryInitializeKHR)) {
+    Inst* scene = body.value(source[1]);
+    if (scene->type() != descriptorType(body.module()))
+      refuse(source, "an operand that is no scene");
+    usable(builder, scene);
+  }
+  const std::string name = nameOf(opcode);
+  if (asks) {
+    body.bindMove(source, emitNamed(builder, Op::Opaque, body.definitions().type(source.type()),
+                                    findsNothing ? "zero " + name : name, operands));
+  }
+  if (commands) {
+    builder.store(query, emitNamed(builder, Op::Opaque, stateType, "after " + name, operands));
+  }
+  return true;
+}
+
+} // namespace passproof::ir::spirv
