@@ -82,7 +82,7 @@ std::string discarded(const Evidence& evidence) {
   };
   add(evidence.freed, "undefined in `before`");
   add(evidence.outOfFuel, "out of fuel");
-  add(evidence.undecided, "left open by float precision");
+  add(evidence.undecided, "left open by float precision or unknown values");
   return text.empty() ? text : text + ")";
 }
 
@@ -91,6 +91,10 @@ Judgement weigh(const Tester& tester, const Proof& proof) {
   const Evidence& evidence = tester.evidence();
   if (evidence.defined == 0) return vacuous(tester);
   if (proof.status == Proof::Status::Proved) return {.verdict = Verdict::Proved};
+  if (proof.status != Proof::Status::Bounded && evidence.agreed == 0) {
+    return judgement(Verdict::Vacuous, "undecided",
+                     "no input could be compared, and " + proof.detail + discarded(evidence));
+  }
   Judgement result = judgement(Verdict::Tested, proof.reason, proof.detail);
   if (proof.status == Proof::Status::Bounded) {
     result.verdict = Verdict::Bounded;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "passproof/oracle/statics/type.h"
+
 namespace passproof::oracle {
 namespace {
 
@@ -75,6 +77,21 @@ void depositScalar(Cell* words, std::uint64_t byteOffset, unsigned width, Cell v
                              bits, static_cast<std::uint32_t>(merge(word.settledBits(), settled)))
                        : Cell::masked(bits, merge(word.undefinedBits(32), undefined));
       });
+}
+
+void appendScalar(std::vector<Cell>& words, unsigned width, Cell value,
+                  std::span<const Interval> intervals) {
+  const std::size_t at = words.size();
+  words.resize(at + (width == 64 ? 2 : 1));
+  depositScalar(&words[at], 0, width, value, intervals);
+}
+
+void appendValue(std::vector<Cell>& words, const Type& type, const Cell* leaves,
+                 std::span<const Interval> intervals) {
+  if (type.isScalar()) appendScalar(words, type.width, *leaves, intervals);
+  for (std::uint32_t index = 0; index < type.count; ++index) {
+    appendValue(words, type.member(index), leaves + type.firstLeafOf(index), intervals);
+  }
 }
 
 } // namespace passproof::oracle

@@ -2,11 +2,14 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "passproof/ir/scalar.h"
 #include "passproof/oracle/interpreter/interval.h"
 
 namespace passproof::oracle {
+
+struct Type;
 
 constexpr unsigned fractionBitsOf(unsigned floatWidth) {
   return floatWidth == 16 ? 10 : floatWidth == 32 ? 23 : 52;
@@ -78,6 +81,14 @@ Cell fetchScalar(const Cell* words, std::uint64_t byteOffset, unsigned width);
 /// only the leading bits that all its floats share.
 void depositScalar(Cell* words, std::uint64_t byteOffset, unsigned width, Cell value,
                    std::span<const Interval> intervals);
+
+/// Adds a scalar as it stands outside a buffer: one word, or two if it has 64 bits.
+void appendScalar(std::vector<Cell>& words, unsigned width, Cell value,
+                  std::span<const Interval> intervals);
+
+/// The same for each leaf of a plain value.
+void appendValue(std::vector<Cell>& words, const Type& type, const Cell* leaves,
+                 std::span<const Interval> intervals);
 
 constexpr unsigned bytesOfScalar(unsigned width) {
   return width == 1 ? 4 : width / 8;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "passproof/oracle/interpreter/cell.h"
+#include "passproof/oracle/interpreter/named.h"
 #include "passproof/oracle/statics/statics.h"
 
 // The register code that the interpreter runs. There are no frames: each instance of a function has
@@ -54,6 +55,9 @@ enum class Action : std::uint8_t {
   IdOfTable,   ///< TO = the `seq_id` of the table A, or 0 for none
   TableWithId, ///< TO = the table with `seq_id` A, of the interface with index `d`
   Unbox,       ///< `c` cells to TO, from the value of a run-time type A
+
+  Named,   ///< Named step `a`. An atomic puts in TO what is to be stored
+  Discard, ///< The run is discarded; it goes on only if `a` is not 0
 
   Jump,      ///< To step `to`
   Branch,    ///< To step `to` if A, else to step `b`
@@ -132,6 +136,7 @@ struct Code {
   std::vector<CellRange> arguments;
   std::vector<Routine> routines;
   std::vector<Site> sites;
+  std::vector<NamedStep> named;
   /// For each loop, how often its header was entered since the loop was.
   std::vector<std::uint64_t> trips;
   std::vector<ir::Unsupported> refusals;

@@ -30,21 +30,22 @@ void decode(const Type& type, std::span<const std::uint32_t>& words, Cell*& cell
   *cells++ = {type.width == 1 ? std::min<std::uint64_t>(bits, 1) : bits & ir::lowMask(type.width)};
 }
 
-/// Adds the leaves of a plain value to the result, and moves past them.
-void encode(const Type& type, const Cell*& cells, Observation& observation) {
-  if (!type.isScalar()) {
-    for (std::uint32_t index = 0; index < type.count; ++index) {
-      encode(type.member(index), cells, observation);
-    }
-    return;
-  }
-  std::vector<Cell>& words = observation.regions[observation.regions.size() - 2].words;
-  const std::size_t at = words.size();
-  words.resize(at + wordCount(type));
-  depositScalar(&words[at], 0, type.width, *cells++, observation.intervals);
+std::uint32_t wordUnder(const Input& input, const std::string& key, std::size_t index) {
+  const Words* words = wordsUnder(input, key);
+  return words != nullptr && index < words->size() ? (*words)[index] : 0;
+}
+
+Machine::Others othersOf(const Input& input) {
+  return {.input = &input,
+          .seed = wordUnder(input, kOthersKey, 0),
+          .writeBuffers = wordUnder(input, kOthersKey, 1) != 0,
+          .isAlone = wordUnder(input, "builtin.SubgroupSize", 0) <= 1 &&
+                     wordUnder(input, "builtin.SubgroupLocalInvocationId", 0) == 0};
 }
 
 void checkFit(const Port& port, const Words* words) {
+  // A stage may read fewer components than it is given.
+  if (port.kind == Port::Kind::Builtin) return;
   const std::size_t count = words != nullptr ? words->size() : 0;
   const bool isArray = port.elementWords != 0;
   if (isArray ? count % port.elementWords == 0 : count == port.words) return;
@@ -57,6 +58,8 @@ void checkFit(const Port& port, const Words* words) {
 /// Everything is as in a new observation, except that the lists keep their memory.
 void reset(Observation& observation) {
   Observation fresh = {.regions = std::move(observation.regions),
+                       .sharedSeen = std::move(observation.sharedSeen),
+                       .buffersSeen = std::move(observation.buffersSeen),
                        .intervals = std::move(observation.intervals),
                        .decisions = std::move(observation.decisions)};
   fresh.intervals.clear();
@@ -64,10 +67,12 @@ void reset(Observation& observation) {
   observation = std::move(fresh);
 }
 
-Region& startRegion(Observation& observation, std::size_t index, std::string_view key) {
-  if (index == observation.regions.size()) observation.regions.emplace_back();
-  Region& region = observation.regions[index];
+Region& startRegion(std::vector<Region>& regions, std::size_t index, std::string_view key,
+                    Region::Kind kind = Region::Kind::Other) {
+  if (index == regions.size()) regions.emplace_back();
+  Region& region = regions[index];
   if (region.key != key) region.key = key;
+  region.kind = kind;
   region.words.clear();
   region.isOutput = false;
   region.wordsWanted = 0;
@@ -98,6 +103,7 @@ struct Interpreter::Instance {
   }
   void loadBuffers(const Input& input, Observation& observation) const;
   void loadValues(const Input& input);
+  void storeResults(Observation& observation) const;
 
   SpecValues specValues;
   Statics statics;
@@ -113,7 +119,8 @@ void Interpreter::Instance::loadBuffers(const Input& input, Observation& observa
   std::size_t count = 0;
   for (const Port& port : interface.ports) {
     if (port.kind != Port::Kind::Buffer) continue;
-    Region& region = startRegion(observation, count++, port.key);
+    startRegion(observation.buffersSeen, count, "seen." + port.key);
+    Region& region = startRegion(observation.regions, count++, port.key, Region::Kind::Buffer);
     region.isOutput = port.writable;
     const Words* words = wordsUnder(input, port.key);
     region.words.resize(words != nullptr ? words->size() : port.words);
@@ -121,9 +128,35 @@ void Interpreter::Instance::loadBuffers(const Input& input, Observation& observa
       region.words[index].bits = (*words)[index];
     }
   }
-  startRegion(observation, count++, kResultKey).isOutput = interface.result->leafCount != 0;
-  startRegion(observation, count++, kVolatileKey);
+  observation.buffersSeen.resize(count);
+  for (const Port& port : interface.outputs) {
+    startRegion(observation.regions, count++, port.key, Region::Kind::Stage);
+  }
+  startRegion(observation.regions, count++, kResultKey);
+  startRegion(observation.regions, count++, kEffectsKey);
   observation.regions.resize(count);
+  count = 0;
+  for (const Port& port : interface.shared) startRegion(observation.sharedSeen, count++, port.key);
+  observation.sharedSeen.resize(count);
+}
+
+void Interpreter::Instance::storeResults(Observation& observation) const {
+  auto region = observation.regions.begin() + std::ssize(observation.buffersSeen);
+  for (const TypedCells& output : translator.outputs()) {
+    const Cell* cell = &code.cells[output.at];
+    for (const Leaf& leaf : naturalLeaves(*output.type)) {
+      // The rest of an unwritten narrow scalar's word is no more defined than it is.
+      const unsigned width = leaf.type->width;
+      const bool isUnwritten = cell->undefinedBits(width) == ir::lowMask(width);
+      appendScalar(region->words, isUnwritten ? std::max(width, 32U) : width,
+                   isUnwritten ? Cell::undefined(cell->bits) : *cell, observation.intervals);
+      ++cell;
+    }
+    (region++)->isOutput = true;
+  }
+  region->isOutput = interface.result->leafCount != 0;
+  appendValue(region->words, *interface.result, &code.cells[translator.resultCells()],
+              observation.intervals);
 }
 
 void Interpreter::Instance::loadValues(const Input& input) {
@@ -172,14 +205,12 @@ bool Interpreter::shapesTypes(const std::string& key) const {
 }
 
 void Interpreter::run(const Input& input, const RunSettings& settings, Observation& observation) {
-  const Interface& interface = interfaceFor(input);
+  interfaceFor(input);
   reset(observation);
   instance_->loadBuffers(input, observation);
   instance_->loadValues(input);
-  instance_->machine.run(settings, observation);
-  if (!observation.finished()) return;
-  const Cell* result = &instance_->code.cells[instance_->translator.resultCells()];
-  encode(*interface.result, result, observation);
+  instance_->machine.run(settings, othersOf(input), observation);
+  if (observation.finished() && !observation.discarded) instance_->storeResults(observation);
 }
 
 } // namespace passproof::oracle

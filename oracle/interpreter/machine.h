@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "passproof/oracle/interpreter/observation.h"
+#include "passproof/oracle/interpreter/textures.h"
 #include "passproof/oracle/interpreter/translator.h"
 
 namespace passproof::oracle {
@@ -14,7 +16,17 @@ public:
   Machine(Code& code, Translator& translator, Statics& statics)
       : code_(code), translator_(translator), statics_(statics) {}
 
-  void run(const RunSettings& settings, Observation& observation);
+  /// What the other invocations do.
+  struct Others {
+    const Input* input = nullptr;
+    /// Unless 0, they write to workgroup memory and to what atomics act on.
+    std::uint32_t seed = 0;
+    bool writeBuffers = false;
+    /// Whether none is in this one's subgroup.
+    bool isAlone = true;
+  };
+
+  void run(const RunSettings& settings, const Others& others, Observation& observation);
 
 private:
   struct Frame {
@@ -27,6 +39,7 @@ private:
   /// The state at one loop header, to tell whether it comes round again.
   struct Checkpoint {
     std::uint32_t step = 0;
+    std::uint32_t meetings = 0;
     std::vector<Frame> stack;
     std::vector<Cell> cells;
     std::vector<std::vector<Cell>> buffers;
@@ -64,6 +77,18 @@ private:
   /// The box of an existential: its table, its type and leaf count, then its leaves. Null if none.
   [[nodiscard]] const Cell* boxOf(Cell existential) const;
   const Static* staticOf(const Type& type, std::uint64_t key);
+
+  // machine_outside.cpp
+  void performNamed(const Step& step);
+  void evaluateNamed(const NamedStep& named);
+  void barrier(const NamedStep& named);
+  void shareWorkgroup();
+  void shareBuffers();
+  void atomic(const NamedStep& named, const Step& step);
+  void recordVolatile(const Step& step, const Region& buffer, std::uint64_t offset);
+  void recordOperands(std::span<const TypedCells> operands);
+  void recordPlace(const TypedCells& pointer);
+
   bool repeatsCheckpoint();
   void takeCheckpoint();
 
@@ -77,6 +102,10 @@ private:
   std::vector<Frame> stack_;
   std::vector<Cell> heap_;
   Checkpoint checkpoint_;
+  Others others_;
+  /// The barriers and atomics so far.
+  std::uint32_t meetings_ = 0;
+  Textures textures_;
 };
 
 } // namespace passproof::oracle

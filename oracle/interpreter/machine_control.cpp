@@ -11,7 +11,7 @@ using Status = Observation::Status;
 
 constexpr std::size_t kMaxCallDepth = 256;
 constexpr std::size_t kMaxDecisions = 4096;
-/// For the existentials, intervals and volatile accesses of one run, together.
+/// For the existentials, intervals and effects of one run, together.
 constexpr std::size_t kMaxRecords = 1U << 22U;
 /// Short loops are not worth copying the state for.
 constexpr std::uint64_t kFirstCheckpoint = 1024;
@@ -93,10 +93,11 @@ bool Machine::iterate(const Step& step) {
 
 void Machine::takeCheckpoint() {
   checkpoint_.step = next_;
+  checkpoint_.meetings = meetings_;
   checkpoint_.stack = stack_;
   checkpoint_.cells = code_.cells;
   checkpoint_.hint = 0;
-  // The last region is the list of volatile accesses, which nothing reads.
+  // The last region is the list of effects, which nothing reads.
   checkpoint_.buffers.resize(observation_->regions.size() - 1);
   for (std::size_t index = 0; index < checkpoint_.buffers.size(); ++index) {
     checkpoint_.buffers[index] = observation_->regions[index].words;
@@ -106,7 +107,8 @@ void Machine::takeCheckpoint() {
 bool Machine::repeatsCheckpoint() {
   const std::vector<Cell>& cells = code_.cells;
   Checkpoint& old = checkpoint_;
-  if (old.step != next_ || old.cells.size() != cells.size()) return false;
+  if (old.step != next_ || old.meetings != meetings_ || old.cells.size() != cells.size())
+    return false;
   if (old.cells[old.hint] != cells[old.hint]) return false;
   const auto differing = std::mismatch(cells.begin(), cells.end(), old.cells.begin()).first;
   if (differing != cells.end()) {

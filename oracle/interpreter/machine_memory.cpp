@@ -1,7 +1,6 @@
 // The machine's steps that move cells about: copies, pointers, buffers and existentials.
 
 #include <algorithm>
-#include <charconv>
 
 #include "passproof/ir/constants.h"
 #include "passproof/oracle/interpreter/machine.h"
@@ -12,29 +11,6 @@ namespace {
 constexpr Cell kOutOfRange = Cell::undefined(0);
 constexpr const char* kBadAccess = "an access out of range";
 constexpr std::uint32_t kBoxHeader = 2;
-
-/// A buffer as one word that means the same in both programs: its set, then its binding.
-std::uint64_t nameOfBuffer(const std::string& key) {
-  std::uint64_t set = 0xFFFF;
-  std::uint64_t binding = 0xFFFF;
-  const char* end = key.data() + key.size();
-  const char* dot = std::from_chars(key.data(), end, set).ptr;
-  if (dot != end && *dot == '.') std::from_chars(dot + 1, end, binding);
-  return lowHalf(set << 16U | binding);
-}
-
-/// Adds to the list: 0 for a load or 1 for a store, the buffer, the byte offset, and the value.
-void recordVolatile(Observation& observation, const Step& step, const Region& buffer,
-                    std::uint64_t offset, Cell value) {
-  Region& list = observation.regions.back();
-  list.isOutput = true;
-  list.words.push_back({step.action == Action::Write ? 1U : 0U});
-  list.words.push_back({nameOfBuffer(buffer.key)});
-  list.words.push_back({offset});
-  const std::size_t at = list.words.size();
-  list.words.resize(at + (step.width == 64 ? 2 : 1));
-  depositScalar(&list.words[at], 0, step.width, value, observation.intervals);
-}
 
 } // namespace
 
@@ -113,6 +89,7 @@ bool Machine::accessLocal(const Step& step) {
 }
 
 bool Machine::accessBuffer(const Step& step) {
+  if (observation_->discarded && step.action == Action::Write) return true;
   const Cell pointer = code_.cells[step.a];
   if (pointer.doubt != 0) return trap(kBadAccess);
   Region& buffer = observation_->regions[highHalf(pointer.bits)];
@@ -130,13 +107,15 @@ bool Machine::accessBuffer(const Step& step) {
   Cell& value = code_.cells[step.c];
   if (step.action == Action::Read) {
     value = fetchScalar(buffer.words.data(), offset, step.width);
+  } else if (!buffer.isOutput) {
+    return trap("a store to a readonly buffer");
   } else {
     depositScalar(buffer.words.data(), offset, step.width, value, observation_->intervals);
     if (value.undefinedBits(step.width) != ir::lowMask(step.width)) {
       observation_->storedDefinedBits = true;
     }
   }
-  if (step.flags != 0) recordVolatile(*observation_, step, buffer, offset, value);
+  if (step.flags != 0 && !observation_->discarded) recordVolatile(step, buffer, offset);
   return true;
 }
 

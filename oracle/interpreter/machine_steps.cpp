@@ -86,6 +86,8 @@ template <Op op> [[gnu::always_inline]] inline bool tryLane(const Step& step, Ce
   case caseOf(Action::HasValue): cells[step.to] = hasValue(cells[step.a]); return true;
   case caseOf(Action::IdOfTable): cells[step.to] = idOfTable(cells[step.a]); return true;
   case caseOf(Action::TableWithId): cells[step.to] = tableWithId(step); return true;
+  case caseOf(Action::Named): performNamed(step); return true;
+  case caseOf(Action::Discard): observation_->discarded = true; return step.a != 0;
   case caseOf(Action::Jump): next_ = step.to; return true;
   case caseOf(Action::Branch): {
     const std::uint32_t target = cells[step.a].bits != 0 ? step.to : step.b;
@@ -112,8 +114,11 @@ bool Machine::evaluateLane(const Step& step) {
   return lane.trap() == nullptr || trap(lane.trap());
 }
 
-void Machine::run(const RunSettings& settings, Observation& observation) {
+void Machine::run(const RunSettings& settings, const Others& others, Observation& observation) {
   settings_ = settings;
+  others_ = others;
+  meetings_ = 0;
+  textures_.reset();
   observation_ = &observation;
   for (const Frame frame : stack_) code_.routines[frame.routine].isActive = false;
   stack_.clear();

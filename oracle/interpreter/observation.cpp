@@ -3,19 +3,6 @@
 #include "passproof/ir/text.h"
 
 namespace passproof::oracle {
-namespace {
-
-bool wasOverwritten(const Region& region, const Input& input) {
-  const auto given = input.find(region.key);
-  const std::size_t length = given != input.end() ? given->second.size() : 0;
-  for (std::size_t index = 0; index < region.words.size(); ++index) {
-    const Word first{.bits = index < length ? given->second[index] : 0};
-    if (wordOf(region.words[index]) != first) return true;
-  }
-  return false;
-}
-
-} // namespace
 
 Word wordOf(Cell cell) {
   const auto undefined = static_cast<std::uint32_t>(cell.undefinedBits(32));
@@ -25,11 +12,20 @@ Word wordOf(Cell cell) {
 Output Observation::output(const Input& input) const {
   Output result;
   if (!finished()) return result;
-  for (const Region& region : regions) {
-    if (!region.isOutput && !wasOverwritten(region, input)) continue;
+  const auto add = [&result](const Region& region) {
     std::vector<Word>& words = result[region.key];
     words.reserve(region.words.size());
     for (const Cell cell : region.words) words.push_back(wordOf(cell));
+  };
+  for (const Region& region : regions) {
+    if (region.isOutput) add(region);
+  }
+  if (discarded) result[kDiscardedKey] = {{.bits = 1}};
+  if (!input.contains(kOthersKey)) return result;
+  for (const std::vector<Region>* list : {&sharedSeen, &buffersSeen}) {
+    for (const Region& region : *list) {
+      if (!region.words.empty()) add(region);
+    }
   }
   return result;
 }

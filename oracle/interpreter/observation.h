@@ -62,13 +62,19 @@ struct Decision {
 
 /// An output, or a buffer that could have been one.
 struct Region {
+  enum class Kind : std::uint8_t { Buffer, Stage, Other };
+
   std::string key;
   std::vector<Cell> words;
+  Kind kind = Kind::Other;
   bool isOutput = false;
   /// Of a buffer: the words up to the end of the last element that was addressed, or that an
   /// address tried to reach.
   std::uint64_t wordsWanted = 0;
 };
+
+/// The first word of each entry in the list of effects. docs/verdicts.md says what follows it.
+enum class EffectKind : std::uint8_t { Load, Store, Barrier, Atomic, Other };
 
 struct Observation {
   enum class Status : std::uint8_t { Finished, UndefinedBehaviour, OutOfFuel, Repeats };
@@ -78,8 +84,11 @@ struct Observation {
   const char* cause = "";
   const ir::Inst* place = nullptr;
 
-  /// Each buffer in order of key, then the result, then the volatile accesses.
+  /// Each buffer in order of key, each stage output likewise, the result, and the effects.
   std::vector<Region> regions;
+  /// What the barriers saw, one after another: of each of `Interface::shared`, and of each buffer.
+  std::vector<Region> sharedSeen;
+  std::vector<Region> buffersSeen;
   /// What `Cell::interval` refers to.
   std::vector<Interval> intervals;
   /// The first of them, in `Role::After`.
@@ -90,6 +99,8 @@ struct Observation {
   std::uint64_t iterations = 0;
   std::uint64_t longestLoop = 0;
 
+  /// It ran `discard` or `demote`, so its stage outputs are empty.
+  bool discarded = false;
   /// A loose value steered it, so another permitted evaluation could do anything else.
   bool undecided = false;
   /// Undefined bits steered it, so another `Choice` may end differently.
@@ -98,18 +109,20 @@ struct Observation {
   bool metUnsignedZero = false;
   /// `srem` or `smod` met a negative operand, which Vulkan defines only with `maintenance8`.
   bool metNegativeRemainder = false;
-  /// It wrote something defined to a buffer.
+  /// It wrote something defined to a buffer or an image.
   bool storedDefinedBits = false;
 
   [[nodiscard]] bool finished() const { return status == Status::Finished; }
-  /// Includes a `readonly` buffer that no longer holds what `input` put there.
+  /// Includes what the barriers saw only if `input` speaks of the other invocations.
   [[nodiscard]] Output output(const Input& input) const;
   /// The cause and its place, for people.
   [[nodiscard]] std::string explain() const;
 };
 
 inline constexpr const char* kResultKey = "result";
-inline constexpr const char* kVolatileKey = "volatile";
+inline constexpr const char* kEffectsKey = "effects";
+inline constexpr const char* kDiscardedKey = "discarded";
+inline constexpr const char* kOthersKey = "others";
 
 Word wordOf(Cell cell);
 

@@ -20,7 +20,7 @@ bool isConsumedAtOnce(const Inst& load) {
   constexpr unsigned kFurthest = 8;
   const Inst* inst = load.next();
   for (unsigned seen = 0; seen < kFurthest && inst != nullptr && inst != user; ++seen) {
-    inst = writes(inst) ? nullptr : inst->next();
+    inst = writes(inst) || inst->has(ir::IsEffect) ? nullptr : inst->next();
   }
   return inst == user;
 }

@@ -113,6 +113,7 @@ Translator::Slot Translator::translateValue(const Inst& inst) {
     store(inst);
     return {};
   }
+  if (ir::info(inst.op()).typing == ir::Typing::External) return translateExternal(inst);
   const Type& type = typeOf(inst);
   const Slot result = ir::isLanewise(inst.op()) ? lanewise(inst, type) : translateOther(inst, type);
   return inst.has(ir::Relaxed) ? relax(result) : result;

@@ -55,6 +55,7 @@ void Translator::translateStart(const Inst& entry) {
   for (const Inst* child : entry.module().root()->children()) {
     if (child->is(Op::Global) && child->isUsed()) initialize(*child);
   }
+  placeResults();
   origin_ = &entry;
   std::vector<Slot> arguments;
   for (const Inst* parameter : entry.params()) {
@@ -71,7 +72,8 @@ void Translator::initialize(const Inst& global) {
   const Type& type = typeOf(global);
   if (ir::isBuffer(type.space)) return;
   const std::uint32_t at = lowHalf(code_.cells[operand(global).at].bits);
-  if (const Port* port = interface_.find(keyOf(global))) {
+  const Port* port = interface_.find(keyOf(global));
+  if (port != nullptr && std::ranges::count(port->values, &global) != 0) {
     inputs_.push_back({.port = port, .type = type.element, .at = at});
   } else if (global.operandCount() != 0) {
     copy(at, retyped(operand(global, 0), *type.element));

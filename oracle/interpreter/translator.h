@@ -19,6 +19,11 @@ struct InputCells {
   std::uint32_t isGiven = 0;
 };
 
+struct SharedCells {
+  std::uint32_t at = 0;
+  std::vector<Leaf> leaves;
+};
+
 /// Turns one entry point into `Code`, a function instance at a time, as a run first needs each.
 /// What it cannot translate becomes a step that throws `ir::Unsupported` if it is reached.
 class Translator {
@@ -28,6 +33,9 @@ public:
   /// A run starts at step 0, with these filled in, and ends with its result at `resultCells`.
   [[nodiscard]] const std::vector<InputCells>& inputs() const { return inputs_; }
   [[nodiscard]] std::uint32_t resultCells() const { return result_; }
+  /// In the order of `Interface::outputs`, and of `Interface::shared`.
+  [[nodiscard]] const std::vector<TypedCells>& outputs() const { return outputs_; }
+  [[nodiscard]] const std::vector<SharedCells>& shared() const { return shared_; }
 
   void translateRoutine(std::uint32_t routine);
   std::uint32_t makeTwin(std::uint32_t routine);
@@ -132,6 +140,10 @@ private:
   void store(const ir::Inst& inst);
   void accessBuffer(Action action, const Slot& pointer, const Slot& value, ir::Flags flags);
 
+  // translate_outside.cpp
+  void placeResults();
+  Slot translateExternal(const ir::Inst& inst);
+
   // translate_control.cpp
   Label& labelOf(const ir::Inst& block) { return body_->labels[numbers_[block.id()]]; }
   void translateReachedBlocks();
@@ -147,6 +159,8 @@ private:
   const Interface& interface_;
   Code& code_;
   std::vector<InputCells> inputs_;
+  std::vector<TypedCells> outputs_;
+  std::vector<SharedCells> shared_;
   std::uint32_t result_ = 0;
 
   /// By instruction: its place in its body's slots or labels.

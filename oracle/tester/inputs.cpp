@@ -67,11 +67,14 @@ InputSource::InputSource(Trial& trial) : trial_(trial) {
 void InputSource::addShape(const Port& port) {
   const auto isSame = [&port](const Shape& shape) { return shape.key == port.key; };
   const auto known = std::find_if(shapes_.begin(), shapes_.end(), isSame);
-  if (port.kind == Port::Kind::Spec || port.kind == Port::Kind::Builtin ||
+  if (port.kind == Port::Kind::Spec || port.key.starts_with("builtin.") ||
       (known != shapes_.end() && known->words < port.words)) {
     needsFitting_ = true;
   }
-  if (known != shapes_.end()) return;
+  if (known != shapes_.end()) {
+    if (port.kind == Port::Kind::Builtin) known->words = std::max(known->words, port.words);
+    return;
+  }
   Shape shape = {.key = port.key,
                  .kind = port.kind,
                  .words = port.words,
@@ -87,6 +90,11 @@ void InputSource::addShape(const Port& port) {
 
 void InputSource::addConstants(const ir::Module& module) {
   for (const ir::Inst* value : module.root()->hoisted()) {
+    if (value->is(Op::String)) {
+      meetsOthers_ = meetsOthers_ || std::ranges::any_of(value->uses(), [](const ir::Use* use) {
+                       return use->user()->is(Op::Barrier) || use->user()->is(Op::Atomic);
+                     });
+    }
     if (value->is(Op::FloatType) && !usesFloats_) usesFloats_ = value->isUsed();
     if (!value->is(Op::Const) || !value->isUsed()) continue;
     ir::Inst* type = value->storedType();
@@ -135,11 +143,23 @@ void InputSource::next(Input& input, bool isTame) {
     words.clear();
     if (shape.isResult && below(4) == 0) words.resize(length);
     fill(shape, words, length);
-    if (shape.kind == Port::Kind::Builtin && style_ != Style::Random) {
-      for (std::uint32_t& word : words) word = below(2) * below(isTame ? 2 : 70);
+    if (shape.key.starts_with("builtin.") && style_ != Style::Random) {
+      tameBuiltin(shape, words, isTame);
     }
   }
-  if (needsFitting_) trial_.fit(input);
+  if (meetsOthers_) {
+    const std::uint32_t seed = below(4) != 0 ? 1 + below(1000) : 0;
+    input[kOthersKey] = {seed, below(4) == 0 ? 1U : 0U};
+  }
+  if (needsFitting_ || meetsOthers_) trial_.fit(input);
+}
+
+/// Built-in integers are mostly small indices.
+void InputSource::tameBuiltin(const Shape& shape, std::vector<std::uint32_t>& words, bool isTame) {
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    if (index < shape.floatWidths.size() && shape.floatWidths[index] != 0) continue;
+    words[index] = below(2) != 0 ? below(isTame ? 2 : 70) : 0;
+  }
 }
 
 void InputSource::fillSpec(const Shape& shape, Input& input) {

@@ -22,7 +22,7 @@ public:
   bool lengthen(Input& input, const Observation& observation);
 
   /// Whether the programs take no input at all.
-  [[nodiscard]] bool isEmpty() const { return shapes_.empty(); }
+  [[nodiscard]] bool isEmpty() const { return shapes_.empty() && !meetsOthers_; }
 
 private:
   enum class Style : std::uint8_t { Tame, Mixed, Small, Boundary, Constants, Random, Floats };
@@ -43,6 +43,7 @@ private:
 
   void addShape(const Port& port);
   void addConstants(const ir::Module& module);
+  void tameBuiltin(const Shape& shape, std::vector<std::uint32_t>& words, bool isTame);
   void fillSpec(const Shape& shape, Input& input);
   void fill(const Shape& shape, std::vector<std::uint32_t>& words, std::size_t length);
   std::uint64_t pickInteger(const std::vector<std::uint32_t>& earlier);
@@ -58,6 +59,8 @@ private:
   std::vector<std::uint64_t> compared_;
   std::vector<double> floats_;
   bool usesFloats_ = false;
+  /// Whether there is a barrier or an atomic.
+  bool meetsOthers_ = false;
   /// Whether following the shapes is not enough to make a valid input.
   bool needsFitting_ = false;
   std::uint64_t state_ = 0;

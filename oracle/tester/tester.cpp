@@ -53,7 +53,8 @@ void Tester::test(std::uint32_t count) {
       const Outcome outcome = attempt(source, input, gauge.fuel(), tries % 8 == 3);
       gauge.record(trial_.seenBefore());
       // After a miss, every other input is tame, so that some are defined.
-      const bool isMiss = outcome == Outcome::Freed || outcome == Outcome::OutOfFuel;
+      const bool isMiss = outcome == Outcome::Freed || outcome == Outcome::OutOfFuel ||
+                          (outcome == Outcome::Undecided && evidence_.agreed == 0);
       isTame = isMiss && (!isTame || (evidence_.ended == 0 && tries < 4));
       if (!isMiss) ++done;
     } catch (const ir::Unsupported&) {
@@ -79,7 +80,8 @@ bool Tester::tighten(Input& input) {
   for (const Region& region : trial_.seenBefore().regions) {
     const auto found = input.find(region.key);
     const std::uint64_t length = std::max<std::uint64_t>(region.wordsWanted, 1);
-    if (found == input.end() || found->second.size() <= length) continue;
+    if (region.kind != Region::Kind::Buffer || found == input.end()) continue;
+    if (found->second.size() <= length) continue;
     found->second.resize(length);
     isCut = true;
   }
@@ -130,7 +132,7 @@ void Tester::countOutputs(const Observation& before) {
   bool definesResult = false;
   for (const Region& region : before.regions) {
     if (!region.isOutput) continue;
-    const bool isResult = region.key == kResultKey;
+    const bool isResult = region.kind != Region::Kind::Buffer;
     for (const Cell word : region.words) {
       const std::uint64_t bits = word.doubt != 0 ? word.undefinedBits(32) : 0;
       if (bits != 0 && !word.isAnyNan()) ++undefined;

@@ -26,8 +26,8 @@ constexpr std::array<Choice, 8> kOtherChoices = {{{~std::uint64_t{0}},
                                                   {2, true},
                                                   {3, true}}};
 
-const Region* findRegion(const Observation& observation, const std::string& key) {
-  for (const Region& region : observation.regions) {
+const Region* findRegion(const std::vector<Region>& regions, const std::string& key) {
+  for (const Region& region : regions) {
     if (region.key == key) return &region;
   }
   return nullptr;
@@ -61,6 +61,25 @@ const ir::Inst* partingBranch(const std::vector<Decision>& left,
   return nullptr;
 }
 
+std::vector<std::string> writableKeys(const Interface& interface) {
+  std::vector<std::string> keys;
+  for (const Port& port : interface.ports) {
+    if (port.writable) keys.push_back(port.key);
+  }
+  return keys;
+}
+
+bool isSeenAtBarriers(const std::string& key) {
+  return key.starts_with("shared.") || key.starts_with("seen.");
+}
+
+std::string placeNamed(const std::string& key) {
+  if (key == kResultKey) return "the result";
+  if (key == kEffectsKey) return "the list of effects";
+  if (isSeenAtBarriers(key)) return key + " (its contents at each barrier)";
+  return key.front() <= '9' || key == "push" ? "buffer " + key : key;
+}
+
 std::string wordAsText(const Output& output, const std::string& key, std::size_t index) {
   const auto found = output.find(key);
   if (found == output.end() || index >= found->second.size()) return "missing";
@@ -81,6 +100,17 @@ void Trial::fit(Input& input) {
     }
   }
   settleBuiltins(input, before_.interfaceFor(input).workgroupSize);
+  fitOthers(input);
+}
+
+void Trial::fitOthers(Input& input) {
+  const auto others = input.find(kOthersKey);
+  if (others == input.end()) return;
+  const Interface& before = before_.interfaceFor(input);
+  const Interface& after = after_.interfaceFor(input);
+  others->second.resize(2);
+  if (matchShared(before, after).size() != after.shared.size()) others->second[0] = 0;
+  if (writableKeys(before) != writableKeys(after)) others->second[1] = 0;
 }
 
 const Observation& Trial::runBefore(const Input& input, std::uint64_t fuel) {
@@ -134,22 +164,67 @@ Outcome Trial::tryOtherChoices(const Input& input) {
 }
 
 bool Trial::differs(const Input& input) {
+  if (seenBefore_.discarded != seenAfter_.discarded) {
+    difference_ = {.key = kDiscardedKey};
+    return true;
+  }
   for (const Region& region : seenBefore_.regions) {
-    const Region* other = findRegion(seenAfter_, region.key);
-    if (other != nullptr ? differs(region.key, region.words, other->words)
-                         : differs(region.key, region.words, untouched(input, region))) {
+    if (differs(input, region)) return true;
+  }
+  for (const Region& region : seenAfter_.regions) {
+    if (region.kind == Region::Kind::Buffer &&
+        findRegion(seenBefore_.regions, region.key) == nullptr &&
+        differs(region.key, untouched(input, region), region.words)) {
       return true;
     }
   }
-  return std::any_of(seenAfter_.regions.begin(), seenAfter_.regions.end(),
-                     [&](const Region& region) {
-                       return findRegion(seenBefore_, region.key) == nullptr &&
-                              differs(region.key, untouched(input, region), region.words);
-                     });
+  return input.contains(kOthersKey) && barriersSawDifferently(input);
 }
 
-bool Trial::differs(const std::string& key, const std::vector<Cell>& before,
-                    const std::vector<Cell>& after) {
+bool Trial::differs(const Input& input, const Region& region) {
+  const Region* other = findRegion(seenAfter_.regions, region.key);
+  if (region.kind == Region::Kind::Stage) return stageOutputDiffers(region, other);
+  if (other != nullptr) return differs(region.key, region.words, other->words);
+  return differs(region.key, region.words, untouched(input, region));
+}
+
+/// A word that a program does not declare is undefined.
+bool Trial::stageOutputDiffers(const Region& before, const Region* after) {
+  const std::size_t common =
+      std::min(before.words.size(), after != nullptr ? after->words.size() : 0);
+  if (common != 0 && differs(before.key, std::span(before.words).first(common),
+                             std::span(after->words).first(common))) {
+    return true;
+  }
+  for (std::size_t index = common; index < before.words.size(); ++index) {
+    const Cell word = before.words[index];
+    if (word.isUnknown() || word.undefinedBits(32) == UINT32_MAX) continue;
+    difference_ = {before.key, index};
+    return true;
+  }
+  return false;
+}
+
+/// The lists of effects are equal by now, so both sides met the same barriers.
+bool Trial::barriersSawDifferently(const Input& input) {
+  for (const Region& seen : seenBefore_.buffersSeen) {
+    const Region* other = findRegion(seenAfter_.buffersSeen, seen.key);
+    const bool areAlike = other != nullptr && other->words.size() == seen.words.size();
+    if (areAlike && differs(seen.key, seen.words, other->words)) return true;
+  }
+  for (const SharedPair& pair :
+       matchShared(before_.interfaceFor(input), after_.interfaceFor(input))) {
+    const Region& seen = seenBefore_.sharedSeen[pair.before];
+    const Region& other = seenAfter_.sharedSeen[pair.after];
+    if (!pair.isCertain || !differs(seen.key, seen.words, other.words)) continue;
+    difference_.otherKey = other.key;
+    return true;
+  }
+  return false;
+}
+
+bool Trial::differs(const std::string& key, std::span<const Cell> before,
+                    std::span<const Cell> after) {
   const std::size_t common = std::min(before.size(), after.size());
   std::size_t index = 0;
   for (; index < common; ++index) {
@@ -189,22 +264,33 @@ bool Trial::differIn(std::uint64_t mask, Cell before, Cell after) const {
 }
 
 std::string Trial::describeDifference(const Counterexample& example) const {
-  const auto& [key, word] = difference_;
-  const std::string place = key == kResultKey     ? "the result"
-                            : key == kVolatileKey ? "the list of volatile accesses"
-                                                  : "buffer " + key;
-  return fmt::format("word {} of {} is {} before and {} after", word, place,
-                     wordAsText(example.before, key, word), wordAsText(example.after, key, word));
+  const auto& [key, word, otherKey] = difference_;
+  if (key == kDiscardedKey) {
+    return fmt::format("the fragment is discarded {}, but not {}",
+                       seenBefore_.discarded ? "before" : "after",
+                       seenBefore_.discarded ? "after" : "before");
+  }
+  return fmt::format("word {} of {} is {} before and {} after", word, placeNamed(key),
+                     wordAsText(example.before, key, word),
+                     wordAsText(example.after, otherKey.empty() ? key : otherKey, word));
 }
 
 Judgement Trial::describeFault(const Input& input, Outcome outcome) const {
   Counterexample example = {input, seenBefore_.output(input), seenAfter_.output(input)};
+  for (Output* output : {&example.before, &example.after}) {
+    std::erase_if(*output, [&](const auto& entry) {
+      const bool isShown = outcome == Outcome::Mismatch &&
+                           (entry.first == difference_.key || entry.first == difference_.otherKey);
+      return isSeenAtBarriers(entry.first) && !isShown;
+    });
+  }
   Judgement judgement;
   if (outcome == Outcome::Mismatch) {
     // A buffer that only one program can write is shown for both.
     const auto given = input.find(difference_.key);
     for (Output* output : {&example.before, &example.after}) {
-      if (given == input.end() || output->contains(given->first)) continue;
+      if (given == input.end() || given->first.starts_with("builtin.")) continue;
+      if (output->contains(given->first)) continue;
       std::vector<Word>& words = (*output)[given->first];
       for (const std::uint32_t bits : given->second) words.push_back({bits});
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "passproof/oracle/interpreter/interpreter.h"
@@ -32,7 +33,8 @@ public:
   [[nodiscard]] Interpreter& after() { return after_; }
 
   /// Makes an input valid for both programs: each buffer holds its sized part, and the built-in
-  /// inputs agree with each other and with the workgroup size.
+  /// inputs agree with each other and with the workgroup size. The other invocations write only to
+  /// memory that both programs see alike.
   void fit(Input& input);
 
   /// `fuel` is the steps that `before` may take.
@@ -59,13 +61,18 @@ private:
   struct Difference {
     std::string key;
     std::size_t word = 0;
+    /// The key in `after`, if that is another.
+    std::string otherKey;
   };
 
   Outcome runChoice(const Input& input, Choice choice);
   Outcome tryOtherChoices(const Input& input);
+  void fitOthers(Input& input);
   bool differs(const Input& input);
-  bool differs(const std::string& key, const std::vector<Cell>& before,
-               const std::vector<Cell>& after);
+  bool differs(const Input& input, const Region& region);
+  bool stageOutputDiffers(const Region& before, const Region* after);
+  bool barriersSawDifferently(const Input& input);
+  bool differs(const std::string& key, std::span<const Cell> before, std::span<const Cell> after);
   bool differs(Cell before, Cell after);
   [[nodiscard]] bool differIn(std::uint64_t mask, Cell before, Cell after) const;
   [[nodiscard]] std::string describeDifference(const Counterexample& example) const;

@@ -154,12 +154,13 @@ TEST(Oracle, BuffersMayComeAndGoUnlessWritten) {
             "word 0 of buffer 3.4 is 1 before and 0 after");
 }
 
-TEST(Oracle, AWriteToAReadOnlyBufferShowsInTheCounterexample) {
+TEST(Oracle, AWriteToAReadOnlyBufferIsUndefinedBehaviour) {
   const std::string writes = shader("store %px, 9\n" + kSum);
-  EXPECT_EQ(testModules(shader(kSum), writes).detail,
-            "word 0 of buffer 0.0 is 0 before and 9 after");
-  const ir::Module module = moduleOf(writes);
-  EXPECT_EQ(show(run(*module.find("main"), {{"0.0", {1, 2}}, {"0.1", {0}}}), "0.0"), "9 2");
+  const Judgement added = testModules(shader(kSum), writes);
+  EXPECT_EQ(added.verdict, Verdict::NewUb);
+  EXPECT_TRUE(added.detail.starts_with("a store to a readonly buffer")) << added.detail;
+  // It is no output, so dropping it is no fault.
+  EXPECT_EQ(testModules(writes, shader(kSum)).verdict, Verdict::Vacuous);
 }
 
 TEST(Oracle, SpecConstantsAreInputs) {

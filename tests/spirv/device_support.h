@@ -44,7 +44,7 @@ protected:
       return testing::AssertionFailure() << expected.detail;
     const oracle::Output output = device().run(words, entry, input);
     for (const auto& [key, right] : expected.output) {
-      for (std::size_t index = 0; index < right.size() && key != "volatile"; ++index) {
+      for (std::size_t index = 0; index < right.size() && key != "effects"; ++index) {
         const std::uint32_t bits = output.at(key).at(index).bits;
         if ((bits & ~right[index].undefined) == right[index].bits) continue;
         return testing::AssertionFailure()

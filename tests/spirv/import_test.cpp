@@ -211,13 +211,10 @@ TEST(Import, SwitchesOnWideSelectors) {
 
 TEST(Import, NamesWhatItDoesNotSupport) {
   const char* copy = "%r = OpCopyObject %uint %x";
-  EXPECT_EQ(
-      Snippet{.body = "%90 = OpAtomicLoad %uint %px %u1 %u0 %r = OpCopyObject %uint %90"}.refusal(),
-      "OpAtomicLoad %90");
-  EXPECT_TRUE(holds(Snippet{.body = std::string("OpControlBarrier %u1 %u1 %u0 ") + copy}.refusal(),
-                    "OpControlBarrier at word"));
-  EXPECT_TRUE(holds(Snippet{.body = floatResult("OpExtInst %float %glsl Ldexp %fx %y")}.refusal(),
-                    "Ldexp"));
+  EXPECT_EQ(Snippet{.body = "%90 = OpReadClockKHR %uint2 %u1 %r = OpCopyObject %uint %x"}.refusal(),
+            "OpReadClockKHR %90");
+  EXPECT_TRUE(holds(Snippet{.body = std::string("OpEmitVertex ") + copy}.refusal(),
+                    "OpEmitVertex at word"));
   EXPECT_TRUE(holds(Snippet{.body = copy, .decorations = "OpDecorate %r !60000"}.refusal(),
                     "decoration 60000"));
   EXPECT_TRUE(

@@ -73,7 +73,7 @@ public:
   Inst* addCoordinates(Id id, bool projects, bool hasLayer = true);
   void addReference(Id id, Inst* divisor);
   /// Reads the mask at this operand, if there is one, and what follows it.
-  void addImageOperands(std::size_t position, bool needsLevel);
+  void addImageOperands(std::size_t position, std::string_view verb);
   Inst* emit(Op op, Inst* type, std::string_view verb) {
     return emitNamed(builder_, op, type, fmt::format("{}{}:{}", verb, details_, roles_), operands_);
   }
@@ -170,7 +170,7 @@ void ImageAccess::addReference(Id id, Inst* divisor) {
                        : reference);
 }
 
-void ImageAccess::addImageOperands(std::size_t position, bool needsLevel) {
+void ImageAccess::addImageOperands(std::size_t position, std::string_view verb) {
   using enum spv::ImageOperandsShift;
   std::uint32_t mask = position < source_.size() ? source_[position++] : 0;
   const auto takes = [&mask](spv::ImageOperandsShift shift) {
@@ -182,7 +182,7 @@ void ImageAccess::addImageOperands(std::size_t position, bool needsLevel) {
   if (takes(Bias)) add("bias", next());
   if (takes(Lod)) {
     add("lod", next());
-  } else if (needsLevel) {
+  } else if (verb == "fetch") {
     add("lod", literal(word, 0));
   }
   if (takes(Grad)) {
@@ -190,7 +190,11 @@ void ImageAccess::addImageOperands(std::size_t position, bool needsLevel) {
     add("dy", next());
   }
   // Optimisers turn one kind of offset into the other, and drop one that is zero.
-  add("offset", takes(ConstOffset) || takes(Offset) ? next() : literal(withLanes(word, axes()), 0));
+  if (takes(ConstOffset) || takes(Offset)) {
+    add("offset", next());
+  } else if (verb != "read" && verb != "write") {
+    add("offset", literal(withLanes(word, axes()), 0));
+  }
   if (takes(ConstOffsets)) add("offsets", next());
   if (takes(Sample)) add("sample", next());
   if (takes(MinLod)) add("minlod", next());
@@ -211,7 +215,7 @@ void translateTexelAccess(BodyImporter& body, const Instruction& source, const I
   } else if (row.verb == "gather" || row.verb == "write") {
     access.add(row.verb == "gather" ? "channel" : "value", body.value(source[position++]));
   }
-  access.addImageOperands(position, row.verb == "fetch");
+  access.addImageOperands(position, row.verb);
   if (row.verb == "write") {
     access.emit(Op::Effect, nullptr, row.verb);
     return;

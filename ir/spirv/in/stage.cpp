@@ -144,7 +144,7 @@ Inst* StageSide::packedType(const std::string& key, std::vector<Piece>& pieces,
                             std::vector<Inst*>& fields) {
   if (pieces.size() == 1 && pieces[0].word == 0) return pieces[0].type;
   Module& module = definitions_.module();
-  std::ranges::stable_sort(pieces, {}, &Piece::word);
+  std::ranges::sort(pieces, {}, &Piece::word);
   Inst* packed = makeStruct(atEnd(module.root()), key + ".words");
   std::uint32_t word = 0;
   const auto addPart = [&](Inst* type) {

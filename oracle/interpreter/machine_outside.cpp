@@ -1,0 +1,231 @@
+// The machine's steps that reach outside one invocation: images, barriers, atomics and discards.
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+#include "passproof/oracle/interpreter/lanes.h"
+#include "passproof/oracle/interpreter/machine.h"
+#include "passproof/oracle/statics/integers.h"
+
+namespace passproof::oracle {
+namespace {
+
+using ir::Op;
+
+/// Of one variable or buffer, over all barriers. What comes later is still compared at the end.
+constexpr std::size_t kMostWordsSeen = 1U << 14U;
+constexpr std::uint64_t kWorkgroupPlace = UINT32_MAX;
+
+/// A buffer as one word that means the same in both programs: its set, then its binding.
+std::uint64_t nameOfBuffer(const std::string& key) {
+  std::uint64_t set = 0xFFFF;
+  std::uint64_t binding = 0xFFFF;
+  const char* end = key.data() + key.size();
+  const char* dot = std::from_chars(key.data(), end, set).ptr;
+  if (dot != end && *dot == '.') std::from_chars(dot + 1, end, binding);
+  return lowHalf(set << 16U | binding);
+}
+
+std::vector<Cell>& beginEffect(Observation& observation, EffectKind kind) {
+  Region& list = observation.regions.back();
+  list.isOutput = true;
+  list.words.push_back({static_cast<std::uint64_t>(kind)});
+  return list.words;
+}
+
+/// A small number that another invocation might have left.
+Cell leftByOthers(const Type& type, std::uint64_t hash) {
+  if (!type.is(Op::FloatType)) return {hash % (type.width == 1 ? 2 : 4)};
+  return {ir::floatToBits(0.25 * static_cast<double>(1 + hash % 16), type.width)};
+}
+
+std::optional<Op> updateNamed(std::string_view word) {
+  for (const Op op : {Op::Add, Op::Sub, Op::SMin, Op::UMin, Op::SMax, Op::UMax, Op::And, Op::Or,
+                      Op::Xor, Op::FAdd, Op::FMin, Op::FMax}) {
+    if (ir::info(op).text == word) return op;
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+void Machine::recordVolatile(const Step& step, const Region& buffer, std::uint64_t offset) {
+  const bool writes = step.action == Action::Write;
+  std::vector<Cell>& list =
+      beginEffect(*observation_, writes ? EffectKind::Store : EffectKind::Load);
+  list.push_back({nameOfBuffer(buffer.key)});
+  list.push_back({offset});
+  appendScalar(list, step.width, code_.cells[step.c], observation_->intervals);
+}
+
+void Machine::recordOperands(std::span<const TypedCells> operands) {
+  for (const TypedCells& operand : operands) {
+    appendValue(observation_->regions.back().words, *operand.type, &code_.cells[operand.at],
+                observation_->intervals);
+  }
+}
+
+void Machine::performNamed(const Step& step) {
+  const NamedStep& named = code_.named[step.a];
+  observation_->steps += 8;
+  switch (named.op) {
+  case Op::Atomic: atomic(named, step); break;
+  case Op::Barrier: barrier(named); break;
+  case Op::Effect:
+    if (observation_->discarded) return;
+    beginEffect(*observation_, EffectKind::Other).push_back({named.code});
+    recordOperands(named.operands);
+    if (named.verb >= Verb::Sample) textures_.write(named, code_.cells.data());
+    observation_->storedDefinedBits = true;
+    break;
+  default: evaluateNamed(named);
+  }
+}
+
+void Machine::evaluateNamed(const NamedStep& named) {
+  const Cell* cells = code_.cells.data();
+  const std::span<Cell> result(&code_.cells[named.result.at], named.result.type->leafCount);
+  if (named.verb == Verb::Alone && others_.isAlone) {
+    std::copy_n(cells + named.operands.front().at, result.size(), result.begin());
+    return;
+  }
+  if (named.verb >= Verb::Sample) {
+    const Textures::Lanes lanes = textures_.evaluate(named, cells, *observation_);
+    std::copy_n(lanes.begin(), result.size(), result.begin());
+  } else {
+    // Where nothing is known, this invocation's own value is the likeliest to keep the run going.
+    const auto own = std::find_if(
+        named.operands.begin() + (named.operands.empty() || named.verb == Verb::Alone ? 0 : 1),
+        named.operands.end(), [&](const TypedCells& it) { return it.type == named.result.type; });
+    const bool takesOwn = named.op == Op::Collective && own != named.operands.end();
+    for (std::size_t leaf = 0; leaf < result.size(); ++leaf) {
+      result[leaf] = named.verb == Verb::Zero
+                         ? Cell{}
+                         : Cell::unknown(takesOwn ? cells[own->at + leaf].bits : 0);
+    }
+  }
+  const bool meetsUndefined = std::ranges::any_of(named.operands, [cells](const TypedCells& it) {
+    return std::any_of(cells + it.at, cells + it.at + it.type->leafCount, [](Cell cell) {
+      return cell.doubt != 0 && !cell.isLoose() && !cell.isAnyNan();
+    });
+  });
+  if (meetsUndefined && settings_.role == Role::After) observation_->dependsOnChoice = true;
+  for (Cell& cell : result) {
+    if (settings_.nearestFloats) cell.doubt = 0;
+    if (!meetsUndefined || settings_.role == Role::After) continue;
+    const bool isUndefined = named.op != Op::Collective || settings_.nearestFloats;
+    cell = isUndefined ? Cell::undefined(cell.bits) : Cell::unknown(cell.bits);
+  }
+}
+
+void Machine::barrier(const NamedStep& named) {
+  if (observation_->discarded) return;
+  const std::uint64_t covered = code_.cells[named.operands.front().at].bits;
+  std::vector<Cell>& list = beginEffect(*observation_, EffectKind::Barrier);
+  list.insert(list.end(), {Cell{named.code}, Cell{covered}});
+  ++meetings_;
+  if ((covered & ir::kCoversWorkgroup) != 0) shareWorkgroup();
+  if ((covered & ir::kCoversStorage) != 0) shareBuffers();
+}
+
+/// The new values do not depend on which variable it is, as no name for that outlives every pass.
+void Machine::shareWorkgroup() {
+  const std::uint64_t round = Choice::scramble(joinHalves(others_.seed, meetings_));
+  auto seen = observation_->sharedSeen.begin();
+  for (const SharedCells& variable : translator_.shared()) {
+    Cell* cells = &code_.cells[variable.at];
+    std::vector<Cell>& words = (seen++)->words;
+    const bool isKept = words.size() < kMostWordsSeen;
+    if (!isKept && others_.seed == 0) continue;
+    for (std::size_t index = 0; index < variable.leaves.size(); ++index) {
+      const Type& type = *variable.leaves[index].type;
+      if (isKept) appendScalar(words, type.width, cells[index], observation_->intervals);
+      if (others_.seed != 0) cells[index] = leftByOthers(type, Choice::scramble(round + index));
+    }
+    observation_->steps += variable.leaves.size() / 4;
+  }
+}
+
+/// The others put back the first contents, with the lowest bit flipped at every other meeting.
+void Machine::shareBuffers() {
+  for (std::size_t index = 0; index < observation_->buffersSeen.size(); ++index) {
+    Region& buffer = observation_->regions[index];
+    if (!buffer.isOutput) continue;
+    std::vector<Cell>& seen = observation_->buffersSeen[index].words;
+    if (seen.size() < kMostWordsSeen)
+      seen.insert(seen.end(), buffer.words.begin(), buffer.words.end());
+    observation_->steps += buffer.words.size() / 4;
+    if (!others_.writeBuffers) continue;
+    const auto first = others_.input->find(buffer.key);
+    for (std::size_t word = 0; word < buffer.words.size(); ++word) {
+      const std::uint32_t bits = first != others_.input->end() ? first->second[word] : 0;
+      buffer.words[word] = {bits ^ (meetings_ & 1U)};
+    }
+  }
+}
+
+void Machine::recordPlace(const TypedCells& pointer) {
+  const std::uint64_t bits = code_.cells[pointer.at].bits;
+  std::uint64_t name = kWorkgroupPlace;
+  std::uint64_t offset = lowHalf(bits);
+  if (ir::isBuffer(pointer.type->space)) {
+    name = nameOfBuffer(observation_->regions[highHalf(bits)].key);
+  } else {
+    for (const SharedCells& variable : translator_.shared()) {
+      if (bits >= variable.at && bits < variable.at + variable.leaves.size()) {
+        offset = variable.leaves[bits - variable.at].offset;
+      }
+    }
+  }
+  std::vector<Cell>& list = observation_->regions.back().words;
+  list.insert(list.end(), {Cell{name}, Cell{offset}});
+}
+
+/// The result's cell holds what was loaded, and `step.to` takes what will be stored.
+void Machine::atomic(const NamedStep& named, const Step& step) {
+  Cell& old = code_.cells[named.result.at];
+  Cell& fresh = code_.cells[step.to];
+  const Type& type = *named.result.type;
+  if (observation_->discarded) {
+    fresh = old;
+    old = Cell::undefined(settings_.choice.valueFor(named.result.at) & ir::lowMask(type.width));
+    return;
+  }
+  const std::span<const TypedCells> arguments = std::span(named.operands).subspan(1);
+  // A compiler may delete an unused load, so one cannot be a fault by itself.
+  if (named.word == "load") return;
+  beginEffect(*observation_, EffectKind::Atomic).push_back({named.code});
+  recordPlace(named.operands.front());
+  recordOperands({&named.result, 1});
+  recordOperands(arguments);
+  ++meetings_;
+  if (others_.seed != 0)
+    old = leftByOthers(type, Choice::scramble(joinHalves(others_.seed, meetings_)));
+
+  const auto width = static_cast<std::uint8_t>(type.width);
+  const auto apply = [&](Op op, std::uint8_t resultWidth, const TypedCells& argument) {
+    const Step update = {.action = actionOf(op),
+                         .width = width,
+                         .resultWidth = resultWidth,
+                         .flags = isIntegerOp(op) ? ir::Flags{0} : ir::kVulkanFloat,
+                         .a = named.result.at,
+                         .b = argument.at};
+    return Lane(update, code_.cells.data(), step.to, settings_, *observation_).evaluate();
+  };
+  const std::optional<Op> op = updateNamed(named.word);
+  if (arguments.size() == 1 && op && isIntegerOp(*op) == type.is(Op::IntType)) {
+    fresh = apply(*op, width, arguments[0]);
+  } else if (arguments.size() == 1 && (named.word == "store" || named.word == "exchange")) {
+    fresh = code_.cells[arguments[0].at];
+  } else if (arguments.size() == 2 && named.word == "compare") {
+    const Cell isEqual = apply(Op::Eq, 1, arguments[1]);
+    fresh = isEqual.bits != 0 ? code_.cells[arguments[0].at] : old;
+    if (isEqual.doubt != 0) fresh = Cell::unknown(fresh.bits);
+  } else {
+    fresh = old = Cell::unknown(old.bits);
+  }
+  if (settings_.nearestFloats && fresh.isLoose()) fresh.doubt = 0;
+}
+
+} // namespace passproof::oracle
