@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "passproof/fuzz/generator/body.h"
+#include "passproof/fuzz/generator/slang/definitions.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/generics.h"
 #include "passproof/ir/scalar.h"
@@ -14,7 +15,8 @@ using ir::Typing;
 Op Body::chooseOp(std::initializer_list<Typing> typings) {
   std::vector<Op> ops;
   for (const ir::OpInfo& row : ir::allOps()) {
-    if (std::find(typings.begin(), typings.end(), row.typing) != typings.end()) {
+    if (std::find(typings.begin(), typings.end(), row.typing) != typings.end() &&
+        admitsOperation(program_, row.op)) {
       ops.push_back(row.op);
     }
   }

@@ -5,6 +5,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/generics.h"
+#include "passproof/ir/slang/out/forms.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::fuzz::generator {
@@ -18,7 +19,7 @@ constexpr std::uint32_t kDeepestNesting = 4;
 Body::Body(Program& program, Environment environment, ByteSource& bytes, Inst* func)
     : program_(program), environment_(std::move(environment)), bytes_(bytes),
       source_(bytes.split(kStatementBytes)), func_(func), builder_(ir::atEnd(func->firstChild())),
-      slotsInMemory_(source_.percent(40)) {
+      slotsInMemory_(source_.percent(40) || program.settings.forSlang) {
   for (Inst* outer : environment_.values) add(outer);
   for (Inst* param : func->params().toVector()) {
     if (param->type()->is(Op::PtrType)) {
@@ -79,6 +80,8 @@ void Body::absorb(Inst* value, bool thorough) {
   if (ir::isScalar(type)) return absorbWord(toWord(value));
   if (type->is(Op::FuncType)) {
     if (Inst* result = invoke(value, 1)) absorb(result);
+  } else if (ir::slang::out::optionalContent(type) != nullptr) {
+    absorbOptional(value);
   } else if (type->is(Op::AnyType)) {
     absorb(open(value));
   } else if (thorough && ir::isStruct(type)) {
@@ -128,6 +131,8 @@ void Body::statement() {
   const Features& features = program_.features;
   const bool nests = nesting_ < kDeepestNesting && remaining_ > 0;
   const bool dynamic = features.existentials && pickWitness(nullptr).has_value();
+  const bool forSlang = program_.settings.forSlang;
+  if (forSlang && source_.percent(60) && slangStatement(nests)) return;
   struct Choice {
     unsigned weight;
     bool enabled;
@@ -148,8 +153,8 @@ void Body::statement() {
       Choice{5, !environment_.callables.empty(), &Body::callStatement},
       Choice{3, !environment_.witnesses.empty(), &Body::callMethod},
       Choice{5, dynamic, &Body::dispatchStatement},
-      Choice{2, dynamic && nests, &Body::typeTestStatement},
-      Choice{1, dynamic && nests, &Body::optionalStatement},
+      Choice{2, dynamic && nests && !forSlang, &Body::typeTestStatement},
+      Choice{1, dynamic && nests && !forSlang, &Body::optionalStatement},
       Choice{4, nests, &Body::ifStatement},
       Choice{2, nests, &Body::guardedOperationStatement},
       Choice{5, nests && features.loops, &Body::loopStatement},
@@ -157,7 +162,8 @@ void Body::statement() {
              nests && features.loops && features.earlyExits, &Body::loopNestStatement},
       Choice{level_ > 0 ? 4U : 2U, nests && features.switches, &Body::switchStatement},
       Choice{exits_.empty() ? 2U : 14U, features.earlyExits, &Body::exitStatement},
-      Choice{3, features.floats && program_.settings.forVulkan, &Body::looseFloatStatement},
+      Choice{3, features.floats && program_.settings.forVulkan && !forSlang,
+             &Body::looseFloatStatement},
   };
   unsigned total = 0;
   for (const Choice& choice : choices) total += choice.enabled ? choice.weight : 0;

@@ -24,6 +24,10 @@ public:
   void unpackSelf(bool all);
   void callMethod();
   void call(const Callable& callable);
+  /// For Slang: hints, and work that tells this function and its specialisations from others.
+  void beginSlangFunction();
+  /// For Slang: counts the call, and may return early.
+  void beginMaker();
   void statements(std::uint32_t count);
   /// Ends the function, and returns its cost.
   std::uint32_t finish();
@@ -157,6 +161,19 @@ private:
   void dispatchStatement();
   void typeTestStatement();
   void optionalStatement();
+
+  // What only Slang has (slang/statements.cpp).
+  bool slangStatement(bool nests);
+  void revealArguments();
+  void testAbstractType(Inst* type);
+  Inst* makeOptional(Inst* type, unsigned depth);
+  void absorbOptional(Inst* optional);
+  void reassignStatement();
+  Inst* glance(Inst* value);
+  void shortCircuitStatement();
+  Inst* lateConstant();
+  void lateConstantStatement();
+  void staticMemberStatement();
 
   // Control flow (control.cpp).
   Inst* newBlock(std::size_t slots = 0);

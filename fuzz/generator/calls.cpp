@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "passproof/fuzz/generator/body.h"
+#include "passproof/fuzz/generator/slang/definitions.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/generics.h"
 #include "passproof/ir/types.h"
@@ -33,11 +34,13 @@ Inst* Body::instantiate(Inst* generic, const Witness* preferred) {
   if (!definition->is(Op::Generic)) return generic;
   std::vector<Inst*> arguments;
   for (const Inst* param : definition->params()) {
-    if (param->type()->is(Op::IntType)) {
+    if (ir::isScalar(param->type()) && param->type() != ir::u32Type(program_.module)) {
+      arguments.push_back(chooseConstant(program_, source_, param->type()));
+    } else if (param->type()->is(Op::IntType)) {
       const bool passOn = !environment_.lengths.empty() && source_.percent(50);
       arguments.push_back(passOn ? environment_.lengths.front() : u32(source_.between(1, 4)));
     } else if (param->type()->is(Op::TypeKind)) {
-      arguments.push_back(types().data());
+      arguments.push_back(chooseTypeArgument(types()));
     } else {
       Inst* interface = param->type()->operand(0);
       const bool fits = preferred != nullptr && preferred->interface == interface;
@@ -87,6 +90,7 @@ Inst* Body::invoke(Inst* callee, std::uint32_t cost, Inst* self) {
   if (!std::all_of(params.begin(), params.end(), [&](Inst* type) { return canMake(type); })) {
     return nullptr;
   }
+  if (!admitsUse(program_, callee)) return nullptr;
   const auto isPointer = [](const Inst* type) { return type->is(Op::PtrType); };
   const bool onePointer = std::count_if(params.begin(), params.end(), isPointer) == 1;
   std::vector<Inst*> arguments;
@@ -113,7 +117,8 @@ void Body::call(const Callable& callable) {
   const bool takesCode = std::ranges::any_of(ir::paramsOf(callee->type()), [](const Inst* type) {
     return type->is(Op::FuncType) || type->is(Op::TableType);
   });
-  if (source_.percent(takesCode ? 80 : 20) && callable.cost * repeats_ <= kDearestCall / 2) {
+  if (source_.percent(takesCode || program_.settings.forSlang ? 80 : 20) &&
+      callable.cost * repeats_ <= kDearestCall / 2) {
     Inst* again = source_.percent(50) ? instantiate(callable.definition) : callee;
     if (again != nullptr) invoke(again, callable.cost);
   }
@@ -135,9 +140,11 @@ void Body::callThrough(const Witness& witness, Inst* self) {
   }
   const ir::Member chosen = source_.pick(usable);
   Inst* entry = ir::lookup(witness.table, chosen.key);
+  if (!admitsUse(program_, entry)) return;
   if (!chosen.type->is(Op::FuncType)) return absorb(entry);
   const std::uint32_t cost = program_.methodCosts[witness.interface->id()];
-  if (cost * repeats_ <= 2 * kDearestCall) invoke(entry, cost, self);
+  const bool isStatic = !ir::sameType(ir::paramsOf(chosen.type).front(), witness.type);
+  if (cost * repeats_ <= 2 * kDearestCall) invoke(entry, cost, isStatic ? nullptr : self);
 }
 
 void Body::callMethod() {
@@ -169,7 +176,8 @@ Inst* Body::makeExistential(Inst* type, unsigned depth) {
 Inst* Body::open(Inst* existential) {
   Inst* opened = add(builder_.valueOf(existential));
   environment_.learn(ir::tableOf(existential));
-  environment_.types.push_back(ir::typeOf(existential));
+  // Slang has no name for the type.
+  if (!program_.settings.forSlang) environment_.types.push_back(ir::typeOf(existential));
   return opened;
 }
 
@@ -221,7 +229,7 @@ void Body::dispatchStatement() {
   if (const std::optional<Witness> witness = pickWitness(nullptr, ir::typeOf(existential))) {
     callThrough(*witness, opened);
     if (source_.percent(35)) callGenericOn(*witness);
-    if (source_.percent(35)) wrapOpened(*witness);
+    if (source_.percent(35) && !program_.settings.forSlang) wrapOpened(*witness);
   }
   if (!environment_.callables.empty() && source_.percent(20)) callStatement();
 }

@@ -188,7 +188,8 @@ void Body::switchStatement() {
       absorbWord(u32(source_.between(1, 60)));
       nested(2);
       // Cases have no parameters, so only slots in memory survive falling through.
-      if (slotsInMemory_ && arm + 1 < caseArms && source_.percent(30))
+      const bool mayFall = !program_.settings.forSlang || program_.slang.features.fallThrough;
+      if (slotsInMemory_ && mayFall && arm + 1 < caseArms && source_.percent(30))
         return jump(arms[arm + 1], 0);
       const bool leaves = program_.features.earlyExits && arm != 0 && source_.percent(30);
       const Exit exit = leaves ? source_.pick(exits_) : exits_.back();

@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "passproof/fuzz/generator/program.h"
+#include "passproof/fuzz/generator/slang/definitions.h"
 #include "passproof/ir/builder.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/generics.h"
@@ -71,7 +72,8 @@ Inst* TypeChooser::arithmetic() {
 
 Inst* TypeChooser::array() {
   Inst* element = source.percent(60) ? ir::u32Type(program.module) : data();
-  if (weightOf(element) > kHeaviest / 3) element = ir::u32Type(program.module);
+  if (weightOf(element) > kHeaviest / 3 || !admitsPart(program, element))
+    element = ir::u32Type(program.module);
   if (!environment.lengths.empty() && source.percent(70)) {
     return ir::arrayType(element, source.pick(environment.lengths));
   }
@@ -86,7 +88,7 @@ Inst* TypeChooser::data() {
   } else if (kind < 8 && !environment.types.empty()) {
     type = source.pick(environment.types);
   } else if (kind == 8 && !program.genericStructs.empty()) {
-    Inst* argument = data();
+    Inst* argument = chooseTypeArgument(*this);
     type = ir::specialize(source.pick(program.genericStructs), {argument});
   } else if (kind >= 14 && program.features.floats && program.features.vectors) {
     const std::uint32_t rows = source.between(2, 3);
@@ -107,7 +109,8 @@ Inst* TypeChooser::newStruct(ir::Place place, Inst* first) {
   std::uint64_t weight = 0;
   for (const std::uint32_t count = source.between(1, 3); fields.size() < count;) {
     Inst* type = data();
-    fields.push_back(weight + weightOf(type) <= kHeaviest * 2 / 3 ? type : scalar());
+    const bool fits = weight + weightOf(type) <= kHeaviest * 2 / 3 && admitsPart(program, type);
+    fields.push_back(fits ? type : scalar());
     weight += weightOf(fields.back());
   }
   Inst* type = ir::makeStruct(place, program.freshName("S"));
@@ -150,7 +153,7 @@ Inst* chooseConstant(const Program& program, ByteSource& source, Inst* type) {
 }
 
 bool isComposite(Inst* type) {
-  return ir::isStruct(type) || ir::elementOf(type) != nullptr;
+  return !ir::fieldsOf(type).empty() || ir::elementOf(type) != nullptr;
 }
 
 bool isPlain(Inst* type) {

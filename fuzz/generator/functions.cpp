@@ -2,6 +2,7 @@
 #include <ranges>
 
 #include "passproof/fuzz/generator/body.h"
+#include "passproof/fuzz/generator/slang/definitions.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/generics.h"
 #include "passproof/ir/types.h"
@@ -58,6 +59,7 @@ Callable defineFunction(Program& program, const Environment& environment, ByteSo
   }
 
   Body body(program, environment, bytes, func);
+  body.beginSlangFunction();
   if (showcase) body.callMethod();
   for (const Callable& callable : environment.callables) {
     if (callable.definition->parent() == place.parent && place.parent->is(Op::Generic)) {
@@ -88,13 +90,18 @@ public:
       environment_.lengths.push_back(length);
       environment_.values.push_back(length);
     }
+    if (program_.slang.features.lateConstants && source_.percent(60)) {
+      Inst* type = chooseConstantType(program_, source_);
+      environment_.values.push_back(named(ir::addParam(generic, type), "K"));
+    }
   }
 
   /// Members beside the function: some for hoisting out, some that are equal and can be merged.
   void addMembers(Inst* generic, ByteSource& bytes) {
     const ir::Place place = ir::atEnd(generic);
     if (!environment_.lengths.empty() && source_.percent(85)) addTwinValues(place);
-    if (table_ != nullptr && source_.percent(45)) addTwinTables(place);
+    if (table_ != nullptr && !program_.settings.forSlang && source_.percent(45))
+      addTwinTables(place);
     if (source_.percent(25)) {
       Inst* first = abstractTypes_.empty() ? nullptr : abstractTypes_.front();
       privateTypes_.push_back(TypeChooser{program_, environment_, source_}.newStruct(place, first));

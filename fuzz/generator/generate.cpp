@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "passproof/fuzz/generator/program.h"
+#include "passproof/fuzz/generator/slang/definitions.h"
 #include "passproof/ir/builder.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/types.h"
@@ -113,7 +114,9 @@ void addDefinitions(Program& program, ByteSource& source) {
     addFunction(program, bytes, 1);
   }
   const bool usesInterfaces = features.generics || features.existentials;
-  const std::size_t first = features.associatedTypes ? source.pick({2U, 2U, 3U}) : 1;
+  const SlangFeatures& slang = program.slang.features;
+  const bool nests = features.associatedTypes || slang.existentialParts || slang.blankets;
+  const std::size_t first = nests ? source.pick({2U, 2U, 3U}) : 1;
   while (usesInterfaces && program.interfaces.size() < first && below(40)) {
     ByteSource bytes = source.split(kDefinitionBytes);
     addInterface(program, bytes);
@@ -148,9 +151,12 @@ void addDefinitions(Program& program, ByteSource& source) {
 ir::Module generate(std::span<const std::uint8_t> bytes, const GeneratorSettings& settings) {
   ByteSource source = ByteSource(bytes).split(bytes.size());
   ir::Module module;
-  generator::Program program{module, settings,
-                             generator::chooseFeatures(source.split(32), settings)};
+  GeneratorSettings implied = settings;
+  implied.forVulkan = settings.forVulkan || settings.forSlang;
+  generator::Program program{module, implied, generator::chooseFeatures(source.split(32), implied)};
+  if (settings.forSlang) generator::chooseSlangFeatures(program, source.split(48));
   generator::addGlobals(program, source.split(64));
+  if (settings.forSlang) generator::addLookalikes(program, source.split(48));
   generator::addDefinitions(program, source);
   return module;
 }

@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "passproof/fuzz/generator/body.h"
+#include "passproof/fuzz/generator/slang/definitions.h"
 #include "passproof/ir/clone.h"
 #include "passproof/ir/generics.h"
+#include "passproof/ir/slang/out/forms.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::fuzz::generator {
@@ -25,6 +27,8 @@ public:
   void declareRequirements() {
     ir::Module& module = program_.module;
     Inst* word = ir::u32Type(module);
+    const bool forSlang = program_.settings.forSlang;
+    if (forSlang) addSlangRequirements(program_, source_, interface_);
     const bool hasEarlier = !program_.interfaces.empty();
     if (hasEarlier && program_.features.associatedTypes && source_.percent(80)) {
       // The latest one, so that associated types nest.
@@ -39,7 +43,7 @@ public:
       base_ = source_.pick(program_.interfaces);
       require("base", ir::tableType(base_, self_));
     }
-    if (source_.percent(50)) require("constant", types(program_.environment).scalar());
+    if (source_.percent(50) && !forSlang) require("constant", types(program_.environment).scalar());
     switch (source_.below(8)) {
     case 0: require("with", ir::funcType(self_, {self_, word})); break;
     case 1:
@@ -55,13 +59,27 @@ public:
 
   Inst* implement(Inst* type = nullptr) {
     if (type == nullptr) type = chooseConformer();
+    for (Inst* known : tables_) {
+      // Slang allows a type one conformance to an interface.
+      if (program_.settings.forSlang && ir::sameType(known->type()->operand(1), type)) return known;
+    }
     Inst* table = ir::makeTable(program_.top(), program_.freshName("t"), interface_, type);
+    if (program_.slang.features.extensions && source_.percent(50)) {
+      ir::slang::out::markForm(table, ir::slang::out::kExtensionForm);
+    }
     fill(table, program_.environment, nullptr);
     return tables_.emplace_back(table);
   }
 
   void implementAll() {
+    const SlangFeatures& slang = program_.slang.features;
+    if (base_ == nullptr && slang.blankets && !program_.interfaces.empty() && source_.percent(60)) {
+      return implementFamily(declareBlanket(program_, source_, interface_));
+    }
     implement();
+    if (base_ == nullptr && slang.families && source_.percent(70)) {
+      return implementFamily(declareFamily(program_, source_, interface_));
+    }
     if (base_ == nullptr && program_.features.genericTypes && source_.percent(50)) {
       implementGenerically();
     } else if (program_.features.existentials || source_.percent(50)) {
@@ -115,6 +133,10 @@ private:
   Inst* chooseConformer() {
     if (base_ != nullptr) return knownWitness(base_).type;
     if (isNarrow_) return narrowStruct();
+    if (Inst* type =
+            program_.settings.forSlang ? chooseSlangConformer(program_, source_) : nullptr) {
+      return type;
+    }
     if (source_.percent(15)) return types(program_.environment).arithmetic();
     return types(program_.environment).newStruct(program_.top());
   }
@@ -144,12 +166,14 @@ private:
                      conformance != nullptr ? conformance
                                             : chooseConformance(declared->operand(0), table));
       } else if (!declared->is(Op::FuncType)) {
-        ir::addEntry(table, key, chooseConstant(program_, source_, requirement->operand(1)));
+        ir::addEntry(table, key,
+                     chooseTableConstant(program_, source_, table, requirement->operand(1)));
       } else {
         Inst* type = ir::resolve(ir::lookup(table, key)->type());
         const bool isGet = requirement->previous()->is(Op::Param);
         Inst* method = writeMethod(ir::before(table), type, environment, isGet);
-        if (generic != nullptr && source_.percent(50)) method = ownGeneric(method, generic);
+        if (generic != nullptr && source_.percent(program_.settings.forSlang ? 15 : 50))
+          method = ownGeneric(method, generic);
         ir::addEntry(table, key, method);
       }
     }
@@ -161,6 +185,7 @@ private:
     ByteSource bytes = bytes_.split(64);
     Body body(program_, environment, bytes, func);
     body.unpackSelf(isGet);
+    body.beginSlangFunction();
     body.statements(source_.below(isGet ? 2 : 3));
     std::uint32_t& cost = program_.methodCosts[interface_->id()];
     cost = std::max(cost, body.finish());
@@ -176,6 +201,11 @@ private:
     own->setOperand(0, cloner.clone(*method, ir::atEnd(own)));
     program_.module.erase(method);
     return ir::specialize(own, params);
+  }
+
+  void implementFamily(const Family& family) {
+    fill(family.table, family.environment, family.table->parent());
+    tables_.insert(tables_.end(), family.instances.begin(), family.instances.end());
   }
 
   /// A generic struct with a generic table. Its argument may be one that no field uses.
@@ -226,6 +256,7 @@ void addInterface(Program& program, ByteSource& source) {
   writer.declareRequirements();
   writer.implementAll();
   writer.publish();
+  if (program.settings.forSlang) addUsersOf(program, source, writer.interface());
 }
 
 void addComInterface(Program& program, ByteSource& source) {

@@ -2,6 +2,7 @@
 
 #include "passproof/fuzz/generator/body.h"
 #include "passproof/ir/generics.h"
+#include "passproof/ir/slang/out/forms.h"
 #include "passproof/ir/types.h"
 
 // Output word 0 takes the sum of `main`, and the rest of the first half its other results. Any
@@ -57,6 +58,7 @@ Inst* Body::pointerArgument(Inst* type, std::vector<Inst*>& passed, bool alone) 
 
   for (Inst* pointer : pointers_) {
     if (ir::spaceOf(pointer->type()) != ir::Space::Function) continue;
+    if (ir::slang::out::isEnum(ir::pointeeOf(pointer->type()))) continue;
     for (const ir::Member& field : ir::fieldsOf(ir::pointeeOf(pointer->type()))) {
       if (ir::sameType(field.type, pointee)) return builder_.address(pointer, {field.key});
     }

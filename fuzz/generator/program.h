@@ -7,6 +7,7 @@
 
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
+#include "passproof/fuzz/generator/slang/features.h"
 #include "passproof/ir/module.h"
 
 // The generator makes definitions one after another, and each uses only earlier ones. So nothing
@@ -71,6 +72,7 @@ struct Program {
   std::vector<Inst*> genericStructs;
   /// For each interface's id, the cost of its dearest method.
   std::map<std::uint32_t, std::uint32_t> methodCosts;
+  SlangState slang;
   std::uint32_t names = 0;
 
   /// `stem` with a number that no other name has.

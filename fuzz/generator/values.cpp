@@ -3,6 +3,7 @@
 #include "passproof/fuzz/generator/body.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/generics.h"
+#include "passproof/ir/slang/out/forms.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::fuzz::generator {
@@ -24,8 +25,10 @@ Inst* Body::pickComposite() {
 }
 
 Inst* Body::pickExistential() {
-  if (Inst* known = pickWhere([](const Inst* type) { return type->is(Op::AnyType); });
-      known != nullptr && source_.percent(50)) {
+  const auto isFull = [](Inst* type) {
+    return type->is(Op::AnyType) && ir::slang::out::optionalContent(type) == nullptr;
+  };
+  if (Inst* known = pickWhere(isFull); known != nullptr && source_.percent(50)) {
     return known;
   }
   Inst* type = ir::anyType(pickWitness(nullptr)->interface);
@@ -44,6 +47,7 @@ bool Body::canMake(Inst* type) {
   }
   if (Inst* pointee = ir::pointeeOf(type)) return canMake(pointee);
   if (Inst* element = ir::elementOf(type)) return canMake(element);
+  if (Inst* content = ir::slang::out::optionalContent(type)) return canMake(content);
   if (ir::isStruct(type)) {
     const std::vector<ir::Member> fields = ir::fieldsOf(type);
     return std::all_of(fields.begin(), fields.end(),
@@ -71,10 +75,11 @@ Inst* Body::value(Inst* type, unsigned depth) {
 }
 
 Inst* Body::make(Inst* type, unsigned depth) {
+  if (ir::slang::out::optionalContent(type) != nullptr) return makeOptional(type, depth);
   if (type->is(Op::AnyType)) return makeExistential(type, depth);
   const bool byLanes = type->is(Op::VectorType) && (pick(type) == nullptr || source_.percent(25));
   if (isArithmetic(type) && !byLanes) return arithmetic(type, depth);
-  return isComposite(type) ? makeComposite(type, depth) : pick(type);
+  return isComposite(type) || ir::isStruct(type) ? makeComposite(type, depth) : pick(type);
 }
 
 Inst* Body::makeComposite(Inst* type, unsigned depth) {
@@ -96,7 +101,7 @@ Inst* Body::makeComposite(Inst* type, unsigned depth) {
   for (std::size_t at = 0; at < members.size(); ++at) {
     members[at] = value(element != nullptr ? element : fields[at].type, depth);
   }
-  if (source_.percent(85)) return builder_.construct(type, members);
+  if (source_.percent(85) || program_.settings.forSlang) return builder_.construct(type, members);
   Inst* chain = ir::undefConst(type);
   for (std::uint32_t at = 0; at < members.size(); ++at) {
     chain = builder_.insert(chain, members[at], {element != nullptr ? u32(at) : fields[at].key});
