@@ -8,7 +8,5 @@ foreach(source IN LISTS sources)
   passproof_warnings(${target})
 endforeach()
 
-find_package(CLI11 REQUIRED)
-find_package(SPIRV-Tools-opt REQUIRED)
-target_link_libraries(bench-prover PRIVATE CLI11::CLI11 SPIRV-Tools-opt)
+target_link_libraries(bench-prover PRIVATE SPIRV-Tools-opt)
 add_dependencies(bench-prover passproof-spirv-opt)

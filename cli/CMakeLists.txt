@@ -4,8 +4,7 @@ passproof_layer(cli passproof_fuzz EXCEPT main)
 add_library(passproof_main OBJECT main/main.cpp)
 set_target_properties(passproof_main PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(passproof_main PRIVATE passproof_cli fmt::fmt)
-target_compile_definitions(passproof_main PRIVATE
-  PASSPROOF_VERSION="${PROJECT_VERSION}" PASSPROOF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(passproof_main PRIVATE PASSPROOF_VERSION="${PROJECT_VERSION}")
 target_compile_options(passproof_main PRIVATE -O0)
 passproof_warnings(passproof_main)
 
@@ -15,3 +14,4 @@ add_executable(passproof
   $<TARGET_OBJECTS:passproof_main>)
 target_link_libraries(passproof PRIVATE passproof_cli fmt::fmt)
 add_dependencies(passproof passproof-worker passproof-spirv-opt passproof-targets)
+passproof_export(passproof passproof)

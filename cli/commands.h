@@ -51,9 +51,8 @@ int fuzzCommand(FuzzOptions options);
 
 struct GateOptions : CampaignOptions {
   std::uint64_t seed = 1;
-  /// Without any, the corpus is the one in `sourceTree`.
+  /// Without any, the corpus is the one that comes with passproof.
   std::vector<std::string> corpus;
-  std::string sourceTree;
   bool noCorpus = false;
   std::string junit;
   bool updatesKnown = false;

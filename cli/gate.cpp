@@ -9,6 +9,7 @@
 #include "passproof/fuzz/gate/ci_report.h"
 #include "passproof/fuzz/gate/corpus.h"
 #include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/process/installation.h"
 #include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/text.h"
@@ -28,11 +29,8 @@ std::vector<std::string> corpusOf(const GateOptions& options) {
   std::vector<std::string> paths = options.corpus;
   if (paths.empty() && !options.noCorpus) {
     const bool isBuiltin = options.settings.compiler.name == fuzz::Builtin::kName;
-    paths = {options.sourceTree + "/corpus"};
-    if (isBuiltin) paths.push_back(options.sourceTree + "/tests/passes/cases");
-    // An installed passproof has no source tree.
-    std::erase_if(paths, [](const std::string& path) { return !std::filesystem::exists(path); });
-    for (std::string& path : paths) path = std::filesystem::proximate(path);
+    paths = {fuzz::requireData("corpus")};
+    if (isBuiltin) paths.push_back(fuzz::requireData("pass-cases"));
   }
   std::vector<std::string> cases;
   for (const std::string& path : paths) {
@@ -149,7 +147,8 @@ private:
       one.status = CaseStatus::Failed;
       one.repeats = !recorded->fault;
       if (!recorded->finding.path.empty()) {
-        one.detail += "  repeat it: passproof repro " + fuzz::shellWord(recorded->finding.path);
+        one.detail += fmt::format("  repeat it: {} repro {}", fuzz::shellWord(fuzz::ownCommand()),
+                                  fuzz::shellWord(recorded->finding.path));
       }
     }
     return one;

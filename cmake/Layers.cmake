@@ -4,6 +4,27 @@ function(passproof_warnings target)
     $<$<BOOL:${PASSPROOF_WERROR}>:-Werror>)
 endfunction()
 
+# Makes a target known as passproof::NAME, both in this build and once it is installed.
+function(passproof_export target name)
+  get_property(type TARGET ${target} PROPERTY TYPE)
+  if(type STREQUAL "EXECUTABLE")
+    add_executable(passproof::${name} ALIAS ${target})
+  else()
+    add_library(passproof::${name} ALIAS ${target})
+  endif()
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY PASSPROOF_EXPORTS ${target})
+endfunction()
+
+# For a target that users' programs link, but that they must not name: passproof_ir becomes
+# passproof::internal_ir.
+function(passproof_export_internal)
+  foreach(target IN LISTS ARGN)
+    string(REGEX REPLACE "^passproof_" "internal_" name ${target})
+    passproof_export(${target} ${name})
+  endforeach()
+endfunction()
+
 # Under CMAKE_UNITY_BUILD each folder is compiled as one file, since most of a source's time goes on
 # the headers that it shares with its neighbours.
 function(passproof_group_by_folder target)
@@ -25,6 +46,9 @@ function(passproof_library name)
   target_link_libraries(${target} PUBLIC ${arg_UNPARSED_ARGUMENTS} PRIVATE fmt::fmt)
   passproof_warnings(${target})
   passproof_group_by_folder(${target} ${arg_SOURCES})
+  if(name MATCHES "^(ir|passes|oracle|fuzz|worker)$")
+    passproof_export_internal(${target})
+  endif()
   if(PASSPROOF_SANITIZE)
     # At the end of the folder, when the library has all its settings.
     cmake_language(EVAL CODE "cmake_language(DEFER CALL passproof_sanitized_twin ${target})")
@@ -48,5 +72,5 @@ function(passproof_layer name)
   endforeach()
   list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   passproof_library(${name} ${arg_UNPARSED_ARGUMENTS} SOURCES ${sources})
-  target_include_directories(passproof_${name} PUBLIC ${include_root})
+  target_include_directories(passproof_${name} PUBLIC $<BUILD_INTERFACE:${include_root}>)
 endfunction()

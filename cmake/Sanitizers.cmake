@@ -1,9 +1,7 @@
 # With PASSPROOF_SANITIZE, each library has a twin, NAME_sanitized, built with AddressSanitizer and
 # UndefinedBehaviorSanitizer. A twin is compiled only when something that links it is.
 
-set(PASSPROOF_SANITIZER_FLAGS -fsanitize=address,undefined -fno-sanitize-recover=all)
-# Faster to compile than -O2, and its stack traces keep their frames.
-set(PASSPROOF_SANITIZER_CODE_FLAGS -O1 -g1 -fno-omit-frame-pointer)
+passproof_sanitizer_flags()
 
 if(PASSPROOF_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   set(PASSPROOF_LIBFUZZER ON)
@@ -35,6 +33,13 @@ function(passproof_sanitized_twin target)
   target_compile_options(${twin} PRIVATE
     ${PASSPROOF_SANITIZER_FLAGS} ${PASSPROOF_SANITIZER_CODE_FLAGS})
   target_link_options(${twin} INTERFACE ${PASSPROOF_SANITIZER_FLAGS})
+  # The twins that a worker links. Only tests link the others.
+  if(target MATCHES "^passproof_(ir|passes|worker)$")
+    passproof_compiler_name(compiler)
+    set_target_properties(${twin} PROPERTIES
+      PASSPROOF_COMPILER ${compiler} EXPORT_PROPERTIES PASSPROOF_COMPILER)
+    passproof_export_internal(${twin})
+  endif()
   # Only the code under test gives coverage. The worker links the same objects, and ignores it.
   if(PASSPROOF_LIBFUZZER AND target STREQUAL "passproof_passes")
     target_compile_options(${twin} PRIVATE -fsanitize=fuzzer-no-link)
@@ -42,19 +47,5 @@ function(passproof_sanitized_twin target)
     # Moving frames to the heap costs a worker a sixth of its time, mostly in the verifier and the
     # printer. The passes keep that check.
     target_compile_options(${twin} PRIVATE -fsanitize-address-use-after-return=never)
-  endif()
-endfunction()
-
-# Makes a worker, the program that runs passes for passproof, from sources whose `main` calls
-# serveWorker.
-function(passproof_worker name)
-  add_executable(${name} ${ARGN})
-  passproof_warnings(${name})
-  if(PASSPROOF_SANITIZE)
-    target_link_libraries(${name} PRIVATE passproof_worker_sanitized)
-    target_compile_options(${name} PRIVATE
-      ${PASSPROOF_SANITIZER_FLAGS} ${PASSPROOF_SANITIZER_CODE_FLAGS})
-  else()
-    target_link_libraries(${name} PRIVATE passproof_worker)
   endif()
 endfunction()

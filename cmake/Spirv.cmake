@@ -1,6 +1,5 @@
-# CMAKE_PREFIX_PATH picks another SPIRV-Tools than the distribution's.
-find_package(SPIRV-Tools REQUIRED GLOBAL)
-find_path(PASSPROOF_SPIRV_HEADERS spirv/unified1/spirv.hpp11 REQUIRED)
+find_path(PASSPROOF_SPIRV_HEADERS spirv/unified1/spirv.hpp11
+  HINTS ${SPIRV-Headers_SOURCE_DIR}/include REQUIRED)
 
 # A static build and a shared one name their library differently.
 add_library(passproof_spirv_tools INTERFACE)
@@ -9,8 +8,10 @@ if(TARGET SPIRV-Tools-static)
 else()
   target_link_libraries(passproof_spirv_tools INTERFACE SPIRV-Tools)
 endif()
-target_include_directories(passproof_spirv_tools SYSTEM INTERFACE ${PASSPROOF_SPIRV_HEADERS})
+target_include_directories(passproof_spirv_tools SYSTEM INTERFACE
+  $<BUILD_INTERFACE:${PASSPROOF_SPIRV_HEADERS}>)
 target_compile_definitions(passproof_spirv_tools INTERFACE SPV_ENABLE_UTILITY_CODE)
+passproof_export_internal(passproof_spirv_tools)
 
 # Writes one row for each enumerant that a message may name. Older SPIRV-Headers have no such table.
 function(passproof_spirv_enumerants output)

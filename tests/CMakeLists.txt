@@ -29,14 +29,14 @@ function(passproof_test folder)
   target_compile_definitions(${folder}_test PRIVATE PASSPROOF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   passproof_warnings(${folder}_test)
   add_test(NAME ${folder} COMMAND ${folder}_test)
-  if(PASSPROOF_SANITIZE)
+  # The matchers have no twin, and hold little but calls of what the other programs test.
+  if(PASSPROOF_SANITIZE AND NOT folder STREQUAL "library")
     cmake_language(EVAL CODE "cmake_language(DEFER CALL passproof_sanitized_test ${folder})")
   endif()
 endfunction()
 
 passproof_test(ir passproof_ir)
 
-find_package(SPIRV-Tools-opt REQUIRED)
 passproof_test(spirv passproof_fuzz passproof_passes SPIRV-Tools-opt)
 
 passproof_test(oracle passproof_fuzz)
@@ -53,13 +53,15 @@ passproof_test(reduce passproof_fuzz)
 
 passproof_test(cli passproof_fuzz)
 
+passproof_test(library passproof::matchers GTest::gmock)
+
 # A worker and an engine target with deliberate mistakes, for the three programs above.
-passproof_worker(wrong-worker wrong_passes/worker.cpp)
+passproof_add_passes(wrong SOURCES wrong_passes/passes.cpp NO_GATE)
+passproof_warnings(wrong-passes)
 add_dependencies(fuzz_test wrong-worker passproof-worker passproof-spirv-opt)
 add_dependencies(reduce_test wrong-worker passproof-worker passproof-spirv-opt)
-add_dependencies(cli_test wrong-worker passproof)
+add_dependencies(cli_test wrong passproof)
 target_compile_definitions(fuzz_test PRIVATE PASSPROOF_SANITIZE=$<BOOL:${PASSPROOF_SANITIZE}>)
-passproof_engine_targets(wrong wrong_passes/target.cpp)
 add_dependencies(fuzz_test wrong-targets passproof-targets)
 add_dependencies(cli_test wrong-targets)
 if(PASSPROOF_LIBFUZZER)

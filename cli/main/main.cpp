@@ -233,7 +233,6 @@ CLI::App* addFuzz(CLI::App& parent, FuzzOptions& options) {
 CLI::App* addGate(CLI::App& parent, GateOptions& options) {
   CLI::App& app =
       *parent.add_subcommand("gate", "Check the corpus and a fixed set of programs, for CI");
-  options.sourceTree = PASSPROOF_SOURCE_DIR;
   options.jobs = fuzz::availableCores();
   CLI::Option* corpus =
       addOption(app, "--corpus", "PATH", "A file or folder to replay (passproof's own corpus)",

@@ -7,6 +7,7 @@
 
 #include "passproof/fuzz/process/child.h"
 #include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/process/installation.h"
 #include "passproof/fuzz/text.h"
 
 namespace passproof::fuzz {
@@ -22,16 +23,17 @@ PassInfo parsePassInfo(const std::string& text) {
   PassList known;
   for (const PassInfo& pass : offered) known.push_back(pass.name);
   const std::string guess = closestWord(name, known);
-  throw UsageError(
-      fmt::format("there is no built-in pass `{}`{} `passproof opt --list` shows them all", name,
-                  guess.empty() ? "; for spirv-opt's passes add --compiler spirv-opt."
-                                : fmt::format("; did you mean `{}`?", guess)));
+  throw UsageError(fmt::format("there is no built-in pass `{}`{} `{} opt --list` shows them all",
+                               name,
+                               guess.empty() ? "; for spirv-opt's passes add --compiler spirv-opt."
+                                             : fmt::format("; did you mean `{}`?", guess),
+                               ownCommand()));
 }
 
 } // namespace
 
 Builtin::Builtin(const std::string& exe)
-    : path_(exe.empty() ? requireCompanion("passproof-worker") : requireProgram(exe)) {
+    : path_(exe.empty() ? defaultWorker() : requireProgram(exe)) {
   start();
 }
 

@@ -1,24 +1,46 @@
 set(CMAKE_UNITY_BUILD OFF)
 
-passproof_worker(passproof-worker worker.cpp)
+# Makes an object library from sources of this folder, with the headers of a worker.
+function(passproof_mains name)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PRIVATE passproof_headers)
+  target_include_directories(${name} PRIVATE ${PROJECT_BINARY_DIR}/include/fuzz)
+  passproof_warnings(${name})
+endfunction()
 
-find_package(SPIRV-Tools-opt REQUIRED)
+# The same for the entry point of an engine target, which tests these by default.
+function(passproof_target_main name compiler passes)
+  passproof_mains(${name} target.cpp sanitizer_options.cpp)
+  target_compile_definitions(${name} PRIVATE
+    PASSPROOF_TARGET_COMPILER="${compiler}" PASSPROOF_TARGET_PASSES="${passes}")
+endfunction()
+
+passproof_mains(passproof_worker_main worker.cpp sanitizer_options.cpp)
+passproof_target_main(passproof_target_main builtin "")
+passproof_export_internal(passproof_worker_main passproof_target_main)
+
+passproof_mains(passproof_no_passes no_passes.cpp)
+passproof_runners(passproof passproof_no_passes runners)
+set(PASSPROOF_RUNNERS ${runners} PARENT_SCOPE)
+
 add_executable(passproof-spirv-opt spirv_opt.cpp)
 target_link_libraries(passproof-spirv-opt PRIVATE passproof_ir SPIRV-Tools-opt)
 passproof_warnings(passproof-spirv-opt)
 
-passproof_engine_targets(passproof target.cpp
-  DEFINE PASSPROOF_TARGET_COMPILER="builtin" PASSPROOF_TARGET_PASSES="")
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT PASSPROOF_TESTS)
+  return()
+endif()
 
 # For scripts/coverage: a worker whose passes count their lines.
 file(GLOB_RECURSE passes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/passes/*.cpp)
-add_executable(coverage-worker EXCLUDE_FROM_ALL worker.cpp ${passes})
+add_executable(coverage-worker EXCLUDE_FROM_ALL ${passes})
 set_target_properties(coverage-worker PROPERTIES UNITY_BUILD ON)
 passproof_group_by_folder(coverage-worker ${passes})
 target_compile_options(coverage-worker PRIVATE
   -O0 -fprofile-instr-generate -fcoverage-mapping "SHELL:-mllvm -runtime-counter-relocation")
 target_link_options(coverage-worker PRIVATE -fprofile-instr-generate)
-target_link_libraries(coverage-worker PRIVATE passproof_worker fmt::fmt)
+target_link_libraries(coverage-worker PRIVATE
+  passproof_worker_main passproof_no_passes passproof_worker fmt::fmt)
 
 if(NOT PASSPROOF_ENGINE_LINK)
   return()
@@ -28,10 +50,9 @@ endif()
 add_custom_target(service-targets)
 
 function(passproof_service_target name compiler passes)
-  passproof_engine_program(${name} SOURCES target.cpp ENGINE ${PASSPROOF_ENGINE_LINK})
-  target_compile_definitions(${name} PRIVATE
-    PASSPROOF_TARGET_COMPILER="${compiler}" PASSPROOF_TARGET_PASSES="${passes}")
-  set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  passproof_target_main(${name}_main ${compiler} "${passes}")
+  passproof_runner(${name} OBJECTS ${name}_main passproof_no_passes ENGINE ${PASSPROOF_ENGINE_LINK})
+  set_target_properties(${name} ${name}_main PROPERTIES EXCLUDE_FROM_ALL ON)
   add_dependencies(service-targets ${name})
 endfunction()
 
@@ -52,5 +73,5 @@ if(PASSPROOF_SANITIZE)
   target_compile_options(fuzz_text_reader PRIVATE
     ${PASSPROOF_SANITIZER_FLAGS} ${PASSPROOF_SANITIZER_CODE_FLAGS} -fsanitize=fuzzer-no-link)
 endif()
-passproof_text_dictionary(${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fuzz_text_reader.dict)
+passproof_text_dictionary(${PROJECT_BINARY_DIR}/bin/fuzz_text_reader.dict)
 add_dependencies(service-targets fuzz_text_reader)

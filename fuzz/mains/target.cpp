@@ -1,7 +1,10 @@
 #include "passproof/fuzz/engine/engine.h"
+#include "passproof/pass.h"
 
 // The build names the compiler and the passes.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const std::vector<passproof::Pass> own = passproof::ownPasses();
   return passproof::fuzz::fuzzOneInput(
-      {data, size}, {.compiler = PASSPROOF_TARGET_COMPILER, .passes = PASSPROOF_TARGET_PASSES});
+      {data, size},
+      {.compiler = PASSPROOF_TARGET_COMPILER, .passes = PASSPROOF_TARGET_PASSES, .ownPasses = own});
 }

@@ -1,5 +1,6 @@
 #include "passproof/fuzz/worker/serve.h"
+#include "passproof/pass.h"
 
 int main() {
-  return passproof::fuzz::serveWorker();
+  return passproof::fuzz::serveWorker(passproof::ownPasses());
 }

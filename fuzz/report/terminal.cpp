@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/process/installation.h"
 #include "passproof/fuzz/text.h"
 
 namespace passproof::fuzz {
@@ -152,7 +153,7 @@ std::string showShortfalls(std::vector<Shortfall> shortfalls) {
 
 std::string commandFor(const std::string& command, const Result& result,
                        const CheckSettings& settings) {
-  std::vector<std::string> words = {"passproof", command, result.file};
+  std::vector<std::string> words = {ownCommand(), command, result.file};
   const auto add = [&](std::initializer_list<std::string> more) {
     words.insert(words.end(), more);
   };
@@ -245,9 +246,10 @@ std::string describe(const Result& result, const CheckSettings& settings, const 
   // A finding holds every setting but this one.
   std::string arguments = shellWord(finding.path);
   if (!settings.compiler.exe.empty()) arguments += " --exe " + shellWord(settings.compiler.exe);
-  text += printable("  repeat it: passproof repro " + arguments) + "\n";
+  const std::string own = shellWord(ownCommand());
+  text += printable("  repeat it: " + own + " repro " + arguments) + "\n";
   return finding.reduced ? text
-                         : text + printable("  shrink it: passproof reduce " + arguments) + "\n";
+                         : text + printable("  shrink it: " + own + " reduce " + arguments) + "\n";
 }
 
 std::string describe(const VerdictCounts& counts) {

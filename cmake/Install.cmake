@@ -1,0 +1,64 @@
+# What `cmake --install` and CPack write. passproof finds its helpers and its data from its own
+# path, so bin/ and share/ are fixed, and the whole can be moved.
+
+include(CMakePackageConfigHelpers)
+set(libraries lib/passproof)
+set(package lib/cmake/passproof)
+
+get_property(exports GLOBAL PROPERTY PASSPROOF_EXPORTS)
+# Libraries outside the system's folders stay where this build found them.
+set_target_properties(passproof passproof-spirv-opt ${PASSPROOF_RUNNERS} PROPERTIES
+  INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS ${exports} EXPORT passproof
+  RUNTIME DESTINATION bin ARCHIVE DESTINATION ${libraries} OBJECTS DESTINATION ${libraries})
+install(TARGETS passproof-spirv-opt ${PASSPROOF_RUNNERS} RUNTIME DESTINATION bin)
+
+foreach(header IN LISTS PASSPROOF_PUBLIC_HEADERS)
+  passproof_public_folder(${header} folder)
+  install(FILES ${header} DESTINATION include/${folder})
+endforeach()
+
+install(EXPORT passproof NAMESPACE passproof:: FILE passproofTargets.cmake DESTINATION ${package})
+write_basic_package_version_file(passproofConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/passproofConfigVersion.cmake DESTINATION ${package})
+install(DIRECTORY cmake/package/ DESTINATION ${package})
+
+# The planted faults are patches to the source tree.
+install(DIRECTORY corpus DESTINATION share/passproof PATTERN faults EXCLUDE)
+install(DIRECTORY tests/passes/cases/ DESTINATION share/passproof/pass-cases)
+install(DIRECTORY docs examples DESTINATION share/doc/passproof PATTERN build EXCLUDE)
+install(FILES README.md LICENSE DESTINATION share/doc/passproof)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_VERSION ${PROJECT_VERSION})
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_PACKAGE_FILE_NAME passproof-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_VENDOR "The passproof project")
+set(CPACK_PACKAGE_CONTACT "The passproof project" CACHE STRING "Who maintains the package")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "finds the compiler pass that changes a program's meaning")
+set(CPACK_PACKAGE_DESCRIPTION "\
+passproof generates programs, runs compiler passes on them, and compares each
+program before and after each pass with an interpreter and Z3. It checks
+spirv-opt, slangc, any other program that rewrites SPIR-V, and passes that are
+built with its CMake package.")
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Z3 is opened at run time, where dpkg-shlibdeps does not see it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libz3-4)
+# What find_package(passproof) needs.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.25), libfmt-dev, libz3-dev, spirv-tools")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "afl++, libgmock-dev, libvulkan1, mesa-vulkan-drivers")
+if(PASSPROOF_LIBFUZZER)
+  # Crashes are told apart by their stacks, which takes llvm-symbolizer.
+  string(REGEX MATCH "^[0-9]+" llvm ${CMAKE_CXX_COMPILER_VERSION})
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", llvm-${llvm}")
+  string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", clang-${llvm}, libclang-rt-${llvm}-dev")
+endif()
+include(CPack)
