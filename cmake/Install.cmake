@@ -6,6 +6,8 @@ set(libraries lib/passproof)
 set(package lib/cmake/passproof)
 
 get_property(exports GLOBAL PROPERTY PASSPROOF_EXPORTS)
+add_custom_target(installable)
+add_dependencies(installable ${exports})
 # Libraries outside the system's folders stay where this build found them.
 set_target_properties(passproof passproof-spirv-opt ${PASSPROOF_RUNNERS} PROPERTIES
   INSTALL_RPATH_USE_LINK_PATH ON)

@@ -10,6 +10,11 @@ if(NOT PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
 
+if(CMAKE_UNITY_BUILD)
+  # A unity file names its sources in full, and an assertion's message should not.
+  add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+endif()
+
 # An unoptimised oracle is of little use, also to a project that is debugging its own passes.
 if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
   add_compile_options($<$<CONFIG:>:-O2>)

@@ -6,6 +6,8 @@ root=$(cd -- "$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")/.." && pwd)
 # shellcheck disable=SC2034 # For the scripts that source this.
 build=$root/build/default
 export PATH=$root/.compilers/bin:$PATH
+# Lets ccache, if it is installed, share objects between checkouts.
+export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -76,7 +78,7 @@ build_targets() {
 
 install_build_packages() {
   install_packages clang-19 libclang-rt-19-dev lld-19 llvm-19 afl++ cmake ninja-build \
-    libcli11-dev libfmt-dev nlohmann-json3-dev libz3-dev libgtest-dev libbenchmark-dev \
+    libcli11-dev libfmt-dev nlohmann-json3-dev libz3-dev libgmock-dev libbenchmark-dev \
     spirv-tools spirv-headers libvulkan-dev "$@"
 }
 
@@ -97,6 +99,6 @@ prepare() {
 
 # The same, with the tools that only tests need.
 prepare_tests() {
-  install_build_packages glslang-tools libvulkan1 mesa-vulkan-drivers
+  install_build_packages python3 glslang-tools libvulkan1 mesa-vulkan-drivers
   prepare "$@"
 }

@@ -72,3 +72,10 @@ if(PASSPROOF_SANITIZE)
   target_link_libraries(passproof_sanitized PRIVATE passproof_cli_sanitized)
   add_dependencies(sanitized-tests passproof_sanitized)
 endif()
+
+find_program(PASSPROOF_PYTHON python3 REQUIRED)
+foreach(test check_manual check_manual_test)
+  string(REPLACE check_ "" name ${test})
+  add_test(NAME ${name} COMMAND ${PASSPROOF_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/docs/${test}.py
+    $<TARGET_FILE_DIR:passproof>)
+endforeach()
