@@ -1,9 +1,12 @@
 // Times each pass on generated programs of the default size and of ten times that. Exits 1 if one
 // of them takes more than 15 times as long on the larger programs.
+// Usage: bench-pass-scaling [PASS]...
 
 #include <algorithm>
 #include <ctime>
 #include <limits>
+#include <set>
+#include <string_view>
 #include <vector>
 
 #include <fmt/core.h>
@@ -11,7 +14,6 @@
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
 #include "passproof/ir/clone.h"
-#include "passproof/ir/control.h"
 #include "passproof/ir/walk.h"
 #include "passproof/passes/registry.h"
 
@@ -43,8 +45,9 @@ void meetNeeds(const passes::Pass& pass, ir::Module& module) {
 
 struct Mean {
   double instructions = 0;
-  /// Larger programs nest deeper, so these grow faster than the instructions do.
-  double branches = 0;
+  /// The instructions that the pass made. Less of a large program is declarations, so it gives a
+  /// pass more to do than its size alone would.
+  double made = 0;
   double microseconds = 0;
 };
 
@@ -56,36 +59,38 @@ Mean measure(const passes::Pass& pass, const std::vector<ir::Module>& programs) 
     ir::Module input = ir::cloneModule(program);
     meetNeeds(pass, input);
     std::clock_t least = std::numeric_limits<std::clock_t>::max();
+    std::uint32_t made = 0;
     for (int repeat = 0; repeat < kRepeats; ++repeat) {
       ir::Module module = ir::cloneModule(input);
+      const std::uint32_t firstNewId = module.idBound();
       const std::clock_t start = std::clock();
       pass.run(module);
       least = std::min(least, std::clock() - start);
+      made = module.idBound() - firstNewId;
     }
-    for (const ir::Inst* inst : ir::descendants(*input.root())) {
-      mean.instructions += 1 / count;
-      if (ir::mergeOf(*inst) != nullptr) mean.branches += 1 / count;
-    }
+    mean.instructions += static_cast<double>(ir::descendants(*input.root()).size()) / count;
+    mean.made += made / count;
     mean.microseconds += 1e6 * static_cast<double>(least) / CLOCKS_PER_SEC / count;
   }
   return mean;
 }
 
-bool reportScaling() {
+bool reportScaling(const std::set<std::string_view>& only) {
   const std::uint32_t size = fuzz::GeneratorSettings().size;
   const std::vector<ir::Module> small = generatePrograms(kLargePrograms * kGrowth, size);
   const std::vector<ir::Module> large = generatePrograms(kLargePrograms, size * kGrowth);
   fmt::print("{:28} {:>10} {:>10} {:>10} {:>12} {:>10}\n", "pass", "small (us)", "large (us)",
-             "size ratio", "branch ratio", "time ratio");
+             "size ratio", "made ratio", "time ratio");
   bool allScale = true;
   for (const passes::Pass& pass : passes::allPasses()) {
+    if (!only.empty() && !only.contains(pass.name)) continue;
     const Mean onSmall = measure(pass, small);
     const Mean onLarge = measure(pass, large);
     const double slowdown = onLarge.microseconds / onSmall.microseconds;
     fmt::print("{:28} {:10.0f} {:10.0f} {:10.1f} {:12.1f} {:10.1f}{}\n", pass.name,
                onSmall.microseconds, onLarge.microseconds,
-               onLarge.instructions / onSmall.instructions, onLarge.branches / onSmall.branches,
-               slowdown, slowdown > kMostSlowdown ? "  too slow" : "");
+               onLarge.instructions / onSmall.instructions, onLarge.made / onSmall.made, slowdown,
+               slowdown > kMostSlowdown ? "  too slow" : "");
     allScale = allScale && slowdown <= kMostSlowdown;
   }
   return allScale;
@@ -94,6 +99,6 @@ bool reportScaling() {
 } // namespace
 } // namespace passproof::bench
 
-int main() {
-  return passproof::bench::reportScaling() ? 0 : 1;
+int main(int argc, char** argv) {
+  return passproof::bench::reportScaling({argv + 1, argv + argc}) ? 0 : 1;
 }

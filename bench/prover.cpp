@@ -165,14 +165,13 @@ public:
     measure(spirv_, seed, steps);
   }
 
-  /// Mean time and peak memory of a check, over the built-in steps of programs of one size.
-  [[nodiscard]] std::array<double, 3> costAt(std::uint32_t size) const {
+  /// Time and peak memory of a check, over the built-in steps of `count` programs of one size.
+  [[nodiscard]] std::array<double, 5> costAt(std::uint32_t size, unsigned count) const {
     oracle::Oracle oracle;
     Samples times;
     Samples peaks;
     Samples proved;
-    for (std::uint64_t seed = settings_.seed; seed < settings_.seed + settings_.scaledPrograms;
-         ++seed) {
+    for (std::uint64_t seed = settings_.seed; seed < settings_.seed + count; ++seed) {
       const auto steps = builtinSteps(generated(seed, {.size = size}), campaignPipeline(seed));
       for (std::size_t index = 1; index < steps.size(); ++index) {
         const std::size_t start = heap.peak = heap.used;
@@ -183,7 +182,7 @@ public:
         proved.values.push_back(judgement.verdict == oracle::Verdict::Proved ? 100 : 0);
       }
     }
-    return {times.mean(), peaks.mean(), proved.mean()};
+    return {times.median(), times.mean(), peaks.median(), peaks.mean(), proved.mean()};
   }
 
   void report() const;
@@ -308,11 +307,13 @@ void run(const Settings& settings) {
   }
   benchmark.report();
   if (settings.scaledPrograms == 0) return;
-  const auto usual = benchmark.costAt(settings.size);
-  const auto large = benchmark.costAt(10 * settings.size);
-  fmt::print("\n{:<30}{:>14}{:>14}{:>14}\n", "check of a built-in step, mean", "this size",
-             "ten times", "ratio");
-  const std::array titles = {"time, ms", "peak heap without Z3's, MB", "proved, %"};
+  // As much code on each side, since a few slow steps decide a mean.
+  const auto usual = benchmark.costAt(settings.size, 10 * settings.scaledPrograms);
+  const auto large = benchmark.costAt(10 * settings.size, settings.scaledPrograms);
+  fmt::print("\n{:<30}{:>14}{:>14}{:>14}\n", "check of a built-in step", "this size", "ten times",
+             "ratio");
+  const std::array titles = {"time, median, ms", "time, mean, ms", "heap but Z3's, median, MB",
+                             "heap but Z3's, mean, MB", "proved, %"};
   for (std::size_t row = 0; row < titles.size(); ++row) {
     fmt::print("  {:<28}{:>14.2f}{:>14.2f}{:>13.1f}x\n", titles.at(row), usual.at(row),
                large.at(row), large.at(row) / usual.at(row));

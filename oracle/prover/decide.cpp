@@ -5,7 +5,6 @@
 #include <iterator>
 
 #include "passproof/oracle/prover/solver/invert.h"
-#include "passproof/oracle/prover/solver/sweep.h"
 
 namespace passproof::oracle::prover {
 namespace {
@@ -92,7 +91,7 @@ Search Decider::solve(std::string_view name, Term condition, std::uint64_t limit
   return search;
 }
 
-void Decider::sweepClaims(Claims& claims, std::span<const Claim> open) {
+void Decider::sweepClaims(Claims& claims, std::span<const Claim> open, Effort effort) {
   SweepRoots before;
   SweepRoots after;
   for (const Claim& claim : open) {
@@ -104,7 +103,7 @@ void Decider::sweepClaims(Claims& claims, std::span<const Claim> open) {
     before.others.push_back(claim.before);
     after.others.push_back(claim.after);
   }
-  Substitution merged = sweep(graph_, simulation_, tools_.lemmas, before, after);
+  Substitution merged = sweep(graph_, simulation_, tools_.lemmas, before, after, effort);
   for (Hazard& hazard : claims.hazardsOfBefore) {
     hazard = {merged(hazard.condition), merged(hazard.cause)};
   }
@@ -151,7 +150,7 @@ Search Decider::findViolation(Claims claims, Effort effort) {
   std::vector<Claim> open = claims.open(graph_);
   if (open.empty()) return {Status::No};
   if (Search found = simulate(violation(claims, open)); found.status == Status::Yes) return found;
-  sweepClaims(claims, open);
+  sweepClaims(claims, open, effort);
   open = claims.open(graph_);
   if (open.empty()) return {Status::No};
 

@@ -7,6 +7,7 @@
 #include "passproof/oracle/prover/claims.h"
 #include "passproof/oracle/prover/solver/lemmas.h"
 #include "passproof/oracle/prover/solver/simulation.h"
+#include "passproof/oracle/prover/solver/sweep.h"
 
 namespace passproof::oracle::prover {
 
@@ -26,9 +27,6 @@ struct Search {
   /// If `Yes`, inputs that are likely to.
   std::vector<Input> inputs;
 };
-
-/// Whether to give Z3 what sweeping leaves. That can cost a thousand times more than all the rest.
-enum class Effort : std::uint8_t { Quick, Full };
 
 /// Settles questions about the terms of one workspace, by the cheapest means first.
 class Decider {
@@ -59,7 +57,7 @@ private:
   Search aimAtBoundaries(Term broken, std::span<const Claim> open);
   Search solve(std::string_view name, Term condition, std::uint64_t limit);
   std::vector<Input> inputsOf(const Model& model) const;
-  void sweepClaims(Claims& claims, std::span<const Claim> open);
+  void sweepClaims(Claims& claims, std::span<const Claim> open, Effort effort);
 
   Graph& graph_;
   Inputs& inputs_;

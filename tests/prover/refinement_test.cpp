@@ -181,6 +181,36 @@ TEST(Floats, StrictOnesHaveNoIdentitiesOfTheReals) {
             kDiffers);
 }
 
+TEST(Floats, ExactIdentitiesAreProvedAndTheirNearMissesAreNot) {
+  struct Identity {
+    const char* from;
+    const char* to;
+    const char* wrong;
+  };
+  const std::vector<Identity> identities = {
+      {"fmul %a, 2.0", "fadd %a, %a", "fadd %a, %b"},
+      {"fmul -1.0, %a", "fneg %a", "fsub 0.0, %a"},
+      {"fsub -0.0, %a", "fneg %a", "fsub 0.0, %a"},
+      {"fsub %a, 1.5", "fadd -1.5, %a", "fadd 1.5, %a"},
+      {"fadd %b, %minus", "fsub %b, %a", "fsub %a, %b"},
+      {"fsub %b, %minus", "fadd %a, %b", "fsub %b, %a"},
+      {"fdiv %a, -4.0", "fmul %a, -0.25", "fmul %a, 0.25"},
+      {"fdiv %a, 3.0", "fdiv %a, 3.0", "fmul %a, 0.33333334"},
+      {"fma %a, %b, -0.0", "fmul %b, %a", "fma %a, %b, 0.0"},
+      {"fma 1.0, %a, %b", "fadd %a, %b", "fmul %a, %b"},
+      {"fabs %minus", "fabs %a", "fneg %a"},
+      {"floor %whole", "ceil %a", "floor %a"},
+      {"fmin %a, %a", "fmax %a, %a", "fmin %a, %b"},
+  };
+  const auto giving = [](const std::string& result) {
+    return floatsGiving("%minus: f32 = fneg %a\n%whole: f32 = ceil %a\n%r: f32 = " + result);
+  };
+  for (const auto& [from, to, wrong] : identities) {
+    EXPECT_EQ(verdict(giving(from), giving(to)), "proved") << from;
+    EXPECT_NE(outcome(giving(from), giving(wrong)), "proved") << from;
+  }
+}
+
 TEST(Floats, LooseOnesDo) {
   const std::string loose = " inexact flush reassoc finite ";
   const std::string spread = floatsGiving("%p: f32 = fmul" + loose + "%a, %b\n%q: f32 = fdiv" +

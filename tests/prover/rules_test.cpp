@@ -3,6 +3,8 @@
 #include <map>
 #include <random>
 
+#include "passproof/oracle/prover/solver/linear.h"
+#include "passproof/oracle/prover/solver/simulation.h"
 #include "passproof/oracle/prover/solver/solver.h"
 #include "passproof/oracle/prover/terms/rules.h"
 #include "support.h"
@@ -190,6 +192,39 @@ TEST(Rules, Z3ProvesWholeTermsAndTheirRanges) {
     ASSERT_TRUE(provesEqual(solver, graph, exact, made)) << seed;
     ASSERT_TRUE(provesEqual(solver, graph, exact, capped)) << seed;
   }
+}
+
+/// A sum, a multiple, a complement or a choice, over two words and a condition.
+Term randomSum(Graph& graph, std::mt19937& random, unsigned depth) {
+  constexpr std::uint8_t kWidth = 3;
+  const auto pick = random() % (depth == 0 ? 2 : 6);
+  if (pick == 0) return graph.variable(kWidth, random() % 2);
+  if (pick == 1) return graph.constant(kWidth, random());
+  const Term first = randomSum(graph, random, depth - 1);
+  if (pick == 2) return graph.verbatim({Kind::Xor, kWidth, {first, graph.ones(kWidth)}});
+  if (pick == 3)
+    return graph.verbatim({Kind::Mul, kWidth, {first, graph.constant(kWidth, random())}});
+  const Term second = randomSum(graph, random, depth - 1);
+  if (pick == 4) return graph.verbatim({Kind::Add, kWidth, {first, second}});
+  return graph.verbatim({Kind::Select, kWidth, {graph.variable(1, 2), first, second}});
+}
+
+TEST(Rules, SumsAreTheSameExactlyWhenTheyRunAlike) {
+  std::mt19937 random(1);
+  unsigned same = 0;
+  for (unsigned round = 0; round < 4000; ++round) {
+    Graph graph;
+    const Term left = randomSum(graph, random, 3);
+    const Term right = randomSum(graph, random, 3);
+    bool runAlike = true;
+    for (std::uint64_t seed = 0; seed < 4; ++seed) {
+      Simulation simulation(graph, seed);
+      runAlike = runAlike && simulation.signatureOf(left) == simulation.signatureOf(right);
+    }
+    ASSERT_EQ(areSameSum(graph, left, right), runAlike) << round;
+    same += runAlike && left != right ? 1 : 0;
+  }
+  EXPECT_GT(same, 50U);
 }
 
 /// A diagram over six atoms.

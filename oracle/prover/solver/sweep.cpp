@@ -5,12 +5,15 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "passproof/oracle/prover/solver/linear.h"
+
 namespace passproof::oracle::prover {
 namespace {
 
-constexpr unsigned kCandidatesPerTerm = 3;
+constexpr std::size_t kCandidatesPerTerm = 3;
 /// A sweep stops asking once its failures have cost this much: 1 if refuted, more if undecided.
 constexpr unsigned kPatience = 400;
+constexpr unsigned kQuickPatience = 30;
 constexpr unsigned kUndecidedCost = 60;
 
 /// A pass rewrites a few terms, and so makes all above them differ. Lemmas are for the few.
@@ -19,8 +22,9 @@ constexpr unsigned kUndecidedCost = 60;
 /// simulate alike. Twins become one term once their operands do, so they need no lemma.
 class Sweeper {
 public:
-  Sweeper(Graph& graph, Simulation& simulation, Lemmas& lemmas)
-      : graph_(graph), simulation_(simulation), lemmas_(lemmas), merged_(graph) {}
+  Sweeper(Graph& graph, Simulation& simulation, Lemmas& lemmas, unsigned patience)
+      : graph_(graph), simulation_(simulation), lemmas_(lemmas), merged_(graph),
+        patience_(patience) {}
 
   Substitution run(const SweepRoots& before, const SweepRoots& after) {
     for (const Term term : wholeCone(after)) afterOutlines_.insert(outlineOf(term));
@@ -71,6 +75,11 @@ private:
 
   Term findEqual(Term term, const std::vector<Term>& alike) {
     if (graph_[term].kind < Kind::Read) return term;
+    // This needs no solver, so it goes on when patience has run out.
+    for (const Term candidate : std::span(alike).last(std::min(alike.size(), kCandidatesPerTerm))) {
+      if (graph_.width(term) > 1 && areSameSum(graph_, term, candidate)) return candidate;
+    }
+    if (failures_ >= patience_) return term;
     const Lanes values = simulation_.valuesOf(term);
     if (std::ranges::count(values, values[0]) == kLaneCount) {
       const Term constant = graph_.constant(graph_.width(term), values[0]);
@@ -94,7 +103,7 @@ private:
       }
       graph_.spend(alike.size());
       std::ranges::sort(ranked);
-      alike.resize(std::min<std::size_t>(alike.size(), kCandidatesPerTerm));
+      alike.resize(std::min(alike.size(), kCandidatesPerTerm));
       for (std::size_t index = 0; index < alike.size(); ++index)
         alike[index] = ranked[index].second;
     }
@@ -111,7 +120,7 @@ private:
   }
 
   bool proves(Term left, Term right) {
-    if (failures_ >= kPatience) return false;
+    if (failures_ >= patience_) return false;
     const Answer::Status status = lemmas_.areEqual(graph_, left, right);
     if (status == Answer::Status::Yes) return true;
     failures_ += status == Answer::Status::No ? 1 : kUndecidedCost;
@@ -125,14 +134,16 @@ private:
   std::unordered_set<std::uint64_t> afterOutlines_;
   std::unordered_map<Term, Term> outcomes_;
   std::unordered_map<std::uint64_t, std::vector<Term>> classes_;
+  unsigned patience_;
   unsigned failures_ = 0;
 };
 
 } // namespace
 
 Substitution sweep(Graph& graph, Simulation& simulation, Lemmas& lemmas, const SweepRoots& before,
-                   const SweepRoots& after) {
-  return Sweeper(graph, simulation, lemmas).run(before, after);
+                   const SweepRoots& after, Effort effort) {
+  return Sweeper(graph, simulation, lemmas, effort == Effort::Quick ? kQuickPatience : kPatience)
+      .run(before, after);
 }
 
 } // namespace passproof::oracle::prover

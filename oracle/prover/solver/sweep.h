@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "passproof/oracle/prover/solver/lemmas.h"
@@ -7,6 +8,10 @@
 #include "passproof/oracle/prover/terms/substitution.h"
 
 namespace passproof::oracle::prover {
+
+/// `Quick` gives up sweeping after a few lemmas fail, and does not give Z3 what is left. `Full` can
+/// cost a thousand times more than all the rest.
+enum class Effort : std::uint8_t { Quick, Full };
 
 /// The terms of one program.
 struct SweepRoots {
@@ -18,6 +23,6 @@ struct SweepRoots {
 /// Goes up from the leaves of two sets of terms, and merges those that simulate alike and that a
 /// lemma shows equal. The result maps every term to an equal one.
 Substitution sweep(Graph& graph, Simulation& simulation, Lemmas& lemmas, const SweepRoots& before,
-                   const SweepRoots& after);
+                   const SweepRoots& after, Effort effort);
 
 } // namespace passproof::oracle::prover

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "passproof/oracle/prover/symbolic/exact_floats.h"
 #include "passproof/oracle/prover/terms/reals.h"
 
 namespace passproof::oracle::prover {
@@ -110,6 +111,8 @@ Term Floats::identity(const Operation& operation, const Operands& operands) {
     const Function negation{.op = Op::FNeg, .flags = operation.flags};
     return inner == negation.node(width, inner.operands) ? inner.operands[0] : kNoTerm;
   }
+  case Op::FMin:
+  case Op::FMax: return x == y ? x : kNoTerm;
   case Op::FConvert: return operation.width == width ? x : kNoTerm;
   case Op::IsNan: return isNan(graph_, x);
   case Op::FEq:
@@ -123,6 +126,12 @@ Term Floats::simplest(const Operation& operation, const Operands& operands) {
   const Term plain = apply(Function::Role::Float, operation, operands, true);
   if (graph_.is(plain, Kind::Const)) return plain;
   if (const Term simpler = identity(operation, operands)) return simpler;
+  if (auto other =
+          operation.flags == 0 ? respelled(graph_, {operation.op, operands}) : std::nullopt) {
+    auto& [first, second, third] = other->operands;
+    if (ir::has(other->op, ir::Commutative) && second < first) std::swap(first, second);
+    return simplest({other->op, 0, operation.width}, other->operands);
+  }
   const Term real = asPolynomial(graph_, Node(graph_[plain]));
   return real != kNoTerm ? real : plain;
 }

@@ -1,6 +1,7 @@
 #include "passproof/oracle/prover/symbolic/integers.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "passproof/oracle/prover/symbolic/bit_counts.h"
 #include "passproof/oracle/prover/terms/functions.h"
@@ -48,6 +49,10 @@ private:
   }
 
   Term flooredRemainder(Term a, Term b) {
+    const std::uint64_t divisor = graph_.valueOf(b).value_or(0);
+    if (std::has_single_bit(divisor) && divisor != ir::signBit(width_)) {
+      return graph_.binaryWith(Kind::And, a, divisor - 1);
+    }
     const Term rest = binary(Kind::SRem, a, b);
     const Term opposite = isNegative(binary(Kind::Xor, rest, b));
     const Term adjust = graph_.both(opposite, graph_.nonZero(rest));

@@ -51,6 +51,7 @@ __uint128_t greatestValue(const Graph& graph, const Node& node) {
   switch (node.kind) {
   case Kind::Add: return a + b;
   case Kind::Mul: return a * b;
+  case Kind::UMulHigh: return a * b >> node.width;
   case Kind::And: return std::min(a, b);
   case Kind::UDiv: return byConstant ? a / b : UINT64_MAX;
   case Kind::URem: return byConstant ? std::min(a, b - 1) : a;

@@ -187,6 +187,22 @@ Term extractFromOneSide(Graph& graph, const Node& node) {
   return kNoTerm;
 }
 
+/// One bit of a bitwise operation, or the lowest of a sum, where one operand is a constant or a
+/// choice of constants. As an atom of its own, it would hide how it depends on the other's bit.
+Term extractBitBesideConstants(Graph& graph, const Node& node) {
+  const Node inner = graph[node.operands[0]];
+  const Kind kind = inner.kind == Kind::Add && node.payload == 0 ? Kind::Xor : inner.kind;
+  if (node.width != 1 || (kind != Kind::And && kind != Kind::Or && kind != Kind::Xor))
+    return kNoTerm;
+  const auto [left, right, unused] = inner.operands;
+  const std::uint32_t constants = bitOf(Kind::Const);
+  if (!hasOnlyLeaves(graph, left, constants) && !hasOnlyLeaves(graph, right, constants)) {
+    return kNoTerm;
+  }
+  const Term first = graph.extract(left, lowBitOf(node), 1);
+  return graph.binary(kind, first, graph.extract(right, lowBitOf(node), 1));
+}
+
 /// A choice between packed words. Small fields are left, as each would bring new atoms.
 Term extractFromPackedChoice(Graph& graph, const Node& node) {
   const bool packed = !hasOnlyLeaves(graph, node.operands[0], ~bitOf(Kind::Concat));
@@ -274,6 +290,7 @@ constexpr auto kShapeRules = std::to_array<ShapeRule>({
     {"extract from a concat", bitOf(Kind::Extract), extractFromConcat},
     {"extract from a shift", bitOf(Kind::Extract), extractFromShift},
     {"extract from one side", bitOf(Kind::Extract), extractFromOneSide},
+    {"extract a bit beside constants", bitOf(Kind::Extract), extractBitBesideConstants},
     {"extract from a packed choice", bitOf(Kind::Extract), extractFromPackedChoice},
     {"concat with zeros", bitOf(Kind::Concat), concatWithZeros},
     {"concat neighbours", bitOf(Kind::Concat), concatNeighbours},
