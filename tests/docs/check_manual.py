@@ -118,7 +118,7 @@ class Shell:
     def run(self, command: Command) -> None:
         state = shlex.quote(str(self.state))
         keep = f'{{ export -p; printf "unset GITHUB_ACTIONS; cd %q\\n" "$PWD"; }} >{state}'
-        script = f"source {state}\ntrap {shlex.quote(keep)} EXIT\nset -eo pipefail\n{command.text}"
+        script = f"source {state}\ntrap {shlex.quote(keep)} EXIT\nset -aeo pipefail\n{command.text}"
         done = subprocess.run(
             ["bash", "-c", script],
             stdin=subprocess.DEVNULL,
