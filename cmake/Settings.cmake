@@ -19,7 +19,7 @@ endif()
 if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
   add_compile_options($<$<CONFIG:>:-O2>)
   if(NOT PROJECT_IS_TOP_LEVEL)
-    add_compile_options($<$<CONFIG:Debug>:-O2>)
+    add_compile_options("$<$<CONFIG:Debug>:-O2;-g1>")
   endif()
 endif()
 

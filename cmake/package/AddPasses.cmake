@@ -81,7 +81,8 @@ endfunction()
 
 # Compiles the sources of the library `passes` again, with its settings, as code under test.
 function(passproof_instrumented_copy name passes)
-  add_library(${name} OBJECT $<TARGET_PROPERTY:${passes},SOURCES>)
+  get_property(sources TARGET ${passes} PROPERTY SOURCES)
+  add_library(${name} OBJECT ${sources})
   target_include_directories(${name} PRIVATE $<TARGET_PROPERTY:${passes},INCLUDE_DIRECTORIES>)
   target_compile_definitions(${name} PRIVATE $<TARGET_PROPERTY:${passes},COMPILE_DEFINITIONS>)
   target_compile_options(${name} PRIVATE $<TARGET_PROPERTY:${passes},COMPILE_OPTIONS>)
