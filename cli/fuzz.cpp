@@ -6,6 +6,7 @@
 #include "passproof/fuzz/driver/spool.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/text.h"
 
 namespace passproof::cli {
 namespace {
@@ -14,13 +15,31 @@ bool timeIsUp(const FuzzOptions& options, const Session& session) {
   return options.seconds && session.seconds() >= *options.seconds;
 }
 
+/// The shaders in the corpus, if the compiler can be given SPIR-V.
+std::vector<fuzz::Shader> shadersToMutate(const FuzzOptions& options, Campaign& campaign) {
+  fuzz::Checker& checker = campaign.session().checker();
+  if (fuzz::isSlang(checker.compilerFor(fuzz::Format::Ir).inputFormat())) return {};
+  std::vector<fuzz::Shader> shaders =
+      fuzz::shadersUnder(options.corpus, checker.toolsFor(fuzz::Format::Ir),
+                         [&](const std::string& problem) { campaign.say("warning: " + problem); });
+  if (!shaders.empty()) {
+    campaign.say(fmt::format("mutating {} from {}", fuzz::counted(shaders.size(), "shader"),
+                             options.corpus));
+  }
+  return shaders;
+}
+
 void fuzzAtRandom(const FuzzOptions& options, fuzz::Bookmark& bookmark, Campaign& campaign) {
+  const std::vector<fuzz::Shader> shaders = shadersToMutate(options, campaign);
   const std::uint64_t first = bookmark.next();
   const auto check = [&](fuzz::Checker& checker, std::uint64_t own) -> std::optional<fuzz::Result> {
     if (options.count && options.shard.place(own) >= *options.count) return std::nullopt;
     if (timeIsUp(options, campaign.session())) return std::nullopt;
-    return fuzz::checkGenerated(
-        checker, fuzz::programSeed(campaign.seed(), options.shard.place(first + own)));
+    const std::uint64_t place = options.shard.place(first + own);
+    const std::uint64_t seed = fuzz::programSeed(campaign.seed(), place);
+    // Two of three are mutants, of each shader in turn.
+    if (shaders.empty() || place % 3 == 2) return fuzz::checkGenerated(checker, seed);
+    return fuzz::checkMutant(checker, shaders[(place - place / 3) % shaders.size()], seed);
   };
   const auto take = [&](const fuzz::Result& result, std::uint64_t own) {
     campaign.take(result);

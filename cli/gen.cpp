@@ -29,8 +29,9 @@ int genCommand(const GenOptions& options) {
     const std::string path =
         fillsFolder ? fmt::format("{}/{:06}{}", destination.path, seed, fuzz::extensionOf(format))
                     : destination.path;
-    const std::string text = ir::print(fuzz::generate(fuzz::bytesFromSeed(seed), settings));
-    const int outcome = transform(checker, text, passes, format, path);
+    const std::vector<std::uint8_t> bytes = fuzz::bytesFromSeed(seed);
+    const std::string text = ir::print(fuzz::generate(bytes, settings));
+    const int outcome = transform(checker, text, passes, format, path, std::span(bytes).last(256));
     if (outcome != 0) fmt::print(stderr, "  seed     {}\n", seed);
     code = fuzz::graverExitCode(code, outcome);
   }

@@ -6,6 +6,7 @@
 
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/report/terminal.h"
+#include "passproof/fuzz/spirv/mutate.h"
 
 namespace passproof::cli {
 
@@ -37,7 +38,8 @@ fuzz::Format formatOf(const Destination& destination) {
 }
 
 int transform(fuzz::Checker& checker, const std::string& text, fuzz::PassList passes,
-              fuzz::Format format, const std::string& path) {
+              fuzz::Format format, const std::string& path,
+              std::span<const std::uint8_t> spelling) {
   if (format == fuzz::Format::Spirv && path.empty() && isatty(STDOUT_FILENO) != 0) {
     throw fuzz::UsageError("a binary is not for a terminal; use -o PATH or --format spvasm");
   }
@@ -62,6 +64,9 @@ int transform(fuzz::Checker& checker, const std::string& text, fuzz::PassList pa
       return fuzz::Policy().exitCode(result);
     }
     program = fuzz::outputOf(compilation, program);
+  }
+  if (program.format == fuzz::Format::Spirv && !spelling.empty()) {
+    program = fuzz::respelled(program, spelling);
   }
   if (format == fuzz::Format::SpirvAssembly) program = fuzz::asText(program);
   fuzz::writeFile(path.empty() ? "-" : path, program.bytes);

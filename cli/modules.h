@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 
 #include "passproof/cli/commands.h"
@@ -17,8 +19,10 @@ fuzz::Reading loadReading(const std::string& path);
 fuzz::Format formatOf(const Destination& destination);
 
 /// Runs built-in passes on IR text and writes the outcome in `format` to `path`, or to standard
-/// output if that is empty. If a pass fails, says so and returns its verdict's exit code.
+/// output if that is empty. If a pass fails, says so and returns its verdict's exit code. Any bytes
+/// in `spelling` choose among the ways to write SPIR-V.
 int transform(fuzz::Checker& checker, const std::string& text, fuzz::PassList passes,
-              fuzz::Format format, const std::string& path);
+              fuzz::Format format, const std::string& path,
+              std::span<const std::uint8_t> spelling = {});
 
 } // namespace passproof::cli

@@ -225,7 +225,8 @@ CLI::App* addFuzz(CLI::App& parent, FuzzOptions& options) {
             [&options](const std::string& text) { options.shard = parseShard(text); });
   addChoice(app, "--engine", {"random", "libfuzzer", "afl"}, "What chooses the programs (random)",
             [&options](std::size_t index) { options.engine = static_cast<fuzz::Engine>(index); });
-  addText(app, "--corpus", "DIR", "Keep progress here, and resume from it", options.corpus);
+  addText(app, "--corpus", "DIR", "Mutate the shaders in it, keep progress there, and resume",
+          options.corpus);
   addCampaign(app, options);
   return &app;
 }

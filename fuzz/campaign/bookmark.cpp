@@ -20,6 +20,8 @@ Bookmark::Bookmark(const std::string& corpus, Shard shard, std::optional<std::ui
   makeFolder(corpus);
   const std::string path = fmt::format("{}/bookmark-{}-of-{}", corpus, shard.index, shard.count);
   file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+  // A folder of shaders may be read-only. A campaign on it runs, but cannot be resumed.
+  if (!file_.isOpen() && (errno == EACCES || errno == EROFS) && !filesUnder(corpus).empty()) return;
   if (!file_.isOpen()) {
     throw ir::Error(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
   }

@@ -2,16 +2,37 @@
 
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
+#include "passproof/fuzz/spirv/mutate.h"
 #include "passproof/ir/text.h"
 
 namespace passproof::fuzz {
 
 Result checkGenerated(Checker& checker, std::uint64_t seed) {
   Compiler& compiler = checker.compilerFor(Format::Ir);
+  if (compiler.inputFormat() == Format::Spirv) {
+    const PassList passes = compiler.campaignPasses(checker.settings().compiler.passes, seed);
+    return checker.check("seed " + std::to_string(seed),
+                         programForPasses(passes, bytesFromSeed(seed)), passes);
+  }
   const ir::Module module =
       generate(bytesFromSeed(seed), {.forVulkan = compiler.inputFormat() != Format::Ir});
   return checker.check("seed " + std::to_string(seed), {Format::Ir, ir::print(module)},
                        compiler.campaignPasses(checker.settings().compiler.passes, seed));
+}
+
+Result checkMutant(Checker& checker, const Shader& shader, std::uint64_t seed) {
+  constexpr std::uint64_t kTries = 4;
+  const PassList passes =
+      checker.compilerFor(Format::Spirv).campaignPasses(checker.settings().compiler.passes, seed);
+  const std::string name = shader.path + " mutated by seed " + std::to_string(seed);
+  for (std::uint64_t tries = 0; tries < kTries; ++tries) {
+    const std::optional<Program> mutant = mutantOf(shader.binary, bytesFromSeed(seed + tries));
+    if (!mutant) continue;
+    // The compiler is never given one that its validator rejects.
+    Result result = checker.check(name, *mutant, passes);
+    if (result.verdict() != oracle::Verdict::Error) return result;
+  }
+  return checker.check(shader.path, shader.binary, passes);
 }
 
 } // namespace passproof::fuzz

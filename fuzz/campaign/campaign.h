@@ -5,6 +5,7 @@
 #include "passproof/fuzz/campaign/tally.h"
 #include "passproof/fuzz/check/checker.h"
 #include "passproof/fuzz/findings/findings.h"
+#include "passproof/fuzz/spirv/shaders.h"
 
 namespace passproof::fuzz {
 
@@ -38,5 +39,7 @@ struct Shard {
 
 /// Generates the program and the passes that a seed stands for, and checks them.
 Result checkGenerated(Checker& checker, std::uint64_t seed);
+/// The same for a valid mutant of a shader, or for the shader itself if none turns up.
+Result checkMutant(Checker& checker, const Shader& shader, std::uint64_t seed);
 
 } // namespace passproof::fuzz

@@ -9,6 +9,7 @@
 #include "passproof/fuzz/compilers/spirv_tools.h"
 #include "passproof/fuzz/process/child.h"
 #include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/spirv/passes.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/error.h"
 #include "passproof/ir/spirv/assembly.h"
@@ -33,20 +34,10 @@ constexpr std::array<std::string_view, 15> kOptionFlags = {"--preserve-",
                                                            "--time-report",
                                                            "--print-all"};
 constexpr std::array<std::string_view, 2> kPipelineFlags = {"-O", "--legalize-hlsl"};
-/// As they are printed.
-constexpr std::array<std::string_view, 13> kMeaningChangers = {"freeze-spec-const",
-                                                               "set-spec-const-default-value",
-                                                               "convert-to-half",
-                                                               "switch-descriptorset",
-                                                               "resolve-binding",
-                                                               "descriptor-scalar-replacement",
-                                                               "struct-packing",
-                                                               "replace-invalid-opcode",
-                                                               "convert-to-sampled-image",
-                                                               "split-combined-image-sampler",
-                                                               "eliminate-dead-input",
-                                                               "eliminate-dead-output",
-                                                               "inst-"};
+/// These may have their argument in the next word.
+constexpr std::array<std::string_view, 5> kFlagsWithArgument = {
+    "--set-spec-const-default-value", "--loop-fission", "--loop-fusion", "--loop-unroll-partial",
+    "--loop-peeling-threshold"};
 
 bool startsWithAny(std::string_view name, std::span<const std::string_view> starts) {
   return std::any_of(starts.begin(), starts.end(),
@@ -57,13 +48,31 @@ bool runsPasses(std::string_view flag) {
   return flag.starts_with('-') && !startsWithAny(flag, kOptionFlags);
 }
 
-/// Printed names are not always flags. So where each flag is one pass, steps go by their flags.
-void nameByFlags(Compilation& compilation, const std::vector<std::string>& flags) {
+std::vector<std::string> withArgumentsJoined(const std::vector<std::string>& words) {
+  std::vector<std::string> flags;
+  for (const std::string& word : words) {
+    if (!flags.empty() && std::ranges::count(kFlagsWithArgument, flags.back()) != 0) {
+      flags.back() += "=" + word;
+    } else {
+      flags.push_back(word);
+    }
+  }
+  return flags;
+}
+
+/// None if a flag stands for several.
+PassList passesOf(const std::vector<std::string>& flags) {
   PassList names;
   for (const std::string& flag : flags) {
-    if (startsWithAny(flag, kPipelineFlags)) return;
+    if (startsWithAny(flag, kPipelineFlags)) return {};
     if (runsPasses(flag)) names.push_back(flag.substr(flag.starts_with("--") ? 2 : 1));
   }
+  return names;
+}
+
+/// Printed names are not always flags. So where each flag is one pass, steps go by their flags.
+void nameByFlags(Compilation& compilation, const PassList& names) {
+  if (names.empty()) return;
   const std::size_t finished = compilation.snapshots.size();
   if (compilation.failure ? finished > names.size() : finished != names.size()) return;
   compilation.plannedSteps = names.size();
@@ -110,17 +119,8 @@ bool blamesFlags(std::string_view log) {
 
 } // namespace
 
-std::string flagForPass(const std::string& pass) {
-  if (pass.starts_with('-')) return pass;
-  return (pass.starts_with('O') ? "-" : "--") + pass;
-}
-
-bool changesMeaning(std::string_view pass) {
-  return startsWithAny(pass, kMeaningChangers);
-}
-
-SpirvOpt::SpirvOpt(const std::string& exe, std::vector<std::string> flags)
-    : info_{.name = std::string(kName), .path = exe, .flags = std::move(flags)} {
+SpirvOpt::SpirvOpt(const std::string& exe, const std::vector<std::string>& flags)
+    : info_{.name = std::string(kName), .path = exe, .flags = withArgumentsJoined(flags)} {
   if (exe.empty()) info_.path = findProgram(kName).value_or(std::string(kLinked));
   if (info_.path == kLinked) {
     program_ = requireCompanion("passproof-spirv-opt");
@@ -136,8 +136,32 @@ PassList SpirvOpt::defaultPasses() const {
   return {"O"};
 }
 
-PassList SpirvOpt::campaignPasses(const PassList& named, std::uint64_t /*seed*/) {
-  return named.empty() ? defaultPasses() : named;
+PassList SpirvOpt::campaignPasses(const PassList& named, std::uint64_t seed) {
+  return passesFrom(named, ByteSource({}, seed));
+}
+
+PassList SpirvOpt::passesFrom(const PassList& named, const ByteSource& choices) {
+  if (!named.empty() || defaultPasses().empty()) return named;
+  if (!missing_) missing_ = findMissingPasses();
+  return choosePasses(choices, *missing_);
+}
+
+/// Its help leaves some passes out. But it reads its flags before its input, and names the first
+/// that it does not know.
+PassList SpirvOpt::findMissingPasses() const {
+  PassList missing;
+  for (PassList left = fuzzablePasses();;) {
+    std::vector<std::string> command{program_};
+    for (const std::string& pass : left) command.push_back(flagForPass(pass));
+    command.insert(command.end(), {"/dev/null", "-o", "-"});
+    const std::string log = capture(command).log;
+    const auto unknown = std::ranges::find_if(left, [&](const std::string& pass) {
+      return contains(log, fmt::format("'--{}'", plainPassName(pass)));
+    });
+    if (unknown == left.end()) return missing;
+    missing.push_back(plainPassName(*unknown));
+    left.erase(unknown);
+  }
 }
 
 void SpirvOpt::failOnFlags(std::string_view log) const {
@@ -158,9 +182,15 @@ void SpirvOpt::failOnFlags(std::string_view log) const {
 
 Compilation SpirvOpt::compile(const Program& program, const PassList& passes,
                               const Limits& limits) {
+  return run(program, passes, limits, false);
+}
+
+Compilation SpirvOpt::run(const Program& program, const PassList& passes, const Limits& limits,
+                          bool alwaysPrints) const {
   std::vector<std::string> flags;
   for (const std::string& pass : passes) flags.push_back(flagForPass(pass));
   flags.insert(flags.end(), info_.flags.begin(), info_.flags.end());
+  const PassList names = passesOf(flags);
   const std::string wholeRun = passes.empty() ? std::string(kName) : join(passes, ",");
 
   const ScratchFolder scratch;
@@ -170,7 +200,10 @@ Compilation SpirvOpt::compile(const Program& program, const PassList& passes,
   // The program has been validated already, under rules that spirv-opt may have no flags for.
   std::vector<std::string> command = flags;
   command.insert(command.begin(), program_);
-  command.insert(command.end(), {"--skip-validation", "--print-all", input, "-o", output});
+  command.insert(command.end(), {"--skip-validation", input, "-o", output});
+  // One pass leaves only its output, and the reducer runs one hundreds of times.
+  const bool prints = alwaysPrints || names.size() != 1;
+  if (prints) command.insert(command.end() - 3, "--print-all");
 
   const auto version = ir::spirv::versionOf(ir::spirv::wordsFromBytes(program.bytes));
   PrintAllReader reader(fmt::format("; Version: {}.{}\n", version.major, version.minor));
@@ -195,6 +228,8 @@ Compilation SpirvOpt::compile(const Program& program, const PassList& passes,
           fmt::format("{} succeeded but wrote no module; is it a spirv-opt?", program_));
     }
   } else if (endedWithDiagnostic(child.ending(), log)) {
+    // Only a marker tells a pass's complaint from one about the flags.
+    if (!prints && blamesFlags(log)) return run(program, passes, limits, true);
     if (compilation.snapshots.empty() && reader.running().empty() && blamesFlags(log)) {
       failOnFlags(log);
     }
@@ -202,10 +237,8 @@ Compilation SpirvOpt::compile(const Program& program, const PassList& passes,
   } else {
     compilation.failure = failureFrom(running, child.ending(), limits, log);
   }
-  for (Snapshot& snapshot : compilation.snapshots) {
-    snapshot.changesMeaning = changesMeaning(snapshot.pass);
-  }
-  nameByFlags(compilation, flags);
+  nameByFlags(compilation, names);
+  markChangesOfMeaning(compilation);
   return compilation;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "passproof/fuzz/compilers/compiler.h"
+#include "passproof/fuzz/generator/byte_source.h"
 
 namespace passproof::fuzz {
 
@@ -11,7 +12,7 @@ public:
 
   /// `exe` is a path or `linked`. If it is empty: the one on PATH, then in $VULKAN_SDK/bin, then
   /// the linked one. `flags` follow the passes on its command line.
-  explicit SpirvOpt(const std::string& exe = {}, std::vector<std::string> flags = {});
+  explicit SpirvOpt(const std::string& exe = {}, const std::vector<std::string>& flags = {});
 
   [[nodiscard]] CompilerInfo info() const override { return info_; }
   [[nodiscard]] Format inputFormat() const override { return Format::Spirv; }
@@ -19,17 +20,18 @@ public:
   PassList campaignPasses(const PassList& named, std::uint64_t seed) override;
   Compilation compile(const Program& program, const PassList& passes,
                       const Limits& limits) override;
+  /// `named`, or passes that this release has, chosen as a campaign does.
+  PassList passesFrom(const PassList& named, const ByteSource& choices);
 
 private:
+  [[nodiscard]] Compilation run(const Program& program, const PassList& passes,
+                                const Limits& limits, bool alwaysPrints) const;
+  [[nodiscard]] PassList findMissingPasses() const;
   [[noreturn]] void failOnFlags(std::string_view log) const;
 
   CompilerInfo info_;
   std::string program_;
+  std::optional<PassList> missing_;
 };
-
-/// The flag of spirv-opt that a name of `-p` stands for.
-std::string flagForPass(const std::string& pass);
-/// Whether the pass that is printed under this name is meant to change behaviour or the interface.
-bool changesMeaning(std::string_view pass);
 
 } // namespace passproof::fuzz

@@ -6,7 +6,7 @@
 #include <spirv-tools/optimizer.hpp>
 
 #include "passproof/fuzz/compilers/print_all.h"
-#include "passproof/fuzz/compilers/spirv_opt.h"
+#include "passproof/fuzz/spirv/passes.h"
 #include "passproof/ir/spirv/assembly.h"
 
 namespace passproof::fuzz {
@@ -32,9 +32,7 @@ Compilation optimiseHere(const Program& program, const PassList& passes) {
   std::string text = std::move(printed).str();
   reader.take(text);
   Compilation compilation{.snapshots = std::move(reader.snapshots())};
-  for (Snapshot& snapshot : compilation.snapshots) {
-    snapshot.changesMeaning = changesMeaning(snapshot.pass);
-  }
+  markChangesOfMeaning(compilation);
   if (!finished) {
     compilation.failure = {
         .pass = reader.running(),

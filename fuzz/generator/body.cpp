@@ -133,6 +133,8 @@ void Body::statement() {
   const bool dynamic = features.existentials && pickWitness(nullptr).has_value();
   const bool forSlang = program_.settings.forSlang;
   if (forSlang && source_.percent(60) && slangStatement(nests)) return;
+  const Focus focus = program_.settings.focus;
+  const bool forSpirv = program_.settings.forVulkan && !forSlang;
   struct Choice {
     unsigned weight;
     bool enabled;
@@ -164,6 +166,12 @@ void Body::statement() {
       Choice{exits_.empty() ? 2U : 14U, features.earlyExits, &Body::exitStatement},
       Choice{3, features.floats && program_.settings.forVulkan && !forSlang,
              &Body::looseFloatStatement},
+      Choice{focus == Focus::Memory ? 12U : 2U, forSpirv && features.globals,
+             &Body::statefulHelperStatement},
+      Choice{70, focus == Focus::Memory, &Body::aggregateStatement},
+      Choice{60, focus == Focus::Loops && repeats_ == 1, &Body::arrayLoopsStatement},
+      Choice{70, focus == Focus::Loops && nests && level_ == 0, &Body::loopStatement},
+      Choice{20, focus == Focus::Control && nests, &Body::ifStatement},
   };
   unsigned total = 0;
   for (const Choice& choice : choices) total += choice.enabled ? choice.weight : 0;

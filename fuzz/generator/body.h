@@ -20,6 +20,8 @@ public:
 
   // What a function's maker calls, in this order (body.cpp).
   void loadInputs(std::uint32_t count);
+  /// Stores to most outputs, for expressions to be grafted on to.
+  void copyToOutputs();
   /// Puts the fields of the first parameter in the pool: all, or those that cannot be made anew.
   void unpackSelf(bool all);
   void callMethod();
@@ -66,7 +68,25 @@ private:
     Inst* reader = nullptr;
     Inst* updater = nullptr;
   };
-  struct Counter;
+  /// A loop runs while `test(counter, limit)`, and steps its counter by `step(counter, stride)`.
+  struct Counter {
+    Inst* first;
+    Inst* limit;
+    Op test = Op::ULt;
+    Op step = Op::Add;
+    Inst* stride;
+    std::uint32_t mostTrips;
+    /// It counts 0, 1, 2 and so on, so it can index an array as long as its limit.
+    bool isIndex = false;
+  };
+  struct ArrayLoop {
+    std::vector<Inst*> arrays;
+    /// Those of the loops around this place.
+    std::vector<Inst*> counters;
+    Inst* invariant;
+    Inst* invariantTest;
+    unsigned branchPercent;
+  };
   using Statement = void (Body::*)();
 
   // The pool, scopes and slots (body.cpp).
@@ -143,6 +163,23 @@ private:
   void bufferStatement();
   void slotStatement();
   void writeOutput(Inst* word);
+
+  // Nested values, moved whole and in parts (aggregates.cpp).
+  std::vector<Inst*> pathToPart(Inst* type, unsigned onwardPercent);
+  Inst* distinctValue(Inst* type);
+  void absorbParts(Inst* value);
+  Inst* insertParts(Inst* whole);
+  void moveParts(Inst* from, Inst* to);
+  void aggregateStatement();
+  void statefulHelperStatement();
+
+  // Counted loops over arrays (array_loops.cpp).
+  Counter anyCounter(bool indexes);
+  Inst* arrayElement(const ArrayLoop& loop);
+  void updateElement(const ArrayLoop& loop);
+  void updateElementIf(const ArrayLoop& loop);
+  void arrayLoop(ArrayLoop loop, const Counter& counter);
+  void arrayLoopsStatement();
 
   // Calls, tables and existentials (calls.cpp).
   std::optional<Witness> pickWitness(Inst* interface, Inst* type = nullptr);

@@ -45,6 +45,8 @@ Body::Cell Body::newCell() {
     cell.pointer = builder_.var(type, first);
     cell.hasHelpers = source_.percent(60);
   }
+  // SPIR-V cannot pass a part until that has been lowered.
+  if (isPart && !cell.isNamed && program_.settings.focus != Focus::None) cell.hasHelpers = false;
   if (isPart) cell.pointer = builder_.address(cell.pointer, {u32(source_.below(2))});
   return cell;
 }

@@ -8,18 +8,6 @@
 
 namespace passproof::fuzz::generator {
 
-/// A loop runs while `test(counter, limit)`, and steps its counter by `step(counter, stride)`.
-struct Body::Counter {
-  Inst* first;
-  Inst* limit;
-  Op test = Op::ULt;
-  Op step = Op::Add;
-  Inst* stride;
-  std::uint32_t mostTrips;
-  /// It counts 0, 1, 2 and so on, so it can index an array as long as its limit.
-  bool isIndex = false;
-};
-
 /// A block with parameters for that many slots, unless slots live in memory.
 Inst* Body::newBlock(std::size_t slots) {
   Inst* block = ir::makeBlock(ir::atEnd(func_));
@@ -192,7 +180,9 @@ void Body::switchStatement() {
       if (slotsInMemory_ && mayFall && arm + 1 < caseArms && source_.percent(30))
         return jump(arms[arm + 1], 0);
       const bool leaves = program_.features.earlyExits && arm != 0 && source_.percent(30);
-      const Exit exit = leaves ? source_.pick(exits_) : exits_.back();
+      Exit exit = leaves ? source_.pick(exits_) : exits_.back();
+      // Without lowering, the only other way out of a switch is one of the loop around it.
+      if (program_.settings.focus != Focus::None && exit.level + 2 < level_) exit = exits_.back();
       jump(exit.block, exit.slots);
     });
   }
@@ -202,6 +192,7 @@ void Body::switchStatement() {
 }
 
 Body::Counter Body::chooseCounter() {
+  if (program_.settings.focus == Focus::Loops && source_.percent(60)) return anyCounter(false);
   Counter counter{.first = u32(0), .stride = u32(1), .mostTrips = 5, .isIndex = true};
   const std::uint32_t kind = source_.below(10);
   if (kind < 3 && !environment_.lengths.empty()) {
@@ -254,7 +245,7 @@ void Body::loopStatement() {
   const std::size_t count = slots_.size();
   const bool mergesSlots = hasExits || testsLast;
   Inst* header = newBlock(count);
-  Inst* current = ir::addParam(header, ir::u32Type(program_.module));
+  Inst* current = ir::addParam(header, counter.first->type());
   const Exit next{newBlock(count), count, level_};
   const Exit done{newBlock(mergesSlots ? count : 0), mergesSlots ? count : 0, level_};
   std::vector<Inst*> arguments = slotArguments(count);

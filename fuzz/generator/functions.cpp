@@ -232,6 +232,7 @@ void addMain(Program& program, ByteSource& source, std::uint32_t statements) {
   main->decorate(Op::EntryPoint);
   Body body(program, program.environment, source, main);
   body.loadInputs(source.between(3, 5));
+  if (program.settings.focus == Focus::Folding) body.copyToOutputs();
   body.statements(statements / 4);
   // Latest first, since those call the earlier ones. The first generic runs whatever happens.
   const std::vector<Callable>& callables = program.environment.callables;

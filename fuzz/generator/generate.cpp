@@ -46,6 +46,19 @@ Features chooseFeatures(ByteSource source, const GeneratorSettings& settings) {
   return features;
 }
 
+Features focused(Features features, Focus focus) {
+  if (focus == Focus::None) return features;
+  features.generics = features.associatedTypes = features.genericTypes = false;
+  features.existentials = features.tableValues = features.functionValues = false;
+  features.unsizedArrays = features.multiLevelExits = false;
+  features.algebra = features.algebra && focus == Focus::Folding;
+  features.manyNests = features.loops && features.earlyExits && focus == Focus::Control;
+  features.loops = focus == Focus::Loops || (features.loops && focus != Focus::Folding);
+  // Most loop passes leave a loop with a second exit alone.
+  if (focus == Focus::Loops) features.earlyExits = features.earlyExits && features.switches;
+  return features;
+}
+
 void addGlobals(Program& program, ByteSource source) {
   ir::Module& module = program.module;
   Inst* word = ir::u32Type(module);
@@ -96,7 +109,20 @@ private:
   std::uint32_t count_ = 0;
 };
 
+void addFocusedDefinitions(Program& program, ByteSource& source) {
+  const Focus focus = program.settings.focus;
+  ByteSource mainBytes = source.split(kDefinitionBytes);
+  for (int count = 0; count < 2 && source.percent(focus == Focus::Control ? 40 : 10); ++count) {
+    ByteSource bytes = source.split(kDefinitionBytes);
+    addFunction(program, bytes, bytes.between(1, 5));
+  }
+  const std::uint32_t most = focus == Focus::Control ? 9 : 4;
+  addMain(program, mainBytes,
+          focus == Focus::Folding ? mainBytes.below(3) : mainBytes.between(2, most));
+}
+
 void addDefinitions(Program& program, ByteSource& source) {
+  if (program.settings.focus != Focus::None) return addFocusedDefinitions(program, source);
   const Features& features = program.features;
   const std::uint32_t size = program.settings.size;
   Tally tally(program.module);
@@ -155,6 +181,7 @@ ir::Module generate(std::span<const std::uint8_t> bytes, const GeneratorSettings
   implied.forVulkan = settings.forVulkan || settings.forSlang;
   generator::Program program{module, implied, generator::chooseFeatures(source.split(32), implied)};
   if (settings.forSlang) generator::chooseSlangFeatures(program, source.split(48));
+  program.features = generator::focused(program.features, settings.focus);
   generator::addGlobals(program, source.split(64));
   if (settings.forSlang) generator::addLookalikes(program, source.split(48));
   generator::addDefinitions(program, source);

@@ -21,6 +21,13 @@ void Body::loadInputs(std::uint32_t count) {
   }
 }
 
+void Body::copyToOutputs() {
+  while (nextOutput_ < kFirstSharedOutput - 1) {
+    Inst* copied = word();
+    builder_.store(builder_.address(program_.output, {u32(nextOutput_++)}), copied);
+  }
+}
+
 Inst* Body::newVariable(Inst* type) {
   Inst* initial = value(type);
   const bool declaredWithIt = source_.percent(30);
@@ -54,6 +61,8 @@ Inst* Body::pointerArgument(Inst* type, std::vector<Inst*>& passed, bool alone) 
     return passed.emplace_back(source_.pick(whole));
   }
   Inst* pointee = ir::pointeeOf(type);
+  // SPIR-V cannot pass a part until that has been lowered.
+  alone = alone && program_.settings.focus == Focus::None;
   if (!alone || source_.percent(50)) return passed.emplace_back(newVariable(pointee));
 
   for (Inst* pointer : pointers_) {

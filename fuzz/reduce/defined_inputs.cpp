@@ -47,8 +47,8 @@ void DefinedInputs::addSamples(const ir::Inst& entry, const oracle::Judgement& f
     while (!run.finished() && source.lengthen(input, run)) trial.runBefore(input, fuel);
     if (!run.finished()) return;
     // Folding a branch can make a loop run longer, but a candidate that never ends must be cheap.
-    samples_.push_back(
-        {entry.name(), std::move(input), (4 * run.steps) + 4096, definesAllOutputs(run)});
+    samples_.push_back({entry.name(), std::move(input), (4 * run.steps) + 4096,
+                        definesAllOutputs(run), run.metNegativeRemainder});
   };
   if (fault.counterexample && fault.entry == entry.name()) {
     sample(fault.counterexample->input, kCounterexampleFuel);
@@ -80,6 +80,7 @@ bool DefinedInputs::holdFor(const ir::Module& module) const try {
       if (!interpreter) interpreter.emplace(*entry);
       interpreter->run(sample.input, {.maxSteps = sample.fuel}, run);
       if (!run.finished() || (sample.definesAllOutputs && !definesAllOutputs(run))) return false;
+      if (run.metNegativeRemainder && !sample.metNegativeRemainder) return false;
     }
   }
   return true;

@@ -28,6 +28,8 @@ private:
     oracle::Input input;
     std::uint64_t fuel = 0;
     bool definesAllOutputs = false;
+    /// Vulkan leaves that open, so a fault must not come to depend on it.
+    bool metNegativeRemainder = false;
   };
   void addSamples(const ir::Inst& entry, const oracle::Judgement& fault);
 

@@ -5,6 +5,7 @@
 #include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/fuzz/report/diff.h"
 #include "passproof/fuzz/report/terminal.h"
+#include "passproof/fuzz/spirv/passes.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/spirv/assembly.h"
 

@@ -14,7 +14,7 @@ namespace {
 using spv::Op;
 constexpr std::size_t kBoundWord = 3;
 
-void append(Words& words, const Instruction& instruction) {
+void appendWords(Words& words, const Instruction& instruction) {
   const std::size_t start = words.size();
   words.push_back(static_cast<std::uint32_t>(instruction.op));
   if (instruction.type != 0) words.push_back(instruction.type);
@@ -53,7 +53,7 @@ void findIdSlots(Words header, std::deque<Instruction>& all) {
     Parsing parsing;
     for (Instruction& instruction : all) {
       if (instruction.opaque) continue;
-      append(words, instruction);
+      appendWords(words, instruction);
       parsing.instructions.push_back(&instruction);
     }
     spvBinaryParse(context.get(), &parsing, words.data(), words.size(), nullptr, noteIdSlots,
@@ -137,6 +137,30 @@ std::size_t Module::enclosing(std::size_t index, Op op) const {
   return index;
 }
 
+Id Module::newId() {
+  return header_[kBoundWord]++;
+}
+
+std::size_t Module::keep(Instruction instruction) {
+  if (instruction.result != 0) definitions_[instruction.result] = all.size();
+  all.push_back(std::move(instruction));
+  return all.size() - 1;
+}
+
+Id Module::append(Instruction declaration) {
+  if (declaration.result == 0) declaration.result = newId();
+  appended_.push_back(keep(std::move(declaration)));
+  return all.back().result;
+}
+
+void Module::insert(std::size_t place, Instruction instruction) {
+  inserted_[place].push_back(keep(std::move(instruction)));
+}
+
+void Module::insertFirst(std::size_t place, Instruction instruction) {
+  inserted_[place].push_front(keep(std::move(instruction)));
+}
+
 Id Module::declare(Instruction declaration) {
   for (const Instruction& other : all) {
     if (other.is(declaration.op) && other.type == declaration.type &&
@@ -144,9 +168,8 @@ Id Module::declare(Instruction declaration) {
       return other.result;
     }
   }
-  declaration.result = header_[kBoundWord]++;
-  definitions_[declaration.result] = all.size();
-  return all.emplace_back(std::move(declaration)).result;
+  declaration.result = 0;
+  return append(std::move(declaration));
 }
 
 bool Module::isScalar(Id type) const {
@@ -279,13 +302,17 @@ void Module::renumber() {
 
 Words Module::words() const {
   Words words = header_;
+  const auto appendOne = [&](std::size_t index) {
+    if (!all[index].erased) appendWords(words, all[index]);
+  };
   const auto appendRange = [&](std::size_t first, std::size_t end) {
     for (std::size_t index = first; index < end; ++index) {
-      if (!all[index].erased) append(words, all[index]);
+      if (inserted_.contains(index)) std::ranges::for_each(inserted_.at(index), appendOne);
+      appendOne(index);
     }
   };
   appendRange(0, firstFunction_);
-  appendRange(firstAdded_, all.size());
+  std::ranges::for_each(appended_, appendOne);
   appendRange(firstFunction_, firstAdded_);
   return words;
 }

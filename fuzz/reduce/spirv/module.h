@@ -46,7 +46,7 @@ public:
   /// Throws `ir::Error`.
   explicit Module(std::span<const std::uint32_t> words);
 
-  /// Erased ones too, and at the end the declarations that were added.
+  /// Erased ones too, and at the end those that were added.
   std::deque<Instruction> all;
 
   [[nodiscard]] bool isInFunction(std::size_t index) const {
@@ -60,6 +60,16 @@ public:
   /// The nearest index up to this one that holds `op`.
   [[nodiscard]] std::size_t enclosing(std::size_t index, spv::Op op) const;
 
+  /// As the header has it.
+  [[nodiscard]] std::uint32_t version() const { return header_.at(1); }
+
+  Id newId();
+  /// Adds a last declaration, with a new id unless it has one.
+  Id append(Instruction declaration);
+  /// Adds an instruction before the one with this index: after those that were added there
+  /// already, or before them.
+  void insert(std::size_t place, Instruction instruction);
+  void insertFirst(std::size_t place, Instruction instruction);
   /// Finds or adds a type or constant.
   Id declare(Instruction declaration);
   [[nodiscard]] bool hasConstants(Id type) const;
@@ -79,6 +89,7 @@ public:
 
 private:
   [[nodiscard]] Words needsOf(const Instruction& instruction) const;
+  std::size_t keep(Instruction instruction);
   void applyReplacements();
   void sweep();
   void dropStaleMentions();
@@ -87,6 +98,9 @@ private:
   std::size_t firstFunction_ = 0;
   std::size_t firstAdded_ = 0;
   std::unordered_map<Id, std::size_t> definitions_;
+  /// For an index, those of the instructions that go before it.
+  std::unordered_map<std::size_t, std::deque<std::size_t>> inserted_;
+  std::vector<std::size_t> appended_;
   std::unordered_set<Id> used_;
   std::unordered_map<Id, Id> replacements_;
   Instruction none_;

@@ -1,0 +1,26 @@
+#include "passproof/fuzz/spirv/shaders.h"
+
+#include "passproof/fuzz/process/files.h"
+#include "passproof/ir/error.h"
+#include "passproof/ir/spirv/assembly.h"
+
+namespace passproof::fuzz {
+
+std::vector<Shader> shadersUnder(const std::string& folder, const SpirvTools& tools,
+                                 const std::function<void(const std::string&)>& complain) {
+  std::vector<Shader> shaders;
+  if (folder.empty()) return shaders;
+  for (const std::string& path : filesUnder(folder)) {
+    if (!path.ends_with(".spv") && !path.ends_with(".spvasm")) continue;
+    try {
+      const Program program = loadProgram(path);
+      if (!isSpirv(program.format)) throw ir::Error("this is not SPIR-V");
+      shaders.push_back({path, {Format::Spirv, ir::spirv::bytesFromWords(tools.words(program))}});
+    } catch (const ir::Error& error) {
+      complain(error.describe(path));
+    }
+  }
+  return shaders;
+}
+
+} // namespace passproof::fuzz
