@@ -8,12 +8,17 @@ set(package lib/cmake/passproof)
 get_property(exports GLOBAL PROPERTY PASSPROOF_EXPORTS)
 add_custom_target(installable)
 add_dependencies(installable ${exports})
-# Libraries outside the system's folders stay where this build found them.
-set_target_properties(passproof passproof-spirv-opt ${PASSPROOF_RUNNERS} PROPERTIES
-  INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${exports} EXPORT passproof
   RUNTIME DESTINATION bin ARCHIVE DESTINATION ${libraries} OBJECTS DESTINATION ${libraries})
-install(TARGETS passproof-spirv-opt ${PASSPROOF_RUNNERS} RUNTIME DESTINATION bin)
+
+# The programs that passproof runs are those that it is built with.
+get_property(helpers TARGET passproof PROPERTY MANUALLY_ADDED_DEPENDENCIES)
+list(APPEND helpers ${PASSPROOF_RUNNERS})
+list(REMOVE_DUPLICATES helpers)
+list(REMOVE_ITEM helpers passproof-targets)
+install(TARGETS ${helpers} RUNTIME DESTINATION bin)
+# Libraries outside the system's folders stay where this build found them.
+set_target_properties(passproof ${helpers} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 foreach(header IN LISTS PASSPROOF_PUBLIC_HEADERS)
   passproof_public_folder(${header} folder)
