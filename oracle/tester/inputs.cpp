@@ -38,21 +38,25 @@ template <typename Value> void sortAndDeduplicate(std::vector<Value>& values) {
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
-/// Marks the words where floats start, in a buffer or (with `isBuffer` false) in a list of words.
-void markFloats(const Type& type, std::uint32_t firstWord, bool isBuffer,
-                std::vector<std::uint8_t>& widths) {
-  std::uint32_t word = firstWord;
-  for (const Leaf& leaf : bufferLeaves(type)) {
-    if (isBuffer) word = firstWord + leaf.offset / 4;
-    if (leaf.type->is(Op::UnsizedType)) markFloats(*leaf.type->element, word, isBuffer, widths);
-    if (leaf.type->is(Op::FloatType) && word < widths.size()) {
-      widths[word] = static_cast<std::uint8_t>(leaf.type->width);
-    }
-    word += leaf.type->width == 64 ? 2 : 1;
-  }
-}
+/// What the sizes in a tame input are, in turn; 0 for anything small. A program that divides by
+/// them, or works through whole tiles, does nothing of note on other inputs.
+constexpr std::array<std::uint32_t, 8> kUsualSettings = {0, 1, 2, 0, 4, 32, 3, 256};
 
 } // namespace
+
+/// In a buffer, or (with `isBuffer` false) in a list of words. `first` counts half words.
+void InputSource::markHalves(const Type& type, std::uint32_t first, bool isBuffer,
+                             std::vector<Half>& halves) {
+  std::uint32_t at = first;
+  for (const Leaf& leaf : bufferLeaves(type)) {
+    if (isBuffer) at = first + leaf.offset / 2;
+    if (leaf.type->is(Op::UnsizedType)) markHalves(*leaf.type->element, at, isBuffer, halves);
+    if (leaf.type->width >= 16 && at < halves.size()) {
+      halves[at] = {static_cast<std::uint8_t>(leaf.type->width), leaf.type->is(Op::FloatType)};
+    }
+    at += leaf.type->width == 64 ? 4 : 2;
+  }
+}
 
 InputSource::InputSource(Trial& trial) : trial_(trial) {
   for (Interpreter* side : {&trial.before(), &trial.after()}) {
@@ -81,9 +85,17 @@ void InputSource::addShape(const Port& port) {
                  .elementWords = port.elementWords,
                  .elements = port.elementWords != 0 ? kFirstElements : 0,
                  .isResult = port.writable && !shapes_.empty()};
+  const bool isBuffer = port.kind == Port::Kind::Buffer;
+  shape.holdsSettings =
+      isBuffer && ir::spaceOf(port.values.front()->storedType()) != ir::Space::Storage;
   if (usesFloats_) {
-    shape.floatWidths.resize(port.words + port.elementWords);
-    markFloats(*port.type, 0, port.kind == Port::Kind::Buffer, shape.floatWidths);
+    shape.halves.resize(2 * std::size_t{port.words + port.elementWords});
+    markHalves(*port.type, 0, isBuffer, shape.halves);
+    // An array of half floats has two in each word.
+    if (port.elementWords == 1 && shape.halves.back().width == 0) {
+      const Half low = shape.halves[shape.halves.size() - 2];
+      if (isBuffer && low.width == 16) shape.halves.back() = low;
+    }
   }
   shapes_.push_back(std::move(shape));
 }
@@ -121,8 +133,12 @@ std::uint32_t InputSource::below(std::size_t bound) {
 void InputSource::next(Input& input, bool isTame) {
   constexpr std::array kCycle = {Style::Mixed,  Style::Small, Style::Boundary, Style::Constants,
                                  Style::Random, Style::Mixed, Style::Floats,   Style::Floats};
+  // Few other inputs get far into a program that takes its sizes from outside.
+  const bool hasSettings = std::ranges::any_of(shapes_, &Shape::holdsSettings);
+  isTame = isTame || (hasSettings && below(4) == 0);
   style_ = isTame ? Style::Tame : kCycle[made_++ % (usesFloats_ ? 8 : 6)];
   theme_.reset();
+  usualSetting_ = style_ == Style::Tame ? kUsualSettings[tameMade_++ % kUsualSettings.size()] : 0;
   if (style_ == Style::Boundary) theme_ = kBoundaries[boundariesUsed_++ % kBoundaries.size()];
   if (style_ == Style::Constants && !compared_.empty()) {
     theme_ = compared_[compared_.size() - 1 - constantsUsed_++ % compared_.size()];
@@ -157,7 +173,7 @@ void InputSource::next(Input& input, bool isTame) {
 /// Built-in integers are mostly small indices.
 void InputSource::tameBuiltin(const Shape& shape, std::vector<std::uint32_t>& words, bool isTame) {
   for (std::size_t index = 0; index < words.size(); ++index) {
-    if (index < shape.floatWidths.size() && shape.floatWidths[index] != 0) continue;
+    if (2 * index < shape.halves.size() && shape.halves[2 * index].isFloat) continue;
     words[index] = below(2) != 0 ? below(isTame ? 2 : 70) : 0;
   }
 }
@@ -180,18 +196,27 @@ void InputSource::fill(const Shape& shape, std::vector<std::uint32_t>& words, st
     if (at >= shape.words && shape.elementWords != 0) {
       at = shape.words + (at - shape.words) % shape.elementWords;
     }
-    unsigned width = at < shape.floatWidths.size() ? shape.floatWidths[at] : 0;
-    if (width != 0 && style_ == Style::Boundary && below(4) == 0) width = 0;
-    // Most programs take their floats from plain words.
-    if (width == 0 && style_ == Style::Floats && below(4) != 0) width = 32;
-
-    std::uint64_t bits = width != 0 ? pickFloat(width) : pickInteger(words);
-    if (width == 16) bits |= pickFloat(16) << 16U;
+    const bool isMarked = 2 * at < shape.halves.size();
+    const Half low = isMarked ? shape.halves[2 * at] : Half{};
+    const Half high = isMarked ? shape.halves[2 * at + 1] : Half{};
+    std::uint64_t bits = pickScalar(shape, low, words);
+    if (high.width == 16)
+      bits = (bits & 0xFFFFU) | (pickScalar(shape, high, words) & 0xFFFFU) << 16U;
+    const bool isWide = low.width == 64 && (low.isFloat || style_ == Style::Tame);
     words.push_back(static_cast<std::uint32_t>(bits));
-    if ((width == 64 || bits > UINT32_MAX) && words.size() < length) {
+    if ((isWide || bits > UINT32_MAX) && words.size() < length) {
       words.push_back(static_cast<std::uint32_t>(bits >> 32U));
     }
   }
+}
+
+std::uint64_t InputSource::pickScalar(const Shape& shape, Half half,
+                                      const std::vector<std::uint32_t>& earlier) {
+  if (half.isFloat && (style_ != Style::Boundary || below(4) != 0)) return pickFloat(half.width);
+  // Most programs take their floats from plain words.
+  if (style_ == Style::Floats && below(4) != 0) return pickFloat(32);
+  if (!shape.holdsSettings || usualSetting_ == 0) return pickInteger(earlier);
+  return below(4) != 0 ? usualSetting_ : 1 + below(std::min(usualSetting_, 4U));
 }
 
 std::uint64_t InputSource::pickInteger(const std::vector<std::uint32_t>& earlier) {

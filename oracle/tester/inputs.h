@@ -27,6 +27,12 @@ public:
 private:
   enum class Style : std::uint8_t { Tame, Mixed, Small, Boundary, Constants, Random, Floats };
 
+  struct Half {
+    /// 0 if none does.
+    std::uint8_t width = 0;
+    bool isFloat = false;
+  };
+
   /// A port of either program.
   struct Shape {
     std::string key;
@@ -37,15 +43,21 @@ private:
     std::uint32_t elements = 0;
     /// A writable buffer other than the first, which is probably only for results.
     bool isResult = false;
-    /// For each word up to the end of the first element: the width of the float that starts there.
-    std::vector<std::uint8_t> floatWidths;
+    /// Whether it is a push-constant or uniform block, which tends to hold sizes and strides.
+    bool holdsSettings = false;
+    /// For each half word up to the end of the first element, the scalar that starts there.
+    std::vector<Half> halves;
   };
 
+  static void markHalves(const Type& type, std::uint32_t first, bool isBuffer,
+                         std::vector<Half>& halves);
   void addShape(const Port& port);
   void addConstants(const ir::Module& module);
   void tameBuiltin(const Shape& shape, std::vector<std::uint32_t>& words, bool isTame);
   void fillSpec(const Shape& shape, Input& input);
   void fill(const Shape& shape, std::vector<std::uint32_t>& words, std::size_t length);
+  std::uint64_t pickScalar(const Shape& shape, Half half,
+                           const std::vector<std::uint32_t>& earlier);
   std::uint64_t pickInteger(const std::vector<std::uint32_t>& earlier);
   std::uint64_t pickBoundary();
   std::uint64_t pickFloat(unsigned width);
@@ -68,6 +80,9 @@ private:
   Style style_ = Style::Tame;
   /// A value that half of this input's words have.
   std::optional<std::uint64_t> theme_;
+  /// Unless 0, a tame input has no setting that is 0, and most are this.
+  std::uint32_t usualSetting_ = 0;
+  std::uint32_t tameMade_ = 0;
   std::uint32_t boundariesUsed_ = 0;
   std::uint32_t constantsUsed_ = 0;
 };

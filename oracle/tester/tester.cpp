@@ -11,7 +11,11 @@ namespace {
 constexpr std::uint64_t kUsualFuel = 1U << 16U;
 constexpr std::uint64_t kLeastFuel = 1U << 12U;
 constexpr std::uint64_t kMostFuel = 1U << 24U;
-constexpr std::uint64_t kStepsForEachInput = 1U << 19U;
+/// For each input asked for: until `before` has ended once, and from then on.
+constexpr std::uint64_t kStepsToFindARun = 1U << 19U;
+constexpr std::uint64_t kStepsForEachInput = 1U << 16U;
+/// Another input often ends where more fuel would not help.
+constexpr unsigned kDryRunsBeforeMoreFuel = 12;
 /// Once there is a fault, only a more telling one is looked for, and not for long.
 constexpr std::uint64_t kStepsAfterAFault = 1U << 22U;
 constexpr unsigned kBestRank = 3;
@@ -20,7 +24,10 @@ constexpr unsigned kBestRank = 3;
 class FuelGauge {
 public:
   [[nodiscard]] std::uint64_t fuel() const {
-    if (firstRun_ == 0) return std::min(kUsualFuel << std::min(4 * dryRuns_, 16U), kMostFuel);
+    if (firstRun_ == 0) {
+      const unsigned raises = dryRuns_ - std::min(dryRuns_, kDryRunsBeforeMoreFuel);
+      return std::min(kUsualFuel << std::min(4 * raises, 16U), kMostFuel);
+    }
     return (dryRuns_ < 4 ? kUsualFuel : kLeastFuel) + 8 * firstRun_;
   }
   void record(const Observation& before) {
@@ -44,10 +51,11 @@ void Tester::test(std::uint32_t count) {
   if (source.isEmpty()) count = std::min(count, 1U);
   FuelGauge gauge;
   Input input;
-  std::uint64_t deadline = trial_.stepsTaken() + std::max(count, 64U) * kStepsForEachInput;
+  std::uint64_t deadline = trial_.stepsTaken() + std::max(count, 64U) * kStepsToFindARun;
   bool isTame = true;
   std::uint32_t done = 0;
-  for (std::uint64_t tries = 0; done < count && tries < 4 * std::uint64_t{count}; ++tries) {
+  for (std::uint64_t tries = 0; done < count && tries < 4 * std::uint64_t{std::max(count, 8U)};
+       ++tries) {
     try {
       source.next(input, isTame);
       const Outcome outcome = attempt(source, input, gauge.fuel(), tries % 8 == 3);
@@ -61,6 +69,10 @@ void Tester::test(std::uint32_t count) {
       if (worst_) return;
       // A spec constant can ask for a type that is too large.
       if (!hasSpecValues(input)) throw;
+    }
+    if (evidence_.agreed != 0 || evidence_.undecided != 0) {
+      deadline =
+          std::min(deadline, trial_.stepsTaken() + std::max(count, 16U) * kStepsForEachInput);
     }
     if (worst_) deadline = std::min(deadline, trial_.stepsTaken() + kStepsAfterAFault);
     if (trial_.stepsTaken() > deadline || (worst_ && worst_->rank == kBestRank)) return;

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <spirv-tools/optimizer.hpp>
 
+#include "passproof/passes/registry.h"
 #include "support.h"
 
 namespace passproof::test {
@@ -68,6 +69,35 @@ TEST(Corpus, EveryStepOfTheOptimiserImports) {
       EXPECT_TRUE(refines(original, module, 16));
       const oracle::Validation validation = oracle::validate(ir::spirv::emit(module));
       EXPECT_TRUE(validation.valid()) << validation.message;
+    }
+  }
+}
+
+TEST(Corpus, OptimisedStagesAgreeWithTheirSources) {
+  for (const auto& path : filesUnder("corpus/stages", ".spvasm")) {
+    SCOPED_TRACE(path);
+    const Words words = ir::spirv::assemble(contentsOf(path));
+    const ir::Module original = ir::spirv::import(words);
+    EXPECT_EQ(ir::print(verified(ir::print(original))), ir::print(original));
+    for (const std::string& snapshot : snapshotsOf(words)) {
+      EXPECT_TRUE(refines(original, ir::spirv::import(ir::spirv::assemble(snapshot)), 16));
+    }
+  }
+}
+
+TEST(Corpus, BuiltInPassesKeepWhatStagesDo) {
+  for (const auto& path : filesUnder("corpus/stages", ".spvasm")) {
+    const Words words = ir::spirv::assemble(contentsOf(path));
+    const ir::Module original = ir::spirv::import(words);
+    ir::Module module = ir::spirv::import(words);
+    for (const char* pipeline : {"optimize", "lower", "optimize"}) {
+      for (const std::string& name : passes::expandPipelines({pipeline})) {
+        const passes::Pass& pass = *passes::findPass(name);
+        SCOPED_TRACE(path.string() + " " + std::string(pass.name));
+        if (passes::runPass(pass, module) == passes::Changed::No) continue;
+        ir::verify(module);
+        ASSERT_TRUE(refines(original, module, 16));
+      }
     }
   }
 }

@@ -246,7 +246,9 @@ TEST(Import, IgnoresWhatNoEntryPointReaches) {
 TEST(Import, DamagedModulesAreRefusedOrVerified) {
   unsigned imported = 0;
   unsigned refused = 0;
-  for (const auto& path : filesUnder("corpus/shaders", ".spvasm")) {
+  std::vector<std::filesystem::path> paths = filesUnder("corpus/shaders", ".spvasm");
+  for (const auto& path : filesUnder("corpus/stages", ".spvasm")) paths.push_back(path);
+  for (const auto& path : paths) {
     const Words original = ir::spirv::assemble(contentsOf(path));
     for (std::uint64_t seed = 0; seed < 300; ++seed) {
       Words words = original;

@@ -1,0 +1,101 @@
+// Barriers, atomics, workgroup memory and subgroups.
+
+#include "stage_snippet.h"
+
+namespace passproof::test {
+namespace {
+
+constexpr const char* kWait = "OpControlBarrier %u2 %u2 %workgroup ";
+
+/// The body has the input word `%x`, and the workgroup words `%s` and `%t`. `%px` and `%pr` point
+/// into storage. It must define `%r`, which is stored to the latter.
+Editable sharingShader(const std::string& body) {
+  return Editable(R"(
+    OpCapability Shader   OpCapability GroupNonUniformArithmetic   OpCapability GroupNonUniformShuffle
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 4 1 1
+    OpName %s "s"   OpName %t "t"
+    OpMemberDecorate %Buffer 0 Offset 0   OpDecorate %Buffer Block
+    OpDecorate %in DescriptorSet 0    OpDecorate %in Binding 0
+    OpDecorate %out DescriptorSet 0   OpDecorate %out Binding 1
+    %void = OpTypeVoid   %action = OpTypeFunction %void   %uint = OpTypeInt 32 0
+    %u0 = OpConstant %uint 0   %u1 = OpConstant %uint 1   %u2 = OpConstant %uint 2
+    %u3 = OpConstant %uint 3   %workgroup = OpConstant %uint 0x108   %buffers = OpConstant %uint 0x48
+    %Buffer = OpTypeStruct %uint   %toBuffer = OpTypePointer StorageBuffer %Buffer
+    %toWord = OpTypePointer StorageBuffer %uint   %toShared = OpTypePointer Workgroup %uint
+    %in = OpVariable %toBuffer StorageBuffer   %out = OpVariable %toBuffer StorageBuffer
+    %s = OpVariable %toShared Workgroup   %t = OpVariable %toShared Workgroup
+    %main = OpFunction %void None %action
+    %start = OpLabel
+    %px = OpAccessChain %toWord %in %u0   %x = OpLoad %uint %px   %pr = OpAccessChain %toWord %out %u0
+    )" + body + R"(
+    OpStore %pr %r
+    OpReturn
+    OpFunctionEnd)");
+}
+
+TEST(Barriers, ObserveWorkgroupMemoryAndThenForgetIt) {
+  const Editable shader =
+      sharingShader(std::string("OpStore %s %x ") + kWait + "%r = OpLoad %uint %s");
+  EXPECT_EQ(shader.show({{"0.0", {7}}}, "0.1"), "7");
+  EXPECT_TRUE(holds(shader.outcome({{kWait, ""}}), "mismatch"));
+  EXPECT_TRUE(holds(shader.outcome({{"OpLoad %uint %s", "OpCopyObject %uint %x"}}), "buffer 0.1"));
+  EXPECT_TRUE(holds(shader.outcome({{"OpStore %s %x", "OpStore %s %u3 OpStore %s %x"}}), "passes"));
+  // This invocation overwrites the value, but another could have read it by then.
+  const Editable overwritten = shader.edited({{"%r =", "OpStore %s %u1 %r ="}});
+  EXPECT_TRUE(holds(overwritten.outcome({{"OpStore %s %x", ""}}), "of shared.s"));
+}
+
+TEST(Barriers, WorkgroupMemoryThatNothingReadsIsNoOutput) {
+  const Editable shader = sharingShader(std::string("OpStore %s %u1 OpStore %t %x ") + kWait +
+                                        "%dead = OpLoad %uint %s %r = OpLoad %uint %t");
+  const TextEdits deleted = {{"OpStore %s %u1", ""}, {"%dead = OpLoad %uint %s", ""}};
+  EXPECT_EQ(shader.outcome(deleted), "passes");
+  const Editable unnamed = shader.edited({{"OpName %s \"s\"   OpName %t \"t\"", ""}});
+  EXPECT_EQ(unnamed.outcome(deleted), "passes");
+}
+
+TEST(Barriers, CoverTheBuffersThatTheyName) {
+  const std::string wait = "OpControlBarrier %u2 %u1 %buffers ";
+  const Editable shader = sharingShader("OpStore %pr %x " + wait + "%r = OpLoad %uint %px");
+  EXPECT_TRUE(holds(shader.outcome({{"OpStore %pr %x", ""}}), "of seen.0.1"));
+  const TextEdits forwarded = {{"%r = OpLoad %uint %px", "%r = OpCopyObject %uint %x"}};
+  EXPECT_TRUE(holds(shader.outcome(forwarded), "buffer 0.1"));
+  EXPECT_EQ(shader.edited({{wait, kWait}}).judge(forwarded).verdict, oracle::Verdict::Tested);
+}
+
+TEST(Atomics, AloneTheyReadAndWrite) {
+  const auto both = [](const std::string& atomic) {
+    const Editable shader = sharingShader("%r = " + atomic);
+    return shader.show({{"0.0", {1}}}, "0.1") + " " + shader.show({{"0.0", {1}}}, "0.0");
+  };
+  EXPECT_EQ(both("OpAtomicIAdd %uint %px %u1 %u0 %u3"), "1 4");
+  EXPECT_EQ(both("OpAtomicIDecrement %uint %px %u1 %u0"), "1 0");
+  EXPECT_EQ(both("OpAtomicUMax %uint %px %u1 %u0 %u2"), "1 2");
+  EXPECT_EQ(both("OpAtomicExchange %uint %px %u1 %u0 %u3"), "1 3");
+  EXPECT_EQ(both("OpAtomicCompareExchange %uint %px %u1 %u0 %u0 %u3 %u1"), "1 3");
+  EXPECT_EQ(both("OpAtomicCompareExchange %uint %px %u1 %u0 %u0 %u3 %u2"), "1 1");
+  EXPECT_EQ(both("OpAtomicLoad %uint %px %u1 %u0"), "1 1");
+}
+
+TEST(Atomics, AreEffectsWithAnUnknownResult) {
+  const std::string add = "OpAtomicIAdd %uint %px %u1 %u0 %u3";
+  const Editable shader = sharingShader("%r = " + add);
+  EXPECT_TRUE(holds(shader.outcome({{add, "OpCopyObject %uint %x %sum = OpIAdd %uint %x %u3 "
+                                          "OpStore %px %sum"}}),
+                    "mismatch"));
+  EXPECT_TRUE(holds(shader.outcome({{"%r =", "%r = OpCopyObject %uint %x %old ="}}), "buffer 0.1"));
+  EXPECT_EQ(shader.judge({{"%px %u1 %u0", "%px %u2 %u0"}}).verdict, oracle::Verdict::Tested);
+}
+
+TEST(Subgroups, OnlyASubgroupOfOneIsReplayed) {
+  const Editable sum = sharingShader("%r = OpGroupNonUniformIAdd %uint %u3 Reduce %x");
+  EXPECT_TRUE(holds(sum.outcome({{"Reduce", "ExclusiveScan"}}), "buffer 0.1"));
+  EXPECT_EQ(sum.judge({{"UniformIAdd", "UniformUMax"}}).verdict, oracle::Verdict::Tested);
+  const Editable shuffle = sharingShader("%r = OpGroupNonUniformShuffle %uint %u3 %x %u1");
+  EXPECT_EQ(shuffle.judge({{"%x %u1", "%u2 %u1"}}).verdict, oracle::Verdict::Tested);
+}
+
+} // namespace
+} // namespace passproof::test
