@@ -13,6 +13,7 @@ include(cmake/package/AddPasses.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Sanitizers.cmake)
 include(cmake/Engines.cmake)
+include(cmake/QuickStart.cmake)
 
 add_subdirectory(ir)
 add_subdirectory(passes)

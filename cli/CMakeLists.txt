@@ -13,5 +13,6 @@ add_executable(passproof
   $<TARGET_OBJECTS:passproof_ir> $<TARGET_OBJECTS:passproof_oracle> $<TARGET_OBJECTS:passproof_fuzz>
   $<TARGET_OBJECTS:passproof_main>)
 target_link_libraries(passproof PRIVATE passproof_cli fmt::fmt)
+passproof_quick_start(passproof)
 add_dependencies(passproof passproof-worker passproof-spirv-opt passproof-targets)
 passproof_export(passproof passproof)

@@ -1,8 +1,35 @@
 #include "passproof/fuzz/compilers/print_all.h"
 
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+
 #include "passproof/fuzz/text.h"
+#include "passproof/ir/spirv/assembly.h"
 
 namespace passproof::fuzz {
+namespace {
+
+/// The linked optimiser prints a module as this and eight hexadecimal digits for each word.
+constexpr std::string_view kWordsLine = "; Words: ";
+constexpr std::size_t kWordDigits = 8;
+
+/// A pass may take ids and use none, which changes only the header.
+std::string_view withoutHeader(std::string_view text) {
+  constexpr std::size_t kHeaderSize = kWordsLine.size() + 5 * kWordDigits;
+  return text.starts_with(kWordsLine) ? text.substr(std::min(kHeaderSize, text.size())) : text;
+}
+
+std::string bytesFromDigits(std::string_view digits) {
+  std::vector<std::uint32_t> words(digits.size() / kWordDigits);
+  for (std::uint32_t& word : words) {
+    std::from_chars(digits.data(), digits.data() + kWordDigits, word, 16);
+    digits.remove_prefix(kWordDigits);
+  }
+  return ir::spirv::bytesFromWords(words);
+}
+
+} // namespace
 
 bool PrintAllReader::take(std::string& bytes) {
   bool began = false;
@@ -68,8 +95,11 @@ void PrintAllReader::takeSnapshotLine(std::string_view line) {
 void PrintAllReader::finishSnapshot() {
   if (textEndsPass_) {
     Snapshot& snapshot = snapshots_.back();
-    if (text_ == previous_) {
+    if (previous_ && withoutHeader(*text_) == withoutHeader(*previous_)) {
       snapshot.state = Snapshot::State::Unchanged;
+    } else if (text_->starts_with(kWordsLine)) {
+      snapshot.state = Snapshot::State::Changed;
+      snapshot.program = {Format::Spirv, bytesFromDigits(text_->substr(kWordsLine.size()))};
     } else {
       snapshot.state = Snapshot::State::Changed;
       snapshot.program = {Format::SpirvAssembly, header_ + *text_};

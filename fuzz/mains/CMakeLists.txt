@@ -26,6 +26,8 @@ set(PASSPROOF_RUNNERS ${runners} PARENT_SCOPE)
 add_executable(passproof-spirv-opt spirv_opt.cpp)
 target_link_libraries(passproof-spirv-opt PRIVATE passproof_ir SPIRV-Tools-opt)
 passproof_warnings(passproof-spirv-opt)
+passproof_quick_start(passproof-spirv-opt)
+target_link_options(passproof-spirv-opt PRIVATE LINKER:--wrap=spvBinaryToText)
 
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT PASSPROOF_TESTS)
   return()

@@ -1,17 +1,70 @@
 // The linked SPIRV-Tools optimiser as a process of its own, so that its crashes are contained. It
 // takes the part of spirv-opt's command line that passproof uses, and leaves validating to that.
 
+#include <algorithm>
+#include <cstdint>
 #include <fstream>
 #include <iostream>
 #include <iterator>
+#include <span>
 #include <string>
 #include <vector>
 
 #include <spirv-tools/optimizer.hpp>
 
 #include "passproof/ir/spirv/assembly.h"
+#include "passproof/ir/spirv/reader.h"
 
 namespace {
+
+using passproof::ir::spirv::kHeaderWords;
+
+/// Calls `visit` with the words of each instruction. What is malformed comes as one.
+template <typename Word, typename Visit> void forEachInstruction(std::span<Word> words, Visit visit) {
+  for (std::size_t offset = kHeaderWords; offset < words.size();) {
+    const std::size_t stated = words[offset] >> 16U;
+    const std::size_t rest = words.size() - offset;
+    const std::size_t count = stated == 0 ? rest : std::min(stated, rest);
+    visit(words.subspan(offset, count));
+    offset += count;
+  }
+}
+
+/// The source language means nothing, but an old library refuses one that is newer than itself.
+void hideUnknownLanguage(std::vector<std::uint32_t>& words) {
+  const spvtools::Context context(SPV_ENV_UNIVERSAL_1_6);
+  forEachInstruction(std::span(words), [&](std::span<std::uint32_t> instruction) {
+    if (static_cast<spv::Op>(instruction[0] & 0xffffU) != spv::Op::OpSource) return;
+    if (instruction.size() < 3) return;
+    std::vector<std::uint32_t> alone(words.begin(), words.begin() + kHeaderWords);
+    alone.insert(alone.end(), {3U << 16U | (instruction[0] & 0xffffU), instruction[1], 0});
+    if (spvBinaryParse(context.CContext(), nullptr, alone.data(), alone.size(), nullptr, nullptr,
+                       nullptr) != SPV_SUCCESS) {
+      instruction[1] = static_cast<std::uint32_t>(spv::SourceLanguage::Unknown);
+    }
+  });
+}
+
+/// One line for `PrintAllReader`. Passes leave an `OpNop` for what they delete.
+std::string snapshotLine(std::span<const std::uint32_t> words) {
+  constexpr std::uint32_t kNop = 1U << 16U;
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string line = "; Words: ";
+  const auto append = [&](std::span<const std::uint32_t> part) {
+    std::size_t place = line.size();
+    line.resize(place + 8 * part.size());
+    for (const std::uint32_t word : part) {
+      for (unsigned shift = 32; shift != 0; shift -= 4) {
+        line[place++] = kDigits[word >> (shift - 4) & 15U];
+      }
+    }
+  };
+  append(words.first(std::min(kHeaderWords, words.size())));
+  forEachInstruction(words, [&](std::span<const std::uint32_t> instruction) {
+    if (instruction[0] != kNop) append(instruction);
+  });
+  return line + '\n';
+}
 
 struct Invocation {
   std::string input;
@@ -23,7 +76,7 @@ bool takeOption(const std::string& flag, spvtools::Optimizer& optimizer,
                 spvtools::OptimizerOptions& options) {
   const std::string value = flag.substr(flag.find('=') + 1);
   if (flag == "--print-all") {
-    optimizer.SetPrintAll(&std::cerr);
+    optimizer.SetPrintAll(&std::clog);
   } else if (flag == "--skip-validation") {
     options.set_run_validator(false);
   } else if (flag == "--preserve-bindings") {
@@ -60,8 +113,9 @@ int optimise(const std::vector<std::string>& arguments) {
     }
   }
   std::ifstream input(files.input, std::ios::binary);
-  const std::vector<std::uint32_t> before =
+  std::vector<std::uint32_t> before =
       passproof::ir::spirv::wordsFromBytes(std::string(std::istreambuf_iterator<char>(input), {}));
+  hideUnknownLanguage(before);
   std::vector<std::uint32_t> after;
   if (!optimizer.Run(before.data(), before.size(), &after, options)) return 1;
   std::ofstream output(files.output, std::ios::binary);
@@ -70,7 +124,23 @@ int optimise(const std::vector<std::string>& arguments) {
 
 } // namespace
 
+/// The linker puts this in place of a static library's disassembler, which `--print-all` calls after
+/// each pass and which costs twice as much as the passes.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker chooses the name.
+extern "C" spv_result_t __wrap_spvBinaryToText(spv_const_context /*context*/,
+                                               const std::uint32_t* words, std::size_t count,
+                                               std::uint32_t /*options*/, spv_text* text,
+                                               spv_diagnostic* /*diagnostic*/) {
+  const std::string line = snapshotLine({words, count});
+  char* letters = new char[line.size() + 1]{};
+  line.copy(letters, line.size());
+  *text = new spv_text_t{letters, line.size()};
+  return SPV_SUCCESS;
+}
+
 int main(int argc, char** argv) {
+  // So that each snapshot is one write.
+  std::ios::sync_with_stdio(false);
   try {
     return optimise({argv + 1, argv + argc});
   } catch (const std::runtime_error& error) {

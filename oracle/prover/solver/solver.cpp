@@ -9,9 +9,9 @@
 #include <utility>
 
 #include <fmt/core.h>
-#include <z3.h>
 
 #include "passproof/ir/error.h"
+#include "passproof/oracle/prover/solver/z3_library.h"
 #include "passproof/oracle/prover/terms/give_up.h"
 
 namespace passproof::oracle::prover {
