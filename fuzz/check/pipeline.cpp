@@ -25,6 +25,13 @@ struct Baseline {
   std::vector<std::size_t> steps;
 };
 
+/// A snapshot that only the linked validator has seen, and the valid one before it.
+struct Unconfirmed {
+  const Program* program;
+  std::string binary;
+  Baseline lastValid;
+};
+
 class PipelineJudge {
 public:
   PipelineJudge(const Program& input, Reading first, Reader& reader, oracle::Oracle& oracle)
@@ -40,9 +47,10 @@ public:
     for (const Snapshot& snapshot : compilation.snapshots) {
       throwIfInterrupted();
       addSnapshot(snapshot);
-      if (hasFault()) return std::move(result_);
+      if (hasFault()) break;
     }
-    if (compilation.failure) addFailure(*compilation.failure);
+    if (!hasFault() && compilation.failure) addFailure(*compilation.failure);
+    confirmValidity(hasFault() || compilation.failure);
     if (!hasFault()) testEndToEnd();
     if (!hasFault()) adoptWeakestStep();
     return std::move(result_);
@@ -73,11 +81,12 @@ private:
 
   void addProgram(const Program& program) {
     // SPIR-V made from IR is the emitter's, which must keep every float as it was.
-    Reading reading = reader_->readNext(program, "", {.strictFloats = fromIr_});
+    Reading reading = reader_->skimNext(program, {.strictFloats = fromIr_});
     if (reading.problem.verdict == Verdict::Invalid) {
       blame(lastValid_, &program, std::move(reading.problem));
       return;
     }
+    if (reading.provisional) unconfirmed_.push_back({&program, reading.binary, lastValid_});
     if (reading.valid) lastValid_ = {.program = &program};
     if (reading.module) {
       addModule(program, std::make_shared<ir::Module>(std::move(*reading.module)));
@@ -117,6 +126,20 @@ private:
     result_.steps.push_back({.pass = failure.pass, .judgement = failure.judgement});
     result_.log = failure.log;
     if (oracle::isFault(failure.judgement.verdict)) blame(lastValid_, nullptr, failure.judgement);
+  }
+
+  /// A process for each snapshot would cost more than all else. So the real validator sees the last
+  /// one, and the others only if something is amiss, which an invalid one may have caused.
+  void confirmValidity(bool isAmiss) {
+    if (unconfirmed_.empty() || (!isAmiss && !reader_->confirm(unconfirmed_.back().binary))) return;
+    for (const Unconfirmed& snapshot : unconfirmed_) {
+      std::optional<Judgement> invalid = reader_->confirm(snapshot.binary);
+      if (!invalid) continue;
+      result_.steps.resize(snapshot.lastValid.steps.back() + 1);
+      result_.log.clear();
+      blame(snapshot.lastValid, snapshot.program, std::move(*invalid));
+      return;
+    }
   }
 
   /// Differences too small to be a fault in any one step can add up to one.
@@ -159,6 +182,7 @@ private:
   Baseline first_;
   Baseline lastRead_;
   Baseline lastValid_;
+  std::vector<Unconfirmed> unconfirmed_;
   /// The verdict of a step whose module has nothing to be compared with.
   Judgement noBaseline_;
   bool fromIr_;

@@ -25,7 +25,67 @@ Reading readIr(const std::string& text, std::string_view name) {
   }
 }
 
+Reading importValid(std::span<const std::uint32_t> words, std::string_view name,
+                    const ir::spirv::ImportOptions& options) {
+  Reading reading{.valid = true, .binary = ir::spirv::bytesFromWords(words)};
+  try {
+    reading.module = ir::spirv::import(words, options);
+  } catch (const ir::Error& error) {
+    reading.problem = {
+        .verdict = Verdict::Unsupported, .reason = "import", .detail = error.describe(name)};
+  }
+  return reading;
+}
+
+/// Empty if the linked assembler cannot read it. The source language means nothing, but is the
+/// commonest thing that an old assembler lacks.
+std::vector<std::uint32_t> wordsByLinkedTools(Program program) {
+  constexpr std::string_view kSource = "\nOpSource ";
+  std::string& text = program.bytes;
+  if (const std::size_t line = text.find(kSource);
+      program.format == Format::SpirvAssembly && line != std::string::npos) {
+    const std::size_t start = line + kSource.size();
+    text.replace(start, text.find(' ', start) - start, "Unknown");
+  }
+  try {
+    return SpirvTools().words(program);
+  } catch (const ir::Error&) {
+    return {};
+  }
+}
+
 } // namespace
+
+Reading Reader::skimNext(const Program& program, const ir::spirv::ImportOptions& options) {
+  if (validated_ && isSpirv(program.format) && tools_->path() != kLinked) {
+    const std::vector<std::uint32_t> words = wordsByLinkedTools(program);
+    if (!words.empty() && oracle::validate(words, settings_).valid()) {
+      Reading reading = importValid(words, "", options);
+      reading.provisional = true;
+      return reading;
+    }
+  }
+  return readNext(program, "", options);
+}
+
+std::optional<oracle::Judgement> Reader::confirm(const std::string& binary) {
+  const oracle::Validation validation = validate(ir::spirv::wordsFromBytes(binary), false);
+  if (validation.valid()) return std::nullopt;
+  oracle::Judgement problem = refusal(validation, "", false);
+  return problem.verdict == Verdict::Invalid ? std::optional(std::move(problem)) : std::nullopt;
+}
+
+oracle::Judgement Reader::refusal(const oracle::Validation& validation, std::string_view name,
+                                  bool first) const {
+  const bool trusted =
+      validation.status == oracle::Validation::Status::Invalid && (first || !tools_->outdated());
+  const std::string complaint =
+      fmt::format("spirv-val {} {}: {}", tools_->release(),
+                  trusted ? "rejects it" : "may be too old for it", validation.message);
+  return {.verdict = trusted ? Verdict::Invalid : Verdict::Unsupported,
+          .reason = trusted ? "" : "validator-too-old",
+          .detail = ir::Error(complaint).describe(name)};
+}
 
 Reading Reader::readFirst(const Program& program, std::string_view name) {
   Reading reading = read(program, name, true, {});
@@ -72,27 +132,9 @@ Reading Reader::read(const Program& program, std::string_view name, bool first,
     return {.problem = {.verdict = Verdict::Error, .detail = error.describe(name)}};
   }
 
-  Reading reading{.binary = ir::spirv::bytesFromWords(words)};
   const oracle::Validation validation = validate(words, first);
-  if (!validation.valid()) {
-    const bool trusted =
-        validation.status == oracle::Validation::Status::Invalid && (first || !tools_->outdated());
-    const std::string complaint =
-        fmt::format("spirv-val {} {}: {}", tools_->release(),
-                    trusted ? "rejects it" : "may be too old for it", validation.message);
-    reading.problem = {.verdict = trusted ? Verdict::Invalid : Verdict::Unsupported,
-                       .reason = trusted ? "" : "validator-too-old",
-                       .detail = ir::Error(complaint).describe(name)};
-    return reading;
-  }
-  reading.valid = true;
-  try {
-    reading.module = ir::spirv::import(words, options);
-  } catch (const ir::Error& error) {
-    reading.problem = {
-        .verdict = Verdict::Unsupported, .reason = "import", .detail = error.describe(name)};
-  }
-  return reading;
+  if (validation.valid()) return importValid(words, name, options);
+  return {.problem = refusal(validation, name, first), .binary = ir::spirv::bytesFromWords(words)};
 }
 
 void dropExports(ir::Module& module) {

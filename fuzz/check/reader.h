@@ -19,6 +19,8 @@ struct Reading {
   bool valid = false;
   /// SPIR-V in either form, as a binary; otherwise empty.
   std::string binary;
+  /// Only the linked validator has accepted it, in place of a program; see `Reader::confirm`.
+  bool provisional = false;
 };
 
 /// Reads the modules of one pipeline, and holds them all to the same rules.
@@ -33,6 +35,10 @@ public:
   Reading readFirst(const Program& program, std::string_view name);
   Reading readNext(const Program& program, std::string_view name,
                    const ir::spirv::ImportOptions& options = {});
+  /// The same, but SPIR-V that the linked tools accept starts no process.
+  Reading skimNext(const Program& program, const ir::spirv::ImportOptions& options);
+  /// The verdict on the binary of a provisional reading, if the real validator finds it `invalid`.
+  std::optional<oracle::Judgement> confirm(const std::string& binary);
 
   /// Unset until there has been SPIR-V.
   [[nodiscard]] std::optional<ValidatorInfo> validator() const;
@@ -40,6 +46,8 @@ public:
 private:
   Reading read(const Program& program, std::string_view name, bool first,
                const ir::spirv::ImportOptions& options);
+  [[nodiscard]] oracle::Judgement refusal(const oracle::Validation& validation,
+                                          std::string_view name, bool first) const;
   oracle::Validation validate(std::span<const std::uint32_t> words, bool first);
   oracle::Validation validateEmitted(std::span<const std::uint32_t> words);
 

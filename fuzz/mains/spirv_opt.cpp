@@ -20,7 +20,8 @@ namespace {
 using passproof::ir::spirv::kHeaderWords;
 
 /// Calls `visit` with the words of each instruction. What is malformed comes as one.
-template <typename Word, typename Visit> void forEachInstruction(std::span<Word> words, Visit visit) {
+template <typename Word, typename Visit>
+void forEachInstruction(std::span<Word> words, Visit visit) {
   for (std::size_t offset = kHeaderWords; offset < words.size();) {
     const std::size_t stated = words[offset] >> 16U;
     const std::size_t rest = words.size() - offset;
@@ -124,8 +125,8 @@ int optimise(const std::vector<std::string>& arguments) {
 
 } // namespace
 
-/// The linker puts this in place of a static library's disassembler, which `--print-all` calls after
-/// each pass and which costs twice as much as the passes.
+/// The linker puts this in place of a static library's disassembler, which `--print-all` calls
+/// after each pass and which costs twice as much as the passes.
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker chooses the name.
 extern "C" spv_result_t __wrap_spvBinaryToText(spv_const_context /*context*/,
                                                const std::uint32_t* words, std::size_t count,
