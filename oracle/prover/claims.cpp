@@ -46,6 +46,26 @@ void compareScalars(Graph& graph, std::vector<Claim>& claims, Scope scope, Scala
   claims.push_back({scope, whereDefined(before.bits), whereDefined(after.bits)});
 }
 
+/// The result and the stage outputs. One that `after` lacks is undefined.
+void compareValues(Graph& graph, std::vector<Claim>& claims, Scope scope, const Trace& before,
+                   const Trace& after) {
+  const auto compare = [&](const Value& first, const Value& second) {
+    for (std::size_t leaf = 0; leaf < first.size(); ++leaf) {
+      const unsigned width = graph.width(first[leaf].bits);
+      compareScalars(graph, claims, scope, first[leaf],
+                     leaf < second.size() ? second[leaf] : undefinedScalar(graph, width));
+    }
+  };
+  if (before.result.size() != after.result.size()) {
+    throw GiveUp("signature", "the results differ in type");
+  }
+  compare(before.result, after.result);
+  for (const auto& [key, value] : before.outputs) {
+    const auto other = after.outputs.find(key);
+    compare(value, other != after.outputs.end() ? other->second : Value());
+  }
+}
+
 /// The part of a hazard of `after` that those of `before` with a like cause do not cover.
 Term uncovered(Graph& graph, std::span<const Hazard> hazards, Term condition, Term cause) {
   graph.spend(hazards.size() / 16);
@@ -69,17 +89,20 @@ void Claims::compareOutputs(Workspace& workspace, const Trace& before, const Tra
   list.push_back({scope, before.ends, after.ends});
   if (before.ends == kFalse || after.ends == kFalse) return;
   list.push_back({scope, before.effects, after.effects});
-  if (before.result.size() != after.result.size()) {
-    throw GiveUp("signature", "the results differ in type");
+  Graph& graph = workspace.graph;
+  for (std::size_t axis = 0; axis < before.workgroupSize.size(); ++axis) {
+    list.push_back({scope, before.workgroupSize[axis].bits, after.workgroupSize[axis].bits});
   }
-  for (std::size_t leaf = 0; leaf < before.result.size(); ++leaf) {
-    compareScalars(workspace.graph, list, scope, before.result[leaf], after.result[leaf]);
-  }
-  for (std::size_t port = 0; port < before.buffers.size(); ++port) {
+  const Term discarded = graph.either(before.stopped, before.demoted);
+  list.push_back({scope, discarded, graph.either(after.stopped, after.demoted)});
+  const Scope kept{graph.without(before.ends, discarded), scope.hazards};
+  if (kept.care != kFalse) compareValues(graph, list, kept, before, after);
+  for (std::uint32_t port = 0; port < before.buffers.size(); ++port) {
+    if (workspace.inputs.isWorkgroup(port)) continue;
     const Term anyIndex = workspace.inputs.freshVariable(32);
-    for (const auto& [first, second] : wordsToCompare(
-             workspace.graph, scope.care, before.buffers[port], after.buffers[port], anyIndex)) {
-      compareScalars(workspace.graph, list, scope, first, second);
+    for (const auto& [first, second] :
+         wordsToCompare(graph, scope.care, before.buffers[port], after.buffers[port], anyIndex)) {
+      compareScalars(graph, list, scope, first, second);
     }
   }
 }

@@ -27,6 +27,7 @@ void substitute(Substitution& replace, const std::map<std::uint64_t, std::uint64
   for (Buffer::Write& write : buffer.writes) {
     write.guard = replace(write.guard);
     write.index = replace(write.index);
+    write.history = replace(write.history);
     substitute(replace, write.word);
     if (write.index == kNoTerm && arrays.contains(write.source)) {
       write.source = arrays.at(write.source);
@@ -37,7 +38,12 @@ void substitute(Substitution& replace, const std::map<std::uint64_t, std::uint64
 void substitute(Substitution& replace, const std::map<std::uint64_t, std::uint64_t>& arrays,
                 Trace& trace) {
   trace.ends = replace(trace.ends);
+  trace.stopped = replace(trace.stopped);
+  trace.demoted = replace(trace.demoted);
   trace.effects = replace(trace.effects);
+  for (auto& [key, output] : trace.outputs) {
+    for (Scalar& leaf : output) substitute(replace, leaf);
+  }
   for (Scalar& leaf : trace.result) substitute(replace, leaf);
   for (Buffer& buffer : trace.buffers) substitute(replace, arrays, buffer);
   for (Hazard& hazard : trace.hazards) hazard = {replace(hazard.condition), replace(hazard.cause)};
@@ -133,6 +139,7 @@ private:
   /// Pairs each loop of `after` with the one whose first iteration is most like its own.
   bool matchLoops() {
     Substitution atStart(graph_);
+    atStart.letOperationsVanish();
     for (const Trace* trace : {&before_, &after_}) {
       for (const LoopSummary& loop : trace->loops) {
         for (const auto& [port, buffer] : loop.buffers) {
@@ -224,6 +231,7 @@ private:
 
   bool splitClasses() {
     Substitution tie = tying();
+    tie.letOperationsVanish();
     std::vector<std::vector<Carried>> parts;
     for (const std::vector<Carried>& members : classes_) {
       std::map<std::uint64_t, std::size_t> places;

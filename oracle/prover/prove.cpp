@@ -67,8 +67,7 @@ public:
             .suspects = suspects_};
   }
 
-  Proof byInduction(Effort effort) {
-    const LoopPolicy policy{.mode = LoopPolicy::Mode::Summarise};
+  Proof byInduction(LoopPolicy policy, Effort effort) {
     const Trace before = evaluate(workspace_, Side::Before, *pair_[0], policy);
     if (!before.loops.empty()) {
       auto claims =
@@ -135,14 +134,18 @@ Proof provePair(Pair pair, Tools& tools, std::uint32_t bound) {
   const auto unroll = [&](LoopPolicy policy, Effort effort) {
     return attempt(pair, tools, [&](Attempt& fresh) { return fresh.byUnrolling(policy, effort); });
   };
-  const auto induce = [&](Effort effort) {
-    const auto method = [&](Attempt& fresh) { return fresh.byInduction(effort); };
+  const auto induce = [&](Effort effort, Mode mode = Mode::Summarise) {
+    const auto method = [&](Attempt& fresh) { return fresh.byInduction({mode}, effort); };
     return attempt(pair, tools, method).status == Proof::Status::Proved;
   };
   Proof proof = unroll({Mode::Exhaust, bound}, Effort::Quick);
   if (proof.reason == "solver-budget") {
     if (induce(Effort::Quick)) return {.status = Proof::Status::Proved};
     proof = unroll({Mode::Exhaust, bound}, Effort::Full);
+  }
+  // Unrolling folds floats, and so rounds them, where the program has a variable.
+  if (proof.reason == "unconfirmed-difference" && induce(Effort::Quick, Mode::SummariseAll)) {
+    return {.status = Proof::Status::Proved};
   }
   const bool hasOpenLoop = proof.reason == "loop-bound";
   if (!hasOpenLoop && proof.reason != "work-limit") return proof;

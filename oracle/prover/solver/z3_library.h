@@ -24,8 +24,8 @@ struct LoadedLate<Result(Arguments...), name> {
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses,modernize-avoid-c-arrays): these declare names.
-#define LOADED_LATE(name) \
-  inline constexpr char kNameOf##name[] = #name; \
+#define LOADED_LATE(name)                                                                          \
+  inline constexpr char kNameOf##name[] = #name;                                                   \
   inline constexpr auto* name = &LoadedLate<decltype(::name), kNameOf##name>::call;
 
 LOADED_LATE(Z3_ast_vector_dec_ref)

@@ -5,6 +5,8 @@
 #include <ranges>
 #include <set>
 
+#include "passproof/oracle/prover/terms/functions.h"
+
 namespace passproof::oracle::prover {
 namespace {
 
@@ -19,7 +21,12 @@ Term covers(Graph& graph, const Write& write, Term index) {
 }
 
 Scalar wordWritten(Graph& graph, const Write& write, Term index) {
-  if (write.index != kNoTerm) return write.word;
+  if (write.word.bits != kNoTerm) return write.word;
+  if (write.history != kNoTerm) {
+    const Function contents{.role = Function::Role::Unknown,
+                            .port = static_cast<std::uint32_t>(write.source)};
+    return definedScalar(graph, contents.apply(graph, 32, {write.history, index}));
+  }
   return {graph.read(write.source, index), graph.read(write.source + 1, index),
           graph.extract(graph.read(write.source + 2, index), 0, 1)};
 }
@@ -90,14 +97,16 @@ Term replaceField(Graph& graph, Term word, Term field, const Piece& piece) {
                       graph.binary(Kind::Shl, graph.resize(field, 32), piece.shift));
 }
 
-/// The word at an index that is free. A diagram would have to relate all the writes' atoms.
-Scalar anyWord(Graph& graph, const Buffer& buffer, Term care, Term index) {
+} // namespace
+
+Scalar Buffer::anyWord(Graph& graph, Term care, Term index) const {
+  graph.spend(writes.size() / 4);
   const auto select = [&](unsigned width, Term condition, Term ifTrue, Term ifFalse) {
     return graph.make(
         {Kind::Select, static_cast<std::uint8_t>(width), {condition, ifTrue, ifFalse}});
   };
-  Scalar word = definedScalar(graph, graph.read(buffer.array, index));
-  for (Write write : buffer.writes) {
+  Scalar word = definedScalar(graph, graph.read(array, index));
+  for (Write write : writes) {
     const Term live = graph.both(care, write.guard);
     if (live == kFalse) continue;
     write.index = graph.assuming(live, write.index);
@@ -110,8 +119,6 @@ Scalar anyWord(Graph& graph, const Buffer& buffer, Term care, Term index) {
   }
   return word;
 }
-
-} // namespace
 
 Scalar Buffer::load(Graph& graph, Term path, const Location& at, unsigned size) const {
   Scalar value;
@@ -150,8 +157,8 @@ std::vector<std::pair<Scalar, Scalar>> wordsToCompare(Graph& graph, Term care, c
   for (const Buffer* buffer : {&left, &right}) {
     for (const Write& write : buffer->writes) {
       if (!isFixed(graph, write)) {
-        const Scalar first = anyWord(graph, left, care, anyIndex);
-        return {{first, anyWord(graph, right, care, anyIndex)}};
+        const Scalar first = left.anyWord(graph, care, anyIndex);
+        return {{first, right.anyWord(graph, care, anyIndex)}};
       }
       indices.insert(write.index);
     }

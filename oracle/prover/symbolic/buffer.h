@@ -12,10 +12,12 @@ namespace passproof::oracle::prover {
 struct Buffer {
   struct Write {
     Term guard = kTrue;
-    /// `kNoTerm` for a write of every word, whose parts come from the free arrays from `source` on.
+    /// `kNoTerm` for a write of every word. Those are an unknown function of `history`, if that is
+    /// set; else `word`, if that is; else their parts come from the free arrays from `source` on.
     Term index = kNoTerm;
     Scalar word;
     std::uint64_t source = 0;
+    Term history = kNoTerm;
 
     bool operator==(const Write&) const = default;
   };
@@ -28,6 +30,13 @@ struct Buffer {
   /// `size` bits at a place, for the inputs where `path` holds.
   [[nodiscard]] Scalar load(Graph& graph, Term path, const Location& at, unsigned size) const;
   void store(Graph& graph, Term path, const Location& at, Scalar value);
+  /// Where `path` holds, makes every word an unknown function of `history`.
+  void forget(Term path, Term history) {
+    if (path == kTrue) writes.clear();
+    writes.push_back({.guard = path, .source = array, .history = history});
+  }
+  /// The word at an index that is free. A diagram would have to relate all the writes' atoms.
+  [[nodiscard]] Scalar anyWord(Graph& graph, Term care, Term index) const;
 };
 
 /// Words of two buffers, pair by pair, that stand for all of their contents where `care` holds.

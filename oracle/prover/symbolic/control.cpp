@@ -21,23 +21,55 @@ Trace evaluate(Workspace& workspace, Side side, const ir::Inst& entry, LoopPolic
 }
 
 Machine::Machine(Workspace& workspace, Side side, const ir::Module& module, LoopPolicy policy)
-    : graph_(workspace.graph), inputs_(workspace.inputs), floats_(workspace.floats), side_(side),
-      policy_(policy), statics_(module), plans_(module, statics_), boxes_(graph_) {}
+    : graph_(workspace.graph), inputs_(workspace.inputs), floats_(workspace.floats),
+      outside_(workspace.outside), side_(side), policy_(policy), specSizes_(specSizesOf(module)),
+      statics_(module), plans_(module, statics_), boxes_(graph_) {}
 
 void Machine::makeGlobals(const ir::Module& module) {
   for (const Inst* global : module.root()->children()) {
-    if (!global->is(Op::Global) || !global->isUsed()) continue;
+    if (!global->is(Op::Global)) continue;
+    if (!global->isUsed() && ir::spaceOf(global->storedType()) != ir::Space::Output) continue;
     const Site site{nullptr, *global, nullptr};
     const Type& pointer = typeOf(site, *global);
     if (ir::isBuffer(pointer.space)) continue;
-    if (pointer.space == ir::Space::Output) throw GiveUp("unsupported", "a stage output");
-    Value first;
-    if (pointer.space == ir::Space::Input) {
-      first = inputs_.valueOf(inputs_.portOf(keyOf(*global)), *pointer.element);
-    } else {
-      first = global->operandCount() > 0 ? operand(site, 0) : filled(*pointer.element, true);
+    if (const auto port = inputs_.workgroupPortOf(*global)) {
+      makeWorkgroupVariable(site, *port);
+    } else if (pointer.space != ir::Space::Input) {
+      globals_[global] =
+          allocate(global->operandCount() > 0 ? operand(site, 0) : filled(*pointer.element, true));
+    } else if (const auto input = inputs_.findPort(keyOf(*global))) {
+      globals_[global] = allocate(inputs_.valueOf(*input, *pointer.element));
     }
-    globals_[global] = allocate(std::move(first));
+  }
+}
+
+void Machine::makeWorkgroupVariable(const Site& site, std::uint32_t port) {
+  globals_[&site.inst] = pointerToPort(port);
+  Buffer& memory = trace_.buffers[port];
+  memory.writes.push_back({.word = undefinedScalar(graph_, 32)});
+  if (site.inst.operandCount() == 0) return;
+  const Value first = operand(site, 0);
+  const Location start = boxes_[globals_[&site.inst][0]].targets[0].location;
+  std::size_t index = 0;
+  for (const Leaf& leaf : bufferLeaves(*typeOf(site, site.inst).element)) {
+    const Location at = advance(start, graph_.constant(32, 1), leaf.offset);
+    memory.store(graph_, kTrue, at, toStored(graph_, first[index++]));
+  }
+}
+
+void Machine::collectOutputs(const Inst& entry) {
+  trace_.ends = graph_.either(path_, trace_.stopped);
+  for (const Inst* global : inputs_.outputsOf(side_)) {
+    const Location& at = boxes_[globals_.at(global)[0]].targets[0].location;
+    trace_.outputs[keyOf(*global)] = variables_.at(at.object).leaves;
+  }
+  const Inst* mark = entry.decoration(Op::EntryPoint);
+  path_ = kTrue;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const bool isGiven = mark != nullptr && axis < mark->operandCount();
+    const Term size =
+        isGiven ? operand({nullptr, *mark, nullptr}, axis).at(0).bits : graph_.constant(32, 1);
+    trace_.workgroupSize.push_back(definedScalar(graph_, graph_.resize(size, 32)));
   }
 }
 
@@ -55,13 +87,13 @@ Trace Machine::run(const Inst& entry) {
       arguments.push_back({type.identity, inputs_.valueOf(port, type)});
     }
     trace_.result = call(*statics_.evaluate(entry, nullptr), std::move(arguments));
+    collectOutputs(entry);
   } catch (const Trap&) {
     throw GiveUp("unsupported", "a global whose first value is undefined behaviour");
   }
-  if (!statics_.specsRead().empty()) {
+  if (!statics_.specsRead().empty() && specSizes_ != SpecSizes::OnlyRanges) {
     throw GiveUp("spec-constant-in-type", "a type depends on a specialisation constant");
   }
-  trace_.ends = path_;
   return std::move(trace_);
 }
 
@@ -143,9 +175,6 @@ void Machine::runStep(Frame& frame, const Plan::Step& step, std::size_t bound,
 }
 
 void Machine::perform(const Site& site) {
-  if (const ir::OpInfo& row = ir::info(site.inst.op()); row.typing == ir::Typing::External) {
-    throw GiveUp("unsupported", "the prover lacks " + std::string(row.text));
-  }
   switch (site.inst.op()) {
   case Op::Store: return store(site);
   case Op::Call: return performCall(site);
@@ -155,6 +184,10 @@ void Machine::perform(const Site& site) {
   case Op::Switch: return performSwitch(site);
   case Op::Return: return performReturn(site);
   case Op::Unreachable: return hazard(kTrue);
+  case Op::Effect:
+  case Op::Barrier:
+  case Op::Discard:
+  case Op::Demote: return performEffect(site);
   default: return define(site, compute(site));
   }
 }

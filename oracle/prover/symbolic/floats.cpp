@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "passproof/oracle/prover/symbolic/exact_floats.h"
-#include "passproof/oracle/prover/terms/reals.h"
 
 namespace passproof::oracle::prover {
 namespace {
@@ -122,7 +121,7 @@ Term Floats::identity(const Operation& operation, const Operands& operands) {
   }
 }
 
-Term Floats::simplest(const Operation& operation, const Operands& operands) {
+Term Floats::simplest(Side side, const Operation& operation, const Operands& operands) {
   const Term plain = apply(Function::Role::Float, operation, operands, true);
   if (graph_.is(plain, Kind::Const)) return plain;
   if (const Term simpler = identity(operation, operands)) return simpler;
@@ -130,10 +129,9 @@ Term Floats::simplest(const Operation& operation, const Operands& operands) {
           operation.flags == 0 ? respelled(graph_, {operation.op, operands}) : std::nullopt) {
     auto& [first, second, third] = other->operands;
     if (ir::has(other->op, ir::Commutative) && second < first) std::swap(first, second);
-    return simplest({other->op, 0, operation.width}, other->operands);
+    return simplest(side, {other->op, 0, operation.width}, other->operands);
   }
-  const Term real = asPolynomial(graph_, Node(graph_[plain]));
-  return real != kNoTerm ? real : plain;
+  return graph_.firstEqualReal(plain, side == Side::Before);
 }
 
 Outcome Floats::operation(Side side, Operation operation) {
@@ -148,7 +146,7 @@ Outcome Floats::operation(Side side, Operation operation) {
   orderOperands(operation);
   const Operands operands = {operation.operands[0].bits, operation.operands[1].bits, z.bits};
   bool mayErase = settleFlags(side, operation, operands);
-  Term bits = simplest(operation, operands);
+  Term bits = simplest(side, operation, operands);
   if (side == Side::Before && operation.flags != 0) resultsSeen_.emplace(bits, operation.flags);
   mayErase = mayErase || mayBecome(operation, bits);
   if (!mayErase) bits = apply(Function::Role::Float, operation, operands, false);

@@ -28,7 +28,7 @@ private:
   Term apply(Function::Role role, const Operation& operation, const Operands& operands,
              bool mayErase);
   Term identity(const Operation& operation, const Operands& operands);
-  Term simplest(const Operation& operation, const Operands& operands);
+  Term simplest(Side side, const Operation& operation, const Operands& operands);
 
   Graph& graph_;
   /// The flags with which `before` did each operation, and those that all its operations had.

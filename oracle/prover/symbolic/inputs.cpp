@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passproof/ir/types.h"
 #include "passproof/oracle/prover/terms/give_up.h"
 
 namespace passproof::oracle::prover {
@@ -10,27 +11,104 @@ namespace {
 /// Of the variable that a length exceeds its least value by.
 constexpr unsigned kSpareWidth = 29;
 
+bool isMarkedAliased(const ir::Inst* global) {
+  return global->decoration(ir::Op::Aliased) != nullptr;
+}
+
+/// For types that hold the same scalars.
+bool lieAlike(const Type& left, const Type& right) {
+  if (left.stride != right.stride) return false;
+  if (left.element != nullptr) return lieAlike(*left.element, *right.element);
+  return std::ranges::equal(left.fields, right.fields, [](const Field& a, const Field& b) {
+    return a.offset == b.offset && a.matrix == b.matrix && lieAlike(*a.type, *b.type);
+  });
+}
+
 } // namespace
 
 Inputs::Inputs(Graph& graph, std::span<const ir::Inst* const> entries) : graph_(graph) {
-  for (const ir::Inst* entry : entries) {
-    Statics statics(entry->module());
-    for (const Port& port : interfaceOf(*entry, statics).ports) {
-      const auto known = std::ranges::find(ports_, port.key, &Entry::key);
-      if (known == ports_.end()) {
-        ports_.push_back({port.key, port.kind, port.words});
-      } else {
-        known->words = std::max(known->words, port.words);
-      }
+  std::array statics = {Statics(entries[0]->module()), Statics(entries[1]->module())};
+  const std::array interfaces = {interfaceOf(*entries[0], statics[0]),
+                                 interfaceOf(*entries[1], statics[1])};
+  if (entries[0]->decoration(ir::Op::EntryPoint) != nullptr && statics[0].specsRead().empty()) {
+    workgroupSize_ = interfaces[0].workgroupSize;
+  }
+  addPorts(Side::Before, interfaces[0]);
+  addPorts(Side::After, interfaces[1]);
+  settleAliases(interfaces[1]);
+  addWorkgroupPorts(interfaces, entries, statics);
+  nextNumber_ = ports_.size();
+  observedIndex_ = freshVariable(32);
+}
+
+void Inputs::addPorts(Side side, const Interface& interface) {
+  for (const Port& port : interface.ports) {
+    auto known = std::ranges::find(ports_, port.key, &Entry::key);
+    if (known == ports_.end()) known = ports_.insert(known, {port.key, port.kind});
+    known->words = std::max(known->words, port.words);
+    known->writable.at(static_cast<std::size_t>(side)) = port.writable;
+    known->isObserved |= port.writable;
+    known->isAliased |= std::ranges::any_of(port.values, isMarkedAliased);
+  }
+  for (const Port& output : interface.outputs) {
+    outputs_.at(static_cast<std::size_t>(side)).push_back(output.values.front());
+  }
+}
+
+void Inputs::settleAliases(const Interface& after) {
+  if (std::ranges::count(ports_, true, &Entry::isAliased) < 2) {
+    for (Entry& port : ports_) port.isAliased = false;
+  }
+  for (const Port& port : after.ports) {
+    if (isAliased(portOf(port.key)) && std::ranges::none_of(port.values, isMarkedAliased) &&
+        std::ranges::any_of(port.values, &ir::Inst::isUsed)) {
+      throw GiveUp("aliased-buffers", "buffer " + port.key + " is no longer marked as aliased");
     }
   }
-  nextNumber_ = ports_.size();
+}
+
+void Inputs::addWorkgroupPorts(const std::array<Interface, 2>& interfaces,
+                               std::span<const ir::Inst* const> entries,
+                               std::span<Statics> statics) {
+  const auto add = [&](bool isObserved) {
+    ports_.push_back(
+        {.kind = Port::Kind::Shared, .writable = {true, true}, .isObserved = isObserved});
+    return portCount() - 1;
+  };
+  for (const SharedPair& pair : matchShared(interfaces[0], interfaces[1])) {
+    const Port& left = interfaces[0].shared[pair.before];
+    const Port& right = interfaces[1].shared[pair.after];
+    if (!lieAlike(*left.type, *right.type)) continue;
+    workgroupPorts_[left.values.front()] = add(true);
+    workgroupPorts_[right.values.front()] = portCount() - 1;
+  }
+  for (std::size_t side = 0; side < entries.size(); ++side) {
+    for (const ir::Inst* global : entries[side]->module().root()->children()) {
+      if (!global->is(ir::Op::Global) || workgroupPorts_.contains(global) ||
+          ir::spaceOf(global->storedType()) != ir::Space::Workgroup) {
+        continue;
+      }
+      const Type* pointer = statics[side].typeOfValue(*global, nullptr);
+      if (pointer != nullptr && pointer->element->isPlain) workgroupPorts_[global] = add(false);
+    }
+  }
+}
+
+std::optional<std::uint32_t> Inputs::workgroupPortOf(const ir::Inst& global) const {
+  const auto found = workgroupPorts_.find(&global);
+  return found != workgroupPorts_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<std::uint32_t> Inputs::findPort(const std::string& key) const {
+  const auto found = std::ranges::find(ports_, key, &Entry::key);
+  if (found == ports_.end() || key.empty()) return std::nullopt;
+  return static_cast<std::uint32_t>(found - ports_.begin());
 }
 
 std::uint32_t Inputs::portOf(const std::string& key) const {
-  const auto found = std::ranges::find(ports_, key, &Entry::key);
-  if (found == ports_.end()) throw GiveUp("unsupported", "an input that has no binding");
-  return static_cast<std::uint32_t>(found - ports_.begin());
+  const auto port = findPort(key);
+  if (!port) throw GiveUp("unsupported", "an input that has no binding");
+  return *port;
 }
 
 Term Inputs::lengthOf(std::uint32_t port) {
@@ -45,7 +123,11 @@ Term Inputs::isGiven(std::uint32_t port) {
 Value Inputs::valueOf(std::uint32_t port, const Type& type) {
   if (!type.isPlain) throw GiveUp("unsupported", ports_[port].key + " has no fixed length");
   std::uint32_t index = 0;
-  const auto nextWord = [&] { return graph_.read(port, graph_.constant(32, index++)); };
+  const auto nextWord = [&] {
+    const Term related = relatedId(ports_[port].key, index);
+    const Term free = graph_.read(port, graph_.constant(32, index++));
+    return related != kNoTerm ? related : free;
+  };
   Value value;
   for (const Leaf& leaf : naturalLeaves(type)) {
     Term bits = nextWord();
@@ -80,7 +162,7 @@ Input Inputs::inputOf(const Model& model, std::uint32_t mostWords) const {
     const Entry& entry = ports_[port];
     const auto variable = model.variables.find(port);
     const std::uint64_t setting = variable != model.variables.end() ? variable->second : 0;
-    if (entry.kind == Port::Kind::Spec && setting == 0) continue;
+    if (isWorkgroup(port) || (entry.kind == Port::Kind::Spec && setting == 0)) continue;
     std::vector<std::uint32_t>& words = input[entry.key];
     const std::uint64_t spare = entry.kind == Port::Kind::Buffer ? setting : 0;
     words.resize(entry.words + std::min<std::uint64_t>(spare, mostWords));

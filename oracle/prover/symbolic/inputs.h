@@ -1,8 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "passproof/oracle/prover/solver/model.h"
@@ -12,15 +16,40 @@
 namespace passproof::oracle::prover {
 
 /// The inputs of a pair of programs as terms, and the way back from a model to words.
-/// A port's number is also that of the free array which holds its words.
+/// A port's number is also that of the free array which holds its words. Workgroup variables have
+/// ports too, since they are memory of the same kind as buffers.
 class Inputs {
 public:
+  /// Takes the entry of `before`, and that of `after`.
   Inputs(Graph& graph, std::span<const ir::Inst* const> entries);
 
   [[nodiscard]] std::uint32_t portCount() const {
     return static_cast<std::uint32_t>(ports_.size());
   }
+  [[nodiscard]] std::optional<std::uint32_t> findPort(const std::string& key) const;
   [[nodiscard]] std::uint32_t portOf(const std::string& key) const;
+  /// The port of a workgroup variable, unless it holds more than numbers.
+  [[nodiscard]] std::optional<std::uint32_t> workgroupPortOf(const ir::Inst& global) const;
+  /// A side's stage outputs.
+  [[nodiscard]] const std::vector<const ir::Inst*>& outputsOf(Side side) const {
+    return outputs_.at(static_cast<std::size_t>(side));
+  }
+
+  [[nodiscard]] bool isWorkgroup(std::uint32_t port) const {
+    return ports_[port].kind == Port::Kind::Shared;
+  }
+  /// Whether other invocations may write it, and whether they may see what this one wrote.
+  [[nodiscard]] bool isShared(std::uint32_t port) const {
+    return mayWrite(Side::Before, port) || mayWrite(Side::After, port);
+  }
+  [[nodiscard]] bool isObserved(std::uint32_t port) const { return ports_[port].isObserved; }
+  [[nodiscard]] bool mayWrite(Side side, std::uint32_t port) const {
+    return ports_[port].writable.at(static_cast<std::size_t>(side));
+  }
+  /// Whether it may be the same memory as another port.
+  [[nodiscard]] bool isAliased(std::uint32_t port) const { return ports_[port].isAliased; }
+  /// A variable that stands for any index at which other invocations look.
+  [[nodiscard]] Term observedIndex() const { return observedIndex_; }
 
   /// A buffer's length in words. It exceeds the least length by under 2 GiB.
   Term lengthOf(std::uint32_t port);
@@ -44,12 +73,31 @@ private:
   struct Entry {
     std::string key;
     Port::Kind kind;
-    std::uint32_t words;
+    std::uint32_t words = 0;
+    /// By side.
+    std::array<bool, 2> writable{};
+    bool isObserved = false;
+    bool isAliased = false;
   };
+
+  void addPorts(Side side, const Interface& interface);
+  void addWorkgroupPorts(const std::array<Interface, 2>& interfaces,
+                         std::span<const ir::Inst* const> entries, std::span<Statics> statics);
+  void settleAliases(const Interface& after);
+
+  // invocation_ids.cpp
+  Term freeId(std::string_view name, std::uint32_t axis);
+  Term localId(std::uint32_t axis);
+  Term relatedId(const std::string& key, std::uint32_t axis);
 
   Graph& graph_;
   std::vector<Entry> ports_;
+  std::unordered_map<const ir::Inst*, std::uint32_t> workgroupPorts_;
+  std::array<std::vector<const ir::Inst*>, 2> outputs_;
+  /// If it is known.
+  std::optional<std::array<std::uint32_t, 3>> workgroupSize_;
   std::uint64_t nextNumber_ = 0;
+  Term observedIndex_ = kNoTerm;
 };
 
 } // namespace passproof::oracle::prover

@@ -46,7 +46,7 @@ Term Machine::runIteration(Frame& frame, std::uint32_t header) {
 void Machine::runLoop(Frame& frame, std::uint32_t header) {
   const auto outer = std::exchange(frame.loop, header);
   const bool outerIsCounted = frame.loopIsCounted;
-  if (policy_.mode == LoopPolicy::Mode::Summarise) {
+  if (policy_.mode >= LoopPolicy::Mode::Summarise) {
     summarise(frame, header);
   } else {
     unroll(frame, header);
@@ -123,6 +123,7 @@ bool Machine::widen(Frame& frame, std::uint32_t header, const Checkpoint& start,
   };
   std::size_t key = 0;
   widenTerm(key, general.trace.effects, trace_.effects);
+  widenTerm(++key, general.trace.demoted, trace_.demoted);
   for (std::size_t index = 0; index < current.size(); ++index) {
     if (current[index]->box != next.at(index)->box) {
       throw GiveUp("loop", "a loop changes an existential");
@@ -150,14 +151,15 @@ void Machine::summarise(Frame& frame, std::uint32_t header) {
   if (runIteration(frame, header) == kFalse) return;
   Checkpoint general = start;
   widen(frame, header, start, general);
-  for (std::uint32_t done = 1; frame.arrivals[header] == entered && done <= kMaxShortIterations;
-       ++done) {
+  const std::uint32_t most = policy_.mode == LoopPolicy::Mode::Summarise ? kMaxShortIterations : 0;
+  for (std::uint32_t done = 1; frame.arrivals[header] == entered && done <= most; ++done) {
     if (runIteration(frame, header) == kFalse) return;
   }
 
   const std::size_t index = start.trace.loops.size();
   const auto parent = std::exchange(enclosingLoop_, index);
   general.trace.loops.emplace_back();
+  ++summarisedDepth_;
   do {
     frame = general.frame;
     trace_ = general.trace;
@@ -166,6 +168,7 @@ void Machine::summarise(Frame& frame, std::uint32_t header) {
       throw GiveUp("loop", "a loop's first iteration repeats, but no general one does");
     }
   } while (widen(frame, header, start, general));
+  --summarisedDepth_;
   enclosingLoop_ = parent;
 
   LoopSummary& summary = trace_.loops[index];

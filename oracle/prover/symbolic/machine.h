@@ -4,10 +4,12 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "passproof/oracle/prover/symbolic/plan.h"
+#include "passproof/oracle/prover/symbolic/spec_sizes.h"
 #include "passproof/oracle/prover/symbolic/trace.h"
 #include "passproof/oracle/prover/terms/give_up.h"
 
@@ -64,6 +66,8 @@ private:
 
   // control.cpp
   void makeGlobals(const ir::Module& module);
+  void makeWorkgroupVariable(const Site& site, std::uint32_t port);
+  void collectOutputs(const Inst& entry);
   Value call(const Static& function, std::vector<Variant> arguments);
   void runBlocks(Frame& frame, std::uint32_t first, std::uint32_t end);
   void runBlock(Frame& frame, std::uint32_t index);
@@ -127,27 +131,45 @@ private:
   /// Follows the path in the operands from `first` on. Adds to `outside` when it leaves the range.
   std::vector<Target> follow(const Site& site, std::size_t first, const Type& type,
                              std::vector<Target> targets, Term& outside);
-  void index(const Target& from, const Type& type, Scalar position, std::vector<Target>& targets,
-             Term& outside);
+  void index(const Target& from, const Type& type, Term count, Scalar position,
+             std::vector<Target>& targets, Term& outside);
+  Term specialisedCount(const Site& site, std::size_t step);
   Term elementCount(const Location& array, const Type& type);
   Location advance(Location location, Term index, std::uint32_t stride);
   Value pointerTo(std::vector<Target> targets, Term outside);
   Value pointerToGlobal(const Inst& global);
+  Value pointerToPort(std::uint32_t port);
   Value allocate(Value leaves);
   Value address(const Site& site);
-  std::vector<Target> accessed(const Site& site);
+  std::vector<Target> accessed(const Site& site, std::size_t index = 0);
   Value gather(const std::vector<Target>& targets, const std::function<Value(const Target&)>& read);
   void scatter(Value& leaves, std::uint32_t first, Term guard, const Value& value);
   Value load(const Site& site);
   Value loadBuffer(const Site& site, const Target& target, const Type& type);
   void store(const Site& site);
-  void recordEffect(const Site& site, Term path, const Location& at, Scalar value);
+
+  // externals.cpp
+  /// The part of the path on which stores to buffers and effects are not dropped.
+  Term actingPath();
+  static std::string nameOf(const Site& site);
+  Value externalOperands(const Site& site, std::size_t first, bool keepsNans);
+  Term collectiveRecord(const Site& site);
+  Value unknownValue(const Site& site);
+  Term addEffect(Term path, const std::string& name, std::span<const Term> place,
+                 const Value& values);
+  Term addAccess(Term path, const std::string& name, const Location& at, const Value& values);
+  void storeToBuffer(Term path, const Location& at, Scalar value);
+  void performBarrier(const Site& site);
+  Value atomic(const Site& site);
+  void performEffect(const Site& site);
 
   Graph& graph_;
   Inputs& inputs_;
   Floats& floats_;
+  Outside& outside_;
   Side side_;
   LoopPolicy policy_;
+  SpecSizes specSizes_;
   Statics statics_;
   Plans plans_;
   Boxes boxes_;
@@ -156,8 +178,8 @@ private:
   Trace trace_;
   std::vector<Variable> variables_;
   std::unordered_map<const Inst*, Value> globals_;
-  std::optional<std::uint32_t> aliasedPort_;
   std::optional<std::size_t> enclosingLoop_;
+  unsigned summarisedDepth_ = 0;
   unsigned depth_ = 0;
 };
 

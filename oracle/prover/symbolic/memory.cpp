@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "passproof/ir/types.h"
 #include "passproof/oracle/prover/symbolic/machine.h"
 #include "passproof/oracle/prover/terms/functions.h"
 
@@ -33,11 +34,24 @@ Term Machine::elementCount(const Location& array, const Type& type) {
   return graph_.binaryWith(Kind::UDiv, bytes, stride);
 }
 
-void Machine::index(const Target& from, const Type& type, Scalar position,
+/// The length of the array that an `address` indexes with this operand, if that is no literal.
+Term Machine::specialisedCount(const Site& site, std::size_t step) {
+  if (specSizes_ != SpecSizes::OnlyRanges || !site.inst.is(Op::Address)) return kNoTerm;
+  Inst* type = ir::pointeeOf(site.inst.operand(0)->type());
+  for (std::size_t earlier = 1; earlier < step; ++earlier) {
+    type = ir::typeAtPath(type, {site.inst.operand(earlier)});
+  }
+  if (!type->is(Op::ArrayType) || type->operand(1)->is(Op::Const)) return kNoTerm;
+  const Term count = valueOf(site, *type->operand(1)).at(0).bits;
+  if (graph_.width(count) > 32) throw GiveUp("spec-constant-in-type", "a length of 64 bits");
+  return graph_.resize(count, 32);
+}
+
+void Machine::index(const Target& from, const Type& type, Term count, Scalar position,
                     std::vector<Target>& targets, Term& outside) {
   const unsigned width = std::max(graph_.width(position.bits), 32U);
   const Term wide = graph_.resize(position.bits, width, Kind::SExt);
-  const Term count = elementCount(from.location, type);
+  if (count == kNoTerm) count = elementCount(from.location, type);
   const Term beyond = graph_.invert(graph_.binary(Kind::ULt, wide, graph_.resize(count, width)));
   const Term wrong = graph_.either(beyond, graph_.nonZero(position.undefined));
   // Arrays of one length share the condition, so that it does not repeat their guards.
@@ -67,7 +81,10 @@ std::vector<Target> Machine::follow(const Site& site, std::size_t first, const T
     if (!current->is(Op::Struct)) {
       const Scalar position = scalarOperand(site, step);
       std::vector<Target> elements;
-      for (const Target& target : targets) index(target, *current, position, elements, outside);
+      const Term count = specialisedCount(site, step);
+      for (const Target& target : targets) {
+        index(target, *current, count, position, elements, outside);
+      }
       targets = std::move(elements);
       current = current->element;
       continue;
@@ -92,16 +109,16 @@ Value Machine::pointerTo(std::vector<Target> targets, Term outside) {
 
 Value Machine::pointerToGlobal(const Inst& global) {
   if (const auto known = globals_.find(&global); known != globals_.end()) return known->second;
-  const std::uint32_t port = inputs_.portOf(keyOf(global));
-  if (global.decoration(Op::Aliased) != nullptr) {
-    if (aliasedPort_.value_or(port) != port) {
-      throw GiveUp("aliased-buffers", "two buffers may be the same memory");
-    }
-    aliasedPort_ = port;
+  if (ir::spaceOf(global.storedType()) == ir::Space::Input) {
+    throw GiveUp("unsupported", "a stage input of another entry point");
   }
+  return globals_[&global] = pointerToPort(inputs_.portOf(keyOf(global)));
+}
+
+Value Machine::pointerToPort(std::uint32_t port) {
   const Term zero = graph_.zero(32);
   const Location start{.inBuffer = true, .object = port, .word = zero, .byte = zero};
-  return globals_[&global] = pointerTo({{kTrue, start}}, kFalse);
+  return pointerTo({{kTrue, start}}, kFalse);
 }
 
 Value Machine::allocate(Value leaves) {
@@ -120,9 +137,9 @@ Value Machine::address(const Site& site) {
   return pointerTo(std::move(targets), kFalse);
 }
 
-/// The places that the first operand can point to on this path.
-std::vector<Target> Machine::accessed(const Site& site) {
-  const Scalar pointer = scalarOperand(site, 0);
+/// The places that an operand can point to on this path.
+std::vector<Target> Machine::accessed(const Site& site, std::size_t index) {
+  const Scalar pointer = scalarOperand(site, index);
   hazard(pointer.undefined);
   std::vector<Target> targets;
   for (Target target : boxes_[pointer].targets) {
@@ -152,18 +169,6 @@ void Machine::scatter(Value& leaves, std::uint32_t first, Term guard, const Valu
   }
 }
 
-void Machine::recordEffect(const Site& site, Term path, const Location& at, Scalar value) {
-  const Function effect{.role = Function::Role::Effect, .op = site.inst.op(), .port = at.object};
-  value = exposed(graph_, value);
-  const Term place = graph_.binary(Kind::Add, graph_.binaryWith(Kind::Mul, at.word, 4), at.byte);
-  const Term bits = graph_.resize(graph_.binary(Kind::Or, value.bits, value.undefined), 64);
-  Term chain = effect.apply(graph_, 64, {graph_.assuming(path, trace_.effects), place, bits});
-  chain = effect.apply(
-      graph_, 64,
-      {chain, graph_.constant(32, graph_.width(value.bits)), graph_.resize(value.undefined, 64)});
-  trace_.effects = graph_.choose(path, chain, trace_.effects);
-}
-
 Value Machine::loadBuffer(const Site& site, const Target& target, const Type& type) {
   const Term path = graph_.both(target.guard, path_);
   Value value;
@@ -172,7 +177,9 @@ Value Machine::loadBuffer(const Site& site, const Target& target, const Type& ty
     const unsigned size = storedWidth(leaf.type->width);
     Scalar stored = trace_.buffers[at.object].load(graph_, path, at, size);
     if (site.inst.has(ir::Volatile)) {
-      recordEffect(site, path, at, definedScalar(graph_, graph_.zero(size)));
+      const Term acting = graph_.without(path, trace_.demoted);
+      if (acting != kFalse)
+        addAccess(acting, "load", at, {definedScalar(graph_, graph_.zero(size))});
       const Term history = graph_.assuming(path, trace_.effects);
       stored.bits =
           Function{.role = Function::Role::Volatile}.apply(graph_, size, {stored.bits, history});
@@ -211,13 +218,14 @@ void Machine::store(const Site& site) {
       scatter(variable.leaves, location.leaf, graph_.both(guard, here), value);
       continue;
     }
-    const Term path = graph_.both(guard, path_);
+    const Term path = graph_.both(guard, actingPath());
+    if (path == kFalse) continue;
     std::size_t index = 0;
     for (const Leaf& leaf : bufferLeaves(type, location.matrix)) {
       const Location at = advance(location, graph_.constant(32, 1), leaf.offset);
       const Scalar stored = toStored(graph_, narrowed(graph_, path, value[index++]));
-      trace_.buffers[at.object].store(graph_, path, at, stored);
-      if (site.inst.has(ir::Volatile)) recordEffect(site, path, at, stored);
+      storeToBuffer(path, at, stored);
+      if (site.inst.has(ir::Volatile)) addAccess(path, "store", at, {stored});
     }
   }
 }

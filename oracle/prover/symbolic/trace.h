@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "passproof/ir/inst.h"
 #include "passproof/oracle/prover/symbolic/buffer.h"
 #include "passproof/oracle/prover/symbolic/floats.h"
 #include "passproof/oracle/prover/symbolic/inputs.h"
+#include "passproof/oracle/prover/symbolic/outside.h"
 
 namespace passproof::oracle::prover {
 
@@ -51,12 +53,19 @@ struct LoopSummary {
 
 /// Everything that one entry point does, as terms over its inputs.
 struct Trace {
-  /// When it returns.
+  /// When it returns or is stopped.
   Term ends = kFalse;
+  /// When it meets a `discard`, and a `demote`.
+  Term stopped = kFalse;
+  Term demoted = kFalse;
   Value result;
+  /// The stage outputs, by key.
+  std::map<std::string, Value> outputs;
+  /// Specialisation constants may set it.
+  Value workgroupSize;
   /// By port.
   std::vector<Buffer> buffers;
-  /// A chain of uninterpreted functions, with a link for each effect on the outside.
+  /// The record of its effects on the outside; see `Outside`.
   Term effects = kNoTerm;
   /// In the order of evaluation.
   std::vector<Hazard> hazards;
@@ -68,10 +77,11 @@ struct Trace {
 
 struct LoopPolicy {
   enum class Mode : std::uint8_t {
-    Exhaust,     ///< Unroll each loop to its end, or give up.
-    Bound,       ///< Cut a loop short at the bound, unless it counts towards a small constant.
-    StrictBound, ///< Cut that short too.
-    Summarise,   ///< Unroll only short loops whose trip count is constant.
+    Exhaust,      ///< Unroll each loop to its end, or give up.
+    Bound,        ///< Cut a loop short at the bound, unless it counts towards a small constant.
+    StrictBound,  ///< Cut that short too.
+    Summarise,    ///< Unroll only short loops whose trip count is constant.
+    SummariseAll, ///< Not even those.
   };
   Mode mode = Mode::Exhaust;
   /// The most iterations to unroll that depend on new conditions.
@@ -82,11 +92,12 @@ struct LoopPolicy {
 struct Workspace {
   explicit Workspace(std::span<const ir::Inst* const> entries,
                      Graph::Style style = Graph::Style::Canonical)
-      : graph(style), inputs(graph, entries), floats(graph) {}
+      : graph(style), inputs(graph, entries), floats(graph), outside(graph) {}
 
   Graph graph;
   Inputs inputs;
   Floats floats;
+  Outside outside;
 };
 
 /// Evaluate `Before` first. Throws `GiveUp` and `ir::Unsupported`.

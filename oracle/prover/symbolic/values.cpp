@@ -70,6 +70,10 @@ Value Machine::computeWhole(const Site& site) {
                                                  : filled(*typeOf(site, site.inst).element, true));
   case Op::Address: return address(site);
   case Op::Load: return load(site);
+  case Op::Opaque:
+  case Op::Observe:
+  case Op::Collective: return unknownValue(site);
+  case Op::Atomic: return atomic(site);
   default: throw GiveUp("unsupported", "the prover lacks " + std::string(ir::info(op).text));
   }
 }

@@ -17,8 +17,16 @@ Node Function::node(unsigned width, std::array<Term, 3> operands) const {
 
 std::uint64_t Function::evaluate(Shape shape, std::uint64_t a, std::uint64_t b,
                                  std::uint64_t c) const {
-  if (role == Role::Relaxed || role == Role::Volatile) return a;
-  if (role == Role::Effect) return mix(mix(mix(mix(a, port), static_cast<unsigned>(op)), b), c);
+  if (role == Role::Relaxed || role == Role::Volatile || role == Role::Collective) return a;
+  if (role == Role::Record || role == Role::Unknown) {
+    const std::uint64_t hash = mix(mix(mix(mix(mix(0, a), port), b), c), 0);
+    if (role == Role::Record) return hash;
+    // Like a colour, so that the arithmetic that follows tells one from another.
+    if (op == ir::Op::FloatType) {
+      return ir::floatToBits(static_cast<double>(hash % 1024) / 1024, shape.width);
+    }
+    return (hash % 2 == 0 ? hash >> 61U : hash >> 1U) & ir::lowMask(shape.width);
+  }
   const unsigned resultWidth = role == Role::Float   ? shape.width
                                : role == Role::Traps ? detail
                                                      : shape.operandWidth;

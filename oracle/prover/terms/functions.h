@@ -12,12 +12,14 @@ namespace passproof::oracle::prover {
 /// constant folding take its value from the interpreter.
 struct Function {
   enum class Role : std::uint8_t {
-    Float,     ///< The result of a float operation, with one bit pattern for every NaN.
-    Undefined, ///< Whether that result is undefined.
-    Traps,     ///< Whether the operation has undefined behaviour.
-    Relaxed,   ///< Its first operand, as relaxed precision may have changed it.
-    Volatile,  ///< Its first operand, as the outside may have changed it.
-    Effect,    ///< A history of effects, with one more.
+    Float,      ///< The result of a float operation, with one bit pattern for every NaN.
+    Undefined,  ///< Whether that result is undefined.
+    Traps,      ///< Whether the operation has undefined behaviour.
+    Relaxed,    ///< Its first operand, as relaxed precision may have changed it.
+    Volatile,   ///< Its first operand, as the outside may have changed it.
+    Record,     ///< A record, such as the history of effects, with more in it; see outside.h.
+    Unknown,    ///< What the outside gives for a record. `op` is the opcode of its type.
+    Collective, ///< A function of its own for each term, which is both its operand and its `port`.
   };
 
   Role role = Role::Float;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "passproof/oracle/prover/terms/node_table.h"
+#include "passproof/oracle/prover/terms/reals.h"
 #include "passproof/oracle/prover/terms/term.h"
 
 namespace passproof::oracle::prover {
@@ -80,6 +81,11 @@ public:
   /// The same choice, with `change` applied to each of its leaves.
   Term mapLeaves(Term choice, const std::function<Term(Term)>& change);
 
+  /// See `Reals::firstEqual`.
+  Term firstEqualReal(Term operation, bool mayDropDivisors) {
+    return reals_.firstEqual(*this, operation, mayDropDivisors);
+  }
+
   /// These terms and all beneath them, in increasing order.
   [[nodiscard]] std::vector<Term> cone(std::span<const Term> roots) const;
 
@@ -112,6 +118,7 @@ private:
   std::vector<Node> nodes_;
   std::vector<Facts> facts_;
   NodeTable made_;
+  Reals reals_;
   NodeTable diagramCache_;
   unsigned atomCount_ = 0;
   unsigned stepsLeft_ = 0;

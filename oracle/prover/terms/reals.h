@@ -1,16 +1,42 @@
 #pragma once
 
-#include "passproof/oracle/prover/terms/graph.h"
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "passproof/oracle/prover/terms/term.h"
 
 namespace passproof::oracle::prover {
 
-/// For float arithmetic whose flags allow any identity of the reals: the term for its polynomial,
-/// in one fixed order of evaluation. `kNoTerm` for any other `Apply` node, and where the polynomial
-/// would be large or hold a special value.
-Term asPolynomial(Graph& graph, const Node& node);
+class Graph;
 
-/// Makes an `Apply` node again after its operands were replaced, which may have changed their
-/// order.
-Term reapply(Graph& graph, Node node);
+/// Hash-consing up to the identities of real arithmetic, for the floats whose flags allow those.
+///
+/// Each operation is given its value at two random points. Where an earlier term has nearly the
+/// same values, `areEqualAsReals` decides. So what no pass has rewritten costs one look-up.
+class Reals {
+public:
+  /// The first term that equals this one, which may be the same, an operand or a constant. Unless
+  /// `mayDropDivisors`, the two divide by the same values, as a zero there is an ordinary input.
+  Term firstEqual(Graph& graph, Term operation, bool mayDropDivisors);
+
+private:
+  using Point = std::array<double, 2>;
+  struct Known {
+    Point values{};
+    /// `kNoTerm` until it has been seen.
+    Term first = kNoTerm;
+  };
+
+  Point valuesOf(const Graph& graph, Term term);
+  void remember(Term term, Known known);
+  Term search(Graph& graph, Term operation, Point values, Point slack, bool mayDropDivisors);
+
+  /// By term.
+  std::vector<Known> known_;
+  std::multimap<double, Term> byFirstValue_;
+};
 
 } // namespace passproof::oracle::prover

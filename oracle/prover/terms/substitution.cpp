@@ -1,12 +1,30 @@
 #include "passproof/oracle/prover/terms/substitution.h"
 
-#include "passproof/oracle/prover/terms/reals.h"
+#include <utility>
+
+#include "passproof/oracle/prover/terms/functions.h"
 
 namespace passproof::oracle::prover {
 
 void Substitution::set(Term term, Term replacement) {
   if (term >= results_.size()) results_.resize(graph_->size());
   results_[term] = replacement;
+}
+
+/// Makes an `Apply` node again after its operands were replaced.
+Term Substitution::reapply(Node node) {
+  Function function = Function::fromPayload(node.payload);
+  auto& [first, second, third] = node.operands;
+  if (function.role == Function::Role::Collective) function.port = first;
+  const bool commutes = function.role == Function::Role::Float &&
+                        (ir::has(function.op, ir::Commutative) || function.op == ir::Op::Fma);
+  if (commutes && second < first) std::swap(first, second);
+  const Term plain = function.apply(*graph_, node.width, node.operands);
+  const Term equal = graph_->firstEqualReal(plain, false);
+  const Node& found = (*graph_)[equal];
+  const bool isAsLoose =
+      found.kind == Kind::Apply && Function::fromPayload(found.payload).flags == function.flags;
+  return isAsLoose || operationsMayVanish_ ? equal : plain;
 }
 
 Term Substitution::operator()(Term term) {
@@ -29,7 +47,7 @@ Term Substitution::operator()(Term term) {
     if (node == (*graph_)[top]) {
       results_[top] = top;
     } else {
-      results_[top] = node.kind == Kind::Apply ? reapply(*graph_, node) : graph_->make(node);
+      results_[top] = node.kind == Kind::Apply ? reapply(node) : graph_->make(node);
     }
   }
   return results_[term];

@@ -17,10 +17,16 @@ public:
   void set(Term term, Term replacement);
   void renameArray(std::uint64_t array, std::uint64_t replacement) { arrays_[array] = replacement; }
 
+  /// Lets a loose float operation cancel out. That hides its flags, so it is only for guessing.
+  void letOperationsVanish() { operationsMayVanish_ = true; }
+
   Term operator()(Term term);
 
 private:
+  Term reapply(Node node);
+
   Graph* graph_;
+  bool operationsMayVanish_ = false;
   std::vector<Term> results_;
   std::map<std::uint64_t, std::uint64_t> arrays_;
 };

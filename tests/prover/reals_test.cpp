@@ -1,0 +1,119 @@
+// The identities that Vulkan lets an optimiser use, each beside a change that is nearly one.
+
+#include <array>
+#include <sstream>
+#include <vector>
+
+#include "support.h"
+
+namespace passproof::oracle::testing {
+namespace {
+
+/// A function of the floats `a`, `b` and `c`, from a formula in reverse Polish notation.
+std::string formula(const std::string& postfix,
+                    const std::string& flags = "inexact flush reassoc finite") {
+  std::string lines = "%a: f32 = bitcast %x\n%b: f32 = bitcast %y\n%c: f32 = bitcast %n\n";
+  std::vector<std::string> stack;
+  const auto pop = [&] {
+    std::string top = stack.back();
+    stack.pop_back();
+    return top;
+  };
+  std::istringstream words(postfix);
+  for (std::string word; words >> word;) {
+    if (!word.starts_with('f')) {
+      stack.push_back(word.size() == 1 ? "%" + word : word);
+      continue;
+    }
+    std::string operands = pop();
+    for (int more = word == "fma" ? 2 : word == "fneg" ? 0 : 1; more > 0; --more) {
+      operands.insert(0, pop() + ", ");
+    }
+    stack.push_back("%v" + std::to_string(lines.size()));
+    lines.append(stack.back()).append(": f32 = ").append(word).append(" ").append(flags);
+    lines.append(" ").append(operands).append("\n");
+  }
+  return function(lines + "return " + pop(), "f32");
+}
+
+struct Identity {
+  const char* before;
+  const char* legal;
+  const char* wrong;
+};
+
+constexpr auto kIdentities = std::to_array<Identity>({
+    {"a 3.0 fdiv", "a 0.33333334 fmul", "a 0.3333335 fmul"},
+    {"a 4.0 fdiv", "a 0.25 fmul", "a 0.25000003 fmul"},
+    {"a 0.1 fmul", "0.1 a fmul", "a 0.10000001 fmul"},
+    {"a 0.1 fmul 0.7 fmul", "a 0.07 fmul", "a 0.07000002 fmul"},
+    {"a b fmul 1.7 fmul 0.1 fmul 0.7 fmul", "a b fmul 1.7 fmul 0.07 fmul", "a b fmul 0.07 fmul"},
+    {"a 0.1 fadd 0.7 fadd", "a 0.8 fadd", "a 0.8000002 fadd"},
+    {"1.0 a 0.25 fsub fsub", "1.25 a fsub", "0.75 a fsub"},
+    {"3.0 a 7.0 fmul fdiv", "0.42857143 a fdiv", "21.0 a fdiv"},
+    {"3.0 a fdiv 0.1 fmul", "0.3 a fdiv", "a 0.3 fdiv"},
+    {"2.0 8.0 a fdiv fdiv", "2.0 8.0 a fdiv fdiv", "a 4.0 fmul"},
+    {"a b c fadd fdiv fneg", "a fneg b c fadd fdiv", "a b c fsub fdiv fneg"},
+    {"a b fmul b fdiv", "a", "b"},
+    {"a b fdiv b fmul", "a", "b"},
+    {"a b fadd a fsub", "b", "a"},
+    {"a 1.5 fadd a fsub", "1.5", "0.0"},
+    {"a b fmul a c fmul fadd", "a b c fadd fmul", "b a c fadd fmul"},
+    {"a b fmul c fsub", "a b c fneg fma", "a b c fma"},
+    {"c a b fmul fsub", "a fneg b c fma", "a b c fneg fma"},
+    {"a b fadd a b fsub fmul", "a a fmul b b fmul fsub", "a a fmul b b fmul fadd"},
+    {"a 1.0 0.0 fsub fmul b 0.0 fmul fadd", "a", "b"},
+    {"a b fmul", "b a fmul", "a b fmul c fmul c fdiv"},
+    {"a b fmul", "b a fmul", "a b fmul 1.0e30 fadd 1.0e30 fsub 1.0 fadd"},
+});
+
+TEST(Reals, EachIdentityIsProvedAndItsNearMissIsNot) {
+  for (const auto& [before, legal, wrong] : kIdentities) {
+    EXPECT_EQ(outcome(formula(before), formula(legal)), "proved") << before << " to " << legal;
+    EXPECT_EQ(outcome(formula(before), formula(wrong)), kDiffers) << before << " to " << wrong;
+  }
+}
+
+TEST(Reals, NoneHoldsUnderNoContractionOrWithSpecialValues) {
+  for (const char* flags : {"inexact flush finite", "inexact flush reassoc"}) {
+    EXPECT_EQ(outcome(formula("a 0.1 fmul 0.7 fmul", flags), formula("a 0.07 fmul", flags)),
+              kDiffers);
+    EXPECT_EQ(outcome(formula("a b fadd a fsub", flags), formula("b")), kDiffers);
+    EXPECT_EQ(outcome(formula("a b c fadd fmul", flags), formula("a b fmul a c fmul fadd")),
+              kDiffers);
+  }
+}
+
+TEST(Reals, ARewriteDeepInALongFormulaIsProved) {
+  std::string tail;
+  for (int round = 0; round < 40; ++round) tail += " b fadd c fmul a fsub";
+  EXPECT_EQ(outcome(formula("a" + tail + " 3.0 fdiv" + tail),
+                    formula("a" + tail + " 0.33333334 fmul" + tail)),
+            "proved");
+}
+
+TEST(Reals, ACountedLoopIsProvedWhereUnrollingWouldRoundDifferently) {
+  const std::string before = function(R"(
+  %a: f32 = bitcast %x
+  loop ^head(0, %a), merge ^done, continue ^next
+^head(%i: u32, %sum: f32):
+  %more: bool = ult %i, 12
+  if %more, ^work, ^done, merge ^work
+^work:
+  %count: f32 = utof inexact flush reassoc finite %i
+  %step: f32 = fdiv inexact flush reassoc finite %count, 7.0
+  %sum1: f32 = fmax inexact flush reassoc finite %sum, %step
+  br ^next
+^next:
+  %i1: u32 = add %i, 1
+  br ^head(%i1, %sum1)
+^done:
+  return %sum)",
+                                      "f32");
+  const std::string after = edited(edited(before, "fdiv", "fmul"), "7.0", "0.14285715");
+  EXPECT_EQ(outcome(before, after), "proved");
+  EXPECT_EQ(outcome(before, edited(after, "0.14285715", "0.142858")), kDiffers);
+}
+
+} // namespace
+} // namespace passproof::oracle::testing
