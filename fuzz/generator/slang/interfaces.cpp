@@ -81,7 +81,7 @@ void addSlangRequirements(Program& program, ByteSource& source, Inst* interface)
 
 Inst* chooseSlangConformer(Program& program, ByteSource& source) {
   const SlangState& slang = program.slang;
-  if (slang.features.existentialParts && !program.interfaces.empty() && source.percent(50)) {
+  if (slang.features.existentialParts && !program.interfaces.empty() && source.percent(20)) {
     Inst* content = ir::anyType(source.pick(program.interfaces));
     if (slang.features.optionals && source.percent(30)) content = optionalType(program, content);
     return holderOf(program, source, content);

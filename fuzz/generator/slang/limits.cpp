@@ -29,7 +29,7 @@ void chooseSlangFeatures(Program& program, ByteSource source) {
   own.enums = source.percent(30);
   own.tags = source.percent(25);
   own.emptyStructs = source.percent(12);
-  own.staticMembers = source.percent(15);
+  own.staticMembers = source.percent(4);
   own.typeTests = source.percent(50);
   own.optionals = source.percent(25);
   own.existentialParts = source.percent(30) && common.existentials;
@@ -40,7 +40,7 @@ void chooseSlangFeatures(Program& program, ByteSource source) {
   own.existentialConstants = source.percent(25);
   own.staticMethods = source.percent(25);
   own.properties = source.percent(15);
-  own.shortCircuits = source.percent(25);
+  own.shortCircuits = source.percent(12);
   own.lateConstants = source.percent(25);
   own.forceInline = source.percent(25);
   own.intrinsics = source.percent(25);

@@ -124,7 +124,7 @@ Expression Speller::zero(Inst* type) {
 
 Expression Speller::someExistential(Inst* type) {
   if (optionalContent(type) != nullptr || mayBeEmpty(type)) {
-    return {.text = this->type(type) + "(none)", .implicit = "none"};
+    return {.text = this->type(type) + "(none)", .implicit = "none", .wraps = true};
   }
   if (!beingZeroed_.insert(type->id()).second) refuse("an empty existential inside itself");
   for (const Inst* table : module_->root()->children()) {
@@ -137,8 +137,12 @@ Expression Speller::someExistential(Inst* type) {
   refuse("an empty existential of an interface that no plain type implements");
 }
 
-Expression Speller::construction(Inst* type, const std::vector<Expression>& members) {
+Expression Speller::construction(Inst* type, std::vector<Expression> members) {
   type = resolve(type);
+  // In a list, Slang would try to build an optional from several members, field by field.
+  for (Expression& member : members) {
+    if (member.wraps) member.implicit.clear();
+  }
   if (type->is(Op::ArrayType)) return {.implicit = "{ " + convertedList(members) + " }"};
   if (!isStruct(type) || isEnum(type)) return applied(this->type(type), members);
   return {.text = this->type(type) + "(" + convertedList(members) + ")"};
@@ -159,6 +163,7 @@ Expression Speller::existential(Inst* type, Inst* contentType, const Expression&
   const bool isAmbiguous = optionalContent(contentType) != nullptr || mayBeEmpty(contentType);
   if (isAmbiguous) refuse("an optional directly inside an existential or optional");
   result.implicit = content.text;
+  result.wraps = optional != nullptr || mayBeEmpty(type);
   return result;
 }
 

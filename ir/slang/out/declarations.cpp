@@ -40,6 +40,10 @@ DeclarationWriter::DeclarationWriter(const Module& module)
   std::erase_if(definitions_, [](const Inst* inst) {
     return !inst->parent()->is(Op::Module) && !inst->parent()->is(Op::Generic);
   });
+  // Slang needs no order, and a reader looks for the entry points at the end.
+  const std::vector<Inst*> roots = module.roots();
+  for (Inst* root : roots) std::erase(definitions_, root);
+  definitions_.insert(definitions_.end(), roots.begin(), roots.end());
   for (Inst* definition : definitions_) {
     if (definition->is(Op::Table) && !isOptionalInterface(definition->type()->operand(0))) {
       tables_.push_back(definition);

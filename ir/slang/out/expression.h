@@ -27,6 +27,8 @@ struct Expression {
   Precedence precedence = Precedence::Atom;
   /// Shorter, for where the wanted type is known: `1` for `1u`, or `s` for `I(s)`.
   std::string implicit;
+  /// Whether `implicit` leaves it to Slang to wrap the value in an optional.
+  bool wraps = false;
   /// The parts of a binary expression, or of a negation.
   std::string left, symbol, right;
   Effects effects;

@@ -58,6 +58,11 @@ void FunctionWriter::write(const Inst& inst) {
   settleConflicts(own);
   taken_ = own;
   define(inst, withTakenEffects(expressionFor(inst)));
+  // Slang rejects a call of an existential's static method inside an initialiser list.
+  if (inst.is(Op::Call) && inst.operand(0)->is(Op::Lookup) && mentionsOpened(inst.operand(0)) &&
+      receiverOf(requirementOf(*inst.operand(0))) == Receiver::None) {
+    settle(&inst);
+  }
 }
 
 Expression FunctionWriter::expressionFor(const Inst& inst) {
@@ -219,7 +224,11 @@ Expression FunctionWriter::call(const Inst& call) {
     result.text = speller_.reference(callee);
   }
   std::vector<Expression> arguments;
-  for (Inst* argument : call.operands(first)) arguments.push_back(take(argument));
+  const bool infers = !callee->is(Op::Lookup) && mentionsOpened(callee);
+  for (Inst* argument : call.operands(first)) {
+    arguments.push_back(infers ? takeTyped(argument) : take(argument));
+  }
+  if (infers) return applied(result.text, arguments);
   return {.text = result.text + "(" + convertedList(arguments) + ")"};
 }
 

@@ -200,8 +200,8 @@ std::string Speller::reference(Inst* value) {
   if (findForm(*definition, kOptionalForm) != nullptr) refuse("the opened type of an optional");
   std::vector<Inst*> arguments = spelledParams(*definition);
   for (Inst*& argument : arguments) argument = instance.substitute(argument);
-  while (definition->is(Op::Func) && !arguments.empty() && isOpened(arguments.back())) {
-    arguments.pop_back();
+  if (definition->is(Op::Func)) {
+    arguments.erase(std::ranges::find_if(arguments, isOpened), arguments.end());
   }
   std::vector<std::string> texts;
   texts.reserve(arguments.size());

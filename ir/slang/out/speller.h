@@ -39,7 +39,7 @@ public:
   Expression value(Inst* value);
   /// Slang has no undefined values, nor empty existentials. Any value refines those.
   Expression zero(Inst* type);
-  Expression construction(Inst* type, const std::vector<Expression>& members);
+  Expression construction(Inst* type, std::vector<Expression> members);
   Expression existential(Inst* type, Inst* contentType, const Expression& content);
   /// The values of an enum that have been spelled so far, as `A = 1`.
   std::vector<std::string> enumerators(Inst* type);
