@@ -114,7 +114,9 @@ std::vector<Inst*> genericParamsOf(const Inst& definition) {
   const Inst* generic = definition.parent();
   if (generic == nullptr || !generic->is(Op::Generic)) return {};
   std::vector<Inst*> params = genericParamsOf(*generic);
-  for (Inst* param : generic->params()) params.push_back(param);
+  for (Inst* param : generic->params()) {
+    if (param->isUsed() || !generic->operand(0)->is(Op::Table)) params.push_back(param);
+  }
   return params;
 }
 

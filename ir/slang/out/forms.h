@@ -36,7 +36,8 @@ bool mentionsOpened(Inst* type);
 /// Whether Slang can still tell that a call fits, once it has forgotten which opened types are one.
 bool isCallable(Inst* callee);
 
-/// The parameters of all the generics around a definition, outermost first.
+/// The parameters of all the generics around a definition, outermost first. A table has no
+/// identity of its own, so it goes without those that it does not use.
 std::vector<Inst*> genericParamsOf(const Inst& definition);
 
 enum class Receiver : unsigned char { None, Value, Mutating };
