@@ -96,7 +96,10 @@ Passage DeclarationWriter::structure(Inst& type) {
 
 Passage DeclarationWriter::extension(Inst& table) {
   Inst* type = conformerOf(table);
-  if (bitWidth(type) == 0 && !isStruct(type) && !type->is(Op::Param)) {
+  const bool isConstrained = std::ranges::any_of(genericParamsOf(table), [&](const Inst* param) {
+    return param->type()->is(Op::TableType) && conformerOf(*param) == type;
+  });
+  if (bitWidth(type) == 0 && !isStruct(type) && !(type->is(Op::Param) && isConstrained)) {
     refuse("a table for a type that cannot be extended", &table);
   }
   for (const Inst* param : genericParamsOf(table)) {

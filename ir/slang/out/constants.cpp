@@ -162,7 +162,7 @@ Expression Speller::existential(Inst* type, Inst* contentType, const Expression&
   // An optional would be converted to another optional, not wrapped in it.
   const bool isAmbiguous = optionalContent(contentType) != nullptr || mayBeEmpty(contentType);
   if (isAmbiguous) refuse("an optional directly inside an existential or optional");
-  result.implicit = content.text;
+  result.implicit = inner.text;
   result.wraps = optional != nullptr || mayBeEmpty(type);
   return result;
 }

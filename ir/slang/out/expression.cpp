@@ -46,13 +46,14 @@ Expression prefix(std::string_view symbol, const Expression& operand) {
   return {.text = std::string(symbol) + operand.at(Precedence::Atom),
           .precedence = Precedence::Prefix,
           .symbol = std::string(symbol == "!" ? symbol : ""),
-          .right = operand.at(Precedence::Atom)};
+          .right = operand.text};
 }
 
 Expression negation(const Expression& condition) {
   Expression result = condition;
   if (condition.symbol == "!") {
-    result = {.text = condition.right};
+    const bool isAtom = condition.text == "!" + condition.right;
+    result = {.text = condition.right, .precedence = isAtom ? Precedence::Atom : Precedence::Choice};
   } else if (condition.symbol == "==" || condition.symbol == "!=") {
     // An order has no such opposite, as either side may be a NaN.
     result.symbol = condition.symbol == "==" ? "!=" : "==";
