@@ -22,7 +22,8 @@ bool wasChecked(const fuzz::Result& result, const fuzz::Policy& policy) {
 
 } // namespace
 
-StatusLine::StatusLine() : onTerminal_(isatty(STDERR_FILENO) != 0) {}
+StatusLine::StatusLine(std::uint64_t total)
+    : total_(total), onTerminal_(isatty(STDERR_FILENO) != 0) {}
 
 void StatusLine::update(const Session& session) {
   const double seconds = session.seconds();
@@ -30,7 +31,9 @@ void StatusLine::update(const Session& session) {
   if (seconds < due_ || tally.programs == 0) return;
   due_ = seconds + (onTerminal_ ? 0.2 : std::clamp(seconds / 4, 2.0, 60.0));
   const std::string line = fmt::format(
-      "{:.0f} s: {} ({:.1f}/s), {}; steps: {}", seconds, fuzz::counted(tally.programs, "program"),
+      "{:.0f} s: {} ({:.1f}/s), {}; steps: {}", seconds,
+      total_ == 0 ? fuzz::counted(tally.programs, "program")
+                  : fmt::format("{} of {} files", tally.programs, total_),
       static_cast<double>(tally.programs) / seconds,
       fuzz::counted(session.newFaultCount(), "new fault"), fuzz::describe(tally.verdicts));
   erase();

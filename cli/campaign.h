@@ -8,7 +8,8 @@ namespace passproof::cli {
 /// On a terminal, one line that is redrawn. In a log, a line now and then.
 class StatusLine {
 public:
-  StatusLine();
+  /// `total` is the number of programs to come, or 0 if that is open.
+  explicit StatusLine(std::uint64_t total = 0);
   StatusLine(const StatusLine&) = delete;
   StatusLine& operator=(const StatusLine&) = delete;
   ~StatusLine() { erase(); }
@@ -17,6 +18,7 @@ public:
   void erase() const;
 
 private:
+  std::uint64_t total_;
   bool onTerminal_;
   double due_ = 0;
 };

@@ -1,9 +1,13 @@
+#include <algorithm>
 #include <cstdio>
 
-#include "passproof/cli/commands.h"
-#include "passproof/cli/session.h"
+#include <fmt/core.h>
+
+#include "passproof/cli/campaign.h"
+#include "passproof/fuzz/batch/helpers.h"
 #include "passproof/fuzz/campaign/jobs.h"
 #include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/report/terminal.h"
 
 namespace passproof::cli {
 namespace {
@@ -14,43 +18,126 @@ bool isPair(const CheckOptions& options) {
          choice.passes.empty() && choice.flags.empty();
 }
 
+void requireSensiblePaths(const CheckOptions& options) {
+  const std::vector<std::string>& paths = options.paths;
+  if (std::ranges::count(paths, "-") + (options.known == "-" ? 1 : 0) > 1) {
+    throw fuzz::UsageError("standard input can be read only once, so only one file may be `-`");
+  }
+  if (!isPair(options)) return;
+  if (!options.baselineExe.empty()) {
+    throw fuzz::UsageError("--baseline-exe needs passes to run; for two files add --each");
+  }
+  if (fuzz::isFolder(paths[0]) != fuzz::isFolder(paths[1])) {
+    const bool first = fuzz::isFolder(paths[0]);
+    throw fuzz::UsageError(
+        fmt::format("{} is a folder and {} is not; compare two folders or two files, or add "
+                    "--each to run passes on both",
+                    paths[first ? 0 : 1], paths[first ? 1 : 0]));
+  }
+}
+
+/// Counts and saves a result that has been printed, and gives its exit code.
+int settle(Session& session, const fuzz::Policy& policy, const fuzz::Result& result) {
+  const std::optional<fuzz::Recorded> recorded = session.record(result);
+  if (!recorded || !recorded->finding.known) return policy.exitCode(result);
+  std::fputs("note: that fault is not new\n", stderr);
+  return 0;
+}
+
+/// Standard input, and what a shell's `<(...)` names, mean something else to another process.
+bool isOnlyOurs(const std::string& path) {
+  return path == "-" || path == "/dev/stdin" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/");
+}
+
+class BatchCheck {
+public:
+  BatchCheck(const CheckOptions& options, Session& session)
+      : options_(&options), session_(&session), helpers_(options.helperCommand, options.settings),
+        batch_(isPair(options) ? fuzz::batchOfPairs(options.paths[0], options.paths[1], options.out)
+                               : fuzz::batchOfPaths(options.paths, options.settings.compiler.name,
+                                                    options.out)),
+        isBrief_(!options.json && std::ranges::any_of(options.paths, fuzz::isFolder)),
+        status_(batch_.subjects.size()) {}
+
+  int run() {
+    const std::uint64_t jobs = std::min<std::uint64_t>(options_->jobs, batch_.subjects.size());
+    try {
+      fuzz::runJobs(
+          session_->checker(), static_cast<std::uint32_t>(jobs),
+          {.check = [this](fuzz::Checker& own, std::uint64_t index) { return check(own, index); },
+           .take = [this](const fuzz::Result& result, std::uint64_t) { return take(result); },
+           .tick = [this] { status_.update(*session_); }});
+    } catch (const fuzz::Interrupted&) {
+      sumUp();
+      throw;
+    }
+    sumUp();
+    return code_;
+  }
+
+private:
+  std::optional<fuzz::Result> check(fuzz::Checker& checker, std::uint64_t index) {
+    if (index >= batch_.subjects.size()) return std::nullopt;
+    const fuzz::Subject& subject = batch_.subjects[index];
+    if (subject.verdict || isOnlyOurs(subject.path)) return fuzz::checkSubject(checker, subject);
+    return helpers_.check(subject);
+  }
+
+  bool take(const fuzz::Result& result) {
+    const oracle::Verdict verdict = result.verdict();
+    // Once the command line has worked for one file, the next one's trouble is that file's own.
+    if (!hasWorked_ && result.judgement.reason == fuzz::kUsageReason) {
+      throw fuzz::UsageError(result.judgement.detail);
+    }
+    hasWorked_ = hasWorked_ || verdict != oracle::Verdict::Error;
+    status_.erase();
+    if (isBrief_ && verdict <= oracle::Verdict::Rejected) {
+      fuzz::writeFile("-", fuzz::describeBriefly(result));
+    } else {
+      session_->print(result);
+    }
+    code_ = fuzz::graverExitCode(code_, settle(*session_, options_->policy, result));
+    status_.update(*session_);
+    return true;
+  }
+
+  void sumUp() {
+    status_.erase();
+    fuzz::Summary summary = session_->summary();
+    summary.passedOver = batch_.passedOver;
+    session_->print(summary);
+  }
+
+  const CheckOptions* options_;
+  Session* session_;
+  fuzz::Helpers helpers_;
+  fuzz::Batch batch_;
+  /// A line for each file, but for faults and errors.
+  bool isBrief_;
+  StatusLine status_;
+  bool hasWorked_ = false;
+  int code_ = 0;
+};
+
 } // namespace
 
 int checkCommand(const CheckOptions& options) {
-  Session session(options);
-  const auto report = [&](const fuzz::Result& result) {
-    session.print(result);
-    const std::optional<fuzz::Recorded> recorded = session.record(result);
-    if (!recorded || !recorded->finding.known) return options.policy.exitCode(result);
-    std::fputs("note: that fault is not new\n", stderr);
+  if (options.isHelper) {
+    fuzz::Checker checker(options.settings);
+    fuzz::serveAsHelper(checker);
     return 0;
-  };
-  if (isPair(options)) {
-    if (!options.baselineExe.empty()) {
-      throw fuzz::UsageError("--baseline-exe needs passes to run; for two files add --each");
-    }
-    return report(session.checker().comparePair(options.paths[0], options.paths[1]));
   }
-  if (options.paths.size() == 1) return report(session.checker().checkFile(options.paths[0]));
-
-  int code = 0;
-  try {
-    const auto check = [&](fuzz::Checker& checker,
-                           std::uint64_t index) -> std::optional<fuzz::Result> {
-      if (index >= options.paths.size()) return std::nullopt;
-      return checker.checkFile(options.paths[index]);
-    };
-    const auto take = [&](const fuzz::Result& result, std::uint64_t) {
-      code = fuzz::graverExitCode(code, report(result));
-      return true;
-    };
-    fuzz::runJobs(session.checker(), options.jobs, {.check = check, .take = take});
-  } catch (const fuzz::Interrupted&) {
-    session.print(session.summary());
-    throw;
+  requireSensiblePaths(options);
+  Session session(options);
+  const std::vector<std::string>& paths = options.paths;
+  if (fuzz::isFolder(paths[0]) || (paths.size() > 1 && !isPair(options))) {
+    return BatchCheck(options, session).run();
   }
-  session.print(session.summary());
-  return code;
+  const fuzz::Result result = isPair(options) ? session.checker().comparePair(paths[0], paths[1])
+                                              : session.checker().checkFile(paths[0]);
+  session.print(result);
+  return settle(session, options.policy, result);
 }
 
 } // namespace passproof::cli

@@ -31,6 +31,9 @@ struct CheckingOptions {
 struct CheckOptions : CheckingOptions {
   std::vector<std::string> paths;
   bool each = false;
+  /// Starts this same command again with `isHelper` set, to check the files that it is sent.
+  std::vector<std::string> helperCommand;
+  bool isHelper = false;
 };
 int checkCommand(const CheckOptions& options);
 

@@ -118,6 +118,11 @@ int fuzzCommand(FuzzOptions options) {
     }
   } catch (const fuzz::Interrupted&) {
     campaign.say("interrupted");
+  } catch (const std::runtime_error& error) {
+    // A night's counts are not lost because the disk filled, or the compiler was deleted.
+    if (campaign.session().tally().programs == 0) throw;
+    campaign.say(fmt::format("error: {}", error.what()));
+    return fuzz::graverExitCode(campaign.finish(), 2);
   }
   return campaign.finish();
 }

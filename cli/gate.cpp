@@ -147,8 +147,8 @@ private:
       one.status = CaseStatus::Failed;
       one.repeats = !recorded->fault;
       if (!recorded->finding.path.empty()) {
-        one.detail += fmt::format("  repeat it: {} repro {}", fuzz::shellWord(fuzz::ownCommand()),
-                                  fuzz::shellWord(recorded->finding.path));
+        one.detail +=
+            "  repeat it: " + fuzz::commandFor("repro", recorded->finding, options_->settings);
       }
     }
     return one;

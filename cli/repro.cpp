@@ -2,14 +2,14 @@
 
 #include "passproof/cli/commands.h"
 #include "passproof/fuzz/driver/input.h"
+#include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/findings/replay.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/report/json.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/text.h"
-#include "passproof/ir/spirv/assembly.h"
-#include "passproof/ir/text.h"
+#include "passproof/ir/error.h"
 
 namespace passproof::cli {
 namespace {
@@ -41,8 +41,7 @@ fuzz::Replayed replayEngineInput(const ReproOptions& options) {
   } catch (const ir::Error& error) {
     throw ir::Error(error.describe(options.path));
   }
-  if (ir::looksLikeIr(bytes) || ir::spirv::looksLikeBinary(bytes) ||
-      ir::spirv::looksLikeAssembly(bytes)) {
+  if (fuzz::formatOf(fuzz::decodeText(bytes, false))) {
     throw fuzz::UsageError(options.path + " is a program; `passproof check` runs passes on one, "
                                           "and `passproof reduce` makes a finding of it");
   }

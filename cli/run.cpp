@@ -5,6 +5,7 @@
 
 #include "passproof/cli/commands.h"
 #include "passproof/cli/modules.h"
+#include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/report/json.h"
 #include "passproof/fuzz/report/terminal.h"
@@ -35,7 +36,7 @@ std::uint32_t parseWord(std::string_view text) {
 fuzz::Replay inputOf(const RunOptions& options) {
   if (!options.inputJson.empty()) {
     try {
-      return fuzz::parseReplay(fuzz::readFile(options.inputJson));
+      return fuzz::parseReplay(fuzz::readJsonText(options.inputJson));
     } catch (const ir::Error& error) {
       throw ir::Error(error.describe(options.inputJson));
     }
@@ -131,6 +132,9 @@ int reportRun(const RunOptions& options, const std::string& binary, const ir::In
 } // namespace
 
 int runCommand(const RunOptions& options) {
+  if (options.file == "-" && options.inputJson == "-") {
+    throw fuzz::UsageError("standard input can be read only once, so only one file may be `-`");
+  }
   const fuzz::Reading reading = loadReading(options.file);
   const ir::Module& module = *reading.module;
   const fuzz::Replay replay = inputOf(options);

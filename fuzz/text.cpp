@@ -84,6 +84,11 @@ std::string shellWord(std::string_view word) {
   return quoted + "'";
 }
 
+std::string shellLine(std::vector<std::string> words) {
+  for (std::string& word : words) word = shellWord(word);
+  return join(words, " ");
+}
+
 std::string printable(std::string_view text) {
   std::string shown;
   for (std::size_t at = 0; at < text.size(); ++at) {

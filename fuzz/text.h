@@ -27,6 +27,7 @@ std::string closestWord(std::string_view word, const std::vector<std::string>& k
 
 /// One word of a command that a person can paste into a shell.
 std::string shellWord(std::string_view word);
+std::string shellLine(std::vector<std::string> words);
 
 /// With control characters other than line ends and tabs spelt out, so that a terminal shows them.
 /// So is the first character of what GitHub Actions would take for a command.

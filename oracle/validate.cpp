@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <string_view>
 
 #include <spirv-tools/libspirv.hpp>
@@ -76,13 +77,18 @@ std::vector<std::uint32_t> withoutSourceLanguage(std::span<const std::uint32_t> 
 Validation runLinked(std::span<const std::uint32_t> words, spv_target_env environment,
                      const spvtools::ValidatorOptions& options) {
   std::string message;
+  std::size_t instruction = 0;
   spvtools::SpirvTools tools(environment);
   tools.SetMessageConsumer(
-      [&](spv_message_level_t level, const char*, const spv_position_t&, const char* text) {
-        if (level <= SPV_MSG_ERROR && message.empty()) message = text;
+      [&](spv_message_level_t level, const char*, const spv_position_t& at, const char* text) {
+        if (level > SPV_MSG_ERROR || !message.empty()) return;
+        message = text;
+        instruction = at.index;
       });
   if (tools.Validate(words.data(), words.size(), options)) return {};
-  return classifyRejection(message);
+  Validation validation = classifyRejection(message);
+  validation.instruction = instruction;
+  return validation;
 }
 
 Validation tooOldFor(const std::string& option) {
@@ -182,11 +188,19 @@ Validation classifyRejection(std::string message) {
       "USAGE: ",
   };
   message.erase(message.find_last_not_of(" \n") + 1);
+  // What spirv-val calls a line is an instruction of the binary.
+  constexpr std::string_view kPlace = "error: line ";
+  std::size_t instruction = 0;
+  if (message.starts_with(kPlace)) {
+    instruction = std::strtoul(message.c_str() + kPlace.size(), nullptr, 10);
+    message.erase(0, std::min(message.find(": ", kPlace.size()), message.size() - 2) + 2);
+  }
   const bool tooOld = namesUnknownEnumerant(message) ||
                       std::any_of(kSignsOfAge.begin(), kSignsOfAge.end(),
                                   [&](std::string_view sign) { return mentions(message, sign); });
   return {.status = tooOld ? Validation::Status::TooOld : Validation::Status::Invalid,
-          .message = std::move(message)};
+          .message = std::move(message),
+          .instruction = instruction};
 }
 
 Calibration calibrate(std::span<const std::uint32_t> words, const ValidatorSettings& given,

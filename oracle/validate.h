@@ -34,6 +34,8 @@ struct Validation {
   };
   Status status = Status::Valid;
   std::string message;
+  /// The one that the message is about, counted from 1; 0 if it names none.
+  std::size_t instruction = 0;
 
   [[nodiscard]] bool valid() const { return status == Status::Valid; }
 };

@@ -17,6 +17,9 @@
 namespace passproof::cli {
 namespace {
 
+/// Makes `check` serve another one, and is not for people.
+constexpr const char* kHelperFlag = "--internal-helper";
+
 using Setter = std::function<void(const std::string&)>;
 
 /// Every option goes through this as text, which keeps CLI11's templates to one instantiation.
@@ -65,6 +68,11 @@ CLI::Option* addNumber(CLI::App& app, const std::string& name, const std::string
   });
 }
 
+std::string hintFor(const std::string& slip, const std::vector<std::string>& words) {
+  const std::string guess = fuzz::closestWord(slip, words);
+  return guess.empty() ? "" : fmt::format("\ndid you mean `{}`?", guess);
+}
+
 /// `set` is given the index of the word that was chosen.
 CLI::Option* addChoice(CLI::App& app, const std::string& name,
                        const std::vector<std::string>& words, const std::string& help,
@@ -72,8 +80,8 @@ CLI::Option* addChoice(CLI::App& app, const std::string& name,
   return addOption(app, name, fuzz::join(words, "|"), help, [=](const std::string& word) {
     const auto found = std::find(words.begin(), words.end(), word);
     if (found == words.end()) {
-      throw CLI::ValidationError(
-          name, fmt::format("`{}` is not one of: {}", word, fuzz::join(words, ", ")));
+      throw CLI::ValidationError(name, fmt::format("`{}` is not one of: {}{}", word,
+                                                   fuzz::join(words, ", "), hintFor(word, words)));
     }
     set(found - words.begin());
   });
@@ -165,7 +173,7 @@ void addChecking(CLI::App& app, CheckingOptions& options, const std::string& pas
   addText(app, "--baseline-exe", "PATH", "An older build of the compiler, whose faults are not new",
           options.baselineExe);
   addJson(app, options.json);
-  app.footer("Flags after `--` go to spirv-opt.\n"
+  app.footer("After `--` come the compiler's own flags, or a command: mytool {in} -o {out}\n"
              "Exit: 0 all is well, 1 a fault, 2 a bad file or bad usage, 3 not checked.");
 }
 
@@ -181,12 +189,14 @@ void addDestination(CLI::App& app, Destination& destination, const std::string& 
 CLI::App* addCheck(CLI::App& parent, CheckOptions& options) {
   CLI::App& app = *parent.add_subcommand(
       "check", "Compare two modules, or run passes on files and check each pass");
-  addOption(app, "PATH", "", "IR text, SPIR-V or its assembly. Just two paths are BEFORE and AFTER",
+  addOption(app, "PATH", "", "A module, or a folder of them. Just two paths are BEFORE and AFTER",
             [&options](const std::string& path) { options.paths.push_back(path); })
       ->expected(1, -1)
       ->allow_extra_args()
       ->required();
   addFlag(app, "--each", "Run passes on each of two paths", options.each);
+  addFlag(app, kHelperFlag, "", options.isHelper)->group("");
+  options.jobs = fuzz::availableCores();
   addChecking(app, options, "The passes (optimize,lower for built-in ones; O for spirv-opt)");
   addText(app, "--out", "DIR", "Save each distinct fault in a folder here", options.out);
   return &app;
@@ -260,7 +270,7 @@ CLI::App* addReduce(CLI::App& parent, ReduceOptions& options) {
   addCompiler(app, options.settings, "The passes (a finding's own, else as for check)");
   addProving(app, options.settings.oracle);
   addJson(app, options.json);
-  app.footer("Flags after `--` go to spirv-opt.\n"
+  app.footer("After `--` come the compiler's own flags, or a command: mytool {in} -o {out}\n"
              "Exit: 0 a finding was written, 2 a bad file or bad usage, 3 no fault showed.");
   return &app;
 }
@@ -273,7 +283,7 @@ CLI::App* addRepro(CLI::App& parent, ReproOptions& options) {
   addCompiler(app, options.settings, "The passes (the finding's own)");
   addFlag(app, "--no-prove", "Only test", options.settings.oracle.prove, false);
   addJson(app, options.json);
-  app.footer("Flags after `--` go to spirv-opt.\n"
+  app.footer("After `--` come the compiler's own flags, or a command: mytool {in} -o {out}\n"
              "Exit: 1 the fault is there, 0 it is gone, 125 cannot tell, 2 bad usage.");
   return &app;
 }
@@ -352,15 +362,22 @@ CLI::App* addRun(CLI::App& parent, RunOptions& options) {
 std::string usageMessage(const CLI::App& app, const CLI::ParseError& error,
                          const std::vector<std::string>& arguments) {
   if (!app.get_subcommands().empty()) {
-    return fmt::format("{}\n`passproof {} --help` shows its options", error.what(),
-                       app.get_subcommands()[0]->get_name());
+    const CLI::App& command = *app.get_subcommands()[0];
+    std::vector<std::string> flags;
+    for (const CLI::Option* option : command.get_options()) flags.push_back(option->get_name());
+    std::string hint;
+    for (const std::string& extra : command.remaining()) {
+      if (hint.empty()) hint = hintFor(extra.substr(0, extra.find('=')), flags);
+    }
+    return fmt::format("{}{}\n`passproof {} --help` shows its options", error.what(), hint,
+                       command.get_name());
   }
   std::vector<std::string> commands;
   for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
-  return fmt::format("{}; the commands are {}\n`passproof --help` says what each does",
-                     arguments.empty() ? "a command is needed"
-                                       : "`" + arguments[0] + "` is no command",
-                     fuzz::join(commands, ", "));
+  return fmt::format(
+      "{}; the commands are {}{}\n`passproof --help` says what each does",
+      arguments.empty() ? "a command is needed" : "`" + arguments[0] + "` is no command",
+      fuzz::join(commands, ", "), arguments.empty() ? "" : hintFor(arguments[0], commands));
 }
 
 int dispatch(std::vector<std::string> arguments) {
@@ -401,7 +418,14 @@ int dispatch(std::vector<std::string> arguments) {
   }
 
   checkOptions.settings.compiler.flags = fuzzOptions.settings.compiler.flags = compilerFlags;
-  if (checkApp->parsed()) return checkCommand(checkOptions);
+  if (checkApp->parsed()) {
+    std::vector<std::string>& helper = checkOptions.helperCommand;
+    helper = {"/proc/self/exe"};
+    helper.insert(helper.end(), arguments.begin(), arguments.end());
+    helper.insert(helper.end(), {kHelperFlag, "--"});
+    helper.insert(helper.end(), compilerFlags.begin(), compilerFlags.end());
+    return checkCommand(checkOptions);
+  }
   if (fuzzApp->parsed()) return fuzzCommand(fuzzOptions);
   gateOptions.settings.compiler.flags = compilerFlags;
   if (gateApp->parsed()) return gateCommand(gateOptions);

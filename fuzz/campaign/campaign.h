@@ -4,6 +4,7 @@
 
 #include "passproof/fuzz/campaign/tally.h"
 #include "passproof/fuzz/check/checker.h"
+#include "passproof/fuzz/files/walk.h"
 #include "passproof/fuzz/findings/findings.h"
 #include "passproof/fuzz/spirv/shaders.h"
 
@@ -19,6 +20,8 @@ struct Summary {
   /// For a campaign.
   std::optional<std::uint64_t> seed;
   std::optional<CompilerInfo> compiler;
+  /// For a `check` of several files.
+  std::optional<PassedOver> passedOver;
 };
 
 /// The seed of a campaign's program. Campaigns from nearby seeds share none, and one that starts

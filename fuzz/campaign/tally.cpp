@@ -29,6 +29,7 @@ void countStep(Tally& tally, const std::string& file, const Step& step) {
 
 void Tally::add(const Result& result) {
   ++programs;
+  ++programVerdicts[result.verdict()];
   if (result.steps.empty()) countStep(*this, result.file, {.judgement = result.judgement});
   std::map<std::string_view, bool> changedBy;
   for (const Step& step : result.steps) {

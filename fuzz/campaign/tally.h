@@ -31,6 +31,8 @@ struct Shortfall {
 /// Counts of steps over many programs. A program that reached no step counts as one.
 struct Tally {
   std::uint64_t programs = 0;
+  /// Only this is of whole programs.
+  VerdictCounts programVerdicts;
   VerdictCounts verdicts;
   std::map<std::string, PassTally> passes;
   std::vector<Shortfall> shortfalls;

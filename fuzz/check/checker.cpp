@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/check/pipeline.h"
+#include "passproof/fuzz/compilers/command.h"
 #include "passproof/ir/text.h"
 
 namespace passproof::fuzz {
@@ -50,10 +51,12 @@ Checker::Checker(CheckSettings settings)
 Toolchain& Checker::toolchainFor(Format format) {
   const CompilerChoice& choice = settings_.compiler;
   const std::string name(choice.name.empty() ? usualCompilerFor(format) : choice.name);
-  if (const auto known = toolchains_.find(name); known != toolchains_.end()) return known->second;
-  Toolchain toolchain = makeToolchain(name, choice);
+  // What a command is given depends on what there is to give.
+  const std::string key = name == Command::kName && format == Format::Ir ? name + " for IR" : name;
+  if (const auto known = toolchains_.find(key); known != toolchains_.end()) return known->second;
+  Toolchain toolchain = makeToolchain(name, choice, format);
   toolchain.tools.requireKnown(settings_.validator);
-  return toolchains_.emplace(name, std::move(toolchain)).first->second;
+  return toolchains_.emplace(key, std::move(toolchain)).first->second;
 }
 
 Compiler& Checker::compilerFor(Format format) {

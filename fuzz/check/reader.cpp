@@ -4,7 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "passproof/ir/limits.h"
 #include "passproof/ir/spirv/assembly.h"
+#include "passproof/ir/spirv/limits.h"
+#include "passproof/ir/spirv/statements.h"
 #include "passproof/ir/text.h"
 #include "passproof/ir/verify.h"
 
@@ -20,6 +23,8 @@ Reading readIr(const std::string& text, std::string_view name) {
     verdict = Verdict::Invalid;
     ir::verify(module);
     return {.module = std::move(module), .valid = true};
+  } catch (const ir::PastLimit& error) {
+    return {.problem = {.verdict = Verdict::Error, .detail = error.describe(name)}};
   } catch (const ir::Error& error) {
     return {.problem = {.verdict = verdict, .detail = error.describe(name)}};
   }
@@ -48,7 +53,9 @@ std::vector<std::uint32_t> wordsByLinkedTools(Program program) {
     text.replace(start, text.find(' ', start) - start, "Unknown");
   }
   try {
-    return SpirvTools().words(program);
+    std::vector<std::uint32_t> words = SpirvTools().words(program);
+    ir::spirv::requireWithinLimits(words);
+    return words;
   } catch (const ir::Error&) {
     return {};
   }
@@ -125,16 +132,24 @@ oracle::Validation Reader::validate(std::span<const std::uint32_t> words, bool f
 Reading Reader::read(const Program& program, std::string_view name, bool first,
                      const ir::spirv::ImportOptions& options) {
   if (program.format == Format::Ir) return readIr(program.bytes, name);
+  const bool isText = program.format == Format::SpirvAssembly;
   std::vector<std::uint32_t> words;
   try {
+    if (isText && !name.empty()) ir::spirv::requireWithinLimits(program.bytes);
     words = tools_->words(program);
+    ir::spirv::requireWithinLimits(words);
   } catch (const ir::Error& error) {
     return {.problem = {.verdict = Verdict::Error, .detail = error.describe(name)}};
   }
 
   const oracle::Validation validation = validate(words, first);
   if (validation.valid()) return importValid(words, name, options);
-  return {.problem = refusal(validation, name, first), .binary = ir::spirv::bytesFromWords(words)};
+  std::string place(name);
+  if (isText && !name.empty() && validation.instruction != 0) {
+    const ir::Position at = ir::spirv::positionOfInstruction(program.bytes, validation.instruction);
+    if (at.line != 0) place += fmt::format(":{}:{}", at.line, at.column);
+  }
+  return {.problem = refusal(validation, place, first), .binary = ir::spirv::bytesFromWords(words)};
 }
 
 void dropExports(ir::Module& module) {

@@ -108,15 +108,21 @@ PassList Builtin::passesFrom(std::string_view bytes) {
 }
 
 PassList Builtin::askForOrder(const Message& request) {
-  beginTask({});
-  worker_->send(encode(request));
-  PassList order;
-  while (std::optional<Message> message = receive()) {
-    if (message->kind == Message::Kind::Done) return endingInSpirv(std::move(order));
-    order.push_back(std::move(message->text));
+  // It may have been ended while it waited, which says nothing about this request.
+  for (bool isFresh = !worker_;; isFresh = true) {
+    beginTask({});
+    worker_->send(encode(request));
+    PassList order;
+    while (std::optional<Message> message = receive()) {
+      if (message->kind == Message::Kind::Done) return endingInSpirv(std::move(order));
+      order.push_back(std::move(message->text));
+    }
+    const std::unique_ptr<Child> dead = std::move(worker_);
+    if (isFresh) {
+      throw UsageError(fmt::format("{} {} while choosing passes\n{}", path_,
+                                   dead->ending().describe({}), trim(dead->log())));
+    }
   }
-  throw UsageError(fmt::format("{} {} while choosing passes\n{}", path_,
-                               worker_->ending().describe({}), trim(worker_->log())));
 }
 
 Compilation Builtin::compile(const Program& program, const PassList& passes, const Limits& limits) {

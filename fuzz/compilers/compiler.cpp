@@ -4,10 +4,19 @@
 #include "passproof/fuzz/text.h"
 
 namespace passproof::fuzz {
+namespace {
+
+/// Such a crash counts only if it happens again.
+constexpr const char* kKilledReason = "killed";
+
+} // namespace
 
 Compilation compilePatiently(Compiler& compiler, const Program& program, const PassList& passes,
                              const Limits& limits) {
   Compilation first = compiler.compile(program, passes, limits);
+  if (first.failure && first.failure->judgement.reason == kKilledReason) {
+    first = compiler.compile(program, passes, limits);
+  }
   if (!first.failure || first.failure->judgement.verdict != oracle::Verdict::Hang) return first;
   Limits longer = limits;
   longer.cpuSeconds *= 4;
@@ -16,7 +25,8 @@ Compilation compilePatiently(Compiler& compiler, const Program& program, const P
 
 std::string causeOfCrash(std::string_view log) {
   for (const std::string_view sign :
-       {"assertion failed", "Assertion ", "runtime error: ", "terminate called", "SUMMARY: "}) {
+       {"assertion failed", "Assertion ", "runtime error: ", "terminate called",
+        "SUMMARY: ", "panicked at", "Traceback (most recent"}) {
     const std::size_t found = log.find(sign);
     if (found == std::string_view::npos) continue;
     const std::string_view line = log.substr(log.rfind('\n', found) + 1);
@@ -33,6 +43,7 @@ Failure failureFrom(std::string pass, const Ending& ending, const Limits& limits
   if (cause.empty()) cause = "it " + ending.describe(limits);
   return {.pass = std::move(pass),
           .judgement = {.verdict = hung ? oracle::Verdict::Hang : oracle::Verdict::Crash,
+                        .reason = ending.wasKilledFromOutside() ? kKilledReason : "",
                         .detail = std::move(cause)},
           .log = std::move(log)};
 }

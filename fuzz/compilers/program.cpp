@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/files/encoding.h"
+#include "passproof/fuzz/files/foreign.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/spirv/assembly.h"
@@ -24,7 +26,7 @@ bool looksLikeSlangDump(std::string_view text) {
 bool looksLikeSlang(std::string_view text) {
   constexpr std::array<std::string_view, 6> kSigns = {
       "[shader(", "[numthreads(", "[NumThreads(", "StructuredBuffer<", ": SV_", "//TEST_INPUT"};
-  return !contains(text, {"\0", 1}) && !trim(text).starts_with("#version") &&
+  return !contains(text, {"\0", 1}) &&
          std::ranges::any_of(kSigns, [&](std::string_view sign) { return contains(text, sign); });
 }
 
@@ -41,15 +43,28 @@ std::string_view extensionOf(Format format) {
   return ".spvasm";
 }
 
+std::optional<Format> formatOf(std::string_view bytes, const std::string& path) {
+  if (ir::spirv::looksLikeBinary(bytes)) return Format::Spirv;
+  if (ir::looksLikeIr(bytes)) return Format::Ir;
+  if (ir::spirv::looksLikeAssembly(bytes)) return Format::SpirvAssembly;
+  if (looksLikeSlangDump(bytes)) return Format::SlangDump;
+  if (trim(bytes).empty() || foreignKindOf(bytes, path)) return std::nullopt;
+  if (looksLikeSlang(bytes) || path.ends_with(extensionOf(Format::Slang))) return Format::Slang;
+  return std::nullopt;
+}
+
 Program recognise(std::string bytes, const std::string& path) {
   if (ir::spirv::looksLikeBinary(bytes)) return {Format::Spirv, std::move(bytes)};
-  if (ir::looksLikeIr(bytes)) return {Format::Ir, std::move(bytes)};
-  if (ir::spirv::looksLikeAssembly(bytes)) return {Format::SpirvAssembly, std::move(bytes)};
+  std::string text = decodeText(std::move(bytes));
+  const std::optional<Format> format = formatOf(text, path);
+  // Decoding would have changed a binary's bytes.
+  if (format && format != Format::Spirv) {
+    return {*format, std::move(text), format == Format::Slang && path != "-" ? path : ""};
+  }
   constexpr ir::Position kStart{.line = 1, .column = 1};
-  if (trim(bytes).empty()) throw ir::Error("the file is empty", kStart);
-  if (looksLikeSlangDump(bytes)) return {Format::SlangDump, std::move(bytes)};
-  if (looksLikeSlang(bytes) || path.ends_with(extensionOf(Format::Slang))) {
-    return {Format::Slang, std::move(bytes), path == "-" ? "" : path};
+  if (trim(text).empty()) throw ir::Error("the file is empty", kStart);
+  if (const std::optional<ForeignKind> kind = foreignKindOf(text, path)) {
+    throw ir::Error(kind->complaint());
   }
   throw ir::Error(
       fmt::format("expected SPIR-V, SPIR-V assembly, Slang, a dump of slangc, or IR text "

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -34,8 +35,12 @@ struct Program {
   std::string path;
 };
 
-/// Tells the format by content. Slang source has no signature, so where the content says nothing,
-/// a `path` that ends in `.slang` decides. Throws `ir::Error` if it is none of them.
+/// What `recognise` would say of a binary, or of text that is decoded already.
+std::optional<Format> formatOf(std::string_view bytes, const std::string& path = {});
+
+/// Decodes text however it was saved, and tells the format by content. Slang source has no
+/// signature, so where the content says nothing, a `path` that ends in `.slang` decides. Throws
+/// `ir::Error` if it is none of them.
 Program recognise(std::string bytes, const std::string& path = {});
 
 /// Throws `ir::Error`, whose text leaves out the path.

@@ -5,32 +5,38 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/compilers/builtin.h"
+#include "passproof/fuzz/compilers/command.h"
 #include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/fuzz/text.h"
 
 namespace passproof::fuzz {
 namespace {
 
-Toolchain makeBuiltin(const CompilerChoice& choice) {
+Toolchain makeBuiltin(const CompilerChoice& choice, Format /*format*/) {
   if (!choice.flags.empty()) throw UsageError("the built-in compiler takes no flags after `--`");
   if (choice.exe == kLinked) throw UsageError("`--exe linked` goes with --compiler spirv-opt");
   return {.compiler = std::make_unique<Builtin>(choice.exe)};
 }
 
-Toolchain makeSpirvOpt(const CompilerChoice& choice) {
+Toolchain makeSpirvOpt(const CompilerChoice& choice, Format /*format*/) {
   auto compiler = std::make_unique<SpirvOpt>(choice.exe, choice.flags);
   const CompilerInfo info = compiler->info();
   return {std::move(compiler), SpirvTools::forOptimizer(info.path, info.version)};
 }
 
+Toolchain makeCommand(const CompilerChoice& choice, Format format) {
+  return {std::make_unique<Command>(choice.flags, choice.exe, format), SpirvTools::find()};
+}
+
 struct CompilerEntry {
   std::string_view name;
-  Toolchain (*make)(const CompilerChoice&);
+  Toolchain (*make)(const CompilerChoice&, Format);
 };
 
 constexpr std::array kCompilers = {
     CompilerEntry{Builtin::kName, makeBuiltin},
     CompilerEntry{SpirvOpt::kName, makeSpirvOpt},
+    CompilerEntry{Command::kName, makeCommand},
 };
 
 } // namespace
@@ -47,9 +53,12 @@ std::string_view usualCompilerFor(Format format) {
   return isSpirv(format) ? SpirvOpt::kName : Builtin::kName;
 }
 
-Toolchain makeToolchain(std::string_view name, const CompilerChoice& choice) {
+Toolchain makeToolchain(std::string_view name, const CompilerChoice& choice, Format format) {
+  if (name != Command::kName && contains(join(choice.flags, " "), "{in")) {
+    throw UsageError("a command with {in} after `--` needs --compiler command");
+  }
   for (const CompilerEntry& entry : kCompilers) {
-    if (entry.name == name) return entry.make(choice);
+    if (entry.name == name) return entry.make(choice, format);
   }
   throw UsageError(
       fmt::format("`{}` is not one of the compilers: {}", name, join(compilerNames(), ", ")));

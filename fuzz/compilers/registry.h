@@ -30,7 +30,7 @@ std::vector<std::string> compilerNames();
 /// The compiler that a program of this format goes to when none is named.
 std::string_view usualCompilerFor(Format format);
 /// Throws `UsageError` if there is no such compiler or the choice does not fit it, and `ir::Error`
-/// if its program cannot be run.
-Toolchain makeToolchain(std::string_view name, const CompilerChoice& choice);
+/// if its program cannot be run. It is for programs that come as `format`.
+Toolchain makeToolchain(std::string_view name, const CompilerChoice& choice, Format format);
 
 } // namespace passproof::fuzz

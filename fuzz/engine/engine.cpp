@@ -16,6 +16,7 @@
 #include "passproof/fuzz/driver/spool.h"
 #include "passproof/fuzz/engine/coverage.h"
 #include "passproof/fuzz/engine/linked_optimizer.h"
+#include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/text.h"
@@ -42,7 +43,7 @@ std::set<std::string> knownFaultLines() {
   const std::string path = std::filesystem::read_symlink("/proc/self/exe").string() + ".known";
   std::set<std::string> lines;
   if (!std::filesystem::exists(path)) return lines;
-  for (const std::string& line : split(readFile(path), '\n')) lines.emplace(trim(line));
+  for (const std::string& line : split(readText(path), '\n')) lines.emplace(trim(line));
   return lines;
 }
 

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/findings/record.h"
 #include "passproof/fuzz/process/child.h"
 #include "passproof/fuzz/process/files.h"
@@ -47,7 +48,7 @@ void saveProgram(const ScratchFolder& folder, std::string_view stem,
 }
 
 std::string readNamed(const std::string& path) try {
-  return readFile(path);
+  return path.ends_with(extensionOf(Format::Spirv)) ? readFile(path) : readText(path);
 } catch (const ir::Error& error) {
   throw ir::Error(error.describe(path));
 }
@@ -129,7 +130,7 @@ StoredFinding loadFinding(const std::string& path) {
   if (folder.empty()) folder = ".";
   StoredFinding finding;
   try {
-    finding = parseRecord(readFile(folder / kRecordName));
+    finding = parseRecord(readJsonText(folder / kRecordName));
   } catch (const ir::Error& error) {
     throw ir::Error(error.describe((folder / kRecordName).string()));
   }

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/report/json.h"
 #include "passproof/ir/error.h"
@@ -106,7 +107,7 @@ std::vector<PastCampaign> campaignsIn(const std::string& folder,
   std::vector<PastCampaign> campaigns;
   for (const std::string& file : campaignFilesIn(folder)) {
     try {
-      campaigns.push_back(parseCampaign(nlohmann::ordered_json::parse(readFile(file))));
+      campaigns.push_back(parseCampaign(nlohmann::ordered_json::parse(readJsonText(file))));
     } catch (const std::exception& error) {
       problems.push_back(file + ": " + error.what());
     }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/check/pipeline.h"
+#include "passproof/fuzz/compilers/command.h"
 #include "passproof/fuzz/reduce/probe.h"
 #include "passproof/fuzz/text.h"
 
@@ -120,6 +121,11 @@ CheckSettings settingsFor(const StoredFinding& finding, CheckSettings given) {
   if (const std::optional<CompilerInfo>& compiler = finding.fault.compiler) {
     if (given.compiler.name.empty()) given.compiler.name = compiler->name;
     if (given.compiler.flags.empty() && given.compiler.name == compiler->name) {
+      if (compiler->name == Command::kName) {
+        throw UsageError("a command is never run on a finding's word. If you trust this one, add: "
+                         "-- " +
+                         shellLine(compiler->flags));
+      }
       given.compiler.flags = compiler->flags;
     }
   }

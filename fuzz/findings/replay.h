@@ -20,7 +20,8 @@ struct Replayed {
 };
 
 /// Fills in what `given` leaves open from a finding: the compiler's name and flags, the limits and
-/// the validator's rules. The compiler's path is never taken from a file.
+/// the validator's rules. No program to run is ever taken from a file, so for a finding of a
+/// command it throws `UsageError` unless `given` has one.
 CheckSettings settingsFor(const StoredFinding& finding, CheckSettings given);
 
 /// Whether `checker`'s compiler has the fault, judging by its final output alone. `passes`, unless

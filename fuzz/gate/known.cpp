@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/files/encoding.h"
+#include "passproof/fuzz/files/walk.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/error.h"
@@ -21,12 +23,14 @@ constexpr std::string_view kListHeader = "passproof-known 1";
 std::vector<std::string> linesOfList(const std::string& list) {
   std::vector<std::string> lines;
   try {
-    lines = split(trim(readFile(list)), '\n');
+    lines = split(trim(readText(list)), '\n');
   } catch (const ir::Error& error) {
     throw UsageError("--known " + error.describe(list));
   }
-  if (lines.empty() || !lines[0].starts_with(std::string(kListMagic) + " ")) return lines;
-  if (trim(lines[0]) != kListHeader) {
+  if (lines.empty() || !lines[0].starts_with(kListMagic)) return lines;
+  const std::string_view version = std::string_view(lines[0]).substr(kListMagic.size());
+  if (!version.starts_with(' ') && !version.starts_with('\t')) return lines;
+  if (fmt::format("{} {}", kListMagic, trim(version)) != kListHeader) {
     throw UsageError(fmt::format("{} starts with `{}`, but this passproof reads `{}`", list,
                                  trim(lines[0]), kListHeader));
   }
@@ -38,8 +42,11 @@ std::vector<std::string> linesOfList(const std::string& list) {
 std::vector<std::string> findingsOnLine(const std::string& list, std::string_view line) {
   line = trim(line);
   if (line.empty() || line.starts_with('#')) return {};
-  const fs::path path = fs::path(list).parent_path() / line;
-  if (!fs::is_directory(path)) {
+  std::string name(line);
+  // As it is written on Windows.
+  std::ranges::replace(name, '\\', '/');
+  const fs::path path = fs::path(list).parent_path() / name;
+  if (!isFolder(path)) {
     throw UsageError(
         fmt::format("{} names `{}`, but there is no folder {}", list, line, path.string()));
   }

@@ -16,6 +16,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/process/family.h"
 #include "passproof/fuzz/process/interrupt.h"
 #include "passproof/ir/error.h"
 
@@ -120,6 +121,11 @@ void limitFiles(pid_t id, const Limits& limits) {
 }
 
 } // namespace
+
+bool Ending::wasKilledFromOutside() const {
+  return !excess &&
+         (signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP);
+}
 
 std::string Ending::describe(const Limits& limits) const {
   if (!excess) {
@@ -255,11 +261,14 @@ bool Child::hasExited() const {
 
 void Child::end(std::optional<Excess> excess) {
   // The leader is not yet reaped, so its number cannot have gone to another process.
+  const std::vector<int> family = hasExited() ? std::vector<int>() : familyOf(id_);
   kill(-id_, SIGKILL);
   kill(id_, SIGKILL);
+  for (const int member : family) kill(member, SIGKILL);
   int status = 0;
   while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
   }
+  for (const int stray : readersOf(lifeline_, kLifelineNumber)) kill(stray, SIGKILL);
   ending_ = {.excess = excess,
              .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
              .exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : 0};

@@ -21,6 +21,8 @@ struct Ending {
   int exitCode = 0;
 
   [[nodiscard]] bool succeeded() const { return !excess && signal == 0 && exitCode == 0; }
+  /// A person or the kernel's out-of-memory killer ended it, most likely, and not its own mistake.
+  [[nodiscard]] bool wasKilledFromOutside() const;
   /// Completes a sentence whose subject is the child, as in "exited with status 3".
   [[nodiscard]] std::string describe(const Limits& limits) const;
 };

@@ -15,7 +15,7 @@
 
 #include "passproof/fuzz/process/descriptor.h"
 #include "passproof/fuzz/text.h"
-#include "passproof/ir/error.h"
+#include "passproof/ir/limits.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -33,16 +33,38 @@ bool isProgram(const fs::path& path) {
 
 } // namespace
 
-std::string readFile(const std::string& path) {
+std::string readStart(const std::string& path, std::uint64_t count) {
   const Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file.isOpen()) throw ir::Error(fmt::format("cannot open it: {}", std::strerror(errno)));
   std::string bytes;
-  std::array<char, 16 << 10> buffer{};
-  while (const ssize_t count = read(file.number(), buffer.data(), buffer.size())) {
-    if (count < 0) throw ir::Error(fmt::format("cannot read it: {}", std::strerror(errno)));
-    bytes.append(buffer.data(), count);
+  std::array<char, 64 << 10> buffer; // NOLINT(*-member-init): filled by the call below.
+  while (bytes.size() < count) {
+    const ssize_t more = read(file.number(), buffer.data(),
+                              std::min<std::uint64_t>(buffer.size(), count - bytes.size()));
+    if (more < 0) throw ir::Error(fmt::format("cannot read it: {}", std::strerror(errno)));
+    if (more == 0) break;
+    // Growing step by step would copy a huge stream several times over.
+    if (bytes.size() >= count / 16) bytes.reserve(count);
+    bytes.append(buffer.data(), more);
   }
   return bytes;
+}
+
+std::string readFile(const std::string& path) {
+  std::error_code hasNoSize;
+  if (path == "-" || fs::file_size(path, hasNoSize) <= kMostFileBytes || hasNoSize) {
+    std::string bytes = readStart(path, kMostFileBytes + 1);
+    if (bytes.size() <= kMostFileBytes) return bytes;
+  }
+  throw ir::PastLimit(kMostFileBytes >> 20U, "MB");
+}
+
+void writeAll(const Descriptor& file, std::string_view bytes, const std::string& name) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(file.number(), bytes.data(), bytes.size());
+    if (count < 0) failOnFile("write", name);
+    bytes.remove_prefix(count);
+  }
 }
 
 void writeFile(const std::string& path, std::string_view bytes) {
@@ -50,11 +72,7 @@ void writeFile(const std::string& path, std::string_view bytes) {
                             ? dup(STDOUT_FILENO)
                             : open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file.isOpen()) failOnFile("write", path);
-  while (!bytes.empty()) {
-    const ssize_t count = write(file.number(), bytes.data(), bytes.size());
-    if (count < 0) failOnFile("write", path == "-" ? "to standard output" : path);
-    bytes.remove_prefix(count);
-  }
+  writeAll(file, bytes, path == "-" ? "to standard output" : path);
 }
 
 void replaceFile(const std::string& path, std::string_view bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,8 +10,17 @@
 
 namespace passproof::fuzz {
 
-/// `-` is standard input. The error gives the cause alone, as parsers' errors do.
+class Descriptor;
+
+inline constexpr std::uint64_t kMostFileBytes = std::uint64_t{128} << 20U;
+
+/// `-` is standard input. It refuses more than `kMostFileBytes`. The error gives the cause alone,
+/// as parsers' errors do.
 std::string readFile(const std::string& path);
+/// The same for no more than the first `count` bytes.
+std::string readStart(const std::string& path, std::uint64_t count);
+/// `name` is for the error.
+void writeAll(const Descriptor& file, std::string_view bytes, const std::string& name);
 /// `-` is standard output.
 void writeFile(const std::string& path, std::string_view bytes);
 /// Whatever happens, the file has its old bytes or all of the new ones.

@@ -1,16 +1,14 @@
 #include "passproof/fuzz/process/meter.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
-#include <cstdlib>
-#include <memory>
 #include <sstream>
 #include <string>
 
 #include "passproof/fuzz/process/descriptor.h"
+#include "passproof/fuzz/process/family.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -43,12 +41,7 @@ void addProcess(GroupUsage& usage, const std::string& id) {
 
 GroupUsage measureGroup(int group) {
   GroupUsage usage;
-  const std::unique_ptr<DIR, int (*)(DIR*)> processes(opendir("/proc"), closedir);
-  if (!processes) return usage;
-  while (const dirent* entry = readdir(processes.get())) {
-    const auto id = static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10));
-    if (id > 0 && getpgid(id) == group) addProcess(usage, entry->d_name);
-  }
+  for (const int id : familyOf(group)) addProcess(usage, std::to_string(id));
   return usage;
 }
 

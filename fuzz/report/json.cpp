@@ -142,6 +142,10 @@ std::string toJson(const Summary& summary) {
   if (summary.seed) object["seed"] = *summary.seed;
   if (summary.compiler) object["compiler"] = jsonOf(*summary.compiler);
   object["verdicts"] = jsonOf(summary.tally.verdicts);
+  if (summary.passedOver) {
+    object["files"] = jsonOf(summary.tally.programVerdicts);
+    object["passed_over"] = *summary.passedOver;
+  }
   object["passes"] = Json::object();
   object["changed"] = Json::object();
   for (const auto& [name, pass] : summary.tally.passes) {

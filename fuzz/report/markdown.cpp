@@ -30,8 +30,7 @@ std::string fenced(std::string_view text, std::string_view language = {}) {
 }
 
 std::string commandLine(std::vector<std::string> words) {
-  for (std::string& word : words) word = shellWord(word);
-  return join(words, " ") + "\n";
+  return shellLine(std::move(words)) + "\n";
 }
 
 /// With the compiler's own tools alone.

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/compilers/command.h"
 #include "passproof/fuzz/process/installation.h"
 #include "passproof/fuzz/text.h"
 
@@ -106,6 +107,12 @@ std::string claimOf(const Result& result) {
   return judgement.detail;
 }
 
+/// The first line of a detail, less the name of the file that it starts with.
+std::string causeIn(std::string_view detail, const std::string& file) {
+  if (detail.starts_with(file + ": ")) detail.remove_prefix(file.size() + 2);
+  return std::string(detail.substr(0, detail.find('\n')));
+}
+
 std::string showCompiler(const CompilerInfo& compiler) {
   return fmt::format("{} {} ({})", compiler.name, compiler.version, compiler.path);
 }
@@ -130,6 +137,25 @@ std::string showPassTable(const Tally& tally) {
   return table + "\n";
 }
 
+std::string showVerdictTable(const Tally& tally) {
+  std::string table = fmt::format("\n{:<11} {:>7} {:>7} {:>8}\n", "verdict", "files", "", "steps");
+  VerdictCounts files = tally.programVerdicts;
+  VerdictCounts steps = tally.verdicts;
+  for (const auto& [verdict, count] : steps) files.try_emplace(verdict);
+  for (const auto& [verdict, count] : files) {
+    const double share = static_cast<double>(count) / static_cast<double>(tally.programs);
+    table += fmt::format("{:<11} {:>7} {:>6.1f}% {:>8}\n", oracle::nameOf(verdict), count,
+                         100 * share, steps[verdict]);
+  }
+  return table;
+}
+
+std::string showPassedOver(const PassedOver& passedOver) {
+  std::string text = passedOver.empty() ? "" : "\npassed over\n";
+  for (const auto& [what, count] : passedOver) text += fmt::format("{:>8} {}\n", count, what);
+  return text;
+}
+
 std::string showShortfalls(std::vector<Shortfall> shortfalls) {
   std::sort(shortfalls.begin(), shortfalls.end(), [](const Shortfall& one, const Shortfall& other) {
     return std::tie(other.count, one.verdict, one.reason) <
@@ -142,7 +168,7 @@ std::string showShortfalls(std::vector<Shortfall> shortfalls) {
     text += ", first in " + shortfall.file;
     if (!shortfall.pass.empty()) text += " at " + shortfall.pass;
     if (shortfall.verdict > Verdict::Tested) {
-      text += ": " + shortfall.detail.substr(0, shortfall.detail.find('\n'));
+      text += ": " + causeIn(shortfall.detail, shortfall.file);
     }
     text += "\n";
   }
@@ -157,7 +183,9 @@ std::string commandFor(const std::string& command, const Result& result,
   const auto add = [&](std::initializer_list<std::string> more) {
     words.insert(words.end(), more);
   };
-  if (result.compiler) {
+  if (result.compiler && result.compiler->name == Command::kName) {
+    add({"--compiler", result.compiler->name});
+  } else if (result.compiler) {
     add({"--compiler", result.compiler->name});
     if (result.compiler->name != Builtin::kName || !settings.compiler.exe.empty()) {
       add({"--exe", result.compiler->path});
@@ -182,8 +210,20 @@ std::string commandFor(const std::string& command, const Result& result,
     add({"--"});
     words.insert(words.end(), result.compiler->flags.begin(), result.compiler->flags.end());
   }
-  for (std::string& word : words) word = shellWord(word);
-  return join(words, " ");
+  return shellLine(words);
+}
+
+std::string commandFor(const std::string& command, const Finding& finding,
+                       const CheckSettings& settings) {
+  // A finding holds every setting, but no program is run on its word.
+  const CompilerChoice& choice = settings.compiler;
+  std::vector<std::string> words = {ownCommand(), command, finding.path};
+  if (!choice.exe.empty()) words.insert(words.end(), {"--exe", choice.exe});
+  if (choice.name == Command::kName) {
+    words.emplace_back("--");
+    words.insert(words.end(), choice.flags.begin(), choice.flags.end());
+  }
+  return shellLine(words);
 }
 
 std::string labelOf(const std::string& key) {
@@ -243,13 +283,21 @@ std::string describe(const Result& result, const CheckSettings& settings, const 
   if (finding.path.empty()) return text;
   text += row("finding", finding.path);
   if (!result.compiler) return text;
-  // A finding holds every setting but this one.
-  std::string arguments = shellWord(finding.path);
-  if (!settings.compiler.exe.empty()) arguments += " --exe " + shellWord(settings.compiler.exe);
-  const std::string own = shellWord(ownCommand());
-  text += printable("  repeat it: " + own + " repro " + arguments) + "\n";
-  return finding.reduced ? text
-                         : text + printable("  shrink it: " + own + " reduce " + arguments) + "\n";
+  text += printable("  repeat it: " + commandFor("repro", finding, settings)) + "\n";
+  if (finding.reduced) return text;
+  return text + printable("  shrink it: " + commandFor("reduce", finding, settings)) + "\n";
+}
+
+std::string describeBriefly(const Result& result) {
+  const oracle::Judgement& judgement = result.judgement;
+  std::string line = fmt::format("{:<11} {}", oracle::nameOf(judgement.verdict), result.file);
+  if (judgement.verdict > Verdict::Proved && !result.pass.empty()) line += " at " + result.pass;
+  if (judgement.verdict > Verdict::Tested) {
+    line += ": " + causeIn(judgement.detail, result.file);
+  } else if (judgement.verdict > Verdict::Proved) {
+    line += " (" + judgement.reason + ")";
+  }
+  return printable(line) + "\n";
 }
 
 std::string describe(const VerdictCounts& counts) {
@@ -261,7 +309,10 @@ std::string describe(const VerdictCounts& counts) {
 }
 
 std::string describe(const Summary& summary) {
-  std::string text = showPassTable(summary.tally) + showShortfalls(summary.tally.shortfalls);
+  std::string text = showPassTable(summary.tally);
+  if (summary.passedOver)
+    text += showPassedOver(*summary.passedOver) + showVerdictTable(summary.tally);
+  text += showShortfalls(summary.tally.shortfalls);
   if (!summary.findings.empty()) text += "\nfaults\n";
   for (const Finding& finding : summary.findings) {
     text += fmt::format("{:>8} {} in {}{}{}{}\n", finding.count, oracle::nameOf(finding.verdict),

@@ -18,8 +18,15 @@ std::string describe(const Result& result, const CheckSettings& settings);
 /// The same for the fault of a finding, with the commands that take its folder.
 std::string describe(const Result& result, const CheckSettings& settings, const Finding& finding);
 
+/// One line, for a file among many: its verdict, its name, and what it lacks for a proof.
+std::string describeBriefly(const Result& result);
+
 /// A `check` or `reduce` of a fault's file, to paste into a shell.
 std::string commandFor(const std::string& command, const Result& result,
+                       const CheckSettings& settings);
+
+/// The `repro` or `reduce` of a saved finding, with what the finding does not supply.
+std::string commandFor(const std::string& command, const Finding& finding,
                        const CheckSettings& settings);
 
 std::string describe(const Summary& summary);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "passproof/ir/control.h"
+#include "passproof/ir/limits.h"
 #include "passproof/ir/text.h"
 
 namespace passproof::ir {
@@ -75,6 +76,11 @@ Structure::Structure(const Inst& func) : order_(structuredOrder(func)) {
 }
 
 const Construct* Structure::open(Construct::Kind kind, Inst* terminator, const Construct* parent) {
+  std::size_t depth = 0;
+  for (const Construct* outer = parent; outer != nullptr; outer = outer->parent) ++depth;
+  if (depth > kDeepestControlFlow) {
+    throw PastLimit(kDeepestControlFlow, "levels of nested control flow", terminator->position());
+  }
   return constructs_.emplace_back(std::make_unique<Construct>(Construct{kind, terminator, parent}))
       .get();
 }

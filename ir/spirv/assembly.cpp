@@ -87,9 +87,15 @@ Version versionOf(std::span<const std::uint32_t> words) {
 }
 
 std::optional<Version> declaredVersion(std::string_view text) {
-  constexpr std::string_view kMarker = "; Version:";
+  constexpr std::string_view kMarker = "Version:";
   const std::string_view comments = text.substr(0, endOfLeadingComments(text));
-  const std::size_t found = comments.find(kMarker);
+  const auto opensComment = [&](std::size_t at) {
+    return comments[comments.find_last_not_of(kBlanks, at - 1)] == ';';
+  };
+  std::size_t found = comments.find(kMarker);
+  while (found != std::string_view::npos && !opensComment(found)) {
+    found = comments.find(kMarker, found + 1);
+  }
   if (found == std::string_view::npos) return std::nullopt;
   const std::string_view number = skipBlanks(comments.substr(found + kMarker.size()));
   if (number.size() < 3 || !isDigit(number[0]) || number[1] != '.' || !isDigit(number[2])) {

@@ -1,8 +1,10 @@
 #include "passproof/ir/spirv/reader.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
-#include "passproof/ir/error.h"
+#include "passproof/ir/limits.h"
 #include "passproof/ir/spirv/names.h"
 
 namespace passproof::ir::spirv {
@@ -67,7 +69,7 @@ std::vector<Instruction> readInstructions(std::span<const std::uint32_t> words) 
     throw Error(fmt::format("truncated at word {}, inside the SPIR-V header", words.size()));
   }
   std::vector<Instruction> instructions;
-  instructions.reserve(words.size() / 4);
+  instructions.reserve(std::min(words.size() / 4, kMostInstructions));
   for (std::size_t offset = kHeaderWords; offset < words.size();) {
     const std::size_t length = words[offset] >> spv::WordCountShift;
     if (length == 0) throw Error(fmt::format("word {}: an instruction of no words", offset));
@@ -75,6 +77,8 @@ std::vector<Instruction> readInstructions(std::span<const std::uint32_t> words) 
       throw Error(fmt::format("truncated at word {}: {} at word {} needs {} words", words.size(),
                               nameOf(opcodeIn(words[offset])), offset, length));
     }
+    if (instructions.size() == kMostInstructions)
+      throw PastLimit(kMostInstructions, "instructions");
     instructions.emplace_back(words.subspan(offset, length), offset);
     offset += length;
   }

@@ -6,13 +6,12 @@
 
 #include "passproof/ir/builder.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/limits.h"
 #include "passproof/ir/text/spelling.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::text {
 namespace {
-
-constexpr unsigned kMaxNesting = 256;
 
 bool isWrittenAsWord(const OpInfo& row) {
   return has(row.op, Hoistable) && row.op != Op::IntType && row.op != Op::FloatType &&
@@ -50,8 +49,8 @@ void checkOperandCount(Op op, std::size_t count, Position position) {
 }
 
 Nesting Nesting::deeper(const Lexer& lexer) const {
-  if (depth_ == kMaxNesting) {
-    throw Error(fmt::format("nested more than {} deep", kMaxNesting), lexer.peek().position);
+  if (depth_ == kDeepestNesting) {
+    throw PastLimit(kDeepestNesting, "levels of nested brackets", lexer.peek().position);
   }
   Nesting inner;
   inner.depth_ = depth_ + 1;
@@ -61,6 +60,7 @@ Nesting Nesting::deeper(const Lexer& lexer) const {
 Expression Expressions::read(Nesting nesting) {
   Expression expression{.token = lexer_->peek()};
   const Token& token = expression.token;
+  if (++count_ > kMostTextOperands) throw PastLimit(kMostTextOperands, "operands", token.position);
   if (token.kind == Token::Kind::Name) {
     if (token.text[0] == '.') expression.known = key(token);
   } else if (token.kind == Token::Kind::Number) {

@@ -61,6 +61,7 @@ private:
 
   Module* module_;
   Lexer* lexer_;
+  std::size_t count_ = 0;
   std::unordered_map<const Inst*, std::unordered_map<std::string, Inst*>> scopes_;
 };
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "passproof/ir/builder.h"
+#include "passproof/ir/limits.h"
 #include "passproof/ir/text.h"
 #include "passproof/ir/text/expression.h"
 #include "passproof/ir/text/spelling.h"
@@ -57,6 +58,9 @@ private:
   };
 
   Draft& begin(Inst* parent, Op op, Position position) {
+    if (drafts_.size() == kMostInstructions) {
+      throw PastLimit(kMostInstructions, "instructions", position);
+    }
     Inst* inst = module_->create(atEnd(parent), op);
     inst->setPosition(position);
     return drafts_.emplace_back(Draft{inst, {}, {}});
@@ -204,10 +208,14 @@ private:
   void funcBody(Inst* func) {
     Inst* block = func->firstChild();
     block->setPosition(func->position());
+    std::size_t blocks = 0;
     braces([&] {
       if (!lexer_.atName('^')) {
         operation(block);
         return endLine();
+      }
+      if (++blocks > kMostBlocks) {
+        throw PastLimit(kMostBlocks, "blocks in one function", lexer_.peek().position);
       }
       // The first block needs no label, but may have one.
       if (!block->body().empty() || !block->name().empty()) block = makeBlock(atEnd(func));

@@ -96,9 +96,9 @@ TEST_F(Cli, BadFilesExitTwoNamingTheFileThePlaceAndTheCause) {
   const std::string binary = passproof({"opt", good, "--format", "spirv"}).out;
   const std::vector<std::pair<std::string, std::string>> files = {
       {folder.file("missing.ir"), ": cannot open it: No such file"},
-      {folder.path(), ": cannot read it: Is a directory"},
       {file("empty.spv", ""), ":1:1: the file is empty"},
-      {file("shader.comp", "#version 450\n"), ":1:1: expected SPIR-V"},
+      {file("shader.comp", "#version 450\n"), ": this is GLSL source"},
+      {file("notes", "hello\n"), ":1:1: expected SPIR-V"},
       {file("cut.ir", sumProgram().substr(0, 150)), ":4:"},
       {file("cut.spv", binary.substr(0, 34)), ": "},
       {file("cut.spvasm", "OpCapability Shader\nOpMemoryModel Logical"), ":2:"},

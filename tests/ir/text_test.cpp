@@ -88,7 +88,8 @@ TEST(Text, RefusesAnotherVersionAndDeepNesting) {
   EXPECT_THROW(parse(""), Error);
   std::string type;
   for (int level = 0; level < 100'000; ++level) type += "ptr<";
-  EXPECT_EQ(errorOf("global @g: " + type), "2:1039: nested more than 256 deep");
+  EXPECT_EQ(errorOf("global @g: " + type),
+            "2:1039: it has more than 256 levels of nested brackets, which is passproof's limit");
 }
 
 TEST(Text, ReadsWindowsLineEndsAndAByteOrderMark) {

@@ -1,0 +1,104 @@
+#include "passproof/fuzz/batch/subjects.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include <fmt/core.h>
+
+namespace passproof::fuzz {
+namespace {
+
+oracle::Judgement errorAbout(const std::string& path, std::string_view cause) {
+  return {.verdict = oracle::Verdict::Error, .detail = fmt::format("{}: {}", path, cause)};
+}
+
+/// Gives the relative paths of the modules, and adds all else that there is to say to `batch`.
+std::vector<std::string> modulesIn(const std::string& folder, const Walk& walk, bool takesSources,
+                                   Batch& batch) {
+  for (const auto& [what, count] : walk.passedOver) batch.passedOver[what] += count;
+  std::vector<std::string> modules;
+  const std::size_t earlier = batch.subjects.size();
+  for (const FolderEntry& entry : walk.entries) {
+    if (!entry.problem.empty()) {
+      const std::string path = pathUnder(folder, entry.relativePath);
+      batch.subjects.push_back(
+          {.path = path, .verdict = errorAbout(path, "cannot list it: " + entry.problem)});
+    } else if (entry.isSource == takesSources) {
+      modules.push_back(entry.relativePath);
+    } else {
+      ++batch.passedOver[entry.isSource ? "Slang source (--compiler slangc takes it)"
+                                        : "a module, which is not for slangc"];
+    }
+  }
+  if (modules.empty() && batch.subjects.size() == earlier) {
+    batch.subjects.push_back(
+        {.path = folder,
+         .verdict = errorAbout(folder, takesSources ? "there is no Slang source in this folder"
+                                                    : "there is no module in this folder; compile "
+                                                      "shader source to SPIR-V first")});
+  }
+  return modules;
+}
+
+} // namespace
+
+Batch batchOfPaths(const std::vector<std::string>& paths, const std::string& compiler,
+                   const std::string& excluded) {
+  Batch batch;
+  for (const std::string& path : paths) {
+    if (!isFolder(path)) {
+      batch.subjects.push_back({.path = path});
+      continue;
+    }
+    const Walk walk = walkModules(path, excluded);
+    const bool takesSources =
+        compiler.empty()
+            ? !walk.entries.empty() && std::ranges::all_of(walk.entries, &FolderEntry::isSource)
+            : compiler == usualCompilerFor(Format::Slang);
+    for (const std::string& module : modulesIn(path, walk, takesSources, batch)) {
+      batch.subjects.push_back({.path = pathUnder(path, module)});
+    }
+  }
+  return batch;
+}
+
+Batch batchOfPairs(const std::string& beforeFolder, const std::string& afterFolder,
+                   const std::string& excluded) {
+  Batch batch;
+  std::map<std::string, Subject> pairs;
+  for (const std::string& folder : {beforeFolder, afterFolder}) {
+    for (const std::string& module :
+         modulesIn(folder, walkModules(folder, excluded), false, batch)) {
+      pairs[module] = {.path = pathUnder(beforeFolder, module),
+                       .afterPath = pathUnder(afterFolder, module)};
+    }
+  }
+  const auto isMissing = [](const std::string& path) {
+    std::error_code ignored;
+    const std::filesystem::file_status status = std::filesystem::status(path, ignored);
+    if (status_known(status) && exists(status)) return !is_regular_file(status);
+    return std::filesystem::symlink_status(path, ignored).type() ==
+           std::filesystem::file_type::not_found;
+  };
+  for (auto& [module, pair] : pairs) {
+    const bool isNew = isMissing(pair.path);
+    if (isNew || isMissing(pair.afterPath)) {
+      pair = {.path = isNew ? pair.afterPath : pair.path,
+              .verdict = {{.verdict = oracle::Verdict::Unsupported,
+                           .reason = isNew ? "only-in-after" : "only-in-before",
+                           .detail = fmt::format("{} has no {}", isNew ? beforeFolder : afterFolder,
+                                                 module)}}};
+    }
+    batch.subjects.push_back(std::move(pair));
+  }
+  return batch;
+}
+
+Result checkSubject(Checker& checker, const Subject& subject) {
+  if (subject.verdict) return {.file = subject.path, .judgement = *subject.verdict};
+  return subject.afterPath.empty() ? checker.checkFile(subject.path)
+                                   : checker.comparePair(subject.path, subject.afterPath);
+}
+
+} // namespace passproof::fuzz

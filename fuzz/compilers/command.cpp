@@ -1,0 +1,222 @@
+#include "passproof/fuzz/compilers/command.h"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <filesystem>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "passproof/fuzz/process/child.h"
+#include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/text.h"
+#include "passproof/ir/limits.h"
+#include "passproof/ir/spirv/assembly.h"
+#include "passproof/ir/spirv/emit.h"
+#include "passproof/ir/text.h"
+
+namespace passproof::fuzz {
+namespace {
+
+using oracle::Verdict;
+
+constexpr std::array kCommandFormats = {Format::Ir, Format::Spirv, Format::SpirvAssembly};
+
+/// As in `{in.spv}`.
+std::string placeholder(std::string_view stem, Format format) {
+  return fmt::format("{{{}{}}}", stem, extensionOf(format));
+}
+
+bool anyWordHolds(const std::vector<std::string>& words, std::string_view part) {
+  return std::ranges::any_of(words, [&](const std::string& word) { return contains(word, part); });
+}
+
+/// Puts a file of `scratch` for each `{STEM}` and `{STEM.EXTENSION}`, and gives its path if there
+/// was any.
+std::optional<std::string> fillIn(std::vector<std::string>& words, const std::string& stem,
+                                  Format format, const ScratchFolder& scratch) {
+  std::string named = "{" + stem + "}";
+  for (const Format other : kCommandFormats) {
+    if (!anyWordHolds(words, placeholder(stem, other))) continue;
+    named = placeholder(stem, other);
+    format = other;
+  }
+  const std::string path = scratch.file(stem + std::string(extensionOf(format)));
+  if (!anyWordHolds(words, named)) return std::nullopt;
+  for (std::string& word : words) {
+    for (const std::string& mark : {named, "{" + stem + "}"}) {
+      for (std::size_t at = 0; (at = word.find(mark, at)) != std::string::npos; at += path.size()) {
+        word.replace(at, mark.size(), path);
+      }
+    }
+  }
+  return path;
+}
+
+/// A shell passes on the signal that ended its last command as 128 and its number.
+Ending seenThroughShell(Ending ending) {
+  const int signal = ending.exitCode - 128;
+  for (const int deadly :
+       {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV, SIGXFSZ, SIGSYS}) {
+    if (signal != deadly || ending.excess) continue;
+    ending = {.signal = signal};
+    if (signal == SIGXFSZ) ending.excess = Excess::Output;
+  }
+  return ending;
+}
+
+Failure declined(std::string reason, std::string detail, std::string log) {
+  return {.pass = std::string(Command::kName),
+          .judgement = {.verdict = Verdict::Rejected,
+                        .reason = std::move(reason),
+                        .detail = std::move(detail)},
+          .log = std::move(log)};
+}
+
+std::optional<Failure> failureOfRun(const Captured& run, const Limits& limits) {
+  const Ending ending = seenThroughShell(run.ending);
+  if (ending.succeeded()) {
+    if (!run.output.empty()) return std::nullopt;
+    return declined("no-output",
+                    "it exited with status 0, but wrote no module to {out} or, where the command "
+                    "has no {out}, to standard output",
+                    run.log);
+  }
+  if (ending.exitCode == 0 || ending.excess || !causeOfCrash(run.log).empty()) {
+    return failureFrom(std::string(Command::kName), ending, limits, run.log);
+  }
+  std::string_view complaint = lineFrom(run.log, "error");
+  if (complaint.empty()) complaint = lineFrom(trim(run.log), "");
+  return declined("declined",
+                  fmt::format("it {}{}{}", ending.describe(limits), complaint.empty() ? "" : ": ",
+                              complaint.substr(0, 500)),
+                  run.log);
+}
+
+/// Throws `ir::Error` for what is plainly no module. The rest is for the validator to judge.
+Program moduleWritten(std::string bytes) {
+  Program output = recognise(std::move(bytes));
+  if (isSlang(output.format)) throw ir::Error("it is Slang, not SPIR-V or IR text");
+  if (output.format == Format::Ir) output.bytes = ir::print(ir::parse(output.bytes));
+  if (output.format == Format::Spirv) {
+    output.bytes = ir::spirv::bytesFromWords(ir::spirv::wordsFromBytes(output.bytes));
+  }
+  return output;
+}
+
+bool isSameModule(const Program& input, const Program& output) {
+  if (isSpirv(input.format) != isSpirv(output.format)) return false;
+  if (input.format == Format::Ir) return ir::print(ir::parse(input.bytes)) == output.bytes;
+  if (output.format == Format::SpirvAssembly) return asText(input).bytes == output.bytes;
+  // Each tool signs the header, after the magic number and the version.
+  constexpr std::size_t kSigned = 8;
+  constexpr std::size_t kHeader = 20;
+  return input.bytes.compare(0, kSigned, output.bytes, 0, kSigned) == 0 &&
+         input.bytes.compare(kHeader, std::string::npos, output.bytes, kHeader) == 0;
+}
+
+} // namespace
+
+Command::Command(std::vector<std::string> words, const std::string& exe, Format offered) {
+  if (isSlang(offered)) throw UsageError("--compiler command takes SPIR-V or IR text, not Slang");
+  const bool namesProgram =
+      !words.empty() && !words[0].starts_with('-') && !contains(words[0], "{");
+  if (words.empty() || (!namesProgram && exe.empty())) {
+    throw UsageError(
+        "--compiler command needs the command after `--`, as in: -- mytool {in} -o {out}");
+  }
+  if (!namesProgram) words.emplace(words.begin());
+  if (!exe.empty()) words[0] = exe;
+  info_ = {.name = std::string(kName),
+           .path = requireProgram(words[0]),
+           .version = std::filesystem::path(words[0]).filename(),
+           .flags = std::move(words)};
+  takesAssembly_ = anyWordHolds(info_.flags, placeholder("in", Format::SpirvAssembly));
+  if (anyWordHolds(info_.flags, placeholder("in", Format::Ir))) {
+    format_ = Format::Ir;
+  } else if (offered == Format::Ir && !takesAssembly_ &&
+             !anyWordHolds(info_.flags, placeholder("in", Format::Spirv))) {
+    format_ = findFormatForIr();
+  }
+}
+
+/// IR text goes to it as it is, unless it does better on an empty shader in SPIR-V.
+Format Command::findFormatForIr() const {
+  const auto badness = [this](const Program& program) {
+    const std::optional<Failure> failure = compileOnce(program, {.cpuSeconds = 2}).failure;
+    if (!failure) return 0;
+    return failure->judgement.verdict == Verdict::Rejected ? 2 : 1;
+  };
+  const std::string text = fmt::format("{} {}\nfunc @main() -> void [entry] {{\n  return\n}}\n",
+                                       ir::kTextMagic, ir::kTextVersion);
+  const int onText = badness({Format::Ir, text});
+  if (onText == 0) return Format::Ir;
+  const std::string binary = ir::spirv::bytesFromWords(ir::spirv::emit(ir::parse(text)));
+  return badness({Format::Spirv, binary}) < onText ? Format::Spirv : Format::Ir;
+}
+
+PassList Command::campaignPasses(const PassList& named, std::uint64_t /*seed*/) {
+  return named.empty() ? defaultPasses() : named;
+}
+
+/// Its `output` is the module, wherever that was written.
+Captured Command::runOn(const Program& program, const Limits& limits) const {
+  const ScratchFolder scratch;
+  std::vector<std::string> words = info_.flags;
+  words[0] = info_.path;
+  const std::optional<std::string> input = fillIn(words, "in", program.format, scratch);
+  const std::optional<std::string> output = fillIn(words, "out", program.format, scratch);
+  if (input) writeFile(*input, program.bytes);
+  Captured run = capture(words, input ? "" : program.bytes, limits);
+  if (output) {
+    run.log +=
+        run.output.substr(run.output.size() - std::min<std::size_t>(run.output.size(), 4096));
+    std::error_code ignored;
+    const bool wrote = run.ending.succeeded() && std::filesystem::is_regular_file(*output, ignored);
+    run.output = wrote ? readStart(*output, limits.outputBytes) : "";
+  }
+  // The folder's name is new each time, and messages should not be.
+  const std::string folder = scratch.path() + "/";
+  for (std::size_t at = 0; (at = run.log.find(folder, at)) != std::string::npos;) {
+    run.log.erase(at, folder.size());
+  }
+  return run;
+}
+
+Compilation Command::compileOnce(const Program& program, Limits limits) const {
+  limits.outputBytes = std::min(limits.outputBytes, kMostFileBytes);
+  Captured run = runOn(takesAssembly_ ? asText(program) : program, limits);
+  Compilation compilation{.failure = failureOfRun(run, limits), .plannedSteps = 1};
+  if (compilation.failure) return compilation;
+  const std::string step(kName);
+  const auto fail = [&](Verdict verdict, const char* reason, const ir::Error& error) {
+    compilation.failure = {
+        .pass = step,
+        .judgement = {.verdict = verdict, .reason = reason, .detail = error.describe("its output")},
+        .log = run.log};
+  };
+  try {
+    Program output = moduleWritten(std::move(run.output));
+    Snapshot snapshot{.pass = step};
+    if (!isSameModule(program, output)) {
+      snapshot.state = Snapshot::State::Changed;
+      snapshot.program = std::move(output);
+    }
+    compilation.snapshots.push_back(std::move(snapshot));
+  } catch (const ir::PastLimit& error) {
+    fail(Verdict::Unsupported, "unreadable-snapshot", error);
+  } catch (const ir::Error& error) {
+    fail(Verdict::Invalid, "", error);
+  }
+  return compilation;
+}
+
+Compilation Command::compile(const Program& program, const PassList& passes, const Limits& limits) {
+  if (passes != defaultPasses()) {
+    throw UsageError("--compiler command takes no -p; name the passes in the command itself");
+  }
+  return compileOnce(program, limits);
+}
+
+} // namespace passproof::fuzz

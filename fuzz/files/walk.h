@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace passproof::fuzz {
+
+/// How many files were left out, by what they are.
+using PassedOver = std::map<std::string, std::uint64_t>;
+
+/// Something in a folder that has to be checked or reported.
+struct FolderEntry {
+  /// From the folder that was walked; empty for that folder itself.
+  std::string relativePath;
+  /// It is Slang source, which often lies beside what was compiled from it.
+  bool isSource = false;
+  /// For a folder that could not be listed, the cause.
+  std::string problem;
+};
+
+struct Walk {
+  /// In order of path.
+  std::vector<FolderEntry> entries;
+  PassedOver passedOver;
+};
+
+/// Finds the modules under `folder` by their content. A file that cannot be read, or is named as a
+/// module and is none, is listed too, so that checking it says what is wrong. Links are followed,
+/// and no folder is entered twice. Hidden folders are left out, and so is `excluded` unless empty.
+Walk walkModules(const std::string& folder, const std::string& excluded = {});
+
+std::string pathUnder(const std::string& folder, const std::string& relativePath);
+bool isFolder(const std::string& path);
+
+} // namespace passproof::fuzz

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "passproof/fuzz/process/descriptor.h"
+
+// Finds the processes that a child has started. Some leave its group, as `timeout` and `setsid` do.
+
+namespace passproof::fuzz {
+
+/// The process group that `leader` leads, and all that descend from its members.
+std::vector<int> familyOf(int leader);
+
+/// The processes whose descriptor `number` reads the pipe that `writer` writes.
+std::vector<int> readersOf(const Descriptor& writer, int number);
+
+} // namespace passproof::fuzz
