@@ -1,21 +1,57 @@
 #include "passproof/ir/slang/import.h"
 
+#include <algorithm>
+
+#include "passproof/ir/slang/in/program.h"
+#include "passproof/ir/verify.h"
+
 namespace passproof::ir::slang {
+namespace {
 
-Imported import(std::string_view /*snapshot*/, const ImportOptions& /*options*/) {
-  throw Unsupported("Slang snapshots cannot be imported yet");
+/// Each round lets existentials reach one call further.
+constexpr unsigned kMostRounds = 16;
+
+Imported importUntilComplete(in::Source& source) {
+  for (unsigned round = 0; round < kMostRounds; ++round) {
+    Imported imported;
+    try {
+      in::Context context(source, imported);
+      in::Program(context).importEntryPoints();
+    } catch (const Unsupported&) {
+      if (source.conformances.startRound()) continue;
+      throw;
+    }
+    if (!source.conformances.startRound()) return imported;
+  }
+  throw Unsupported("existentials that may hold ever more types");
 }
 
-bool sameProgram(const Module& /*one*/, const Module& /*other*/) {
-  return false;
+} // namespace
+
+ImportOptions optionsFor(const std::vector<std::string>& flags) {
+  const auto has = [&flags](std::string_view flag) { return std::ranges::count(flags, flag) != 0; };
+  const auto mode = std::ranges::find(flags, "-fp-mode");
+  return {.preciseFloats = flags.end() - mode > 1 && mode[1] == "precise",
+          .rowMajor = has("-matrix-layout-row-major"),
+          .scalarLayout = has("-fvk-use-scalar-layout") || has("-force-glsl-scalar-layout"),
+          .otherLayout = has("-fvk-use-dx-layout") || has("-fvk-use-c-layout"),
+          .keepsEntryName = has("-fvk-use-entrypoint-name")};
 }
 
-std::vector<double> floatsOf(const Module& /*module*/) {
-  return {};
-}
-
-std::optional<Doubt> doubtBetween(const Caveats& /*before*/, const Caveats& /*after*/) {
-  return std::nullopt;
+Imported import(std::string_view snapshot, const ImportOptions& options) {
+  in::Source source(snapshot, options);
+  Imported imported = importUntilComplete(source);
+  try {
+    verify(imported.module);
+  } catch (const Error& error) {
+    throw Unsupported(std::string("a snapshot that the IR cannot hold: ") + error.what());
+  }
+  if (options.blurFloats) blurFloats(imported.module);
+  imported.caveats.isSnapshot = true;
+  std::vector<std::string>& floats = imported.caveats.floats;
+  std::ranges::sort(floats);
+  floats.erase(std::ranges::unique(floats).begin(), floats.end());
+  return imported;
 }
 
 } // namespace passproof::ir::slang

@@ -21,12 +21,22 @@ struct ImportOptions {
   bool strictFloats = false;
   /// The compile had `-fp-mode precise`, which a snapshot does not show.
   bool preciseFloats = false;
+  /// Likewise for the flags that decide layouts: matrices are row-major unless they say otherwise;
+  /// buffers have the scalar layout; or they have one that is not handled.
+  bool rowMajor = false;
+  bool scalarLayout = false;
+  bool otherLayout = false;
+  /// Otherwise a lone entry point is named `main`, as it is in SPIR-V.
+  bool keepsEntryName = false;
   /// Exact values that printed floats may stand for: see `floatsOf`. A printed float is read as
   /// the one of these that prints alike, if there is just one.
   std::vector<double> knownFloats;
-  /// Read each printed float as an undefined value: see `Doubt::Fault::IfBlurred`.
+  /// Apply `blurFloats` to the module: see `Doubt::Fault::IfBlurred`.
   bool blurFloats = false;
 };
+
+/// The options that follow from these flags of `slangc`.
+ImportOptions optionsFor(const std::vector<std::string>& flags);
 
 /// What the text of a snapshot leaves open. The default is for a module that is known exactly:
 /// SPIR-V, or one of our own.
@@ -67,6 +77,10 @@ bool sameProgram(const Module& one, const Module& other);
 
 /// The finite float constants of a module, for `ImportOptions::knownFloats`.
 std::vector<double> floatsOf(const Module& module);
+
+/// Makes undefined each float that a snapshot could print inexactly, or fold into one that it does.
+/// What the module still defines does not depend on lost digits.
+void blurFloats(Module& module);
 
 /// How the caveats of two modules limit the oracle's verdict on them.
 struct Doubt {

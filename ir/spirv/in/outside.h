@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +18,13 @@ bool translateSharedAccess(BodyImporter& body, const Instruction& source);
 /// Derivatives, subgroup operations, interpolation and helper invocations.
 bool translateInvocations(BodyImporter& body, const Instruction& source);
 bool translateRayQuery(BodyImporter& body, const Instruction& source);
+
+/// `waitsFor` is the execution scope of a control barrier.
+void addBarrier(Builder& builder, std::optional<std::uint64_t> waitsFor, std::uint64_t scope,
+                std::uint64_t semantics);
+/// `unequal` is the second mask of a comparison.
+std::string atomicName(spv::Op opcode, std::uint64_t scope, std::uint64_t semantics,
+                       std::uint64_t unequal);
 
 /// An atomic operation, such as `add`, on what an `OpImageTexelPointer` names.
 Inst* imageAtomic(BodyImporter& body, const Instruction& texel, const std::string& name,

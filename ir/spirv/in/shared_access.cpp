@@ -55,20 +55,18 @@ void addBarrier(BodyImporter& body, const std::string& name, std::uint32_t cover
 
 void translateBarrier(BodyImporter& body, const Instruction& source) {
   const bool waits = source.is(spv::Op::OpControlBarrier);
-  const std::string kind = waits ? fmt::format("control {}", settingAt(body, source, 0)) : "memory";
+  const auto waitsFor = waits ? std::optional(settingAt(body, source, 0)) : std::nullopt;
   const std::uint64_t scope = settingAt(body, source, waits ? 1 : 0);
-  const std::uint64_t semantics = settingAt(body, source, waits ? 2 : 1);
-  addBarrier(body, fmt::format("{} scope {} semantics {:#x}", kind, scope, semantics),
-             coveredBy(semantics));
+  spirv::addBarrier(body.builder(), waitsFor, scope, settingAt(body, source, waits ? 2 : 1));
 }
 
-void translateAtomic(BodyImporter& body, const Instruction& source, std::string_view verb) {
+void translateAtomic(BodyImporter& body, const Instruction& source) {
   using enum spv::Op;
   const std::uint64_t scope = settingAt(body, source, 1);
   const std::uint64_t semantics = settingAt(body, source, 2);
-  std::string name = fmt::format("{} scope {} semantics {:#x}", verb, scope, semantics);
   const bool compares = source.is(OpAtomicCompareExchange);
-  if (compares) name += fmt::format(" else {:#x}", settingAt(body, source, 3));
+  const std::string name =
+      atomicName(source.opcode(), scope, semantics, compares ? settingAt(body, source, 3) : 0);
   std::vector<Inst*> arguments;
   for (const Id id : source.from(compares ? 4 : 3)) arguments.push_back(body.value(id));
   if (source.is(OpAtomicIIncrement) || source.is(OpAtomicIDecrement)) {
@@ -95,6 +93,24 @@ void translateAtomic(BodyImporter& body, const Instruction& source, std::string_
 
 } // namespace
 
+void addBarrier(Builder& builder, std::optional<std::uint64_t> waitsFor, std::uint64_t scope,
+                std::uint64_t semantics) {
+  const std::string kind = waitsFor ? fmt::format("control {}", *waitsFor) : "memory";
+  emitNamed(builder, Op::Barrier, nullptr,
+            fmt::format("{} scope {} semantics {:#x}", kind, scope, semantics),
+            {u32Const(builder.module(), coveredBy(semantics))});
+}
+
+std::string atomicName(spv::Op opcode, std::uint64_t scope, std::uint64_t semantics,
+                       std::uint64_t unequal) {
+  std::string name;
+  for (const auto& [atomic, verb] : kAtomicNames) {
+    if (atomic == opcode) name = fmt::format("{} scope {} semantics {:#x}", verb, scope, semantics);
+  }
+  if (opcode == spv::Op::OpAtomicCompareExchange) name += fmt::format(" else {:#x}", unequal);
+  return name;
+}
+
 bool translateSharedAccess(BodyImporter& body, const Instruction& source) {
   using enum spv::Op;
   switch (source.opcode()) {
@@ -104,9 +120,9 @@ bool translateSharedAccess(BodyImporter& body, const Instruction& source) {
   case OpEndInvocationInterlockEXT: addBarrier(body, "end interlock", 0); return true;
   default: break;
   }
-  for (const auto& [opcode, verb] : kAtomicNames) {
-    if (!source.is(opcode)) continue;
-    translateAtomic(body, source, verb);
+  for (const auto& row : kAtomicNames) {
+    if (!source.is(row.first)) continue;
+    translateAtomic(body, source);
     return true;
   }
   return false;

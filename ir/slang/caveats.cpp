@@ -1,0 +1,70 @@
+// What the text of a snapshot leaves open, and what follows for a verdict.
+
+#include <algorithm>
+#include <cmath>
+
+#include "passproof/ir/constants.h"
+#include "passproof/ir/scalar.h"
+#include "passproof/ir/slang/import.h"
+#include "passproof/ir/types.h"
+#include "passproof/ir/walk.h"
+
+namespace passproof::ir::slang {
+namespace {
+
+bool isFloatLiteral(const Inst& value) {
+  return value.is(Op::Const) && isFloatLike(value.type());
+}
+
+double floatIn(const Inst& value) {
+  return floatFromBits(value.bits(), bitWidth(value.type()));
+}
+
+/// Whether a constant could have been folded from this into a float that prints inexactly.
+bool makesFloat(const Inst& inst) {
+  return inst.is(Op::UToF) || inst.is(Op::SToF) ||
+         (inst.is(Op::Bitcast) && isFloatLike(inst.type()));
+}
+
+} // namespace
+
+std::vector<double> floatsOf(const Module& module) {
+  std::vector<double> floats;
+  for (const Inst* value : module.root()->hoisted()) {
+    if (isFloatLiteral(*value) && value->isUsed() && std::isfinite(floatIn(*value))) {
+      floats.push_back(floatIn(*value));
+    }
+  }
+  std::ranges::sort(floats);
+  return floats;
+}
+
+void blurFloats(Module& module) {
+  for (Inst* value : snapshot(module.root()->hoisted())) {
+    const bool isDefault = std::ranges::any_of(
+        value->users(), [](const Inst* user) { return user->is(Op::SpecConst); });
+    if (isFloatLiteral(*value) && floatIn(*value) != 0 && !isDefault) {
+      module.replaceUses(value, undefConst(value->type()));
+    }
+  }
+  for (Inst* inst : descendants(*module.root())) {
+    if (makesFloat(*inst)) module.replace(inst, undefConst(inst->type()));
+  }
+}
+
+std::optional<Doubt> doubtBetween(const Caveats& before, const Caveats& after) {
+  if (before.enumsLookAlike || after.enumsLookAlike) {
+    return Doubt{.forbidsProof = true,
+                 .fault = Doubt::Fault::Excused,
+                 .reason = "enums-look-alike",
+                 .detail = "the result depends on whether two enums are one type, and a dump "
+                           "prints all enums alike"};
+  }
+  if (before.floats.empty() && after.floats.empty()) return std::nullopt;
+  return Doubt{.forbidsProof = before.floats != after.floats,
+               .fault = before.isSnapshot ? Doubt::Fault::IfBlurred : Doubt::Fault::Excused,
+               .reason = "printed-floats",
+               .detail = "a dump prints floats with six digits, which could hide a change"};
+}
+
+} // namespace passproof::ir::slang

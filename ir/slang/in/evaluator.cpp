@@ -1,0 +1,336 @@
+#include "passproof/ir/slang/in/evaluator.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "passproof/ir/slang/in/folding.h"
+
+namespace passproof::ir::slang::in {
+namespace {
+
+/// Statements that mean what they would if they were printed in place.
+constexpr auto kStructuralOpcodes = std::to_array<std::string_view>(
+    {"TypeSet", "WitnessTableSet", "NoneTypeElement", "NoneWitnessTableElement", "MakeWitnessPack",
+     "makeValuePack", "TypeEqualityWitness", "builtinRequirementKey"});
+
+constexpr auto kTypeTests = std::to_array<std::string_view>(
+    {"IsInt", "IsBool", "IsFloat", "IsHalf", "IsUnsignedInt", "IsSignedInt", "IsVector"});
+
+constexpr auto kOtherStaticOpcodes = std::to_array<std::string_view>(
+    {"specialize", "lookupWitness", "extractExistentialType", "extractExistentialWitnessTable",
+     "globalConstant", "IsType", "TypeEquals", "countOf"});
+
+template <std::size_t N>
+bool isAmong(const std::array<std::string_view, N>& opcodes, std::string_view op) {
+  return std::ranges::find(opcodes, op) != opcodes.end();
+}
+
+bool isPointerOpcode(std::string_view op) {
+  return op == "Ptr" || op == "OutParam" || op == "BorrowInOutParam" || op == "BorrowInParam" ||
+         op == "RefParam";
+}
+
+bool isKind(const Node& type) {
+  return type.is("Type") || type.is("type_t") || type.is("_") || type.is("TypeParameterPack");
+}
+
+bool passesTest(std::string_view test, const Term* type) {
+  if (test == "IsVector") return type->is("Vec");
+  if (type->is("Vec") || type->is("Mat")) type = (*type)[0];
+  const std::optional<Scalar> scalar = type->is("Enum") ? std::nullopt : scalarNamed(type);
+  if (!scalar) return false;
+  if (test == "IsBool") return scalar->width == 1;
+  if (test == "IsFloat") return scalar->isFloat;
+  if (test == "IsHalf") return scalar->isFloat && scalar->width == 16;
+  if (scalar->isFloat || scalar->width == 1) return false;
+  return test == "IsInt" || scalar->isSigned == (test == "IsSignedInt");
+}
+
+std::vector<const Term*> withPacksOpened(const std::vector<const Term*>& args) {
+  std::vector<const Term*> flat;
+  for (const Term* arg : args) {
+    if (arg->is("TypePack")) {
+      flat.insert(flat.end(), arg->args.begin(), arg->args.end());
+    } else if (!arg->is("TupleName")) {
+      flat.push_back(arg);
+    }
+  }
+  return flat;
+}
+
+} // namespace
+
+const Term* scopeOf(const Node& statement, const Term* scope) {
+  if (statement.owner == nullptr) return nullptr;
+  while (scope != nullptr && scope->node != statement.owner) scope = scope->scope;
+  if (scope == nullptr) {
+    refuse(statement, "a use of %" + std::string(statement.name) + " outside its definition");
+  }
+  return scope;
+}
+
+const Node& onlyBlockOf(const Node& node) {
+  if (node.children.size() != 1 || node.children.front()->children.empty()) {
+    refuse(node, std::string(node.op) + " with control flow");
+  }
+  return *node.children.front();
+}
+
+bool Evaluator::isStatic(std::string_view op) {
+  return isAmong(kOtherStaticOpcodes, op) || isAmong(kTypeTests, op) ||
+         isAmong(kStructuralOpcodes, op);
+}
+
+const Term* Evaluator::evaluate(const Node& node, const Term* scope) {
+  if (node.kind == Node::Kind::Statement) scope = scopeOf(node, scope);
+  if (const auto found = known_.find({&node, scope}); found != known_.end()) return found->second;
+  const Budget::Step step(budget_);
+  const Term* term = compute(node, scope);
+  known_.emplace(Key(&node, scope), term);
+  return term;
+}
+
+const Term* Evaluator::compute(const Node& node, const Term* scope) {
+  if (node.kind == Node::Kind::Number) return number(node, scope);
+  if (node.kind == Node::Kind::Text) {
+    return terms_.intern({.kind = Term::Kind::Text, .op = node.op});
+  }
+  if (isStatic(node.op)) return computeStatic(node, scope);
+  if (node.kind == Node::Kind::Expression) return builtin(node, scope);
+  const Term* term = nullptr;
+  if (node.is("param")) term = parameter(node, scope);
+  if (node.is("getTupleElement")) term = packElement(node, scope);
+  if (node.is("Expand")) term = expand(node, scope);
+  if (mayFold(ordinaryOpcode(node.op))) term = fold(node, scope);
+  return term != nullptr ? term : terms_.definition(node, scope);
+}
+
+const Term* Evaluator::computeStatic(const Node& node, const Term* scope) {
+  if (isAmong(kStructuralOpcodes, node.op)) return builtin(node, scope);
+  if (node.is("extractExistentialWitnessTable")) return tableIn(node[0], scope);
+  if (node.is("extractExistentialType")) {
+    return terms_.split(tableIn(node[0], scope),
+                        [this](const Term* table) { return conformingType(table); });
+  }
+  if (node.is("IsType") || node.is("TypeEquals") || isAmong(kTypeTests, node.op)) {
+    return testType(node, scope);
+  }
+  const Term* first = evaluate(node[0], scope);
+  if (node.is("specialize")) return specialize(first, operandsOf(node, scope, 1));
+  if (node.is("lookupWitness")) return lookUp(first, evaluate(node[1], scope));
+  if (node.is("globalConstant")) return first;
+  const Term* counted = first->kind == Term::Kind::Builtin ? first : typeOf(node[0], scope);
+  if (counted->is("Array") || counted->is("Vec")) return (*counted)[1];
+  if (!counted->is("TypePack") && !counted->is("tuple_type")) {
+    refuse(node, "countOf " + counted->describe());
+  }
+  return terms_.integer(typeOf(node, scope), counted->args.size());
+}
+
+std::vector<const Term*> Evaluator::operandsOf(const Node& node, const Term* scope,
+                                               std::size_t first) {
+  std::vector<const Term*> operands;
+  for (std::size_t index = first; index < node.size(); ++index) {
+    operands.push_back(evaluate(node[index], scope));
+  }
+  return operands;
+}
+
+const Term* Evaluator::number(const Node& node, const Term* scope) {
+  const Term* type = typeOf(node, scope);
+  const std::optional<Scalar> scalar = scalarNamed(type);
+  if (scalar && !scalar->isFloat) {
+    return terms_.integer(type, static_cast<std::uint64_t>(node.integer()));
+  }
+  return terms_.intern({.kind = Term::Kind::Real, .op = node.op, .args = {type}});
+}
+
+const Term* Evaluator::builtin(const Node& node, const Term* scope) {
+  const std::string_view op = node.op;
+  if (op == "true" || op == "false") return terms_.boolean(op == "true");
+  if (op == "Attributed" || op == "Atomic") return evaluate(node[0], scope);
+  if (op == "RateQualified") return evaluate(node[1], scope);
+  // What follows the pointee differs all the time, and says nothing that the pointer does not.
+  if (isPointerOpcode(op)) return terms_.builtin(op, {evaluate(node[0], scope)});
+  // These are never looked into, and may mention much that is not handled.
+  if (op == "Func" || op == "witness_table_t" || op == "SetTagType") return terms_.builtin(op);
+
+  std::vector<const Term*> args = operandsOf(node, scope);
+  if (op == "MakeWitnessPack" || op == "makeValuePack" || op == "TypePack") {
+    return terms_.builtin("TypePack", withPacksOpened(args));
+  }
+  if (op == "tuple_type") return terms_.builtin(op, withPacksOpened(args));
+  if (op == "Vec" || op == "Mat" || op == "Array") { // The type of a length says nothing.
+    for (const Term*& arg : args) {
+      if (arg->kind == Term::Kind::Integer) {
+        arg = terms_.integer(terms_.builtin("Int64"), extendedBits(arg));
+      }
+    }
+  }
+  return terms_.builtin(op, std::move(args));
+}
+
+const Term* Evaluator::parameter(const Node& node, const Term* scope) {
+  if (scope == nullptr || node.parent->index != 0) return nullptr;
+  if (!node.owner->is("generic") && !node.owner->is("Expand")) return nullptr;
+  return (*scope)[node.index];
+}
+
+const Term* Evaluator::fold(const Node& node, const Term* scope) {
+  std::vector<const Term*> operands;
+  for (std::size_t index = 0; index < node.size(); ++index) {
+    operands.push_back(evaluate(node[index], scope));
+    if (operands.back()->kind != Term::Kind::Integer) return nullptr;
+  }
+  return foldIntegers(terms_, ordinaryOpcode(node.op), typeOf(node, scope), operands);
+}
+
+const Term* Evaluator::specialize(const Term* generic, std::vector<const Term*> args) {
+  const Budget::Step step(budget_);
+  if (generic->kind == Term::Kind::Choice) {
+    std::vector<const Term*> results = generic->args;
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      std::vector<const Term*> pinned = args;
+      for (const Term*& arg : pinned) arg = terms_.pin(arg, generic->scope, index);
+      results[index] = specialize(results[index], std::move(pinned));
+    }
+    return terms_.choice(generic->scope, std::move(results));
+  }
+  if (!generic->defines("generic")) throw Unsupported("specialize of " + generic->describe());
+  const Node& block = onlyBlockOf(*generic->node);
+  for (std::size_t index = 0; index < std::min(args.size(), block.children.size()); ++index) {
+    const Node& param = *block.children[index];
+    if (args[index]->kind != Term::Kind::Integer || !param.is("param")) continue;
+    // So that `3 : Int` and `3 : UInt` give one instance.
+    const Node& declared = param.type();
+    if (declared.kind != Node::Kind::Expression || declared.size() != 0) continue;
+    const Term* type = terms_.builtin(declared.op);
+    if (const std::optional<Scalar> scalar = scalarNamed(type); scalar && !scalar->isFloat) {
+      args[index] = terms_.integer(type, extendedBits(args[index]));
+    }
+  }
+  const Term* scope = terms_.intern({.kind = Term::Kind::Scope,
+                                     .node = generic->node,
+                                     .scope = generic->scope,
+                                     .args = std::move(args)});
+  return evaluate((*block.children.back())[0], scope);
+}
+
+const Term* Evaluator::lookUp(const Term* table, const Term* key) {
+  const Budget::Step step(budget_);
+  if (table->kind == Term::Kind::Choice) {
+    std::vector<const Term*> results = table->args;
+    for (const Term*& result : results) result = lookUp(result, key);
+    return terms_.choice(table->scope, std::move(results));
+  }
+  if (!table->defines("witness_table")) throw Unsupported("lookupWitness in " + table->describe());
+  budget_.spend(table->node->children.size() / 8);
+  const Node* found = nullptr;
+  for (const Node* entry : table->node->children) {
+    if (!entry->is("witness_table_entry") || evaluate((*entry)[0], table->scope) != key) continue;
+    if (found != nullptr &&
+        evaluate((*found)[1], table->scope) != evaluate((*entry)[1], table->scope)) {
+      throw InvalidSnapshot("a witness table has two different entries for " +
+                                (*entry)[0].sourceName(),
+                            {.line = entry->line});
+    }
+    found = entry;
+  }
+  if (found == nullptr) refuse(*table->node, "a witness table that lacks an entry");
+  return evaluate((*found)[1], table->scope);
+}
+
+const Term* Evaluator::resultTypeOf(const Node& func, const Term* scope) {
+  const Node& type = func.type();
+  if (!type.is("Func")) refuse(func, "a function whose type is " + std::string(type.op));
+  return evaluate(type[0], scope);
+}
+
+const Term* Evaluator::conformingType(const Term* table) {
+  if (!table->defines("witness_table")) throw Unsupported("the witness " + table->describe());
+  return evaluate((*table->node)[0], table->scope);
+}
+
+const Term* Evaluator::tableIn(const Node& existential, const Term* scope) {
+  const Term* interface = typeOf(existential, scope);
+  if (!interface->defines("interface") || interface->isOpen) {
+    refuse(existential, "an existential of type " + interface->describe());
+  }
+  return terms_.choice(evaluate(existential, scope), conformances_.tablesOf(interface));
+}
+
+const Term* Evaluator::sameType(const Term* one, const Term* other) {
+  return terms_.split(terms_.builtin("pair", {one, other}), [this](const Term* pair) {
+    for (const Term* type : pair->args) {
+      if (type->defines("interface") || type->is("UntaggedUnionType") || type->is("AnyValueType") ||
+          type->is("TaggedUnionType")) {
+        throw Unsupported("a type test on " + type->describe());
+      }
+    }
+    const bool isSame = (*pair)[0] == (*pair)[1];
+    if (isSame && pair->holdsEnum) caveats_.enumsLookAlike = true;
+    return terms_.boolean(isSame);
+  });
+}
+
+const Term* Evaluator::testType(const Node& node, const Term* scope) {
+  const auto typeNamedBy = [&](const Node& operand) {
+    if (operand.is("true") || operand.is("false")) return terms_.builtin("Bool");
+    const bool isType = operand.typeSlot == nullptr || isKind(operand.type());
+    return isType ? evaluate(operand, scope) : typeOf(operand, scope);
+  };
+  const Term* first = typeNamedBy(node[0]);
+  if (node.is("IsType")) return sameType(first, evaluate(node[2], scope));
+  if (node.is("TypeEquals")) return sameType(first, typeNamedBy(node[1]));
+  return terms_.split(first,
+                      [&](const Term* type) { return terms_.boolean(passesTest(node.op, type)); });
+}
+
+const Term* Evaluator::packElement(const Node& node, const Term* scope) {
+  const Term* pack = evaluate(node[0], scope);
+  if (!pack->is("TypePack")) return nullptr;
+  const Term* index = evaluate(node[1], scope);
+  return index->kind == Term::Kind::Integer ? (*pack)[index->bits] : nullptr;
+}
+
+/// The packs that an `Expand` runs over are not printed. They all have one length, so any that its
+/// body indexes will do, and so will those of the generics around it, if they agree.
+std::size_t Evaluator::iterationCount(const Node& expand, const Term* scope) {
+  const Node& block = onlyBlockOf(expand);
+  for (const Node* statement : block.children) {
+    if (!statement->is("getTupleElement") || &(*statement)[1] != block.children.front()) continue;
+    const Term* pack = evaluate((*statement)[0], scope);
+    return (pack->is("TypePack") ? pack : typeOf((*statement)[0], scope))->args.size();
+  }
+  std::optional<std::size_t> count;
+  for (; scope != nullptr; scope = scope->scope) {
+    for (const Term* arg : scope->args) {
+      if (!arg->is("TypePack")) continue;
+      if (count && *count != arg->args.size()) refuse(expand, "Expand over an unknown pack");
+      count = arg->args.size();
+    }
+  }
+  if (!count) refuse(expand, "Expand over an unknown pack");
+  return *count;
+}
+
+std::vector<const Term*> Evaluator::iterationsOf(const Node& expand, const Term* scope) {
+  std::vector<const Term*> scopes(iterationCount(expand, scope));
+  for (std::size_t index = 0; index < scopes.size(); ++index) {
+    scopes[index] = terms_.intern({.kind = Term::Kind::Scope,
+                                   .node = &expand,
+                                   .scope = scope,
+                                   .args = {terms_.integer(terms_.builtin("Int"), index)}});
+  }
+  return scopes;
+}
+
+const Term* Evaluator::expand(const Node& node, const Term* scope) {
+  std::vector<const Term*> elements = iterationsOf(node, scope);
+  const Node& yielded = (*onlyBlockOf(node).children.back())[0];
+  for (const Term*& element : elements) element = evaluate(yielded, element);
+  return terms_.builtin("TypePack", std::move(elements));
+}
+
+} // namespace passproof::ir::slang::in

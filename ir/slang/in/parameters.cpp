@@ -1,0 +1,273 @@
+// Buffers and uniforms.
+
+#include "passproof/ir/slang/in/parameters.h"
+
+#include <utility>
+
+#include "passproof/ir/constants.h"
+#include "passproof/ir/slang/in/reflection.h"
+#include "passproof/ir/types.h"
+
+namespace passproof::ir::slang::in {
+namespace {
+
+bool isGroup(const Type& type) {
+  return type.term->is("ConstantBuffer") || type.term->is("ParameterBlock");
+}
+
+bool isByteBuffer(const Type& type) {
+  return type.term->is("ByteAddressBuffer") || type.term->is("RWByteAddressBuffer");
+}
+
+bool isArrayBuffer(const Type& type) {
+  return isByteBuffer(type) || type.term->is("StructuredBuffer") ||
+         type.term->is("RWStructuredBuffer");
+}
+
+const Node& parametersOf(const Node& entry) {
+  return layoutOf(entry)[0];
+}
+
+/// Passes replace a parameter by a pointer to it.
+const Type& withoutPointer(const Type& type) {
+  return type.shape == Type::Shape::Pointer ? *type.element : type;
+}
+
+} // namespace
+
+Parameters::Position Parameters::advance(Position position, const Node& varLayout) {
+  position.binding += offsetIn(varLayout, Category::Binding).value_or(0);
+  position.set += offsetIn(varLayout, Category::Binding, 2).value_or(0) +
+                  offsetIn(varLayout, Category::Set).value_or(0);
+  position.blockSet += offsetIn(varLayout, Category::BlockSet).value_or(0);
+  position.isPush = offsetIn(varLayout, Category::PushConstant).has_value();
+  return position;
+}
+
+const Term* Parameters::add(Buffer buffer) {
+  buffers_.push_back(std::move(buffer));
+  return context_.terms.intern({.kind = Term::Kind::Resource, .bits = buffers_.size() - 1});
+}
+
+const Node* Parameters::fieldLayout(const Node& typeLayout, const Term* key) {
+  context_.budget.spend(typeLayout.size());
+  for (std::size_t index = 0; index < typeLayout.size(); ++index) {
+    const Node& field = typeLayout[index];
+    if (field.is("structFieldLayout") && &field[0] == key->node) return &field[1];
+  }
+  return nullptr;
+}
+
+const Term* Parameters::bindGroup(const Type& type, const Node& typeLayout, Position position,
+                                  const std::string& name) {
+  if (!typeLayout.is("parameterGroupTypeLayout")) return nullptr;
+  if (type.term->is("ParameterBlock")) {
+    position = {.set = position.blockSet, .blockSet = position.blockSet};
+  }
+  const Type& contents = context_.types.of((*type.term)[0]);
+  const Term* cell = context_.handles.newCell();
+  context_.handles.store(cell, contents, bind(contents, typeLayout[1], position, name));
+  return add({.type = &type,
+              .name = name,
+              .position = advance(position, typeLayout[0]),
+              .typeLayout = &typeLayout[1][0],
+              .cell = cell});
+}
+
+const Term* Parameters::bind(const Type& type, const Node& varLayout, Position position,
+                             const std::string& name) {
+  if (!type.holdsHandles) return nullptr;
+  const Budget::Step step(context_.budget);
+  position = advance(position, varLayout);
+  const Node& typeLayout = varLayout[0];
+  if (isGroup(type)) return bindGroup(type, typeLayout, position, name);
+  if (isArrayBuffer(type)) {
+    const bool hasElement = typeLayout.is("structuredBufferTypeLayout");
+    return add({.type = &type,
+                .name = name,
+                .position = position,
+                .typeLayout = hasElement ? &typeLayout[0] : nullptr});
+  }
+  std::vector<const Term*> members(type.keys.size());
+  for (std::size_t index = 0; index < members.size(); ++index) {
+    const Term* key = type.keys[index];
+    if (const Node* field = fieldLayout(typeLayout, key)) {
+      members[index] = bind(*type.members[index], *field, position, key->node->sourceName());
+    }
+  }
+  return context_.handles.group(members);
+}
+
+const Term* Parameters::handlesOf(const Node& parameter, const Node* entry) {
+  if (const auto found = handles_.find(&parameter); found != handles_.end()) return found->second;
+  const Node& varLayout = layoutOf(parameter);
+  Position position;
+  // Once the uniforms of an entry point are gathered, their parameter has its whole layout.
+  if (entry != nullptr && &varLayout[0] != &parametersOf(*entry)[0]) {
+    const Node& all = parametersOf(*entry);
+    position = advance(position, all);
+    if (all[0].is("parameterGroupTypeLayout")) position = advance(position, all[0][1]);
+  }
+  const Type& type = withoutPointer(context_.typeOf(parameter, nullptr));
+  return handles_[&parameter] = bind(type, varLayout, position, parameter.sourceName());
+}
+
+LayoutRules Parameters::rulesFor(const Type& buffer, bool isPush) const {
+  const ImportOptions& options = context_.options;
+  const std::vector<const Term*>& args = buffer.term->args;
+  const std::string_view named = args.size() > 1 ? args[1]->op : "DefaultLayout";
+  if (named == "Std140Layout") return {Packing::Std140, options.rowMajor};
+  if (named == "Std430Layout" && !(isPush && options.scalarLayout)) {
+    return {Packing::Std430, options.rowMajor};
+  }
+  if (named == "ScalarLayout" || options.scalarLayout) return {Packing::Natural, options.rowMajor};
+  if (named != "DefaultLayout" && named != "DefaultPushConstantLayout") {
+    throw Unsupported("the buffer layout " + std::string(named));
+  }
+  return {isGroup(buffer) && !isPush ? Packing::Std140 : Packing::Std430, options.rowMajor};
+}
+
+/// A flag that the snapshot does not show may have chosen other rules.
+void Parameters::checkAgainstReflection(const Type& type, const Node& typeLayout,
+                                        LayoutRules rules) {
+  const Budget::Step step(context_.budget);
+  if (context_.options.otherLayout && type.shape != Type::Shape::Scalar) {
+    throw Unsupported("a buffer under layout rules other than the default and the scalar ones");
+  }
+  bool agrees = true;
+  if (type.shape == Type::Shape::Matrix && typeLayout.is("matrixTypeLayout")) {
+    agrees = (*type.term)[3]->bits != 0 || (typeLayout[0].integer() == 1) == rules.rowMajor;
+  } else if (type.shape == Type::Shape::Array && typeLayout.is("arrayTypeLayout")) {
+    checkAgainstReflection(*type.element, typeLayout[0], rules);
+  }
+  const Extent extent = extentOf(type, rules);
+  for (std::size_t index = 0; index < type.keys.size(); ++index) {
+    const Node* field = fieldLayout(typeLayout, type.keys[index]);
+    if (field == nullptr || extentOf(*type.members[index], rules).size == 0) continue;
+    agrees = agrees && offsetIn(*field, Category::Bytes).value_or(0) == extent.offsets[index];
+    checkAgainstReflection(*type.members[index], (*field)[0], rules);
+  }
+  if (!agrees) refuse(typeLayout, "a buffer whose reflected layout is not that of its rules");
+}
+
+Inst* Parameters::makeBuffer(const std::string& name, Inst* type, Space space, Position position) {
+  Module& module = context_.module;
+  Inst* global = makeGlobal(module, name, ptrType(type, position.isPush ? Space::Push : space));
+  if (!position.isPush) {
+    global->decorate(Op::Binding,
+                     {u32Const(module, position.set), u32Const(module, position.binding)});
+  }
+  return global;
+}
+
+Value Parameters::open(Values& values, const Value& handle) {
+  if (handle.handles == nullptr || handle.handles->kind != Term::Kind::Resource) {
+    const bool isBuffer = isGroup(*handle.type) || isArrayBuffer(*handle.type);
+    throw Unsupported(isBuffer ? "a buffer that is chosen at run time"
+                               : "an access to " + handle.type->term->describe());
+  }
+  Buffer& buffer = buffers_[handle.handles->bits];
+  Types& types = context_.types;
+  const Type& contents =
+      isByteBuffer(*buffer.type) ? types.named("UInt") : types.of((*buffer.type->term)[0]);
+  const bool isArray = isArrayBuffer(*buffer.type);
+  if (!isArray && extentOf(contents, Packing::Natural).size == 0) { // It gets no binding.
+    Value pointer = values.variable(contents);
+    pointer.handles = buffer.cell;
+    return pointer;
+  }
+  if (buffer.global == nullptr) {
+    const LayoutRules rules = rulesFor(*buffer.type, buffer.position.isPush);
+    Inst* type = bufferTypeOf(types, contents, rules, 0, isArray);
+    if (buffer.typeLayout != nullptr) checkAgainstReflection(contents, *buffer.typeLayout, rules);
+    buffer.global =
+        makeBuffer(buffer.name, type, isArray ? Space::Storage : Space::Uniform, buffer.position);
+    if (isArray && !buffer.type->term->op.starts_with("RW")) buffer.global->decorate(Op::ReadOnly);
+  }
+  const Type& pointee =
+      isArray ? types.of(context_.terms.builtin("UnsizedArray", {contents.term})) : contents;
+  return {&types.pointerTo(pointee), values.builder().address(buffer.global, {types.key(0)}),
+          buffer.cell};
+}
+
+/// The layout of the buffer that Slang will gather a uniform into.
+const Node& Parameters::groupAround(const Node& parameter, const Node* entry) {
+  if (entry != nullptr && parametersOf(*entry)[0].is("parameterGroupTypeLayout")) {
+    return parametersOf(*entry);
+  }
+  // The module's own layout is printed with no name.
+  const Term* key = context_.terms.definition(parameter, nullptr);
+  for (const Node* layout : context_.source.syntax.statementsStarting("varLayout(")) {
+    const Node& group = (*layout)[0];
+    if (layout->name.empty() && group.is("parameterGroupTypeLayout") &&
+        fieldLayout(group[1][0], key) != nullptr) {
+      return *layout;
+    }
+  }
+  refuse(parameter, "a uniform that is in no buffer");
+}
+
+Value Parameters::readUniform(Values& values, const Node& parameter, const Node* entry,
+                              const Type& type) {
+  Inst*& view = globals_[&parameter];
+  if (view == nullptr) {
+    const Node& varLayout = layoutOf(parameter);
+    const Node& group = groupAround(parameter, entry);
+    const Position position = advance(advance({}, group), group[0][0]);
+    const LayoutRules rules = rulesFor(context_.types.named("ConstantBuffer"), position.isPush);
+    const std::uint32_t offset = offsetIn(varLayout, Category::Bytes).value_or(0);
+    Inst* laidOut = bufferTypeOf(context_.types, type, rules, offset, false);
+    checkAgainstReflection(type, varLayout[0], rules);
+    view = makeBuffer(parameter.sourceName(), laidOut, Space::Uniform, position);
+  }
+  return values.load(
+      {&context_.types.pointerTo(type), values.builder().address(view, {context_.types.key(0)})});
+}
+
+Value Parameters::read(Values& values, const Node& parameter, const Node* entry) {
+  const Type& declared = context_.typeOf(parameter, nullptr);
+  const Type& type = withoutPointer(declared);
+  const Node& varLayout = layoutOf(parameter);
+  Value value;
+  if (const auto id = offsetIn(varLayout, Category::SpecConstant)) {
+    value = readSpecConstant(parameter, type, *id);
+  } else if (extentOf(type, Packing::Natural).size == 0) {
+    value = values.zero(type);
+  } else if (offsetIn(varLayout, Category::Bytes)) {
+    value = readUniform(values, parameter, entry, type);
+  } else {
+    value = readVarying(values, type, varLayout);
+  }
+  value.handles = handlesOf(parameter, entry);
+  if (&declared == &type) return value;
+  if (!declared.term->is("BorrowInParam")) refuse(parameter, "a parameter that is a pointer");
+  const Value copy = values.variable(type);
+  values.store(copy, value);
+  return copy;
+}
+
+void Parameters::listBindings() {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::string> names;
+  for (const Node* parameter : context_.source.syntax.statementsStarting("global_param")) {
+    try {
+      handlesOf(*parameter, nullptr);
+      if (!offsetIn(layoutOf(*parameter), Category::Bytes)) continue;
+      const Node& group = groupAround(*parameter, nullptr);
+      const Position position = advance(advance({}, group), group[0][0]);
+      names.try_emplace({position.set, position.binding}, "globalParams");
+    } catch (const Unsupported&) { // NOLINT(bugprone-empty-catch): then nothing uses it.
+    }
+  }
+  for (const Buffer& buffer : buffers_) {
+    const bool holdsBytes = isArrayBuffer(*buffer.type) || buffer.global != nullptr ||
+                            (buffer.typeLayout != nullptr && hasBytes(*buffer.typeLayout));
+    if (holdsBytes && !buffer.position.isPush) {
+      names.try_emplace({buffer.position.set, buffer.position.binding}, buffer.name);
+    }
+  }
+  for (const auto& [place, name] : names) {
+    context_.result.bindings.push_back({name, place.first, place.second});
+  }
+}
+
+} // namespace passproof::ir::slang::in

@@ -1,0 +1,182 @@
+#include "passproof/ir/slang/in/program.h"
+
+#include <string>
+#include <utility>
+
+#include "passproof/ir/constants.h"
+#include "passproof/ir/slang/in/flow.h"
+#include "passproof/ir/types.h"
+
+namespace passproof::ir::slang::in {
+namespace {
+
+constexpr std::int64_t kComputeStage = 6;
+
+const Term* scopeInside(Terms& terms, const Term* definition) {
+  return terms.intern(
+      {.kind = Term::Kind::Scope, .node = definition->node, .scope = definition->scope});
+}
+
+bool isWritable(const Value& pointer) {
+  const Space space = spaceOf(pointer.inst->type());
+  return space != Space::Uniform && space != Space::Push && space != Space::Input;
+}
+
+} // namespace
+
+std::vector<const Node*> parametersIn(const Node& node) {
+  if (node.children.empty())
+    refuse(node, std::string(node.op) + " " + node.sourceName() + " with no body");
+  std::vector<const Node*> parameters;
+  for (const Node* child : (node.is("block") ? node : *node.children.front()).children) {
+    if (!child->is("param")) break;
+    parameters.push_back(child);
+  }
+  return parameters;
+}
+
+const Instance& Program::instantiate(const Term* definition, const Type& result,
+                                     const std::vector<Value>& arguments) {
+  Signature signature;
+  std::vector<Inst*> types;
+  for (const Value& argument : arguments) {
+    types.push_back(argument.inst->type());
+    signature.emplace_back(types.back(), argument.handles);
+  }
+  const auto [found, isNew] = instances_.try_emplace({definition, std::move(signature)});
+  Instance& instance = found->second;
+  if (!isNew) return instance;
+
+  const Budget::Step step(context_.budget);
+  if (result.ir == nullptr) refuse(*definition->node, "a function that returns a pointer");
+  instance.result = &result;
+  instance.func = makeFunc(atEnd(context_.module.root()), definition->node->sourceName() + "_",
+                           result.term->is("Void") ? voidType(context_.module) : result.ir, types);
+  std::vector<Value> parameters = arguments;
+  std::size_t index = 0;
+  for (Inst* parameter : instance.func->params()) parameters[index++].inst = parameter;
+  instance.handles =
+      importCode(*this, scopeInside(context_.terms, definition), instance, parameters);
+  return instance;
+}
+
+Value Program::call(Values& values, const Term* callee, const std::vector<Value>& arguments) {
+  if (callee == nullptr || !callee->defines("func")) {
+    throw Unsupported("a call of " +
+                      (callee != nullptr ? callee->describe() : "a chosen function"));
+  }
+  const Node& func = *callee->node;
+  const Term* scope = scopeInside(context_.terms, callee);
+  const std::vector<const Node*> parameters = parametersIn(func);
+  if (parameters.size() != arguments.size())
+    refuse(func, "a call with a wrong number of arguments");
+
+  std::vector<Value> passed;
+  std::vector<Inst*> insts;
+  // An argument of another type than its pointer parameter goes through a copy, as in Slang.
+  std::vector<std::pair<Value, Value>> copies;
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const Value& argument = arguments[index];
+    const Type& type = context_.typeOf(*parameters[index], scope);
+    if (type.shape != Type::Shape::Pointer) {
+      passed.push_back(values.convert(argument, type));
+    } else if (&pointeeOf(argument) == type.element ||
+               (pointeeOf(argument).ir == type.element->ir && !argument.type->term->isOpen)) {
+      passed.push_back({&type, argument.inst, argument.handles});
+    } else {
+      passed.push_back(values.variable(*type.element));
+      if (!type.term->is("OutParam")) values.store(passed.back(), values.load(argument));
+      if (!type.term->is("BorrowInParam") && isWritable(argument)) {
+        copies.emplace_back(argument, passed.back());
+      }
+    }
+    insts.push_back(passed.back().inst);
+  }
+  const Type& result = context_.types.of(context_.evaluator.resultTypeOf(func, callee->scope));
+  const Instance& instance = instantiate(callee, result, passed);
+  Inst* returned = values.builder().call(instance.func, insts);
+  for (const auto& [original, copy] : copies) values.store(original, values.load(copy));
+  return result.term->is("Void") ? values.nothing() : Value{&result, returned, instance.handles};
+}
+
+Value Program::variable(const Term* definition) {
+  if (const auto found = variables_.find(definition); found != variables_.end()) {
+    return found->second;
+  }
+  const Node& node = *definition->node;
+  const Type& type = context_.typeOf(node, definition->scope);
+  if (definition->isOpen || type.shape != Type::Shape::Pointer || type.element->ir == nullptr) {
+    refuse(node, "a static variable of this type");
+  }
+  if (definition->holdsEnum) context_.result.caveats.enumsLookAlike = true;
+  const bool hasRate = node.type().is("RateQualified");
+  if (hasRate && !node.type()[0].is("GroupShared")) {
+    refuse(node, "a variable with the rate " + std::string(node.type()[0].op));
+  }
+  Inst* pointer = ptrType(type.element->ir, hasRate ? Space::Workgroup : Space::Private);
+  const Value variable{&type, makeGlobal(context_.module, node.sourceName() + "_", pointer),
+                       type.holdsHandles ? context_.handles.newCell() : nullptr};
+  variables_.emplace(definition, variable);
+  if (!node.children.empty()) {
+    const Instance& instance = instantiate(definition, *type.element, {});
+    context_.handles.store(variable.handles, *type.element, instance.handles);
+    initialisers_.emplace(node.line, Initialiser{variable, &instance});
+  }
+  return variable;
+}
+
+std::uint32_t Program::tagOf(const Term* element) {
+  return tags_.try_emplace(element, static_cast<std::uint32_t>(tags_.size() + 1)).first->second;
+}
+
+Inst* Program::importEntryPoint(const Node& entry, bool isAlone) {
+  const Node& mark = *entry.decoration("entryPoint");
+  if ((mark[0].integer() & 0xffff) != kComputeStage) refuse(entry, "a stage other than compute");
+  for (const char* mode : {"fpDenormalPreserve", "fpDenormalFlushToZero"}) {
+    if (entry.decoration(mode) != nullptr) refuse(entry, mode);
+  }
+  Module& module = context_.module;
+  const std::string name(isAlone && !context_.options.keepsEntryName ? "main" : mark[1].op);
+  Inst* wrapper = makeFunc(atEnd(module.root()), name, voidType(module), {});
+  std::vector<Inst*> size(3, u32Const(module, 1));
+  if (const Node* threads = entry.decoration("numThreads")) {
+    for (std::size_t axis = 0; axis < size.size(); ++axis) {
+      const Term* count = context_.evaluator.evaluate((*threads)[axis], nullptr);
+      if (count->kind != Term::Kind::Integer) refuse(entry, "a workgroup size that is not known");
+      size[axis] = u32Const(module, static_cast<std::uint32_t>(count->bits));
+    }
+  }
+  wrapper->decorate(Op::EntryPoint, size);
+
+  Values values(context_, atEnd(wrapper->firstChild()));
+  std::vector<Value> arguments;
+  for (const Node* parameter : parametersIn(entry)) {
+    arguments.push_back(parameters_.read(values, *parameter, &entry));
+  }
+  call(values, context_.evaluator.evaluate(entry, nullptr), arguments);
+  values.builder().ret();
+  return wrapper;
+}
+
+void Program::importEntryPoints() {
+  std::vector<const Node*> entries = context_.source.syntax.entryPoints();
+  std::erase_if(entries,
+                [](const Node* entry) { return entry->decoration("entryPoint") == nullptr; });
+  if (entries.empty()) throw Unsupported("a snapshot with no entry point");
+  std::vector<Inst*> wrappers;
+  wrappers.reserve(entries.size());
+  for (const Node* entry : entries)
+    wrappers.push_back(importEntryPoint(*entry, entries.size() == 1));
+
+  if (wrappers.size() > 1 && !initialisers_.empty()) {
+    throw Unsupported("initialised statics in a module with several entry points");
+  }
+  Builder builder(atStart(wrappers.front()->firstChild()));
+  for (const auto& [line, initialiser] : initialisers_) {
+    Inst* first = builder.call(initialiser.instance->func, {});
+    if (!first->type()->is(Op::VoidType)) builder.store(initialiser.variable.inst, first);
+  }
+  parameters_.listBindings();
+}
+
+} // namespace passproof::ir::slang::in
