@@ -53,7 +53,8 @@ Expression negation(const Expression& condition) {
   Expression result = condition;
   if (condition.symbol == "!") {
     const bool isAtom = condition.text == "!" + condition.right;
-    result = {.text = condition.right, .precedence = isAtom ? Precedence::Atom : Precedence::Choice};
+    result = {.text = condition.right,
+              .precedence = isAtom ? Precedence::Atom : Precedence::Choice};
   } else if (condition.symbol == "==" || condition.symbol == "!=") {
     // An order has no such opposite, as either side may be a NaN.
     result.symbol = condition.symbol == "==" ? "!=" : "==";

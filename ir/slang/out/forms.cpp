@@ -114,8 +114,10 @@ std::vector<Inst*> genericParamsOf(const Inst& definition) {
   const Inst* generic = definition.parent();
   if (generic == nullptr || !generic->is(Op::Generic)) return {};
   std::vector<Inst*> params = genericParamsOf(*generic);
+  // A generic that is still being built yields nothing yet.
+  const bool yieldsTable = generic->operand(0) != nullptr && generic->operand(0)->is(Op::Table);
   for (Inst* param : generic->params()) {
-    if (param->isUsed() || !generic->operand(0)->is(Op::Table)) params.push_back(param);
+    if (!yieldsTable || param->isUsed()) params.push_back(param);
   }
   return params;
 }
