@@ -3,6 +3,7 @@
 #include "passproof/cli/campaign.h"
 #include "passproof/fuzz/campaign/bookmark.h"
 #include "passproof/fuzz/campaign/jobs.h"
+#include "passproof/fuzz/driver/instrumentation.h"
 #include "passproof/fuzz/driver/spool.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/process/interrupt.h"
@@ -62,6 +63,12 @@ void fuzzWithEngine(const FuzzOptions& options, Campaign& campaign) {
   constexpr unsigned kMostUnexplained = 16;
   unsigned unexplained = 0;
   Session& session = campaign.session();
+  const bool isLinked =
+      session.checker().compilerFor(fuzz::Format::Ir).info().path == fuzz::kLinked;
+  if (const std::string warning = fuzz::linkedInstrumentationWarning();
+      isLinked && !warning.empty()) {
+    campaign.say(warning);
+  }
   const auto take = [&](const fuzz::Result& result, const std::string& input) {
     const std::optional<fuzz::Recorded> recorded = campaign.take(result);
     if (recorded && recorded->fault && !recorded->finding.known &&

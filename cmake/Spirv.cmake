@@ -11,6 +11,8 @@ endif()
 target_include_directories(passproof_spirv_tools SYSTEM INTERFACE
   $<BUILD_INTERFACE:${PASSPROOF_SPIRV_HEADERS}>)
 target_compile_definitions(passproof_spirv_tools INTERFACE SPV_ENABLE_UTILITY_CODE)
+include(${CMAKE_CURRENT_LIST_DIR}/Instrumentation.cmake)
+passproof_link_instrumentation(passproof_spirv_tools)
 passproof_export_internal(passproof_spirv_tools)
 
 # Writes one row for each enumerant that a message may name. Older SPIRV-Headers have no such table.

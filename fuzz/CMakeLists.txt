@@ -1,5 +1,7 @@
 # Passes run only in a worker or an engine target, so the rest of this layer does not link them.
 passproof_layer(fuzz passproof_oracle EXCEPT engine library mains worker)
+set_source_files_properties(driver/instrumentation.cpp PROPERTIES
+  COMPILE_DEFINITIONS PASSPROOF_SPIRV_INSTRUMENTATION="${PASSPROOF_SPIRV_INSTRUMENTATION}")
 
 file(GLOB sources CONFIGURE_DEPENDS worker/*.cpp)
 passproof_library(worker passproof_passes SOURCES ${sources})

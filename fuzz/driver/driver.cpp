@@ -1,5 +1,6 @@
 #include "passproof/fuzz/driver/driver.h"
 
+#include <algorithm>
 #include <memory>
 #include <set>
 
@@ -77,7 +78,8 @@ private:
 
   void seedCorpus() const {
     makeFolder(corpus_);
-    if (!filesUnder(corpus_).empty()) return;
+    // Shaders are no inputs: those choose among them.
+    if (!std::ranges::all_of(filesUnder(corpus_), namesShader)) return;
     for (std::uint64_t index = 0; index < kSeedInputs; ++index) {
       const std::vector<std::uint8_t> bytes = bytesFromSeed(programSeed(run_->seed, index));
       addToCorpus({bytes.begin(), bytes.end()});
@@ -128,6 +130,7 @@ private:
         // AFL++ would fill this in with slow unwinding, at ten times the cost of an input.
         "LSAN_OPTIONS=symbolize=0:malloc_context_size=0",
         fmt::format("{}={}", kSpoolVariable, scratch_.file("spool")),
+        fmt::format("{}={}", kShadersVariable, run_->corpus),
         fmt::format("{}={}", kCompilerVariable, compiler_.name),
         fmt::format("{}={}", kPassesVariable, join(checker_->settings().compiler.passes, ","))};
     const auto seed = static_cast<std::uint32_t>((run_->seed + job + suspects_) % INT32_MAX + 1);

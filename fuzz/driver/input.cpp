@@ -1,26 +1,60 @@
 #include "passproof/fuzz/driver/input.h"
 
+#include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/fuzz/generator/generate.h"
+#include "passproof/fuzz/spirv/mutate.h"
 #include "passproof/ir/text.h"
 
 namespace passproof::fuzz {
+namespace {
+
+std::span<const std::uint8_t> asBytes(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+std::span<const std::uint8_t> programBytesOf(std::string_view input) {
+  return asBytes(input.substr(orderBytesOf(input).size()));
+}
+
+} // namespace
 
 std::string_view orderBytesOf(std::string_view input) {
   return input.substr(0, 32);
 }
 
-Program programOfInput(std::string_view input, bool forVulkan) {
-  const std::vector<std::uint8_t> bytes(input.begin() + orderBytesOf(input).size(), input.end());
-  return {Format::Ir, ir::print(generate(bytes, {.forVulkan = forVulkan}))};
+ByteSource choicesFrom(std::string_view bytes) {
+  return ByteSource(asBytes(bytes)).split(bytes.size());
+}
+
+Program programOfInput(std::string_view input) {
+  return {Format::Ir, ir::print(generate(programBytesOf(input)))};
+}
+
+Program spirvOfInput(std::string_view input, const PassList& passes,
+                     std::span<const Shader> shaders) {
+  const std::span<const std::uint8_t> bytes = programBytesOf(input);
+  // From the far end of the order's bytes, which few orders reach.
+  const std::string_view order = orderBytesOf(input);
+  const std::string backwards(order.rbegin(), order.rend());
+  if (ByteSource source = choicesFrom(backwards); !shaders.empty() && source.percent(66)) {
+    const Program& shader = shaders[source.below(shaders.size())].binary;
+    return mutantOf(shader, bytes).value_or(shader);
+  }
+  return programForPasses(passes, bytes);
 }
 
 EngineTrial decodeEngineInput(Checker& checker, std::string_view input) {
   Compiler& compiler = checker.compilerFor(Format::Ir);
   const PassList& named = checker.settings().compiler.passes;
+  const std::string_view order = orderBytesOf(input);
+  if (auto* const optimizer = dynamic_cast<SpirvOpt*>(&compiler)) {
+    const PassList passes = optimizer->passesFrom(named, choicesFrom(order));
+    return {.passes = passes, .program = spirvOfInput(input, passes)};
+  }
   auto* const builtin = dynamic_cast<Builtin*>(&compiler);
-  return {.passes = builtin != nullptr && named.empty() ? builtin->passesFrom(orderBytesOf(input))
-                                                        : compiler.campaignPasses(named, 0),
-          .program = programOfInput(input, builtin == nullptr)};
+  if (builtin == nullptr) throw UsageError("an engine's input is for builtin or spirv-opt");
+  return {.passes = named.empty() ? builtin->passesFrom(order) : compiler.campaignPasses(named, 0),
+          .program = programOfInput(input)};
 }
 
 } // namespace passproof::fuzz

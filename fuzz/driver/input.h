@@ -1,8 +1,11 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "passproof/fuzz/check/checker.h"
+#include "passproof/fuzz/generator/byte_source.h"
+#include "passproof/fuzz/spirv/shaders.h"
 
 // What an engine's raw input stands for. Its first bytes choose passes, and the rest a program.
 
@@ -10,13 +13,18 @@ namespace passproof::fuzz {
 
 struct EngineTrial {
   PassList passes;
-  /// As IR text, whatever the compiler takes.
+  /// IR text, which may have yet to be lowered, or a SPIR-V binary.
   Program program;
 };
 
-/// The part that chooses built-in passes. It is skipped where the passes are fixed.
+/// The part that chooses passes. It is skipped where the passes are fixed.
 std::string_view orderBytesOf(std::string_view input);
-Program programOfInput(std::string_view input, bool forVulkan);
+/// For the built-in passes.
+Program programOfInput(std::string_view input);
+/// For these passes of spirv-opt: a generated program, or a mutant of one of `shaders`.
+Program spirvOfInput(std::string_view input, const PassList& passes,
+                     std::span<const Shader> shaders = {});
+ByteSource choicesFrom(std::string_view bytes);
 
 /// What an engine target for `checker`'s compiler and passes runs on this input.
 EngineTrial decodeEngineInput(Checker& checker, std::string_view input);

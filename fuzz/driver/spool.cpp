@@ -56,7 +56,7 @@ Suspect parseSuspect(std::string bytes) {
   while (std::optional<Message> message = takeMessage(bytes)) {
     if (message->kind == Message::Kind::Order) suspect.input = message->text;
     if (message->kind == Message::Kind::Add) suspect.passes.push_back(message->text);
-    if (message->kind == Message::Kind::Run) suspect.program = {Format::Ir, message->text};
+    if (message->kind == Message::Kind::Run) suspect.program = recognise(message->text);
   }
   return suspect;
 }

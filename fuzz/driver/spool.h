@@ -23,6 +23,7 @@ namespace passproof::fuzz {
 inline constexpr const char* kSpoolVariable = "PASSPROOF_SPOOL";
 inline constexpr const char* kCompilerVariable = "PASSPROOF_COMPILER";
 inline constexpr const char* kPassesVariable = "PASSPROOF_PASSES";
+inline constexpr const char* kShadersVariable = "PASSPROOF_SHADERS";
 
 /// A file name for an input, the same on every machine.
 std::string nameOfInput(std::string_view bytes);

@@ -1,6 +1,7 @@
 #include "passproof/fuzz/engine/coverage.h"
 
 #include <algorithm>
+#include <functional>
 #include <span>
 
 // The linker marks the ends of the edge counters, and AFL++'s runtime has the map.
@@ -19,6 +20,11 @@ Uncovered::Uncovered() : counters_(__start___sancov_cntrs, __stop___sancov_cntrs
 
 Uncovered::~Uncovered() {
   std::copy(counters_.begin(), counters_.end(), __start___sancov_cntrs);
+}
+
+void countFeature(std::string_view name) {
+  const std::span<std::uint8_t> counters(__start___sancov_cntrs, __stop___sancov_cntrs);
+  if (!counters.empty()) ++counters[std::hash<std::string_view>()(name) % counters.size()];
 }
 
 void publishCoverage() {

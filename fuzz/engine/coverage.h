@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 // Targets for both engines link the same objects, whose edges count in libFuzzer's way.
@@ -19,6 +20,9 @@ public:
 private:
   std::vector<std::uint8_t> counters_;
 };
+
+/// Counts something that is no edge as if it were one.
+void countFeature(std::string_view name);
 
 /// In an AFL++ target, moves what has been counted into its map. Call it as the work goes on, since
 /// a crash loses the rest.

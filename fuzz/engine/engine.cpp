@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <set>
 
 #include <fmt/core.h>
@@ -13,12 +14,14 @@
 #include "passproof/fuzz/compilers/builtin.h"
 #include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/fuzz/driver/input.h"
+#include "passproof/fuzz/driver/instrumentation.h"
 #include "passproof/fuzz/driver/spool.h"
 #include "passproof/fuzz/engine/coverage.h"
 #include "passproof/fuzz/engine/linked_optimizer.h"
 #include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/report/terminal.h"
+#include "passproof/fuzz/spirv/passes.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/fuzz/worker/steps.h"
 #include "passproof/passes/registry.h"
@@ -60,6 +63,12 @@ public:
     }
     // passproof tells known faults from new ones itself, and more finely.
     if (spool_.empty()) known_ = knownFaultLines();
+    if (isBuiltin_) return;
+    const Uncovered uncovered;
+    const auto say = [](const std::string& text) { fmt::print(stderr, "{}\n", printable(text)); };
+    if (const std::string warning = linkedInstrumentationWarning(); !warning.empty()) say(warning);
+    missing_ = passesMissingHere();
+    shaders_ = shadersUnder(fromEnvironment(kShadersVariable), tools_, say);
   }
 
   int run(std::string_view bytes) { return spool_.empty() ? runAlone(bytes) : runForDriver(bytes); }
@@ -72,7 +81,7 @@ private:
     const std::string line = faultLine(result.verdict(), result.pass);
     if (known_.contains(line)) return kDiscard;
     // ClusterFuzz recognises the last line, and groups by it.
-    fmt::print(stderr, "{}\npasses: {}\n{}ASSERTION FAILED: {}\n", trial.program.bytes,
+    fmt::print(stderr, "{}\npasses: {}\n{}ASSERTION FAILED: {}\n", asText(trial.program).bytes,
                join(trial.passes, ","), describe(result), line);
     std::abort();
   }
@@ -96,15 +105,25 @@ private:
 
   [[nodiscard]] EngineTrial decode(std::string_view bytes) const {
     const Uncovered uncovered;
-    PassList names = named_.empty() && isBuiltin_ ? table_.orderFrom(orderBytesOf(bytes)) : named_;
-    if (isBuiltin_) names = expanded(names);
-    if (names.empty()) names = {"O"};
-    // A crash cannot be skipped, but the pass can.
-    std::erase_if(names, [&](const std::string& pass) {
+    const std::string_view order = orderBytesOf(bytes);
+    if (isBuiltin_) {
+      const PassList names = expanded(named_.empty() ? table_.orderFrom(order) : named_);
+      return {.passes = withoutKnownFailures(names), .program = programOfInput(bytes)};
+    }
+    const PassList names = named_.empty() ? choosePasses(choicesFrom(order), missing_) : named_;
+    const PassList steps = known_.empty() ? names : stepsHere(names);
+    const PassList safe = withoutKnownFailures(steps);
+    return {.passes = safe == steps ? names : safe,
+            .program = spirvOfInput(bytes, names, shaders_)};
+  }
+
+  /// A crash cannot be skipped, but the pass can.
+  [[nodiscard]] PassList withoutKnownFailures(PassList passes) const {
+    std::erase_if(passes, [&](const std::string& pass) {
       return known_.contains(faultLine(oracle::Verdict::Crash, pass)) ||
              known_.contains(faultLine(oracle::Verdict::Hang, pass));
     });
-    return {.passes = std::move(names), .program = programOfInput(bytes, !isBuiltin_)};
+    return passes;
   }
 
   static PassList expanded(const PassList& names) {
@@ -124,33 +143,52 @@ private:
   [[nodiscard]] Compilation compileHere(const Program& program, const PassList& passes) const {
     Compilation compilation{.plannedSteps = passes.size()};
     runSteps(table_, program.bytes, passes, [&](const Message& report) {
-      publishCoverage();
+      if (isBuiltin_) publishCoverage();
       if (report.kind == Message::Kind::Loaded) return;
       recordStep(compilation, passes[compilation.snapshots.size()], report);
     });
     return compilation;
   }
 
-  Result check(const EngineTrial& trial) {
-    if (isBuiltin_) return judge(trial.program, compileHere(trial.program, trial.passes));
-    // Lowering stays covered: a packaged SPIRV-Tools gives no coverage, and an engine needs some.
-    const Compilation lowering = compileHere(trial.program, expanded({}));
-    if (lowering.failure) return {};
-    const Program& binary = outputOf(lowering, trial.program);
-    return judge(binary, optimiseHere(binary, trial.passes));
+  /// Unset if it cannot be lowered.
+  [[nodiscard]] std::optional<Program> compilerInput(const Program& program) const {
+    if (isBuiltin_ || program.format != Format::Ir) return program;
+    const Compilation lowering = compileHere(program, expanded({}));
+    if (lowering.failure) return std::nullopt;
+    return outputOf(lowering, program);
   }
 
-  Result judge(const Program& input, const Compilation& compilation) {
-    const Uncovered uncovered;
+  /// Only the compiler's own run is covered: not lowering, nor the validator beside it.
+  Result check(const EngineTrial& trial) {
+    std::optional<Uncovered> uncovered(std::in_place);
+    const std::optional<Program> input = compilerInput(trial.program);
+    if (!input) return {};
     Reader reader(tools_, {});
-    Reading first = reader.readFirst(input, "the program");
+    Reading first = reader.readFirst(*input, "the program");
     if (!first.valid) return {};
-    return judgePipeline(input, std::move(first), compilation, reader, oracle_);
+    uncovered.reset();
+    const Compilation compilation =
+        isBuiltin_ ? compileHere(*input, trial.passes) : optimiseHere(*input, trial.passes);
+    if (!isBuiltin_) countChanges(compilation);
+    uncovered.emplace();
+    return judgePipeline(*input, std::move(first), compilation, reader, oracle_);
+  }
+
+  /// Which pass found work after which. For a library with no coverage, it is the only guidance.
+  static void countChanges(const Compilation& compilation) {
+    std::string previous;
+    for (const Snapshot& snapshot : compilation.snapshots) {
+      if (snapshot.state != Snapshot::State::Changed) continue;
+      countFeature(previous + snapshot.pass);
+      previous = snapshot.pass;
+    }
   }
 
   PassTable table_;
   PassList named_;
   bool isBuiltin_ = true;
+  PassList missing_;
+  std::vector<Shader> shaders_;
   /// Empty unless passproof runs the engine.
   std::string spool_;
   std::set<std::string> known_;

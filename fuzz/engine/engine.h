@@ -13,7 +13,7 @@ namespace passproof::fuzz {
 struct TargetOptions {
   /// Or `spirv-opt`, for the linked library.
   std::string_view compiler = "builtin";
-  /// As `-p` takes them. Without any, the input chooses built-in ones, and spirv-opt runs `O`.
+  /// As `-p` takes them. Without any, the input chooses.
   std::string_view passes;
   /// Offered beside the built-in ones.
   std::span<const passes::Pass> ownPasses;

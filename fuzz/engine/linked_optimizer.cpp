@@ -10,12 +10,41 @@
 #include "passproof/ir/spirv/assembly.h"
 
 namespace passproof::fuzz {
+namespace {
+
+/// False if it lacks the pass.
+bool addPass(spvtools::Optimizer& optimizer, const std::string& pass) {
+  optimizer.SetMessageConsumer([](spv_message_level_t, const char*, const auto&, const char*) {});
+  return optimizer.RegisterPassFromFlag(flagForPass(pass));
+}
+
+} // namespace
+
+PassList stepsHere(const PassList& passes) {
+  PassList steps;
+  for (const std::string& pass : passes) {
+    spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
+    addPass(optimizer, pass);
+    const std::vector<const char*> names = optimizer.GetPassNames();
+    if (names.size() > 1) steps.insert(steps.end(), names.begin(), names.end());
+    if (names.size() <= 1) steps.push_back(pass);
+  }
+  return steps;
+}
+
+PassList passesMissingHere() {
+  spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
+  PassList missing;
+  for (const std::string& pass : fuzzablePasses()) {
+    if (!addPass(optimizer, pass)) missing.push_back(plainPassName(pass));
+  }
+  return missing;
+}
 
 Compilation optimiseHere(const Program& program, const PassList& passes) {
   spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
-  optimizer.SetMessageConsumer([](spv_message_level_t, const char*, const auto&, const char*) {});
   for (const std::string& pass : passes) {
-    if (!optimizer.RegisterPassFromFlag(flagForPass(pass))) {
+    if (!addPass(optimizer, pass)) {
       throw UsageError(fmt::format("the linked spirv-opt has no pass `{}`", pass));
     }
   }

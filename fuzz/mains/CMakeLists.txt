@@ -23,7 +23,7 @@ passproof_mains(passproof_no_passes no_passes.cpp)
 passproof_runners(passproof passproof_no_passes runners)
 set(PASSPROOF_RUNNERS ${runners} PARENT_SCOPE)
 
-add_executable(passproof-spirv-opt spirv_opt.cpp)
+add_executable(passproof-spirv-opt spirv_opt.cpp sanitizer_options.cpp)
 target_link_libraries(passproof-spirv-opt PRIVATE passproof_ir SPIRV-Tools-opt)
 passproof_warnings(passproof-spirv-opt)
 passproof_quick_start(passproof-spirv-opt)

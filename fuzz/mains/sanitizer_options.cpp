@@ -6,6 +6,6 @@ extern "C" const char* __asan_default_options() {
          "quarantine_size_mb=32";
 }
 extern "C" const char* __ubsan_default_options() {
-  return "print_stacktrace=1";
+  return "print_stacktrace=1:halt_on_error=1";
 }
 // NOLINTEND(bugprone-reserved-identifier)

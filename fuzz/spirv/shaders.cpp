@@ -6,12 +6,16 @@
 
 namespace passproof::fuzz {
 
+bool namesShader(std::string_view path) {
+  return path.ends_with(".spv") || path.ends_with(".spvasm");
+}
+
 std::vector<Shader> shadersUnder(const std::string& folder, const SpirvTools& tools,
                                  const std::function<void(const std::string&)>& complain) {
   std::vector<Shader> shaders;
   if (folder.empty()) return shaders;
   for (const std::string& path : filesUnder(folder)) {
-    if (!path.ends_with(".spv") && !path.ends_with(".spvasm")) continue;
+    if (!namesShader(path)) continue;
     try {
       const Program program = loadProgram(path);
       if (!isSpirv(program.format)) throw ir::Error("this is not SPIR-V");

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "passproof/fuzz/compilers/spirv_tools.h"
@@ -13,6 +14,8 @@ struct Shader {
   std::string path;
   Program binary;
 };
+
+bool namesShader(std::string_view path);
 
 /// The `.spv` and `.spvasm` files under a folder, in order of path. `complain` is told of each that
 /// cannot be read.
