@@ -1,9 +1,13 @@
 // Arithmetic, comparisons and casts, as Slang's SPIR-V emitter spells them.
 
+#include <algorithm>
 #include <array>
+#include <string>
+#include <utility>
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/slang/in/body.h"
+#include "passproof/ir/slang/in/folding.h"
 #include "passproof/ir/slang/in/layout.h"
 #include "passproof/ir/types.h"
 
@@ -16,8 +20,8 @@ using enum spv::Op;
 struct Spellings {
   spv::Op ifUnsigned;
   spv::Op ifSigned;
-  spv::Op ifFloat;
-  spv::Op ifBool;
+  spv::Op ifFloat = OpNop;
+  spv::Op ifBool = OpNop;
 };
 
 Value applyLanewise(Values& values, const Spellings& spellings, const Type& type,
@@ -54,19 +58,57 @@ Value applyLanewise(Values& values, const Spellings& spellings, const Type& type
           values.context().source.spirv.arithmetic(values.builder(), opcode, type.ir, insts)};
 }
 
-template <spv::Op kUnsigned, spv::Op kSigned = kUnsigned, spv::Op kFloat = OpNop,
-          spv::Op kBool = OpNop>
-Value lanewise(const Operation& operation) {
-  return applyLanewise(operation.values, {kUnsigned, kSigned, kFloat, kBool}, operation.type(),
-                       operation.operands());
+struct Operator {
+  std::string_view op;
+  /// The method of the core interfaces that stands for it.
+  std::string_view method;
+  Spellings spellings;
+};
+
+constexpr auto kOperators = std::to_array<Operator>({
+    {"add", "add", {OpIAdd, OpIAdd, OpFAdd}},
+    {"sub", "sub", {OpISub, OpISub, OpFSub}},
+    {"mul", "mul", {OpIMul, OpIMul, OpFMul}},
+    {"div", "div", {OpUDiv, OpSDiv, OpFDiv}},
+    {"irem", "mod", {OpUMod, OpSRem, OpFRem}},
+    {"frem", "", {OpNop, OpNop, OpFRem}},
+    {"neg", "neg", {OpSNegate, OpSNegate, OpFNegate}},
+    {"shl", "shl", {OpShiftLeftLogical, OpShiftLeftLogical}},
+    {"shr", "shr", {OpShiftRightLogical, OpShiftRightArithmetic}},
+    {"and", "bitAnd", {OpBitwiseAnd, OpBitwiseAnd, OpNop, OpLogicalAnd}},
+    {"or", "bitOr", {OpBitwiseOr, OpBitwiseOr, OpNop, OpLogicalOr}},
+    {"xor", "bitXor", {OpBitwiseXor, OpBitwiseXor, OpNop, OpLogicalNotEqual}},
+    {"bitnot", "bitNot", {OpNot, OpNot, OpNop, OpLogicalNot}},
+    {"cmpEQ", "equals", {OpIEqual, OpIEqual, OpFOrdEqual, OpLogicalEqual}},
+    {"cmpNE", "", {OpINotEqual, OpINotEqual, OpFUnordNotEqual, OpLogicalNotEqual}},
+    {"cmpLT", "lessThan", {OpULessThan, OpSLessThan, OpFOrdLessThan}},
+    {"cmpLE", "lessThanOrEquals", {OpULessThanEqual, OpSLessThanEqual, OpFOrdLessThanEqual}},
+    {"cmpGT", "", {OpUGreaterThan, OpSGreaterThan, OpFOrdGreaterThan}},
+    {"cmpGE", "", {OpUGreaterThanEqual, OpSGreaterThanEqual, OpFOrdGreaterThanEqual}},
+    {"not", "not", {OpNop, OpNop, OpNop, OpLogicalNot}},
+    {"logicalAnd", "and", {OpNop, OpNop, OpNop, OpLogicalAnd}},
+    {"logicalOr", "or", {OpNop, OpNop, OpNop, OpLogicalOr}},
+});
+
+Value applyOperator(Values& values, const Spellings& spellings, const Type& type,
+                    std::vector<Value> operands) {
+  if (spellings.ifUnsigned != OpNop || spellings.ifFloat != OpNop) {
+    return applyLanewise(values, spellings, type, std::move(operands));
+  }
+  // Until `legalizeLogicalAndOr`, a logical operator may take and give numbers.
+  Types& types = values.context().types;
+  const Type& truth = type.shape == Type::Shape::Vector
+                          ? types.vectorOf(types.named("Bool"), type.count)
+                          : (type.isList() ? type : types.named("Bool"));
+  for (Value& operand : operands) operand = values.cast(operand, truth);
+  return values.cast(applyLanewise(values, spellings, truth, std::move(operands)), type);
 }
 
-/// Until `legalizeLogicalAndOr`, the operands may be numbers.
-template <spv::Op kOpcode> Value logical(const Operation& operation) {
+Value lanewise(const Operation& operation) {
+  const auto found =
+      std::ranges::find(kOperators, ordinaryOpcode(operation.node.op), &Operator::op);
   const Type& type = operation.type();
-  std::vector<Value> operands = operation.operands();
-  for (Value& operand : operands) operand = operation.values.cast(operand, type);
-  return applyLanewise(operation.values, {OpNop, OpNop, OpNop, kOpcode}, type, std::move(operands));
+  return applyOperator(operation.values, found->spellings, type, operation.operands());
 }
 
 Value numericCast(const Operation& operation) {
@@ -145,29 +187,7 @@ Value strideAlignment(const Operation& operation) {
   return counted(operation, stride & (0 - stride));
 }
 
-constexpr auto kArithmeticRules = std::to_array<Rule>({
-    {"add", lanewise<OpIAdd, OpIAdd, OpFAdd>},
-    {"sub", lanewise<OpISub, OpISub, OpFSub>},
-    {"mul", lanewise<OpIMul, OpIMul, OpFMul>},
-    {"div", lanewise<OpUDiv, OpSDiv, OpFDiv>},
-    {"irem", lanewise<OpUMod, OpSRem>},
-    {"frem", lanewise<OpNop, OpNop, OpFRem>},
-    {"neg", lanewise<OpSNegate, OpSNegate, OpFNegate>},
-    {"shl", lanewise<OpShiftLeftLogical>},
-    {"shr", lanewise<OpShiftRightLogical, OpShiftRightArithmetic>},
-    {"and", lanewise<OpBitwiseAnd, OpBitwiseAnd, OpNop, OpLogicalAnd>},
-    {"or", lanewise<OpBitwiseOr, OpBitwiseOr, OpNop, OpLogicalOr>},
-    {"xor", lanewise<OpBitwiseXor, OpBitwiseXor, OpNop, OpLogicalNotEqual>},
-    {"bitnot", lanewise<OpNot, OpNot, OpNop, OpLogicalNot>},
-    {"cmpEQ", lanewise<OpIEqual, OpIEqual, OpFOrdEqual, OpLogicalEqual>},
-    {"cmpNE", lanewise<OpINotEqual, OpINotEqual, OpFUnordNotEqual, OpLogicalNotEqual>},
-    {"cmpLT", lanewise<OpULessThan, OpSLessThan, OpFOrdLessThan>},
-    {"cmpLE", lanewise<OpULessThanEqual, OpSLessThanEqual, OpFOrdLessThanEqual>},
-    {"cmpGT", lanewise<OpUGreaterThan, OpSGreaterThan, OpFOrdGreaterThan>},
-    {"cmpGE", lanewise<OpUGreaterThanEqual, OpSGreaterThanEqual, OpFOrdGreaterThanEqual>},
-    {"not", logical<OpLogicalNot>},
-    {"logicalAnd", logical<OpLogicalAnd>},
-    {"logicalOr", logical<OpLogicalOr>},
+constexpr auto kOtherArithmeticRules = std::to_array<Rule>({
     {"select", selection},
     {"intCast", numericCast},
     {"floatCast", numericCast},
@@ -184,7 +204,32 @@ constexpr auto kArithmeticRules = std::to_array<Rule>({
     {"getNaturalAlignment", strideAlignment},
 });
 
+constexpr auto kArithmeticRules = [] {
+  std::array<Rule, kOperators.size() + kOtherArithmeticRules.size()> rules{};
+  auto* next = std::ranges::copy(kOtherArithmeticRules, rules.data()).out;
+  for (const Operator& row : kOperators) *next++ = {row.op, lanewise};
+  return rules;
+}();
+
 } // namespace
+
+Value callIntrinsic(Values& values, const Node& func, const Type& result,
+                    const std::vector<Value>& arguments) {
+  // Its opcode is printed as a number that changes with every release, so go by its name.
+  const std::string name = func.sourceName();
+  const std::string_view method = std::string_view(name).substr(name.rfind('.') + 1);
+  const auto isNumeric = [](const Type& type) { return type.shape <= Type::Shape::Matrix; };
+  if (!method.empty() && !arguments.empty() && isNumeric(result) &&
+      isNumeric(*arguments.front().type)) {
+    const auto found = std::ranges::find(kOperators, method, &Operator::method);
+    if (found != kOperators.end())
+      return applyOperator(values, found->spellings, result, arguments);
+    if (arguments.size() == 1 && (method == "$init" || method.starts_with("to"))) {
+      return values.cast(arguments.front(), result);
+    }
+  }
+  refuse(func, "the intrinsic " + name);
+}
 
 std::span<const Rule> arithmeticRules() {
   return kArithmeticRules;

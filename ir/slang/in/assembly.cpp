@@ -200,6 +200,7 @@ private:
       coreParameters_.pop_back();
       return *next;
     }
+    context_.budget.spend((dominators_.size() + context_.source.syntax.statementCount()) / 64);
     std::vector<const Node*> candidates = dominators_;
     const std::vector<const Node*> global = context_.source.syntax.statementsStarting(printed.text);
     candidates.insert(candidates.end(), global.begin(), global.end());
@@ -207,7 +208,10 @@ private:
     for (const Node* candidate : candidates) {
       if (candidate->text != printed.text || !fits(*candidate, expected)) continue;
       // A generic's own parameters are not what core functions compute on.
-      if (candidate->is("param") && candidate->owner->is("generic") && found != nullptr) continue;
+      const bool isGeneric = candidate->owner != nullptr && candidate->owner->is("generic");
+      if (candidate->is("param") && isGeneric && found != nullptr &&
+          found->owner != candidate->owner)
+        continue;
       if (found != nullptr && !isSameValue(*found, *candidate)) {
         refuse(printed, "SPIRVAsm with an operand `" + std::string(printed.op) +
                             "` that several definitions match");

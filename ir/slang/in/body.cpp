@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/limits.h"
 #include "passproof/ir/slang/in/floats.h"
 #include "passproof/ir/slang/in/folding.h"
 #include "passproof/ir/types.h"
@@ -78,14 +79,6 @@ void Body::define(const Node& node, const Term* scope, const Value& value) {
 void Body::run(const Node& statement, const Term* scope) {
   const std::string_view op = statement.op;
   if (Evaluator::isStatic(op) || hasNoMeaning(op) || isDeclaration(op)) return;
-  if (op == "Expand") {
-    const std::vector<const Node*>& inner = onlyBlockOf(statement).children;
-    for (const Term* iteration : context_.evaluator.iterationsOf(statement, scope)) {
-      const Budget::Step step(context_.budget);
-      for (std::size_t index = 1; index + 1 < inner.size(); ++index) run(*inner[index], iteration);
-    }
-    return;
-  }
   // In order, so that a long chain of constants never becomes a deep recursion.
   const Term* known = context_.evaluator.evaluate(statement, scope);
   if (known->kind == Term::Kind::Definition && known->node == &statement) {
@@ -98,6 +91,9 @@ Value Body::translate(const Node& statement, const Term* scope) {
   const Rule* rule = ruleFor(statement.op);
   if (rule == nullptr) refuse(statement, "the instruction " + std::string(statement.op));
   context_.budget.spend(statement.size());
+  if (context_.module.idBound() > kMostInstructions) {
+    refuse(statement, "a program that is too large once its generics are evaluated");
+  }
   const std::string_view outer = std::exchange(user_, statement.op);
   try {
     const Value value =

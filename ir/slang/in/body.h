@@ -76,6 +76,10 @@ struct Rule {
   Value (*translate)(const Operation&);
 };
 
+/// A call of a core function that has no body, since it stands for one opcode.
+Value callIntrinsic(Values& values, const Node& func, const Type& result,
+                    const std::vector<Value>& arguments);
+
 // Each opcode is a row in one of these.
 std::span<const Rule> arithmeticRules();
 std::span<const Rule> compositeRules();

@@ -36,7 +36,7 @@ public:
 private:
   static constexpr unsigned kDeepest = 400;
 
-  std::uint64_t left_ = 3'000'000;
+  std::uint64_t left_ = 2'000'000;
   unsigned depth_ = 0;
 };
 

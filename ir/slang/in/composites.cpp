@@ -139,9 +139,10 @@ Value updateElement(const Operation& operation) {
 }
 
 Value arrayLength(const Operation& operation) {
-  const Term* array = operation.context().evaluator.typeOf(operation.node[0], operation.scope);
-  if (!array->is("Array")) throw Unsupported("the length of " + array->describe());
-  return operation.values.cast(operation.body.valueOf((*array)[1]), operation.type());
+  const Value array = operation[0];
+  const Type& type = array.type->shape == Type::Shape::Pointer ? pointeeOf(array) : *array.type;
+  if (type.shape != Type::Shape::Array) throw Unsupported("the length of " + type.term->describe());
+  return operation.values.cast(operation.values.word(type.count), operation.type());
 }
 
 /// A member of an optional or a result. It never traps, as Slang hoists it above its test.
@@ -151,6 +152,10 @@ template <std::uint32_t kIndex> Value partOfSum(const Operation& operation) {
   if (type->is("OptionalNoneType")) return operation.values.zero(operation.type());
   if (type->is("Conditional") && sum.type->count == 0) {
     return operation.values.undefined(operation.type());
+  }
+  // `lowerConditionalType` lowers some operands before their uses.
+  if (operation.node.is("getConditionalValue") && !type->is("Conditional")) {
+    return sum.type->ir == operation.type().ir ? sum : operation.values.undefined(operation.type());
   }
   if (!type->is("Optional") && !type->is("Result") && !type->is("Conditional")) {
     throw Unsupported("an operand of type " + type->describe());

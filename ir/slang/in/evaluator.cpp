@@ -12,7 +12,7 @@ namespace {
 /// Statements that mean what they would if they were printed in place.
 constexpr auto kStructuralOpcodes = std::to_array<std::string_view>(
     {"TypeSet", "WitnessTableSet", "NoneTypeElement", "NoneWitnessTableElement", "MakeWitnessPack",
-     "makeValuePack", "TypeEqualityWitness", "builtinRequirementKey"});
+     "makeValuePack", "TypeEqualityWitness", "builtinRequirementKey", "GetSequentialID"});
 
 constexpr auto kTypeTests = std::to_array<std::string_view>(
     {"IsInt", "IsBool", "IsFloat", "IsHalf", "IsUnsignedInt", "IsSignedInt", "IsVector"});
@@ -59,6 +59,19 @@ std::vector<const Term*> withPacksOpened(const std::vector<const Term*>& args) {
   return flat;
 }
 
+/// What a generic or an `Expand` gives.
+const Node& yieldOf(const Node& node) {
+  const Node* found = nullptr;
+  for (const Node* block : node.children) {
+    const Node* last = block->children.empty() ? block : block->children.back();
+    if (!last->is("yield") && !last->is("return_val")) continue;
+    if (found != nullptr) refuse(node, std::string(node.op) + " with several results");
+    found = last;
+  }
+  if (found == nullptr) refuse(node, std::string(node.op) + " with no result");
+  return (*found)[0];
+}
+
 } // namespace
 
 const Term* scopeOf(const Node& statement, const Term* scope) {
@@ -68,13 +81,6 @@ const Term* scopeOf(const Node& statement, const Term* scope) {
     refuse(statement, "a use of %" + std::string(statement.name) + " outside its definition");
   }
   return scope;
-}
-
-const Node& onlyBlockOf(const Node& node) {
-  if (node.children.size() != 1 || node.children.front()->children.empty()) {
-    refuse(node, std::string(node.op) + " with control flow");
-  }
-  return *node.children.front();
 }
 
 bool Evaluator::isStatic(std::string_view op) {
@@ -181,9 +187,24 @@ const Term* Evaluator::fold(const Node& node, const Term* scope) {
   std::vector<const Term*> operands;
   for (std::size_t index = 0; index < node.size(); ++index) {
     operands.push_back(evaluate(node[index], scope));
+    if (operands.back()->is("GetSequentialID")) return testOptionalWitness(node, scope);
     if (operands.back()->kind != Term::Kind::Integer) return nullptr;
   }
   return foldIntegers(terms_, ordinaryOpcode(node.op), typeOf(node, scope), operands);
+}
+
+/// An optional constraint is tested by comparing its table's id with all ones. Other ids are not
+/// known yet.
+const Term* Evaluator::testOptionalWitness(const Node& node, const Term* scope) {
+  const Term* id = evaluate(node[0], scope);
+  const Term* other = evaluate(node[1], scope);
+  if (id->is("GetSequentialID") == other->is("GetSequentialID")) return nullptr;
+  if (other->is("GetSequentialID")) std::swap(id, other);
+  if ((!node.is("cmpEQ") && !node.is("cmpNE")) || other->kind != Term::Kind::Integer ||
+      other->bits != UINT32_MAX || (*id)[0]->isOpen) {
+    return nullptr;
+  }
+  return terms_.boolean(conformingType((*id)[0])->is("Void") == node.is("cmpEQ"));
 }
 
 const Term* Evaluator::specialize(const Term* generic, std::vector<const Term*> args) {
@@ -198,7 +219,8 @@ const Term* Evaluator::specialize(const Term* generic, std::vector<const Term*> 
     return terms_.choice(generic->scope, std::move(results));
   }
   if (!generic->defines("generic")) throw Unsupported("specialize of " + generic->describe());
-  const Node& block = onlyBlockOf(*generic->node);
+  const Node& yielded = yieldOf(*generic->node);
+  const Node& block = *generic->node->children.front();
   for (std::size_t index = 0; index < std::min(args.size(), block.children.size()); ++index) {
     const Node& param = *block.children[index];
     if (args[index]->kind != Term::Kind::Integer || !param.is("param")) continue;
@@ -214,7 +236,7 @@ const Term* Evaluator::specialize(const Term* generic, std::vector<const Term*> 
                                      .node = generic->node,
                                      .scope = generic->scope,
                                      .args = std::move(args)});
-  return evaluate((*block.children.back())[0], scope);
+  return evaluate(yielded, scope);
 }
 
 const Term* Evaluator::lookUp(const Term* table, const Term* key) {
@@ -297,11 +319,15 @@ const Term* Evaluator::packElement(const Node& node, const Term* scope) {
 /// The packs that an `Expand` runs over are not printed. They all have one length, so any that its
 /// body indexes will do, and so will those of the generics around it, if they agree.
 std::size_t Evaluator::iterationCount(const Node& expand, const Term* scope) {
-  const Node& block = onlyBlockOf(expand);
-  for (const Node* statement : block.children) {
-    if (!statement->is("getTupleElement") || &(*statement)[1] != block.children.front()) continue;
-    const Term* pack = evaluate((*statement)[0], scope);
-    return (pack->is("TypePack") ? pack : typeOf((*statement)[0], scope))->args.size();
+  for (const Node* block : expand.children) {
+    for (const Node* statement : block->children) {
+      if (!statement->is("getTupleElement")) continue;
+      const Node& index = (*statement)[1];
+      const Node& indexed = (*statement)[0];
+      if (!index.is("param") || index.owner != &expand || indexed.owner == &expand) continue;
+      const Term* pack = evaluate(indexed, scope);
+      return (pack->is("TypePack") ? pack : typeOf(indexed, scope))->args.size();
+    }
   }
   std::optional<std::size_t> count;
   for (; scope != nullptr; scope = scope->scope) {
@@ -328,7 +354,7 @@ std::vector<const Term*> Evaluator::iterationsOf(const Node& expand, const Term*
 
 const Term* Evaluator::expand(const Node& node, const Term* scope) {
   std::vector<const Term*> elements = iterationsOf(node, scope);
-  const Node& yielded = (*onlyBlockOf(node).children.back())[0];
+  const Node& yielded = yieldOf(node);
   for (const Term*& element : elements) element = evaluate(yielded, element);
   return terms_.builtin("TypePack", std::move(elements));
 }

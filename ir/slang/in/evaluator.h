@@ -48,6 +48,7 @@ private:
   const Term* builtin(const Node& node, const Term* scope);
   const Term* parameter(const Node& node, const Term* scope);
   const Term* fold(const Node& node, const Term* scope);
+  const Term* testOptionalWitness(const Node& node, const Term* scope);
   const Term* specialize(const Term* generic, std::vector<const Term*> args);
   const Term* tableIn(const Node& existential, const Term* scope);
   const Term* sameType(const Term* one, const Term* other);
@@ -65,8 +66,5 @@ private:
 
 /// The scope in which a statement was defined, seen from one inside it.
 const Term* scopeOf(const Node& statement, const Term* scope);
-
-/// The only block of a generic or an `Expand`, which has a terminator.
-const Node& onlyBlockOf(const Node& node);
 
 } // namespace passproof::ir::slang::in

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/limits.h"
 #include "passproof/ir/slang/in/body.h"
 #include "passproof/ir/types.h"
 
@@ -43,29 +44,24 @@ struct Meeting {
 
 class FlowImporter {
 public:
-  FlowImporter(Program& program, const Term* scope, const Instance& instance)
-      : context_(program.context()), code_(*scope->node), scope_(scope), instance_(instance),
-        body_(program, atEnd(instance.func->firstChild())), builder_(body_.values().builder()),
-        blocks_(code_.children.size()) {}
+  /// `scope` is that of a function, an initialiser, or one run of an `Expand`.
+  FlowImporter(Body& body, const Term* scope, const Instance& instance)
+      : context_(body.context()), code_(*scope->node), scope_(scope), instance_(instance),
+        body_(body), builder_(body.values().builder()), blocks_(code_.children.size()) {}
 
-  const Term* run(const std::vector<Value>& parameters) {
-    const std::vector<const Node*> declared = parametersIn(code_);
-    if (declared.size() != parameters.size()) refuse(code_, "a wrong number of parameters");
-    for (std::size_t index = 0; index < declared.size(); ++index) {
-      body_.define(*declared[index], scope_, parameters[index]);
-    }
-    blocks_.front().entry = instance_.func->firstChild();
+  /// Starts where the body's builder is, and leaves it after the `yield`, if there is one.
+  const Term* run() {
+    const Budget::Step step(context_.budget);
+    context_.budget.spend(blocks_.size());
+    if (blocks_.empty()) refuse(code_, std::string(code_.op) + " with no body");
+    blocks_.front().entry = builder_.place().parent;
     blocks_.front().isReached = true;
     std::size_t position = 0;
     for (const Node* block : order()) {
       stateOf(*block).position = position++;
       if (stateOf(*block).isReached) importBlock(*block);
     }
-    for (Inst* block : instance_.func->children()) {
-      if (block->lastChild() == nullptr || !block->lastChild()->has(Terminator)) {
-        Builder(atEnd(block)).unreachable();
-      }
-    }
+    if (code_.is("Expand")) builder_.moveTo(atEnd(yielding_ != nullptr ? yielding_ : newBlock()));
     return returned_.handles.value_or(nullptr);
   }
 
@@ -184,8 +180,13 @@ private:
       body_.define(*block.children[index], scope_, state.parameters[index]);
     }
     for (const Node* statement : block.children) {
-      if (statement != block.children.back() && !statement->is("param"))
+      if (statement->is("Expand")) {
+        for (const Term* iteration : context_.evaluator.iterationsOf(*statement, scope_)) {
+          FlowImporter(body_, iteration, instance_).run();
+        }
+      } else if (statement != block.children.back() && !statement->is("param")) {
         body_.run(*statement, scope_);
+      }
     }
     try {
       importTerminator(lastOf(block));
@@ -202,6 +203,8 @@ private:
     if (terminator.is("unconditionalBranch")) {
       const std::vector<Inst*> arguments = argumentsOf(terminator, 1);
       builder_.br(edgeTo(terminator[0]), arguments);
+    } else if (terminator.is("yield") && code_.is("Expand")) {
+      yielding_ = builder_.place().parent;
     } else if (terminator.is("return_val") && instance_.result->term->is("Void")) {
       builder_.ret();
     } else if (terminator.is("return_val")) {
@@ -270,10 +273,11 @@ private:
   const Node& code_;
   const Term* scope_;
   const Instance& instance_;
-  Body body_;
+  Body& body_;
   Builder& builder_;
   std::vector<BlockState> blocks_;
   const Node* current_ = nullptr;
+  Inst* yielding_ = nullptr;
   Meeting returned_;
 };
 
@@ -281,8 +285,21 @@ private:
 
 const Term* importCode(Program& program, const Term* scope, const Instance& instance,
                        const std::vector<Value>& parameters) {
-  program.context().budget.spend(scope->node->children.size());
-  return FlowImporter(program, scope, instance).run(parameters);
+  Body body(program, atEnd(instance.func->firstChild()));
+  const std::vector<const Node*> declared = parametersIn(*scope->node);
+  if (declared.size() != parameters.size()) refuse(*scope->node, "a wrong number of parameters");
+  for (std::size_t index = 0; index < declared.size(); ++index) {
+    body.define(*declared[index], scope, parameters[index]);
+  }
+  const Term* handles = FlowImporter(body, scope, instance).run();
+  std::size_t blocks = 0;
+  for (Inst* block : instance.func->children()) {
+    if (++blocks > kMostBlocks) throw PastLimit(kMostBlocks, "blocks in one function");
+    if (block->lastChild() == nullptr || !block->lastChild()->has(Terminator)) {
+      Builder(atEnd(block)).unreachable();
+    }
+  }
+  return handles;
 }
 
 } // namespace passproof::ir::slang::in

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "passproof/ir/error.h"
+#include "passproof/ir/limits.h"
 
 namespace passproof::ir::slang::in {
 namespace {
@@ -30,6 +30,7 @@ void LineParser::fail(std::string_view expected) const {
 }
 
 Node& LineParser::add(Node::Kind kind) {
+  if (nodes_->size() == kMostTextOperands) throw PastLimit(kMostTextOperands, "operands");
   Node& node = nodes_->emplace_back();
   node.kind = kind;
   node.line = line_;
@@ -107,7 +108,8 @@ void LineParser::fill(Node& node) {
 }
 
 Node& LineParser::expression() {
-  if (++depth_ > kDeepestSyntax) fail("fewer nested brackets");
+  if (++depth_ > kDeepestNesting)
+    throw PastLimit(kDeepestNesting, "nested brackets", {.line = line_});
   Node& node = add(Node::Kind::Expression);
   fill(node);
   --depth_;

@@ -36,7 +36,4 @@ private:
   std::deque<Node>* nodes_;
 };
 
-/// Of brackets in a line, and of braces in a statement.
-inline constexpr unsigned kDeepestSyntax = 256;
-
 } // namespace passproof::ir::slang::in

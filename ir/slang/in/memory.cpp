@@ -65,6 +65,9 @@ Value matrixSwizzleStore(const Operation& operation) {
 
 Value fieldAddress(const Operation& operation) {
   const Value pointer = pointerAt(operation, 0);
+  // `cleanUpVoidType` removes such a field, and leaves its unused address.
+  const Node& declared = operation.node.type();
+  if (declared.is("Ptr") && declared[0].is("Void")) return makeVariable(operation);
   return operation.values.addressOf(pointer, operation.field(1, pointeeOf(pointer)));
 }
 

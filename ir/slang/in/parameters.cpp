@@ -103,7 +103,7 @@ const Term* Parameters::handlesOf(const Node& parameter, const Node* entry) {
   const Node& varLayout = layoutOf(parameter);
   Position position;
   // Once the uniforms of an entry point are gathered, their parameter has its whole layout.
-  if (entry != nullptr && &varLayout[0] != &parametersOf(*entry)[0]) {
+  if (entry != nullptr && parameter.sourceName() != "entryPointParams") {
     const Node& all = parametersOf(*entry);
     position = advance(position, all);
     if (all[0].is("parameterGroupTypeLayout")) position = advance(position, all[0][1]);

@@ -1,9 +1,11 @@
 #include "passproof/ir/slang/in/program.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/slang/in/body.h"
 #include "passproof/ir/slang/in/flow.h"
 #include "passproof/ir/types.h"
 
@@ -15,6 +17,22 @@ constexpr std::int64_t kComputeStage = 6;
 const Term* scopeInside(Terms& terms, const Term* definition) {
   return terms.intern(
       {.kind = Term::Kind::Scope, .node = definition->node, .scope = definition->scope});
+}
+
+/// Such a function is imported once for each length, as Slang will specialise it.
+bool takesAnyLength(const Type& parameter) {
+  const Type& array = parameter.shape == Type::Shape::Pointer ? *parameter.element : parameter;
+  return array.shape == Type::Shape::Unsized;
+}
+
+/// Barriers observe shared memory word by word, and passes choose these words anew.
+bool holdsTags(const Type& type) {
+  if (type.shape == Type::Shape::Words || type.term->is("SetTagType") ||
+      type.term->is("TaggedUnionType") || type.term->is("Result")) {
+    return true;
+  }
+  return (type.element != nullptr && holdsTags(*type.element)) ||
+         std::ranges::any_of(type.members, [](const Type* member) { return holdsTags(*member); });
 }
 
 bool isWritable(const Value& pointer) {
@@ -41,7 +59,7 @@ const Instance& Program::instantiate(const Term* definition, const Type& result,
   std::vector<Inst*> types;
   for (const Value& argument : arguments) {
     types.push_back(argument.inst->type());
-    signature.emplace_back(types.back(), argument.handles);
+    signature.emplace_back(argument.type, types.back(), argument.handles);
   }
   const auto [found, isNew] = instances_.try_emplace({definition, std::move(signature)});
   Instance& instance = found->second;
@@ -66,6 +84,10 @@ Value Program::call(Values& values, const Term* callee, const std::vector<Value>
                       (callee != nullptr ? callee->describe() : "a chosen function"));
   }
   const Node& func = *callee->node;
+  const Type& result = context_.types.of(context_.evaluator.resultTypeOf(func, callee->scope));
+  if (func.children.empty() && func.decoration("intrinsicOp") != nullptr) {
+    return callIntrinsic(values, func, result, arguments);
+  }
   const Term* scope = scopeInside(context_.terms, callee);
   const std::vector<const Node*> parameters = parametersIn(func);
   if (parameters.size() != arguments.size())
@@ -78,10 +100,13 @@ Value Program::call(Values& values, const Term* callee, const std::vector<Value>
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const Value& argument = arguments[index];
     const Type& type = context_.typeOf(*parameters[index], scope);
-    if (type.shape != Type::Shape::Pointer) {
+    if (takesAnyLength(type)) {
+      passed.push_back(argument);
+    } else if (type.shape != Type::Shape::Pointer) {
       passed.push_back(values.convert(argument, type));
     } else if (&pointeeOf(argument) == type.element ||
-               (pointeeOf(argument).ir == type.element->ir && !argument.type->term->isOpen)) {
+               (type.element->ir != nullptr && pointeeOf(argument).ir == type.element->ir &&
+                !argument.type->term->isOpen)) {
       passed.push_back({&type, argument.inst, argument.handles});
     } else {
       passed.push_back(values.variable(*type.element));
@@ -92,7 +117,6 @@ Value Program::call(Values& values, const Term* callee, const std::vector<Value>
     }
     insts.push_back(passed.back().inst);
   }
-  const Type& result = context_.types.of(context_.evaluator.resultTypeOf(func, callee->scope));
   const Instance& instance = instantiate(callee, result, passed);
   Inst* returned = values.builder().call(instance.func, insts);
   for (const auto& [original, copy] : copies) values.store(original, values.load(copy));
@@ -113,8 +137,11 @@ Value Program::variable(const Term* definition) {
   if (hasRate && !node.type()[0].is("GroupShared")) {
     refuse(node, "a variable with the rate " + std::string(node.type()[0].op));
   }
+  if (hasRate && holdsTags(*type.element)) {
+    refuse(node, "groupshared memory that holds an existential or a result");
+  }
   Inst* pointer = ptrType(type.element->ir, hasRate ? Space::Workgroup : Space::Private);
-  const Value variable{&type, makeGlobal(context_.module, node.sourceName() + "_", pointer),
+  const Value variable{&type, makeGlobal(context_.module, node.sourceName(), pointer),
                        type.holdsHandles ? context_.handles.newCell() : nullptr};
   variables_.emplace(definition, variable);
   if (!node.children.empty()) {

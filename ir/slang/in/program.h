@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <map>
+#include <tuple>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "passproof/ir/slang/in/parameters.h"
@@ -35,8 +37,8 @@ public:
   std::uint32_t tagOf(const Term* element);
 
 private:
-  /// The IR type of each argument, and its handles.
-  using Signature = std::vector<std::pair<Inst*, const Term*>>;
+  /// The type of each argument, its IR type and its handles.
+  using Signature = std::vector<std::tuple<const Type*, Inst*, const Term*>>;
   struct Initialiser {
     Value variable;
     const Instance* instance;

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <limits>
 
-#include "passproof/ir/error.h"
+#include "passproof/ir/limits.h"
 #include "passproof/ir/slang/in/line.h"
 
 namespace passproof::ir::slang::in {
@@ -72,7 +72,7 @@ std::string Node::sourceName() const {
 std::int64_t Node::integer() const {
   if (kind != Kind::Number) refuse(*this, std::string(op) + " where a number is needed");
   // Slang negates the value to print its digits, which fails for the least one.
-  if (op.starts_with("-/")) return std::numeric_limits<std::int64_t>::min();
+  if (op == "-/" || op == "-(") return std::numeric_limits<std::int64_t>::min();
   std::int64_t value = 0;
   const auto [end, problem] = std::from_chars(op.data(), op.data() + op.size(), value);
   if (problem != std::errc() || end != op.data() + op.size()) {
@@ -116,6 +116,7 @@ void Syntax::addItem(std::string_view line, std::size_t offset, std::uint32_t nu
     const std::size_t typeEnd = line.find("\t= ", nameEnd);
     if (typeEnd != std::string_view::npos) line.remove_prefix(typeEnd + 3);
   }
+  if (items_.size() == kMostInstructions) throw PastLimit(kMostInstructions, "instructions");
   items_.push_back({.offset = offset, .line = number, .expression = line});
 }
 
@@ -145,7 +146,9 @@ const Node& Syntax::parse(Item& item) {
         if (!node.name.empty()) innerByName_.emplace(node.name, &node);
       }
       if (opensBraces(rest)) {
-        if (open.size() == kDeepestSyntax) throw Error("braces nest too deeply", {.line = number});
+        if (open.size() == kDeepestNesting) {
+          throw PastLimit(kDeepestNesting, "nested braces", {.line = number});
+        }
         open.emplace_back(&node, nullptr);
         takeLine(rest);
         ++number;

@@ -64,6 +64,7 @@ public:
   Syntax& operator=(const Syntax&) = delete;
   ~Syntax() = default;
 
+  [[nodiscard]] std::size_t statementCount() const { return items_.size(); }
   std::vector<const Node*> entryPoints();
   /// The top-level statements whose printed expression starts with `start`.
   std::vector<const Node*> statementsStarting(std::string_view start);

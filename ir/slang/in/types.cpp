@@ -12,6 +12,7 @@ namespace passproof::ir::slang::in {
 namespace {
 
 constexpr std::uint64_t kHeaviestType = 20'000;
+constexpr std::uint32_t kDeepestType = 64;
 constexpr std::uint64_t kMostPackedBytes = 16'384;
 
 std::uint32_t lengthIn(const Term* count) {
@@ -51,7 +52,12 @@ const Type& Types::of(const Term* term) {
   if (const auto found = types_.find(term); found != types_.end()) return found->second;
   const Budget::Step step(budget_);
   Type type = build(term);
-  if (type.weight > kHeaviestType) throw Unsupported("a type with too many parts");
+  for (const Type* member : type.members) type.depth = std::max(type.depth, member->depth + 1);
+  if (type.element != nullptr) type.depth = type.element->depth + 1;
+  if (type.weight > kHeaviestType || type.depth > kDeepestType) {
+    throw Unsupported("a type with too many parts");
+  }
+  budget_.spend(type.weight / 16);
   type.term = term;
   return types_.emplace(term, std::move(type)).first->second;
 }
@@ -196,6 +202,9 @@ Type Types::buildBuiltin(const Term* term) {
   if (op == "Result") return record({&named("Bool"), &of(parts[0]), &of(parts[1])});
   if (op == "Conditional") {
     return lengthIn(parts[1]) != 0 ? record({&of(parts[0])}) : record({});
+  }
+  if (op == "this_type" && parts[0]->defines("interface")) { // What an existential holds.
+    return packed(of(parts[0]).member(1).count * 4ULL);
   }
   if (op == "AnyValueType") return packed(lengthIn(parts[0]));
   if (op == "UntaggedUnionType") return packed(largestOf(parts[0]->args));

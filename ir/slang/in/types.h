@@ -36,8 +36,9 @@ struct Type {
   /// Of elements or members.
   std::uint32_t count = 0;
   bool holdsHandles = false;
-  /// How many types it is made of, repeats included.
+  /// How many types it is made of, repeats included, and how deeply they nest.
   std::uint64_t weight = 1;
+  std::uint32_t depth = 0;
 
   /// Whether it is a vector, matrix or array.
   [[nodiscard]] bool isList() const { return shape >= Shape::Vector && shape <= Shape::Array; }
