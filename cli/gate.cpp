@@ -85,6 +85,7 @@ public:
           {.suite = "gate", .name = "checked", .status = CaseStatus::Failed, .message = kMessage});
       campaign_.say(fmt::format("the gate fails: {}", kMessage));
     }
+    warnOfIdlePasses();
     const char* const inActions = std::getenv("GITHUB_ACTIONS");
     if (inActions != nullptr && std::string_view(inActions) == "true") {
       std::FILE* const stream = options_->json ? stderr : stdout;
@@ -152,6 +153,22 @@ private:
       }
     }
     return one;
+  }
+
+  /// The CTest gate of passproof_add_passes fails on these words.
+  void warnOfIdlePasses() {
+    // Few programs may all miss a pass by chance, which matters only if it was asked for.
+    constexpr std::uint64_t kTellingPrograms = 100;
+    const fuzz::PassList& named = options_->settings.compiler.passes;
+    if (options_->settings.compiler.name != fuzz::Builtin::kName) return;
+    if (campaign_.session().newFaultCount() != 0) return;
+    for (const auto& [name, pass] : campaign_.session().tally().passes) {
+      const bool matters = named.empty() ? pass.programsGiven >= kTellingPrograms
+                                         : std::ranges::find(named, name) != named.end();
+      if (!matters || pass.programsChanged != 0) continue;
+      campaign_.say(fmt::format("warning: {} changed none of {}, so it is untested", name,
+                                fuzz::counted(pass.programsGiven, "program")));
+    }
   }
 
   void addKnownCases() {

@@ -133,5 +133,7 @@ function(passproof_add_passes name)
     endif()
     add_test(NAME ${name}-gate COMMAND ${name} gate ${defaults} ${arg_GATE}
       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${name}-gate PROPERTIES
+      FAIL_REGULAR_EXPRESSION "changed none of [0-9]+ programs?, so it is untested")
   endif()
 endfunction()

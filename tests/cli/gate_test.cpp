@@ -56,6 +56,22 @@ TEST_F(GateTest, FailsOnAFaultAndKeepsUsersTextAsText) {
   EXPECT_PRED2(contains, readFile(junit), "a&#60;&#38;&#34;%,\xef\xbf\xbd");
 }
 
+TEST_F(GateTest, WarnsOfANamedPassThatChangedNothing) {
+  const Outcome outcome = gateWrong("commute,skip-bit-operations");
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_PRED2(contains, outcome.err,
+               "skip-bit-operations changed none of 1 program, so it is untested");
+  EXPECT_FALSE(contains(outcome.err, "commute changed none")) << outcome.err;
+}
+
+TEST_F(GateTest, RunsAUsersPassesUnderTheirOwnCommand) {
+  Words command = gate({"-p", "add-to-sub"});
+  command[0] = requireCompanion("wrong");
+  const Outcome outcome = execute(command);
+  EXPECT_EQ(outcome.code, 1) << outcome.err;
+  EXPECT_PRED2(contains, outcome.out, "repeat it: " + shellWord(command[0]) + " repro ");
+}
+
 TEST_F(GateTest, FailsIfItCheckedNothingOrCannotReadItsCorpus) {
   EXPECT_EQ(gateWrong("decline", {"--junit", junit}).code, 3);
   EXPECT_PRED2(contains, readFile(junit), "<failure message=\"nothing could be checked\">");
