@@ -14,5 +14,5 @@ add_executable(passproof
   $<TARGET_OBJECTS:passproof_main>)
 target_link_libraries(passproof PRIVATE passproof_cli fmt::fmt)
 passproof_quick_start(passproof)
-add_dependencies(passproof passproof-worker passproof-spirv-opt passproof-targets)
+add_dependencies(passproof passproof-worker passproof-spirv-opt passproof-slang-server passproof-targets)
 passproof_export(passproof passproof)

@@ -112,6 +112,8 @@ int optCommand(const OptOptions& options);
 
 struct RunOptions {
   std::string file;
+  /// For Slang source.
+  fuzz::CheckSettings settings;
   std::string entry;
   std::optional<std::string> input;
   std::optional<std::uint32_t> outputWords;

@@ -105,6 +105,9 @@ int fuzzCommand(FuzzOptions options) {
   fuzz::CompilerChoice& choice = options.settings.compiler;
   const bool isRandom = options.engine == fuzz::Engine::Random;
   if (choice.name.empty()) choice.name = fuzz::Builtin::kName;
+  if (!isRandom && choice.name == fuzz::usualCompilerFor(fuzz::Format::Slang)) {
+    throw fuzz::UsageError("slangc gives an engine no coverage; use --engine random");
+  }
   if (!isRandom && choice.name != fuzz::Builtin::kName && choice.exe.empty()) {
     choice.exe = fuzz::kLinked;
   }

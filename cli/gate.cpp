@@ -34,7 +34,7 @@ std::vector<std::string> corpusOf(const GateOptions& options) {
   }
   std::vector<std::string> cases;
   for (const std::string& path : paths) {
-    const std::vector<std::string> more = fuzz::corpusCases(path);
+    const std::vector<std::string> more = fuzz::corpusCases(path, options.settings.compiler.name);
     cases.insert(cases.end(), more.begin(), more.end());
   }
   return cases;

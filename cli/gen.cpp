@@ -21,8 +21,8 @@ int genCommand(const GenOptions& options) {
   fuzz::GeneratorSettings settings{.forVulkan = !options.unrestricted, .floats = !options.noFloats};
   settings.size = options.size.value_or(settings.size);
   const fuzz::Format format = formatOf(destination);
-  const fuzz::PassList passes =
-      format == fuzz::Format::Ir ? fuzz::PassList() : fuzz::endingInSpirv({});
+  const fuzz::PassList passes = fuzz::isSpirv(format) ? fuzz::endingInSpirv({}) : fuzz::PassList();
+  settings.forSlang = format == fuzz::Format::Slang;
   fuzz::Checker checker({});
   int code = 0;
   for (std::uint64_t seed = options.seed; seed != options.seed + count; ++seed) {

@@ -2,15 +2,43 @@
 
 #include <unistd.h>
 
+#include <charconv>
+
 #include <fmt/core.h>
 
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/spirv/mutate.h"
+#include "passproof/fuzz/text.h"
+#include "passproof/ir/slang/print.h"
+#include "passproof/ir/text.h"
 
 namespace passproof::cli {
+namespace {
 
-fuzz::Reading loadReading(const std::string& path) {
+std::uint32_t parseWord(const std::string& option, std::string_view text) {
+  const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+  const std::string_view digits = text.substr(hexadecimal ? 2 : 0);
+  std::int64_t value = 0;
+  const auto [end, error] =
+      std::from_chars(digits.begin(), digits.end(), value, hexadecimal ? 16 : 10);
+  if (error != std::errc() || end != digits.end() || value < INT32_MIN || value > UINT32_MAX) {
+    throw fuzz::UsageError(
+        fmt::format("{} takes 32-bit words such as 7,-1,0xff, and `{}` is none", option, text));
+  }
+  return static_cast<std::uint32_t>(value);
+}
+
+} // namespace
+
+std::vector<std::uint32_t> parseWords(const std::string& option, const std::string& list) {
+  std::vector<std::uint32_t> words;
+  for (const std::string& word : fuzz::split(list, ','))
+    words.push_back(parseWord(option, fuzz::trim(word)));
+  return words;
+}
+
+Loaded loadModule(const std::string& path, const fuzz::CheckSettings& slangc, bool emitted) {
   fuzz::Program program;
   try {
     program = fuzz::loadProgram(path);
@@ -18,20 +46,19 @@ fuzz::Reading loadReading(const std::string& path) {
     throw ir::Error(error.describe(path));
   }
   const fuzz::SpirvTools tools =
-      program.format == fuzz::Format::Ir ? fuzz::SpirvTools() : fuzz::SpirvTools::find();
-  fuzz::Reading reading = fuzz::Reader(tools, {}).readFirst(program, path);
-  if (reading.module) return reading;
+      fuzz::isSpirv(program.format) ? fuzz::SpirvTools::find() : fuzz::SpirvTools();
+  fuzz::Reading reading = fuzz::isSlang(program.format)
+                              ? fuzz::Checker(slangc).readSlang(path, program, emitted)
+                              : fuzz::Reader(tools, {}).readFirst(program, path);
+  if (reading.module) return {std::move(program), std::move(reading)};
   if (reading.problem.verdict == oracle::Verdict::Error) throw ir::Error(reading.problem.detail);
   throw ir::Unsupported(reading.problem.detail);
 }
 
-ir::Module loadModule(const std::string& path) {
-  return std::move(*loadReading(path).module);
-}
-
 fuzz::Format formatOf(const Destination& destination) {
   if (destination.format) return *destination.format;
-  for (const fuzz::Format format : {fuzz::Format::Spirv, fuzz::Format::SpirvAssembly}) {
+  for (const fuzz::Format format :
+       {fuzz::Format::Spirv, fuzz::Format::SpirvAssembly, fuzz::Format::Slang}) {
     if (destination.path.ends_with(fuzz::extensionOf(format))) return format;
   }
   return fuzz::Format::Ir;
@@ -44,10 +71,10 @@ int transform(fuzz::Checker& checker, const std::string& text, fuzz::PassList pa
     throw fuzz::UsageError("a binary is not for a terminal; use -o PATH or --format spvasm");
   }
   const bool emits = !passes.empty() && passes.back() == fuzz::kEmitStep;
-  if (format == fuzz::Format::Ir && emits) {
+  if (!fuzz::isSpirv(format) && emits) {
     throw fuzz::UsageError("`emit` writes SPIR-V; use --format spirv or spvasm");
   }
-  if (format != fuzz::Format::Ir && !emits) passes.emplace_back(fuzz::kEmitStep);
+  if (fuzz::isSpirv(format) && !emits) passes.emplace_back(fuzz::kEmitStep);
 
   fuzz::Program program{fuzz::Format::Ir, text};
   if (!passes.empty()) {
@@ -69,6 +96,7 @@ int transform(fuzz::Checker& checker, const std::string& text, fuzz::PassList pa
     program = fuzz::respelled(program, spelling);
   }
   if (format == fuzz::Format::SpirvAssembly) program = fuzz::asText(program);
+  if (format == fuzz::Format::Slang) program.bytes = ir::slang::print(ir::parse(program.bytes));
   fuzz::writeFile(path.empty() ? "-" : path, program.bytes);
   return 0;
 }

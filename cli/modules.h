@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "passproof/cli/commands.h"
 #include "passproof/fuzz/check/reader.h"
@@ -11,10 +12,22 @@
 
 namespace passproof::cli {
 
-/// Throws `ir::Unsupported`, or else `ir::Error`, with the path in the message.
-ir::Module loadModule(const std::string& path);
-/// The same, with the binary that the module was imported from.
-fuzz::Reading loadReading(const std::string& path);
+inline constexpr const char* kInputBuffer = "0.0";
+inline constexpr const char* kOutputBuffer = "0.1";
+
+/// The words in the value of an option, such as `7,-1,0xff`. Throws `fuzz::UsageError`.
+std::vector<std::uint32_t> parseWords(const std::string& option, const std::string& list);
+
+struct Loaded {
+  fuzz::Program program;
+  /// It has a module.
+  fuzz::Reading reading;
+};
+
+/// Slang gives its first linked snapshot, or with `emitted` its SPIR-V. Throws `ir::Unsupported`,
+/// or else `ir::Error`, with the path in the message.
+Loaded loadModule(const std::string& path, const fuzz::CheckSettings& slangc = {},
+                  bool emitted = false);
 
 fuzz::Format formatOf(const Destination& destination);
 

@@ -39,7 +39,7 @@ int optCommand(const OptOptions& options) {
   }
   if (options.file.empty()) throw fuzz::UsageError("opt needs a FILE, or --list");
   fuzz::Checker checker(options.settings);
-  return transform(checker, ir::print(loadModule(options.file)), choice.passes,
+  return transform(checker, ir::print(*loadModule(options.file).reading.module), choice.passes,
                    formatOf(options.destination), options.destination.path);
 }
 

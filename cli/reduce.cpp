@@ -6,6 +6,7 @@
 #include "passproof/fuzz/findings/replay.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/reduce/symptom.h"
 #include "passproof/fuzz/report/json.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/text.h"
@@ -33,9 +34,7 @@ fuzz::Reduction reduceWithProgress(fuzz::Checker& checker, const fuzz::Result& f
                                    std::optional<double> seconds) {
   fuzz::ReduceOptions options{.seconds = seconds};
   if (isatty(STDERR_FILENO) != 0) {
-    options.onProgress = [](std::size_t instructions) {
-      fmt::print(stderr, "\r\x1b[K{}", fuzz::counted(instructions, "instruction"));
-    };
+    options.onProgress = [](std::size_t size) { fmt::print(stderr, "\r\x1b[Ksize {}", size); };
   }
   fuzz::Reduction reduction = fuzz::reduce(checker, fault, options);
   if (options.onProgress) std::fputs("\r\x1b[K", stderr);
@@ -43,11 +42,19 @@ fuzz::Reduction reduceWithProgress(fuzz::Checker& checker, const fuzz::Result& f
 }
 
 std::string accountOf(const fuzz::Result& fault, const fuzz::Reduction& reduction) {
-  std::string text = fmt::format(
-      "reduced {} to {}, with {}, after {}\n",
-      fuzz::counted(fuzz::instructionCount(*fault.original), "instruction"),
-      fuzz::instructionCount(*reduction.fault.original), fuzz::join(reduction.fault.passes, ","),
-      fuzz::counted(reduction.candidates, "candidate"));
+  const auto sizeOf = [](const fuzz::Program& program) {
+    return fuzz::counted(fuzz::instructionCount(program),
+                         fuzz::isSlang(program.format) ? "line" : "instruction");
+  };
+  const fuzz::PassList& passes = reduction.fault.passes;
+  std::string text = fmt::format("reduced {} to {}, {}after {}\n", sizeOf(*fault.original),
+                                 sizeOf(*reduction.fault.original),
+                                 passes.empty() ? "" : "with " + fuzz::join(passes, ",") + ", ",
+                                 fuzz::counted(reduction.candidates, "candidate"));
+  if (reduction.fault.original->format == fuzz::Format::Slang && fuzz::blamesFrontEnd(fault)) {
+    text +=
+        "note: the expected words hold only for this program, so only unused declarations went\n";
+  }
   if (reduction.flaky) return text + "note: the fault did not show each time that it was run\n";
   if (!reduction.finished) text += "note: it was stopped early; reduce the finding to go on\n";
   if (!reduction.watchedBehaviour) {

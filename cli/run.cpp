@@ -1,14 +1,16 @@
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/core.h>
 
 #include "passproof/cli/commands.h"
 #include "passproof/cli/modules.h"
+#include "passproof/fuzz/check/snapshots.h"
 #include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/report/json.h"
 #include "passproof/fuzz/report/terminal.h"
+#include "passproof/fuzz/slang/setup.h"
+#include "passproof/fuzz/slang/test_input.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "passproof/ir/spirv/emit.h"
@@ -16,22 +18,6 @@
 
 namespace passproof::cli {
 namespace {
-
-constexpr const char* kInputBuffer = "0.0";
-constexpr const char* kOutputBuffer = "0.1";
-
-std::uint32_t parseWord(std::string_view text) {
-  const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
-  const std::string_view digits = text.substr(hexadecimal ? 2 : 0);
-  std::int64_t value = 0;
-  const auto [end, error] =
-      std::from_chars(digits.begin(), digits.end(), value, hexadecimal ? 16 : 10);
-  if (error != std::errc() || end != digits.end() || value < INT32_MIN || value > UINT32_MAX) {
-    throw fuzz::UsageError(
-        fmt::format("--input takes 32-bit words such as 7,-1,0xff, and `{}` is none", text));
-  }
-  return static_cast<std::uint32_t>(value);
-}
 
 fuzz::Replay inputOf(const RunOptions& options) {
   if (!options.inputJson.empty()) {
@@ -45,10 +31,7 @@ fuzz::Replay inputOf(const RunOptions& options) {
     throw fuzz::UsageError("run needs --input WORDS --output-words N, or --input-json FILE");
   }
   fuzz::Replay replay;
-  std::vector<std::uint32_t>& words = replay.input[kInputBuffer];
-  for (const std::string& word : fuzz::split(options.input.value_or(""), ',')) {
-    words.push_back(parseWord(fuzz::trim(word)));
-  }
+  replay.input[kInputBuffer] = parseWords("--input", options.input.value_or(""));
   replay.input[kOutputBuffer].resize(*options.outputWords);
   return replay;
 }
@@ -75,8 +58,9 @@ std::string lineOf(const std::vector<oracle::Word>& words) {
 }
 
 /// The main output on the first line, then any other that is not what it was at the start.
-std::string showOutput(oracle::Output output, const oracle::Input& input) {
-  auto main = output.extract(output.contains("result") ? "result" : kOutputBuffer);
+std::string showOutput(oracle::Output output, const oracle::Input& input,
+                       const std::string& mainKey) {
+  auto main = output.extract(output.contains("result") ? "result" : mainKey);
   std::string text = main ? lineOf(main.mapped()) : "";
   for (const auto& [key, words] : output) {
     const auto first = input.find(key);
@@ -106,20 +90,18 @@ oracle::RunResult runOnDevice(const std::string& name, const std::string& binary
   }
 }
 
-int reportRun(const RunOptions& options, const std::string& binary, const ir::Inst& entry,
-              const oracle::Input& input) {
+int reportRun(const RunOptions& options, oracle::RunResult result, const ir::Inst& entry,
+              const oracle::Input& input, const std::string& mainKey) {
   using Status = oracle::RunResult::Status;
-  oracle::RunResult result = options.device ? runOnDevice(*options.device, binary, entry, input)
-                                            : oracle::run(entry, input);
   // A buffer that the program never mentions stays as it was.
-  if (input.contains(kOutputBuffer) && !result.output.contains(kOutputBuffer)) {
-    std::vector<oracle::Word>& words = result.output[kOutputBuffer];
-    for (const std::uint32_t bits : input.at(kOutputBuffer)) words.push_back({.bits = bits});
+  if (input.contains(mainKey) && !result.output.contains(mainKey)) {
+    std::vector<oracle::Word>& words = result.output[mainKey];
+    for (const std::uint32_t bits : input.at(mainKey)) words.push_back({.bits = bits});
   }
   if (options.json) {
     fuzz::writeFile("-", fuzz::toJson(result, options.file, entry.name()));
   } else if (result.status == Status::Finished) {
-    fuzz::writeFile("-", showOutput(result.output, input));
+    fuzz::writeFile("-", showOutput(result.output, input, mainKey));
   } else {
     fmt::print(stderr, "{}: {}\n",
                result.status == Status::OutOfFuel ? "out of fuel" : "undefined behaviour",
@@ -129,19 +111,58 @@ int reportRun(const RunOptions& options, const std::string& binary, const ir::In
   return result.status == Status::UndefinedBehaviour ? 1 : 3;
 }
 
+/// Runs every invocation of a test of Slang's, on the buffers that its comments give.
+int runAsTest(const RunOptions& options, const Loaded& loaded) {
+  const std::string& source = loaded.program.bytes;
+  const fuzz::slang::TestInput test =
+      fuzz::slang::testInputOf(source, loaded.reading.facts->bindings);
+  if (!test.unread.empty()) throw ir::Unsupported("the test input " + test.unread[0]);
+  const ir::Inst& entry = findEntry(*loaded.reading.module, options.entry);
+  return reportRun(
+      options,
+      fuzz::slang::runDispatch(entry, test.buffers, fuzz::slang::setupOf(source).workgroups), entry,
+      test.buffers, test.outputs.empty() ? kOutputBuffer : test.outputs[0]);
+}
+
+int runLoaded(const RunOptions& options, const Loaded& loaded,
+              const std::optional<fuzz::Replay>& replay) {
+  const fuzz::Reading& reading = loaded.reading;
+  if (reading.facts && !reading.facts->caveats.floats.empty()) {
+    std::fputs("note: slangc prints floats with six digits, so some may be a little off\n", stderr);
+  }
+  if (reading.facts && reading.facts->caveats.enumsLookAlike) {
+    std::fputs("note: slangc prints different enums alike, so they may have been mixed up\n",
+               stderr);
+  }
+  if (!replay) return runAsTest(options, loaded);
+  const ir::Inst& entry =
+      findEntry(*reading.module, options.entry.empty() ? replay->entry : options.entry);
+  const oracle::Input& input = replay->input;
+  return reportRun(options,
+                   options.device ? runOnDevice(*options.device, reading.binary, entry, input)
+                                  : oracle::run(entry, input),
+                   entry, input, kOutputBuffer);
+}
+
 } // namespace
 
 int runCommand(const RunOptions& options) {
   if (options.file == "-" && options.inputJson == "-") {
     throw fuzz::UsageError("standard input can be read only once, so only one file may be `-`");
   }
-  const fuzz::Reading reading = loadReading(options.file);
-  const ir::Module& module = *reading.module;
-  const fuzz::Replay replay = inputOf(options);
+  const Loaded loaded = loadModule(options.file, options.settings, options.device.has_value());
+  const fuzz::CompilerChoice& choice = options.settings.compiler;
+  const bool isSource = loaded.program.format == fuzz::Format::Slang;
+  if (!isSource && !(choice.exe.empty() && choice.flags.empty())) {
+    throw fuzz::UsageError("run takes --exe, and flags after `--`, only with Slang source");
+  }
+  const bool isTest = isSource && loaded.reading.facts && !options.input && !options.outputWords &&
+                      options.inputJson.empty() &&
+                      fuzz::contains(loaded.program.bytes, "TEST_INPUT");
+  const std::optional<fuzz::Replay> replay =
+      isTest ? std::nullopt : std::optional(inputOf(options));
   try {
-    return reportRun(options, reading.binary,
-                     findEntry(module, options.entry.empty() ? replay.entry : options.entry),
-                     replay.input);
+    return runLoaded(options, loaded, replay);
   } catch (const ir::Unsupported& error) {
     throw ir::Unsupported(error.describe(options.file));
   } catch (const ir::Error& error) {

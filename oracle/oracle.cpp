@@ -117,6 +117,7 @@ struct Oracle::State {
   Proof prove(Tester& tester, const ir::Inst& before, const ir::Inst& after);
 
   OracleOptions options;
+  std::vector<Input> moreInputs;
   /// Made when first needed.
   std::optional<Prover> prover;
 };
@@ -154,6 +155,7 @@ Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& 
   Tester tester(before, after);
   if (std::optional<Judgement> changed = checkBoundary(tester.trial())) return std::move(*changed);
   tester.replay(options.knownInputs);
+  tester.replay(moreInputs);
   if (!tester.hasFault()) tester.test(options.inputs);
   Proof proof = {.reason = "no-prove", .detail = "no proof was asked for"};
   if (proves && !tester.hasFault()) proof = prove(tester, before, after);
@@ -189,6 +191,14 @@ Oracle::Oracle(OracleOptions options)
 Oracle::Oracle(Oracle&& other) noexcept = default;
 Oracle& Oracle::operator=(Oracle&& other) noexcept = default;
 Oracle::~Oracle() = default;
+
+const OracleOptions& Oracle::options() const {
+  return state_->options;
+}
+
+void Oracle::alsoTry(std::vector<Input> inputs) {
+  state_->moreInputs = std::move(inputs);
+}
 
 Judgement Oracle::compare(const ir::Module& before, const ir::Module& after) {
   return state_->compare(before, after, state_->options.prove);

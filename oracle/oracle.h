@@ -31,6 +31,10 @@ public:
   Oracle& operator=(const Oracle&) = delete;
   ~Oracle();
 
+  [[nodiscard]] const OracleOptions& options() const;
+  /// More inputs to try first, until this is called again.
+  void alsoTry(std::vector<Input> inputs);
+
   /// Whether `after` refines `before`, for each entry point and exported function of `before`.
   /// Both are verified modules. Telling that a step changed nothing is the caller's job.
   Judgement compare(const ir::Module& before, const ir::Module& after);

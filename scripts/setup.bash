@@ -89,7 +89,7 @@ prepare() {
   local attempt=$root/build/.fetch-attempted
   if [[ ! $attempt -nt $root/scripts/fetch-compilers ]]; then
     {
-      "$root/scripts/fetch-compilers" || say "Going on with the distribution's SPIRV-Tools."
+      "$root/scripts/fetch-compilers" || say "Going on without it; scripts/fetch-compilers tries again."
       touch "$attempt"
     } &
   fi

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "passproof/cli/commands.h"
+#include "passproof/cli/modules.h"
 #include "passproof/fuzz/campaign/jobs.h"
 #include "passproof/fuzz/generator/generate.h"
 #include "passproof/fuzz/process/interrupt.h"
@@ -145,7 +146,7 @@ void addCompiler(CLI::App& app, fuzz::CheckSettings& settings, const std::string
   addChoice(
       app, "--compiler", compilers, "The compiler under test",
       [&settings, compilers](std::size_t index) { settings.compiler.name = compilers[index]; });
-  addText(app, "--exe", "PATH|linked", "Its program: a spirv-opt, or a worker",
+  addText(app, "--exe", "PATH|linked", "Its program: a spirv-opt, a slangc or a worker",
           settings.compiler.exe);
   addPasses(app, passesHelp, settings.compiler.passes);
   addLimits(app, settings);
@@ -154,6 +155,27 @@ void addCompiler(CLI::App& app, fuzz::CheckSettings& settings, const std::string
   addOption(app, "--val-flag", "FLAG", "A flag for spirv-val, such as --scalar-block-layout",
             [&settings](const std::string& flag) { settings.validator.flags.push_back(flag); })
       ->take_all();
+}
+
+void addExpectation(CLI::App& app, std::optional<fuzz::Expectation>& expected) {
+  const auto begun = [&expected]() -> fuzz::Expectation& {
+    if (!expected) expected = fuzz::Expectation{.input = {{kInputBuffer, {}}}};
+    return *expected;
+  };
+  CLI::Option* input = addOption(app, "--input", "1,2,3", "The words at set 0, binding 0",
+                                 [begun](const std::string& words) {
+                                   begun().input[kInputBuffer] = parseWords("--input", words);
+                                 });
+  input->needs(addOption(app, "--expect", "1,2,3",
+                         "The right words at binding 1; names the first step that gives others",
+                         [begun](const std::string& words) {
+                           std::vector<oracle::Word>& output = begun().output[kOutputBuffer];
+                           for (const std::uint32_t bits : parseWords("--expect", words))
+                             output.push_back({.bits = bits});
+                           if (output.empty())
+                             throw CLI::ValidationError("--expect", "it is empty");
+                           begun().input[kOutputBuffer].resize(output.size());
+                         }));
 }
 
 void addChecking(CLI::App& app, CheckingOptions& options, const std::string& passesHelp) {
@@ -178,10 +200,11 @@ void addChecking(CLI::App& app, CheckingOptions& options, const std::string& pas
 }
 
 void addDestination(CLI::App& app, Destination& destination, const std::string& pathHelp) {
-  addChoice(app, "--format", {"ir", "spirv", "spvasm"},
+  addChoice(app, "--format", {"ir", "spirv", "spvasm", "slang"},
             "By default as -o's extension says, else ir", [&destination](std::size_t index) {
-              destination.format = std::array{fuzz::Format::Ir, fuzz::Format::Spirv,
-                                              fuzz::Format::SpirvAssembly}[index];
+              destination.format =
+                  std::array{fuzz::Format::Ir, fuzz::Format::Spirv, fuzz::Format::SpirvAssembly,
+                             fuzz::Format::Slang}[index];
             });
   addText(app, "-o", "PATH", pathHelp, destination.path);
 }
@@ -197,6 +220,7 @@ CLI::App* addCheck(CLI::App& parent, CheckOptions& options) {
   addFlag(app, "--each", "Run passes on each of two paths", options.each);
   addFlag(app, kHelperFlag, "", options.isHelper)->group("");
   options.jobs = fuzz::availableCores();
+  addExpectation(app, options.settings.expected);
   addChecking(app, options, "The passes (optimize,lower for built-in ones; O for spirv-opt)");
   addText(app, "--out", "DIR", "Save each distinct fault in a folder here", options.out);
   return &app;
@@ -262,11 +286,13 @@ CLI::App* addGate(CLI::App& parent, GateOptions& options) {
 
 CLI::App* addReduce(CLI::App& parent, ReduceOptions& options) {
   CLI::App& app = *parent.add_subcommand("reduce", "Shrink a fault's program, passes and input");
-  addText(app, "FILE|FINDING", "", "IR text, SPIR-V, its assembly, or a finding", options.path)
+  addText(app, "FILE|FINDING", "", "IR text, SPIR-V, its assembly, Slang, or a finding",
+          options.path)
       ->required();
   addText(app, "-o", "FINDING", "The folder to write (findings/ID, or the finding's own)",
           options.out);
   addNumber<double>(app, "--time", "SECONDS", "Stop after this long", options.seconds, 0, 1e9);
+  addExpectation(app, options.settings.expected);
   addCompiler(app, options.settings, "The passes (a finding's own, else as for check)");
   addProving(app, options.settings.oracle);
   addJson(app, options.json);
@@ -318,7 +344,7 @@ CLI::App* addGen(CLI::App& parent, GenOptions& options) {
 
 CLI::App* addOpt(CLI::App& parent, OptOptions& options) {
   CLI::App& app = *parent.add_subcommand("opt", "Run built-in passes, or convert a module");
-  addText(app, "FILE", "", "IR text, SPIR-V or its assembly", options.file);
+  addText(app, "FILE", "", "IR text, SPIR-V, its assembly, Slang or its dump", options.file);
   options.settings.compiler.name = fuzz::Builtin::kName;
   addPasses(app, "The passes and pipelines (none)", options.settings.compiler.passes);
   addDestination(app, options.destination, "The file to write");
@@ -334,7 +360,8 @@ CLI::App* addOpt(CLI::App& parent, OptOptions& options) {
 
 CLI::App* addRun(CLI::App& parent, RunOptions& options) {
   CLI::App& app = *parent.add_subcommand("run", "Run a module, in the interpreter or on a device");
-  addText(app, "FILE", "", "IR text, SPIR-V or its assembly", options.file)->required();
+  addText(app, "FILE", "", "IR text, SPIR-V, its assembly, Slang or its dump", options.file)
+      ->required();
   CLI::Option* input = addOption(app, "--input", "1,2,3", "The words at set 0, binding 0",
                                  [&options](const std::string& words) { options.input = words; });
   CLI::Option* outputWords =
@@ -344,6 +371,8 @@ CLI::App* addRun(CLI::App& parent, RunOptions& options) {
           options.inputJson)
       ->excludes(input)
       ->excludes(outputWords);
+  addText(app, "--exe", "PATH", "The slangc that compiles Slang source",
+          options.settings.compiler.exe);
   addText(app, "--entry", "NAME", "The entry point or exported function", options.entry);
   addOption(app, "--device", "vulkan[:NAME]",
             "Run on the first Vulkan device with NAME in its name",
@@ -408,8 +437,8 @@ int dispatch(std::vector<std::string> arguments) {
   const CLI::App* reproApp = addRepro(app, reproOptions);
   const CLI::App* reportApp = addReport(app, reportOptions);
   const CLI::App* genApp = addGen(app, genOptions);
-  const CLI::App* optApp = addOpt(app, optOptions);
-  addRun(app, runOptions);
+  addOpt(app, optOptions);
+  const CLI::App* runApp = addRun(app, runOptions);
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::ParseError& error) {
@@ -432,10 +461,12 @@ int dispatch(std::vector<std::string> arguments) {
   reduceOptions.settings.compiler.flags = reproOptions.settings.compiler.flags = compilerFlags;
   if (reduceApp->parsed()) return reduceCommand(reduceOptions);
   if (reproApp->parsed()) return reproCommand(reproOptions);
+  runOptions.settings.compiler.flags = compilerFlags;
+  if (runApp->parsed()) return runCommand(runOptions);
   if (!compilerFlags.empty()) throw fuzz::UsageError("this command takes no flags after `--`");
   if (reportApp->parsed()) return reportCommand(reportOptions);
   if (genApp->parsed()) return genCommand(genOptions);
-  return optApp->parsed() ? optCommand(optOptions) : runCommand(runOptions);
+  return optCommand(optOptions);
 }
 
 int complain(const char* kind, const std::exception& error, int exitCode) {

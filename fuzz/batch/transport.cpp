@@ -26,7 +26,7 @@ PASSPROOF_FIELDS(CompilerInfo, name, path, version, flags)
 PASSPROOF_FIELDS(Program, format, bytes, path)
 PASSPROOF_FIELDS(Step, pass, judgement, changed, bridged)
 PASSPROOF_FIELDS(Result, file, afterFile, compiler, validator, passes, judgement, pass, step, steps,
-                 plannedSteps, original, before, after, log)
+                 plannedSteps, note, original, before, after, log)
 
 #undef PASSPROOF_FIELDS
 

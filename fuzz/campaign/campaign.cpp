@@ -2,10 +2,21 @@
 
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
+#include "passproof/fuzz/slang/setup.h"
 #include "passproof/fuzz/spirv/mutate.h"
 #include "passproof/ir/text.h"
 
 namespace passproof::fuzz {
+namespace {
+
+GeneratorSettings generatorSettingsFor(const Compiler& compiler) {
+  if (compiler.inputFormat() != Format::Slang) return {};
+  // Slang defines floats only in the precise mode.
+  const std::string mode = slang::valueOf(compiler.info().flags, "-fp-mode");
+  return {.size = 200, .forSlang = true, .floats = mode.empty() || mode == "precise"};
+}
+
+} // namespace
 
 Result checkGenerated(Checker& checker, std::uint64_t seed) {
   Compiler& compiler = checker.compilerFor(Format::Ir);
@@ -14,8 +25,7 @@ Result checkGenerated(Checker& checker, std::uint64_t seed) {
     return checker.check("seed " + std::to_string(seed),
                          programForPasses(passes, bytesFromSeed(seed)), passes);
   }
-  const ir::Module module =
-      generate(bytesFromSeed(seed), {.forVulkan = compiler.inputFormat() != Format::Ir});
+  const ir::Module module = generate(bytesFromSeed(seed), generatorSettingsFor(compiler));
   return checker.check("seed " + std::to_string(seed), {Format::Ir, ir::print(module)},
                        compiler.campaignPasses(checker.settings().compiler.passes, seed));
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/check/pipeline.h"
+#include "passproof/fuzz/check/snapshots.h"
 #include "passproof/fuzz/compilers/command.h"
 #include "passproof/ir/text.h"
 
@@ -16,20 +17,30 @@ oracle::Judgement unreadable(const std::string& path, const ir::Error& error) {
 }
 
 bool areSame(const Reading& one, const Reading& other) {
+  // What a snapshot leaves open may differ where its module does not.
+  if (one.facts || other.facts) return false;
   if (!one.binary.empty() || !other.binary.empty()) return one.binary == other.binary;
-  return ir::print(*one.module) == ir::print(*other.module);
+  return one.module && other.module && ir::print(*one.module) == ir::print(*other.module);
 }
 
-oracle::Judgement judgePair(const Reading& before, const Reading& after, oracle::Oracle& oracle) {
+oracle::Judgement judgePair(const Reading& before, const Reading& after, oracle::Oracle& oracle,
+                            std::optional<Expectation> expected) {
   if (before.problem.verdict == Verdict::Error) return before.problem;
   if (after.problem.verdict == Verdict::Error) return after.problem;
   // If the validator has no opinion on `before`, what it says of `after` may be old news.
   if (after.problem.verdict == Verdict::Invalid)
     return before.valid ? after.problem : before.problem;
+  if (expected) {
+    if (auto obstacle = holdInputTo(*expected, before)) return std::move(*obstacle);
+  }
   if (areSame(before, after)) return {};
   if (!before.module) return before.problem;
   if (!after.module) return after.problem;
-  return oracle.compare(*before.module, *after.module);
+  const Side first = {&*before.module, before.facts.get()};
+  const Side second = {&*after.module, after.facts.get()};
+  oracle.alsoTry(expected ? std::vector{expected->input} : std::vector<oracle::Input>());
+  oracle::Judgement held = expected ? holdTo(*expected, second) : oracle::Judgement();
+  return held.verdict == Verdict::Mismatch ? held : compareSides(oracle, first, second);
 }
 
 } // namespace
@@ -40,9 +51,12 @@ Limits CheckSettings::overriding(Limits defaults) const {
   return defaults;
 }
 
-Limits CheckSettings::limitsFor(const Compiler& subject) const {
-  // Built-in passes take milliseconds, and each hang costs five times the limit.
-  return overriding(subject.info().name == Builtin::kName ? Limits{.cpuSeconds = 2} : Limits());
+Limits CheckSettings::limitsFor(const Compiler& subject, Format format) const {
+  // Built-in passes take milliseconds, as slangc's do on our own programs, and each hang costs five
+  // times the limit.
+  const bool isQuick = subject.info().name == Builtin::kName ||
+                       (subject.inputFormat() == Format::Slang && format == Format::Ir);
+  return overriding(isQuick ? Limits{.cpuSeconds = 2} : Limits());
 }
 
 Checker::Checker(CheckSettings settings)
@@ -85,9 +99,12 @@ Result Checker::comparePair(const std::string& beforePath, const std::string& af
   const SpirvTools unused;
   Reader reader(beforeIsIr && result.after->format == Format::Ir ? unused : ownTools(),
                 settings_.validator);
-  Reading before = reader.readFirst(*result.before, beforePath);
+  Reading before = isSlang(result.before->format) ? readSlang(beforePath, *result.before)
+                                                  : reader.readFirst(*result.before, beforePath);
   if (before.module && result.after->format != Format::Ir) dropExports(*before.module);
-  result.judgement = judgePair(before, reader.readNext(*result.after, afterPath), oracle_);
+  const Reading after = isSlang(result.after->format) ? readSlang(afterPath, *result.after)
+                                                      : reader.readNext(*result.after, afterPath);
+  result.judgement = judgePair(before, after, oracle_, settings_.expected);
   result.validator = reader.validator();
   return result;
 }
@@ -99,16 +116,25 @@ Result Checker::checkFile(const std::string& path) {
   } catch (const ir::Error& error) {
     return {.file = path, .judgement = unreadable(path, error)};
   }
+  if (program.format == Format::SlangDump) return checkDump(path, program);
   const PassList& named = settings_.compiler.passes;
   return check(path, program, named.empty() ? compilerFor(program.format).defaultPasses() : named);
 }
 
 Result Checker::check(const std::string& name, const Program& program, const PassList& passes) {
+  if (program.format == Format::SlangDump) return checkDump(name, program);
   Toolchain& toolchain = toolchainFor(program.format);
+  const bool takesSlang = toolchain.compiler->inputFormat() == Format::Slang;
+  if (takesSlang ? isSpirv(program.format) : isSlang(program.format)) {
+    const ir::Error misfit(takesSlang ? "it is SPIR-V, which slangc does not take"
+                                      : "it is Slang, which goes with --compiler slangc");
+    return {.file = name, .judgement = unreadable(name, misfit)};
+  }
   const bool needsLowering =
       program.format == Format::Ir && toolchain.compiler->inputFormat() != Format::Ir;
-  Result result = needsLowering ? lowerAndCheck(toolchain, name, program, passes)
-                                : checkWith(toolchain, name, program, passes);
+  Result result = takesSlang      ? checkWithSlangc(toolchain, name, program, passes)
+                  : needsLowering ? lowerAndCheck(toolchain, name, program, passes)
+                                  : checkWith(toolchain, name, program, passes);
   result.file = name;
   result.compiler = toolchain.compiler->info();
   result.passes = passes;
@@ -132,7 +158,7 @@ Result Checker::checkWith(Toolchain& toolchain, const std::string& name, const P
   }
   const Compilation compilation = compilePatiently(*toolchain.compiler, input, passes,
                                                    settings_.limitsFor(*toolchain.compiler));
-  return judgePipeline(input, std::move(first), compilation, reader, oracle_);
+  return judgePipeline(input, std::move(first), compilation, reader, oracle_, settings_.expected);
 }
 
 Result Checker::lowerAndCheck(Toolchain& toolchain, const std::string& name, const Program& program,

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "passproof/fuzz/check/expectation.h"
 #include "passproof/fuzz/check/reader.h"
 #include "passproof/fuzz/check/result.h"
 #include "passproof/fuzz/compilers/builtin.h"
@@ -20,9 +21,10 @@ struct CheckSettings {
   /// Without these, the compiler's own defaults hold.
   std::optional<double> cpuSeconds;
   std::optional<std::uint64_t> memoryMegabytes;
+  std::optional<Expectation> expected;
 
   [[nodiscard]] Limits overriding(Limits defaults) const;
-  [[nodiscard]] Limits limitsFor(const Compiler& subject) const;
+  [[nodiscard]] Limits limitsFor(const Compiler& subject, Format format = Format::Ir) const;
 };
 
 /// Joins compilers, tools and the oracle. It starts each when first needed and keeps it, so reuse
@@ -42,12 +44,17 @@ public:
   Result checkFile(const std::string& path);
   /// `name` is for the result and its messages.
   Result check(const std::string& name, const Program& program, const PassList& passes);
+  /// Slang's first linked snapshot, from source or from a dump. With `emitted`, its SPIR-V.
+  Reading readSlang(const std::string& name, const Program& program, bool emitted = false);
 
 private:
   Toolchain& toolchainFor(Format format);
   const SpirvTools& ownTools();
   Result checkWith(Toolchain& toolchain, const std::string& name, const Program& program,
                    const PassList& passes);
+  Result checkWithSlangc(Toolchain& toolchain, const std::string& name, const Program& program,
+                         const PassList& passes);
+  Result checkDump(const std::string& name, const Program& dump);
   Result lowerAndCheck(Toolchain& toolchain, const std::string& name, const Program& program,
                        const PassList& passes);
 

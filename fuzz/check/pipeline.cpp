@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <memory>
+#include <span>
 
+#include "passproof/fuzz/check/snapshots.h"
+#include "passproof/fuzz/compilers/slang_output.h"
 #include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/slang/test_input.h"
 #include "passproof/fuzz/text.h"
 
 namespace passproof::fuzz {
@@ -22,8 +26,17 @@ struct Baseline {
   const Program* program = nullptr;
   /// Null if there is nothing to compare with.
   std::shared_ptr<ir::Module> module;
+  std::shared_ptr<const SnapshotFacts> facts;
+  std::uint32_t inputsRun = 0;
   std::vector<std::size_t> steps;
+
+  [[nodiscard]] Side side() const { return {module.get(), facts.get(), inputsRun}; }
 };
+
+Baseline baselineOf(const Program& program, Reading& reading) {
+  if (!reading.module) return {.program = &program};
+  return {&program, std::make_shared<ir::Module>(std::move(*reading.module)), reading.facts};
+}
 
 /// A snapshot that only the linked validator has seen, and the valid one before it.
 struct Unconfirmed {
@@ -34,17 +47,16 @@ struct Unconfirmed {
 
 class PipelineJudge {
 public:
-  PipelineJudge(const Program& input, Reading first, Reader& reader, oracle::Oracle& oracle)
-      : reader_(&reader), oracle_(&oracle), lastValid_{.program = &input},
-        noBaseline_(std::move(first.problem)), fromIr_(input.format == Format::Ir) {
-    lastRead_.program = &input;
-    if (first.module) lastRead_.module = std::make_shared<ir::Module>(std::move(*first.module));
-    first_ = lastRead_;
-  }
+  PipelineJudge(const Program& input, Reading first, Reader& reader, oracle::Oracle& oracle,
+                std::optional<Expectation> expected)
+      : input_(&input), reader_(&reader), oracle_(&oracle), expected_(std::move(expected)),
+        first_(baselineOf(input, first)), lastRead_(first_), lastValid_{.program = &input},
+        lastAsExpected_(lastValid_), noBaseline_(std::move(first.problem)),
+        fromIr_(input.format == Format::Ir) {}
 
   Result judge(const Compilation& compilation) && {
     result_.plannedSteps = compilation.plannedSteps;
-    for (const Snapshot& snapshot : compilation.snapshots) {
+    for (const Snapshot& snapshot : begin(compilation)) {
       throwIfInterrupted();
       addSnapshot(snapshot);
       if (hasFault()) break;
@@ -59,15 +71,48 @@ public:
 private:
   [[nodiscard]] bool hasFault() const { return oracle::isFault(result_.verdict()); }
 
+  /// Gives the snapshots that are steps. Slang's first has nothing to be compared with but our own
+  /// module or expected words, and without those it is where checking starts.
+  std::span<const Snapshot> begin(const Compilation& compilation) {
+    const std::span<const Snapshot> all = compilation.snapshots;
+    const bool isSlangs = !all.empty() && all[0].pass == kFrontEndStep;
+    // SPIR-V made from IR is the emitter's, which must keep every float as it was.
+    strictFloats_ = compilation.slangcFlags.empty()
+                        ? fromIr_
+                        : ir::slang::optionsFor(compilation.slangcFlags).preciseFloats;
+    reader_->prepareFor(compilation, first_.module.get());
+    chooseInputs({});
+    if (!isSlangs || fromIr_ || expected_) return all;
+    Reading reading = reader_->readNext(all[0].program, "");
+    if (!reading.valid) return all;
+    first_ = lastRead_ = baselineOf(all[0].program, reading);
+    lastValid_ = {.program = first_.program};
+    noBaseline_ = std::move(reading.problem);
+    chooseInputs(first_);
+    result_.plannedSteps -= std::min<std::size_t>(result_.plannedSteps, 1);
+    result_.note = "the front end was not checked; --input and --expect can do that";
+    return all.subspan(1);
+  }
+
+  void chooseInputs(const Baseline& start) {
+    std::vector<oracle::Input> inputs;
+    if (start.facts && input_->format == Format::Slang) {
+      inputs = slang::inputsToTry(input_->bytes, *start.module, start.facts->bindings);
+    }
+    if (expected_) inputs.insert(inputs.begin(), expected_->input);
+    oracle_->alsoTry(std::move(inputs));
+  }
+
   void addSnapshot(const Snapshot& snapshot) {
     const bool changed = snapshot.state != Snapshot::State::Unchanged;
     result_.steps.push_back({.pass = snapshot.pass, .changed = changed});
     if (!changed) return;
-    for (Baseline* baseline : {&lastRead_, &lastValid_}) {
+    for (Baseline* baseline : {&lastRead_, &lastValid_, &lastAsExpected_}) {
       baseline->steps.push_back(result_.steps.size() - 1);
     }
     if (snapshot.changesMeaning) {
       lastRead_.module.reset();
+      expected_.reset();
       noBaseline_ = unsupported("changes-meaning",
                                 snapshot.pass + " is meant to change behaviour or the interface");
     }
@@ -80,8 +125,7 @@ private:
   }
 
   void addProgram(const Program& program) {
-    // SPIR-V made from IR is the emitter's, which must keep every float as it was.
-    Reading reading = reader_->skimNext(program, {.strictFloats = fromIr_});
+    Reading reading = reader_->skimNext(program, {.strictFloats = strictFloats_});
     if (reading.problem.verdict == Verdict::Invalid) {
       blame(lastValid_, &program, std::move(reading.problem));
       return;
@@ -89,7 +133,7 @@ private:
     if (reading.provisional) unconfirmed_.push_back({&program, reading.binary, lastValid_});
     if (reading.valid) lastValid_ = {.program = &program};
     if (reading.module) {
-      addModule(program, std::make_shared<ir::Module>(std::move(*reading.module)));
+      addModule(baselineOf(program, reading));
     } else if (reading.problem.verdict == Verdict::Error) {
       result_.steps.back().judgement = unsupported("unreadable-snapshot", reading.problem.detail);
     } else {
@@ -97,27 +141,45 @@ private:
     }
   }
 
-  void addModule(const Program& program, const std::shared_ptr<ir::Module>& module) {
+  std::optional<Judgement> holdToExpected(const Baseline& next) {
+    if (!expected_) return std::nullopt;
+    Judgement held = holdTo(*expected_, next.side());
+    if (held.verdict == Verdict::Mismatch) blame(lastAsExpected_, next.program, held);
+    if (held.verdict == Verdict::Tested) lastAsExpected_ = {.program = next.program};
+    return held;
+  }
+
+  void addModule(Baseline next) {
+    const Program& program = *next.program;
+    const std::optional<Judgement> held = holdToExpected(next);
+    if (hasFault()) return;
     if (!lastRead_.module) {
       result_.steps.back().judgement = noBaseline_;
-      first_ = lastRead_ = {.program = &program, .module = module};
+      if (held) settle(lastRead_.steps, *held);
+      first_ = lastRead_ = std::move(next);
+      chooseInputs(first_);
       return;
     }
     if (fromIr_ && program.format != Format::Ir) {
       dropExports(*first_.module);
       dropExports(*lastRead_.module);
     }
-    const Judgement judgement = oracle_->compare(*lastRead_.module, *module);
+    const Judgement judgement = compareSides(*oracle_, lastRead_.side(), next.side());
     if (oracle::isFault(judgement.verdict)) {
       blame(lastRead_, &program, judgement);
       return;
     }
-    for (const std::size_t index : lastRead_.steps) {
+    settle(lastRead_.steps, judgement);
+    first_.steps.insert(first_.steps.end(), lastRead_.steps.begin(), lastRead_.steps.end());
+    if (judgement.verdict <= Verdict::Tested) next.inputsRun = judgement.inputsTried;
+    lastRead_ = std::move(next);
+  }
+
+  void settle(const std::vector<std::size_t>& steps, const Judgement& judgement) {
+    for (const std::size_t index : steps) {
       result_.steps[index].judgement = judgement;
-      result_.steps[index].bridged = lastRead_.steps.size() > 1;
-      first_.steps.push_back(index);
+      result_.steps[index].bridged = steps.size() > 1;
     }
-    lastRead_ = {.program = &program, .module = module};
   }
 
   void addFailure(const Failure& failure) {
@@ -145,7 +207,7 @@ private:
   /// Differences too small to be a fault in any one step can add up to one.
   void testEndToEnd() {
     if (first_.steps.size() < 2 || !lastRead_.module) return;
-    const Judgement judgement = oracle_->test(*first_.module, *lastRead_.module);
+    const Judgement judgement = testSides(*oracle_, first_.side(), lastRead_.side());
     if (!oracle::isFault(judgement.verdict)) return;
     result_.steps.push_back({.pass = "end-to-end", .changed = true});
     result_.plannedSteps = result_.steps.size();
@@ -177,23 +239,35 @@ private:
     result_.step = weakest - result_.steps.begin();
   }
 
+  const Program* input_;
   Reader* reader_;
   oracle::Oracle* oracle_;
+  std::optional<Expectation> expected_;
   Baseline first_;
   Baseline lastRead_;
   Baseline lastValid_;
+  Baseline lastAsExpected_;
   std::vector<Unconfirmed> unconfirmed_;
   /// The verdict of a step whose module has nothing to be compared with.
   Judgement noBaseline_;
   bool fromIr_;
+  bool strictFloats_ = false;
   Result result_;
 };
 
 } // namespace
 
 Result judgePipeline(const Program& input, Reading first, const Compilation& compilation,
-                     Reader& reader, oracle::Oracle& oracle) {
-  Result result = PipelineJudge(input, std::move(first), reader, oracle).judge(compilation);
+                     Reader& reader, oracle::Oracle& oracle,
+                     const std::optional<Expectation>& expected) {
+  std::optional<Expectation> narrowed = expected;
+  if (narrowed && !isSlang(input.format)) {
+    if (auto obstacle = holdInputTo(*narrowed, first)) {
+      return {.validator = reader.validator(), .judgement = std::move(*obstacle)};
+    }
+  }
+  Result result = PipelineJudge(input, std::move(first), reader, oracle, std::move(narrowed))
+                      .judge(compilation);
   result.validator = reader.validator();
   if (oracle::isFault(result.verdict())) result.original = input;
   return result;

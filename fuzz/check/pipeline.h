@@ -1,5 +1,6 @@
 #pragma once
 
+#include "passproof/fuzz/check/expectation.h"
 #include "passproof/fuzz/check/reader.h"
 #include "passproof/fuzz/check/result.h"
 #include "passproof/oracle/oracle.h"
@@ -7,8 +8,9 @@
 namespace passproof::fuzz {
 
 /// Gives each step of a compilation its verdict, up to the first fault, and the pipeline its own.
-/// `first` is what `reader` made of `input`.
+/// `first` is what `reader` made of `input`. Every module is also held to what is `expected`.
 Result judgePipeline(const Program& input, Reading first, const Compilation& compilation,
-                     Reader& reader, oracle::Oracle& oracle);
+                     Reader& reader, oracle::Oracle& oracle,
+                     const std::optional<Expectation>& expected = {});
 
 } // namespace passproof::fuzz

@@ -1,9 +1,12 @@
 #include "passproof/fuzz/check/reader.h"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/check/snapshots.h"
+#include "passproof/fuzz/text.h"
 #include "passproof/ir/limits.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "passproof/ir/spirv/limits.h"
@@ -28,6 +31,21 @@ Reading readIr(const std::string& text, std::string_view name) {
   } catch (const ir::Error& error) {
     return {.problem = {.verdict = verdict, .detail = error.describe(name)}};
   }
+}
+
+/// Older validators refuse all that Slang writes, for the name of its language alone.
+void forgetSourceLanguage(std::vector<std::uint32_t>& words) {
+  constexpr std::size_t kHeaderWords = 5;
+  constexpr std::uint32_t kOpSource = 3;
+  for (std::size_t at = kHeaderWords; at + 1 < words.size(); at += std::max(words[at] >> 16U, 1U)) {
+    if ((words[at] & 0xFFFFU) == kOpSource) words[at + 1] = 0;
+  }
+}
+
+bool printsFloats(const Snapshot& snapshot) {
+  const std::string& text = snapshot.program.bytes;
+  return snapshot.program.format == Format::SlangDump &&
+         (contains(text, " : Float") || contains(text, " : Half") || contains(text, " : Double"));
 }
 
 Reading importValid(std::span<const std::uint32_t> words, std::string_view name,
@@ -94,6 +112,20 @@ oracle::Judgement Reader::refusal(const oracle::Validation& validation, std::str
           .detail = ir::Error(complaint).describe(name)};
 }
 
+void Reader::prepareFor(const Compilation& compilation, const ir::Module* first) {
+  snapshotOptions_ = ir::slang::optionsFor(compilation.slangcFlags);
+  snapshotOptions_.strictFloats = snapshotOptions_.preciseFloats;
+  if (std::ranges::none_of(compilation.snapshots, printsFloats)) return;
+  std::vector<double>& known = snapshotOptions_.knownFloats;
+  if (first != nullptr) known = ir::slang::floatsOf(*first);
+  const Program& last = compilation.snapshots.back().program;
+  if (!isSpirv(last.format)) return;
+  if (const Reading emitted = Reader(*this).readNext(last, ""); emitted.module) {
+    const std::vector<double> more = ir::slang::floatsOf(*emitted.module);
+    known.insert(known.end(), more.begin(), more.end());
+  }
+}
+
 Reading Reader::readFirst(const Program& program, std::string_view name) {
   Reading reading = read(program, name, true, {});
   if (reading.problem.verdict == Verdict::Invalid) reading.problem.verdict = Verdict::Error;
@@ -107,7 +139,11 @@ Reading Reader::readNext(const Program& program, std::string_view name,
 
 /// The IR's natural layout is Vulkan's scalar one. Any other relaxation would hide a fault.
 oracle::Validation Reader::validateEmitted(std::span<const std::uint32_t> words) {
-  if (settings_.targetEnv.empty()) settings_.targetEnv = "vulkan1.1";
+  constexpr std::uint32_t kNewestForVulkan11 = 0x10300;
+  if (settings_.targetEnv.empty()) {
+    settings_.targetEnv =
+        words.size() > 1 && words[1] > kNewestForVulkan11 ? "vulkan1.3" : "vulkan1.1";
+  }
   oracle::Validation validation = tools_->validate(words, settings_);
   if (validation.valid()) return validation;
   oracle::ValidatorSettings scalar = settings_;
@@ -132,6 +168,9 @@ oracle::Validation Reader::validate(std::span<const std::uint32_t> words, bool f
 Reading Reader::read(const Program& program, std::string_view name, bool first,
                      const ir::spirv::ImportOptions& options) {
   if (program.format == Format::Ir) return readIr(program.bytes, name);
+  if (program.format == Format::SlangDump)
+    return readSnapshot(program.bytes, name, snapshotOptions_);
+  if (program.format == Format::Slang) return readingOfSource();
   const bool isText = program.format == Format::SpirvAssembly;
   std::vector<std::uint32_t> words;
   try {
@@ -142,6 +181,7 @@ Reading Reader::read(const Program& program, std::string_view name, bool first,
     return {.problem = {.verdict = Verdict::Error, .detail = error.describe(name)}};
   }
 
+  if (!first && tools_->outdated()) forgetSourceLanguage(words);
   const oracle::Validation validation = validate(words, first);
   if (validation.valid()) return importValid(words, name, options);
   std::string place(name);

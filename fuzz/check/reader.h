@@ -1,14 +1,18 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string_view>
 
 #include "passproof/fuzz/check/result.h"
 #include "passproof/fuzz/compilers/spirv_tools.h"
 #include "passproof/ir/module.h"
+#include "passproof/ir/slang/import.h"
 #include "passproof/ir/spirv/import.h"
 
 namespace passproof::fuzz {
+
+struct SnapshotFacts;
 
 /// A verified module, or why there is none.
 struct Reading {
@@ -21,6 +25,8 @@ struct Reading {
   std::string binary;
   /// Only the linked validator has accepted it, in place of a program; see `Reader::confirm`.
   bool provisional = false;
+  /// Null unless the module is from one of Slang's snapshots.
+  std::shared_ptr<const SnapshotFacts> facts;
 };
 
 /// Reads the modules of one pipeline, and holds them all to the same rules.
@@ -40,6 +46,9 @@ public:
   /// The verdict on the binary of a provisional reading, if the real validator finds it `invalid`.
   std::optional<oracle::Judgement> confirm(const std::string& binary);
 
+  /// Learns how to read the floats in this compilation of Slang's. `first` may be null.
+  void prepareFor(const Compilation& compilation, const ir::Module* first);
+
   /// Unset until there has been SPIR-V.
   [[nodiscard]] std::optional<ValidatorInfo> validator() const;
 
@@ -54,6 +63,7 @@ private:
   const SpirvTools* tools_;
   oracle::ValidatorSettings settings_;
   bool validated_ = false;
+  ir::slang::ImportOptions snapshotOptions_;
 };
 
 /// Makes a module fit to be compared with its SPIR-V, which has entry points only.

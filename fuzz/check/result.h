@@ -44,6 +44,8 @@ struct Result {
   std::vector<Step> steps;
   /// The length of the whole pipeline; 0 if it is not known.
   std::size_t plannedSteps = 0;
+  /// A part of the compiler that no step covers.
+  std::string note;
 
   // For a fault: what the compiler was given, the modules around the fault, and its diagnostics.
   std::optional<Program> original;

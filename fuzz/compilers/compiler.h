@@ -57,6 +57,8 @@ struct Compilation {
   std::optional<Failure> failure;
   /// How many steps there would have been without the failure; 0 if that is not known.
   std::size_t plannedSteps = 0;
+  /// Those of slangc, which decide floats and layouts that its snapshots do not show.
+  std::vector<std::string> slangcFlags;
 };
 
 /// A compiler under test. Nothing that it does takes this process down.

@@ -9,19 +9,12 @@
 #include "passproof/fuzz/files/foreign.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/text.h"
+#include "passproof/ir/slang/dump.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "passproof/ir/text.h"
 
 namespace passproof::fuzz {
 namespace {
-
-/// Warnings may come before the first snapshot.
-bool looksLikeSlangDump(std::string_view text) {
-  constexpr std::array<std::string_view, 2> kHeadings = {"\n### LOWER-TO-IR:", "\n### AFTER "};
-  return std::ranges::any_of(kHeadings, [&](std::string_view heading) {
-    return text.starts_with(heading.substr(1)) || contains(text, heading);
-  });
-}
 
 bool looksLikeSlang(std::string_view text) {
   constexpr std::array<std::string_view, 6> kSigns = {
@@ -47,7 +40,7 @@ std::optional<Format> formatOf(std::string_view bytes, const std::string& path) 
   if (ir::spirv::looksLikeBinary(bytes)) return Format::Spirv;
   if (ir::looksLikeIr(bytes)) return Format::Ir;
   if (ir::spirv::looksLikeAssembly(bytes)) return Format::SpirvAssembly;
-  if (looksLikeSlangDump(bytes)) return Format::SlangDump;
+  if (ir::slang::isDump(bytes)) return Format::SlangDump;
   if (trim(bytes).empty() || foreignKindOf(bytes, path)) return std::nullopt;
   if (looksLikeSlang(bytes) || path.ends_with(extensionOf(Format::Slang))) return Format::Slang;
   return std::nullopt;

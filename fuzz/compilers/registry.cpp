@@ -1,11 +1,13 @@
 #include "passproof/fuzz/compilers/registry.h"
 
 #include <array>
+#include <cstdlib>
 
 #include <fmt/core.h>
 
 #include "passproof/fuzz/compilers/builtin.h"
 #include "passproof/fuzz/compilers/command.h"
+#include "passproof/fuzz/compilers/slangc.h"
 #include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/fuzz/text.h"
 
@@ -24,6 +26,16 @@ Toolchain makeSpirvOpt(const CompilerChoice& choice, Format /*format*/) {
   return {std::move(compiler), SpirvTools::forOptimizer(info.path, info.version)};
 }
 
+Toolchain makeSlangc(const CompilerChoice& choice, Format /*format*/) {
+  auto compiler = std::make_unique<Slangc>(choice.exe, choice.flags);
+  const CompilerInfo info = compiler->info();
+  // Both number their releases by the year. A validator from before the last may not know all that
+  // this slangc writes.
+  const int year = std::atoi(info.version.c_str());
+  const std::string oldestTrusted = fmt::format("{}.1", year > 2025 ? year - 1 : 2024);
+  return {std::move(compiler), SpirvTools::forOptimizer(info.path, oldestTrusted)};
+}
+
 Toolchain makeCommand(const CompilerChoice& choice, Format format) {
   return {std::make_unique<Command>(choice.flags, choice.exe, format), SpirvTools::find()};
 }
@@ -36,6 +48,7 @@ struct CompilerEntry {
 constexpr std::array kCompilers = {
     CompilerEntry{Builtin::kName, makeBuiltin},
     CompilerEntry{SpirvOpt::kName, makeSpirvOpt},
+    CompilerEntry{Slangc::kName, makeSlangc},
     CompilerEntry{Command::kName, makeCommand},
 };
 
@@ -49,7 +62,7 @@ std::vector<std::string> compilerNames() {
 }
 
 std::string_view usualCompilerFor(Format format) {
-  if (isSlang(format)) return "slangc";
+  if (isSlang(format)) return Slangc::kName;
   return isSpirv(format) ? SpirvOpt::kName : Builtin::kName;
 }
 

@@ -11,6 +11,7 @@
 
 #include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/findings/record.h"
+#include "passproof/fuzz/findings/slang_case.h"
 #include "passproof/fuzz/process/child.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/report/markdown.h"
@@ -22,8 +23,12 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kRecordName = "finding.json";
 constexpr std::array<std::string_view, 4> kStems = {"reduced", "original", "before", "after"};
+/// In the order in which they are preferred.
+constexpr std::array kStoredFormats = {Format::Ir, Format::Spirv, Format::SpirvAssembly,
+                                       Format::Slang, Format::SlangDump};
 
 std::string fileNameOf(std::string_view stem, Format format) {
+  if (stem == "reduced" && format == Format::Slang) return kSlangCaseName;
   return std::string(stem).append(extensionOf(format));
 }
 
@@ -54,7 +59,7 @@ std::string readNamed(const std::string& path) try {
 }
 
 std::optional<Program> programIn(const fs::path& folder, std::string_view stem) {
-  for (const Format format : {Format::Ir, Format::Spirv, Format::SpirvAssembly}) {
+  for (const Format format : kStoredFormats) {
     const fs::path path = folder / fileNameOf(stem, format);
     std::error_code ignored;
     if (fs::is_regular_file(path, ignored)) return Program{format, readNamed(path)};
@@ -62,13 +67,18 @@ std::optional<Program> programIn(const fs::path& folder, std::string_view stem) 
   return std::nullopt;
 }
 
+bool isProgramOfFinding(const std::string& name) {
+  return std::ranges::any_of(kStems, [&](std::string_view stem) {
+    return std::ranges::any_of(kStoredFormats,
+                               [&](Format format) { return name == fileNameOf(stem, format); });
+  });
+}
+
 /// Carries over what a person has added to a finding.
 void keepOtherFiles(const fs::path& folder, const ScratchFolder& draft) {
   std::error_code error;
   for (const fs::path& file : fs::directory_iterator(folder, error)) {
-    const bool isProgram =
-        file.extension() == ".ir" || file.extension() == ".spv" || file.extension() == ".spvasm";
-    if (isProgram && std::count(kStems.begin(), kStems.end(), file.stem().string()) != 0) continue;
+    if (isProgramOfFinding(file.filename())) continue;
     fs::copy(file, draft.file(file.filename().string()),
              fs::copy_options::recursive | fs::copy_options::copy_symlinks, error);
     if (error) throw ir::Error("cannot keep " + file.string() + ": " + error.message());
@@ -143,7 +153,15 @@ StoredFinding loadFinding(const std::string& path) {
   fault.before = programIn(folder, "before");
   fault.after = programIn(folder, "after");
   if (!fault.original && !(fault.before && fault.after)) {
-    throw ir::Error(finding.path + " lacks its program: reduced.ir, reduced.spv or reduced.spvasm");
+    throw ir::Error(finding.path +
+                    " lacks its program: reduced.ir, reduced.spv, reduced.spvasm or case.slang");
+  }
+  for (std::optional<Program>* program : {&finding.original, &fault.original}) {
+    // What it still includes or imports is beside the file that it came from.
+    const bool isSource = *program && (*program)->format == Format::Slang;
+    if (isSource && finding.original && finding.original->format == Format::Slang) {
+      (*program)->path = finding.source;
+    }
   }
   finding.signature = signatureOf(fault);
   fault = savedAt(finding.path, std::move(fault));
@@ -164,6 +182,7 @@ void saveFinding(const StoredFinding& finding, const CheckSettings& settings) {
   saveProgram(draft, "reduced", fault.original, fault);
   saveProgram(draft, "before", fault.before, fault);
   saveProgram(draft, "after", fault.after, fault);
+  if (isSlangFault(fault)) writeFile(draft.file(kSlangCaseName), slangCaseOf(fault));
   StoredFinding shown = finding;
   for (std::optional<Program>* program :
        {&shown.fault.original, &shown.fault.before, &shown.fault.after}) {

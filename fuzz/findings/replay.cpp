@@ -28,10 +28,43 @@ void keepFinalOutput(Compilation& compilation, const Program& input, const PassL
   compilation.plannedSteps = 1;
 }
 
+/// A snapshot of Slang's may show a fault that its SPIR-V hides, so those are looked at too. Source
+/// has no meaning of its own to compare with, but the finding has the right words.
+Result judgeSlangc(Checker& checker, const Result& fault, const Program& program,
+                   const PassList& passes) {
+  Compiler& compiler = checker.compilerFor(program.format);
+  std::optional<Expectation> expected;
+  if (const auto& example = fault.judgement.counterexample) {
+    expected = {example->input, example->before, fault.judgement.entry};
+  }
+  oracle::Oracle oracle({.prove = false, .inputs = 0});
+  const auto judge = [&](const Compilation& compilation) {
+    Reader reader(checker.toolsFor(program.format), checker.settings().validator);
+    Result result = judgePipeline(program, reader.readFirst(program, fault.file), compilation,
+                                  reader, oracle, expected);
+    result.file = fault.file;
+    result.compiler = compiler.info();
+    return result;
+  };
+  Limits limits = checker.settings().limitsFor(compiler, program.format);
+  const FaultKind kind = kindOf(fault.judgement);
+  if (kind == FaultKind::Runaway) limits.cpuSeconds *= 4;
+  Compilation compilation = compiler.compile(program, passes, limits);
+  Result stepwise = judge(compilation);
+  if (oracle::isFault(stepwise.verdict()) && kindOf(stepwise.judgement) == kind) return stepwise;
+  std::erase_if(compilation.snapshots, [](const Snapshot& one) { return one.pass != kEmitStep; });
+  compilation.plannedSteps = compilation.snapshots.size();
+  return judge(compilation);
+}
+
 Result judgeFinalOutput(Checker& checker, const Result& fault, const Program& stored,
                         const PassList& passes) {
   Compiler& compiler = checker.compilerFor(stored.format);
-  if ((compiler.inputFormat() == Format::Ir) != (stored.format == Format::Ir)) {
+  if (compiler.inputFormat() == Format::Slang && !isSpirv(stored.format)) {
+    return judgeSlangc(checker, fault, stored, passes);
+  }
+  if (isSlang(stored.format) ||
+      (compiler.inputFormat() == Format::Ir) != (stored.format == Format::Ir)) {
     return checker.check(fault.file, stored, passes);
   }
   const Program program = asCompilerInput(checker, stored);
@@ -65,7 +98,7 @@ Replayed weigh(FaultKind kind, Result result) {
     const bool gaveValidOutput =
         !result.steps.empty() &&
         (verdict == Verdict::Vacuous || result.judgement.reason == "import" ||
-         result.judgement.reason == "interpreter");
+         result.judgement.reason == "interpreter" || result.judgement.reason == "no-snapshots");
     const bool isGone =
         verdict <= Verdict::Tested || (gaveValidOutput && kind != FaultKind::WrongResult);
     if (isGone) replayed.presence = Presence::Gone;

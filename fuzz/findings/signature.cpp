@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/findings/slang_case.h"
 #include "passproof/fuzz/text.h"
 
 namespace passproof::fuzz {
@@ -80,6 +81,7 @@ std::map<std::string, int> operationsIn(const Program& program) {
 }
 
 Shape shapeOf(const Result& fault) {
+  if (isSlangFault(fault)) return slangShapeOf(fault);
   if (!fault.before) return {};
   const std::map<std::string, int> before = operationsIn(*fault.before);
   std::map<std::string, int> after;
@@ -112,7 +114,8 @@ Signature signatureOf(const Result& fault) {
           .pass = fault.pass,
           .kind = kind,
           .symptom = symptomOf(fault),
-          .hasStack = kind == FaultKind::Crash && !stackIn(fault.log).empty(),
+          .hasStack =
+              kind == FaultKind::Crash && (!stackIn(fault.log).empty() || isInternalError(fault)),
           .shape = shapeOf(fault)};
 }
 

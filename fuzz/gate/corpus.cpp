@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "passproof/fuzz/compilers/slangc.h"
 #include "passproof/fuzz/findings/folder.h"
+#include "passproof/fuzz/findings/slang_case.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/error.h"
@@ -18,8 +20,8 @@ struct CorpusCase {
 
 bool isModuleFile(const std::filesystem::path& path) {
   const std::string extension = path.extension();
-  return path.stem() != "after" &&
-         (extension == ".ir" || extension == ".spv" || extension == ".spvasm");
+  return path.stem() != "after" && (extension == ".ir" || extension == ".spv" ||
+                                    extension == ".spvasm" || extension == ".slang");
 }
 
 CorpusCase loadCase(const std::string& path, const std::string& compiler) {
@@ -43,7 +45,7 @@ CorpusCase loadCase(const std::string& path, const std::string& compiler) {
 
 } // namespace
 
-std::vector<std::string> corpusCases(const std::string& path) {
+std::vector<std::string> corpusCases(const std::string& path, const std::string& compiler) {
   if (std::filesystem::is_regular_file(path)) return {path};
   if (!std::filesystem::is_directory(path)) throw UsageError("there is no corpus at " + path);
   std::vector<std::string> cases;
@@ -54,6 +56,11 @@ std::vector<std::string> corpusCases(const std::string& path) {
       cases.push_back(file);
     }
   }
+  std::erase_if(cases, [&](const std::filesystem::path& one) {
+    const bool isSlang =
+        one.extension() == ".slang" || std::filesystem::exists(one / kSlangCaseName);
+    return isSlang != (compiler == Slangc::kName);
+  });
   return cases;
 }
 

@@ -29,6 +29,11 @@ passproof_warnings(passproof-spirv-opt)
 passproof_quick_start(passproof-spirv-opt)
 target_link_options(passproof-spirv-opt PRIVATE LINKER:--wrap=spvBinaryToText)
 
+add_executable(passproof-slang-server slang_server.cpp)
+target_include_directories(passproof-slang-server PRIVATE ${PROJECT_BINARY_DIR}/include/fuzz)
+target_link_libraries(passproof-slang-server PRIVATE ${CMAKE_DL_LIBS})
+passproof_warnings(passproof-slang-server)
+
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT PASSPROOF_TESTS)
   return()
 endif()

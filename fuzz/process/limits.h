@@ -13,6 +13,8 @@ struct Limits {
   std::uint64_t outputBytes = std::uint64_t{1} << 30U;
   /// Whether a sanitizer may spend time on naming the functions in its report.
   bool symbolizes = true;
+  /// Whether a compiler's work may be done by a faster program made of the same code.
+  bool allowsStandIn = false;
 };
 
 } // namespace passproof::fuzz

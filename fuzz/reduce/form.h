@@ -55,8 +55,11 @@ public:
 // These take IR text and a SPIR-V binary. They throw `ir::Error`.
 std::unique_ptr<Form> makeIrForm(const Program& program);
 std::unique_ptr<Form> makeSpirvForm(const Program& program);
+/// Its size counts tokens. With `keepsMeaning`, it only takes out what nothing uses.
+std::unique_ptr<Form> makeSlangForm(const Program& program, bool keepsMeaning);
 
-inline std::unique_ptr<Form> makeForm(const Program& program) {
+inline std::unique_ptr<Form> makeForm(const Program& program, bool keepsMeaning = false) {
+  if (program.format == Format::Slang) return makeSlangForm(program, keepsMeaning);
   return program.format == Format::Ir ? makeIrForm(program) : makeSpirvForm(program);
 }
 

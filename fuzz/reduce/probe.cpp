@@ -26,7 +26,14 @@ Probe::Probe(Checker& checker, const Result& fault, const Program& start)
       fullReader_(checker.toolsFor(start.format),
                   fault.validator ? fault.validator->settings : checker.settings().validator),
       quickReader_(fullReader_) {
-  const Reading reading = fullReader_.readFirst(start, "");
+  const bool isSource = start.format == Format::Slang;
+  const Reading reading =
+      isSource ? firstSnapshotOf(compiler_->compile(start, {}, limitsFor(start, Care::Quick)))
+               : fullReader_.readFirst(start, "");
+  if (const auto& example = fault.judgement.counterexample;
+      isSource && example && blamesFrontEnd(fault)) {
+    expected_ = {example->input, example->before, fault.judgement.entry};
+  }
   if (reading.module) defined_ = DefinedInputs(*reading.module, fault.judgement);
   const std::optional<ValidatorInfo> rules = fullReader_.validator();
   if (!rules) return;
@@ -36,17 +43,24 @@ Probe::Probe(Checker& checker, const Result& fault, const Program& start)
   if (!linkedToolsAgree) distrustLinkedTools();
 }
 
+Reading Probe::firstSnapshotOf(const Compilation& compilation) const {
+  if (compilation.snapshots.empty()) return {};
+  return Reader(fullReader_).readNext(compilation.snapshots[0].program, "");
+}
+
 Limits Probe::limitsFor(const Program& program, Care care) const {
-  Limits limits = checker_->settings().limitsFor(*compiler_);
+  Limits limits = checker_->settings().limitsFor(*compiler_, program.format);
   const bool runsAway = kindOf(fault_.judgement) == FaultKind::Runaway;
   if (care == Care::Full) {
     if (runsAway) limits.cpuSeconds *= 4;
     return limits;
   }
   // A healthy pass needs far less. If a slow one is taken to hang, the full run says so.
-  const double ample = 0.02 + (1e-6 * static_cast<double>(program.bytes.size()));
+  const double start = compiler_->inputFormat() == Format::Slang ? 0.8 : 0.02;
+  const double ample = start + (1e-6 * static_cast<double>(program.bytes.size()));
   limits.cpuSeconds = std::min(limits.cpuSeconds, runsAway ? ample : 25 * ample);
   limits.symbolizes = false;
+  limits.allowsStandIn = true;
   return limits;
 }
 
@@ -54,9 +68,11 @@ std::optional<Result> Probe::run(const Program& program, const PassList& passes,
   Reader reader = care == Care::Full ? fullReader_ : quickReader_;
   Reading first = reader.readNext(program, "");
   if (!first.valid) return std::nullopt;
-  if (watchesBehaviour() && (!first.module || !defined_.holdFor(*first.module))) {
-    return std::nullopt;
-  }
+  const auto isDefined = [&](const Reading& reading) {
+    return reading.module && defined_.holdFor(*reading.module);
+  };
+  const bool isSource = program.format == Format::Slang;
+  if (watchesBehaviour() && !isSource && !isDefined(first)) return std::nullopt;
   Compilation compilation;
   try {
     compilation = compiler_->compile(program, passes, limitsFor(program, care));
@@ -68,11 +84,19 @@ std::optional<Result> Probe::run(const Program& program, const PassList& passes,
   if (!compilation.failure && (kind == FaultKind::Crash || kind == FaultKind::Runaway)) {
     return std::nullopt;
   }
+  if (compilation.failure && !oracle::isFault(compilation.failure->judgement.verdict) && isSource) {
+    return std::nullopt;
+  }
+  if (watchesBehaviour() && isSource && !isDefined(firstSnapshotOf(compilation)))
+    return std::nullopt;
   oracle::OracleOptions options{.prove = false, .inputs = 0, .shrinks = care == Care::Full};
   if (kind == FaultKind::WrongResult)
     options.knownInputs = defined_.inputsOf(fault_.judgement.entry);
+  if (const auto& example = fault_.judgement.counterexample; example && !watchesBehaviour()) {
+    options.knownInputs.push_back(example->input);
+  }
   oracle::Oracle oracle(std::move(options));
-  Result result = judgePipeline(program, std::move(first), compilation, reader, oracle);
+  Result result = judgePipeline(program, std::move(first), compilation, reader, oracle, expected_);
   if (!isTheFault(result, care)) return std::nullopt;
   result.compiler = compiler_->info();
   result.passes = passes;
@@ -82,7 +106,8 @@ std::optional<Result> Probe::run(const Program& program, const PassList& passes,
 bool Probe::isTheFault(const Result& result, Care care) {
   const FaultKind kind = kindOf(fault_.judgement);
   if (!oracle::isFault(result.verdict()) || kindOf(result.judgement) != kind ||
-      !isAmong(result.pass, fault_.pass)) {
+      !(isAmong(result.pass, fault_.pass) ||
+        (isInternalError(result) && isInternalError(fault_)))) {
     return false;
   }
   std::optional<std::string>& symptom = care == Care::Full ? fullSymptom_ : quickSymptom_;

@@ -36,6 +36,8 @@ public:
 
 private:
   [[nodiscard]] Limits limitsFor(const Program& program, Care care) const;
+  /// What source means shows only once it is compiled.
+  [[nodiscard]] Reading firstSnapshotOf(const Compilation& compilation) const;
   bool isTheFault(const Result& result, Care care);
 
   Checker* checker_;
@@ -46,6 +48,8 @@ private:
   Reader fullReader_;
   Reader quickReader_;
   DefinedInputs defined_;
+  /// For a fault of the front end on source, which only the right words can show.
+  std::optional<Expectation> expected_;
   std::optional<oracle::Verdict> verdict_;
   std::optional<std::string> quickSymptom_;
   std::optional<std::string> fullSymptom_;

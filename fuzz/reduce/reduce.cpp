@@ -8,6 +8,7 @@
 #include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/reduce/form.h"
 #include "passproof/fuzz/reduce/probe.h"
+#include "passproof/fuzz/reduce/slang/standalone.h"
 #include "passproof/fuzz/reduce/symptom.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/spirv/assembly.h"
@@ -27,6 +28,14 @@ struct Start {
 /// left in memory, or on a pass with no name of its own, needs more.
 std::vector<Start> startsOf(Checker& checker, const Result& fault) {
   std::vector<Start> starts;
+  // It can start from no snapshot, and runs all of its passes.
+  if (const auto* slangc = dynamic_cast<Slangc*>(&checker.compilerFor(fault.original->format))) {
+    if (fault.original->format == Format::Slang) {
+      if (auto alone = slang::standingAlone(*fault.original, *slangc)) starts.push_back({*alone});
+    }
+    starts.push_back({*fault.original});
+    return starts;
+  }
   if (fault.before) {
     const Program before = asCompilerInput(checker, *fault.before);
     starts.push_back({before, split(fault.pass, ',')});
@@ -117,7 +126,7 @@ private:
       (confirm(history_[middle]) ? good : bad) = middle;
     }
     history_.resize(good + 1);
-    form_ = makeForm(current().program);
+    form_ = makeForm(current().program, blamesFrontEnd(outcome_.fault));
   }
 
   void shrink() {
@@ -204,7 +213,7 @@ private:
     }
     best_ = std::move(result);
     history_.push_back(start);
-    form_ = makeForm(start.program);
+    form_ = makeForm(start.program, blamesFrontEnd(outcome_.fault));
     if (options_->onProgress) options_->onProgress(form_->size().instructions);
     return true;
   }
@@ -223,16 +232,44 @@ private:
   bool stalled_ = false;
 };
 
+/// Whether the fault of a program that slangc was given as IR can be seen from its source alone.
+/// A hang could, but takes too long to confirm once more.
+bool goesOnAsSource(Checker& checker, const Result& fault) {
+  return fault.original->format == Format::Ir &&
+         checker.compilerFor(Format::Ir).inputFormat() == Format::Slang && !blamesFrontEnd(fault) &&
+         kindOf(fault.judgement) != FaultKind::Runaway;
+}
+
+/// Edits of IR never make a program that slangc turns down, so they go first. Edits of the source
+/// then take out what only the printer put in.
+Reduction reduceIrThenSource(Checker& checker, const Result& fault, ReduceOptions options) {
+  const auto began = std::chrono::steady_clock::now();
+  const std::optional<double> seconds = options.seconds;
+  if (seconds) options.seconds = *seconds / 2;
+  Reduction first = Reducer(checker, fault, options).run();
+  if (first.flaky) return first;
+  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
+  if (seconds) options.seconds = std::max(*seconds - spent.count(), 0.0);
+  Result printed = first.fault;
+  printed.original = asSlangSource(*printed.original);
+  Reduction second = Reducer(checker, printed, options).run();
+  if (second.flaky) return first;
+  second.candidates += first.candidates;
+  return second;
+}
+
 } // namespace
 
 Reduction reduce(Checker& checker, const Result& fault, const ReduceOptions& options) {
   PASSPROOF_ASSERT(oracle::isFault(fault.verdict()) && fault.original);
-  Reduction reduction = Reducer(checker, fault, options).run();
+  Reduction reduction = goesOnAsSource(checker, fault) ? reduceIrThenSource(checker, fault, options)
+                                                       : Reducer(checker, fault, options).run();
   reduction.fault.file = fault.file;
   return reduction;
 }
 
 std::size_t instructionCount(const Program& program) try {
+  if (isSlang(program.format)) return std::ranges::count(program.bytes, '\n');
   if (program.format != Format::SpirvAssembly) return makeForm(program)->size().instructions;
   const std::string binary = ir::spirv::bytesFromWords(ir::spirv::assemble(program.bytes));
   return makeForm({Format::Spirv, binary})->size().instructions;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "passproof/fuzz/compilers/slang_output.h"
 #include "passproof/fuzz/text.h"
 
 namespace passproof::fuzz {
@@ -74,6 +75,15 @@ FaultKind kindOf(const oracle::Judgement& fault) {
   }
 }
 
+bool blamesFrontEnd(const Result& fault) {
+  return kindOf(fault.judgement) == FaultKind::WrongResult && fault.pass.starts_with(kFrontEndStep);
+}
+
+bool isInternalError(const Result& fault) {
+  return fault.verdict() == oracle::Verdict::Crash &&
+         fault.judgement.detail.starts_with(kInternalError);
+}
+
 std::vector<std::string> stackIn(std::string_view log) {
   constexpr std::size_t kFrames = 3;
   std::vector<std::string> stack;
@@ -90,7 +100,9 @@ std::string symptomOf(const Result& fault) {
   const FaultKind kind = kindOf(fault.judgement);
   if (kind == FaultKind::Invalid) return plainWordsOf(fault.judgement.detail);
   if (kind != FaultKind::Crash) return {};
-  std::string symptom = plainWordsOf(withoutPlace(fault.judgement.detail));
+  const std::string_view detail = fault.judgement.detail;
+  std::string symptom = plainWordsOf(isInternalError(fault) ? detail.substr(kInternalError.size())
+                                                            : withoutPlace(detail));
   for (const std::string& frame : stackIn(fault.log)) symptom += " in " + frame;
   return symptom;
 }

@@ -17,6 +17,11 @@ enum class FaultKind : std::uint8_t { WrongResult, Invalid, Crash, Runaway };
 
 FaultKind kindOf(const oracle::Judgement& fault);
 
+/// Whether it is a wrong result that no two of Slang's snapshots can show.
+bool blamesFrontEnd(const Result& fault);
+/// Whether it is a crash that slangc put into words, which name its place as a stack would.
+bool isInternalError(const Result& fault);
+
 /// The innermost frames of the first stack in a sanitizer's report, less those of the run-time
 /// libraries: functions, or else offsets.
 std::vector<std::string> stackIn(std::string_view log);

@@ -122,6 +122,7 @@ std::string toJson(const Result& result) {
   if (result.judgement.counterexample) {
     object["counterexample"] = jsonOf(*result.judgement.counterexample);
   }
+  putText(object, "note", result.note);
   putText(object, "log", result.log);
   Json steps = Json::array();
   for (const Step& step : result.steps) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/compilers/spirv_opt.h"
+#include "passproof/fuzz/findings/slang_case.h"
 #include "passproof/fuzz/report/diff.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/spirv/passes.h"
@@ -60,6 +61,12 @@ std::string spirvOptCommands(const Result& fault) {
 std::string stepsToReproduce(const Result& fault, const CheckSettings& settings) {
   const Program& program = *fault.original;
   std::string text = "\n## To reproduce\n\n";
+  if (isSlangFault(fault)) {
+    std::string commands;
+    for (const auto& words : slangCommandsFor(fault)) commands += commandLine(words);
+    return text + fmt::format("Save this as `{}`:\n\n{}\nThen run:\n\n{}", kSlangCaseName,
+                              fenced(slangCaseOf(fault), "slang"), fenced(commands, "sh"));
+  }
   if (program.format != Format::Spirv) {
     text += fmt::format("Save this as `reduced{}`:\n\n{}\nThen run:\n\n",
                         extensionOf(program.format), fenced(program.bytes));
@@ -71,6 +78,8 @@ std::string stepsToReproduce(const Result& fault, const CheckSettings& settings)
 
 std::string whatItMade(const Program& before, const Program& after) {
   if (before.format == Format::Spirv || after.format == Format::Spirv) return {};
+  // Slang numbers its names afresh in each snapshot, which leaves nearly every line different.
+  if (isSlang(before.format) || isSlang(after.format)) return {};
   const std::string heading = "\n## What the pass made of it\n\n";
   if (before.format != after.format) return heading + fenced(after.bytes);
   std::string diff;

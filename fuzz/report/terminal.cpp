@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/compilers/command.h"
+#include "passproof/fuzz/compilers/slang_output.h"
 #include "passproof/fuzz/process/installation.h"
 #include "passproof/fuzz/text.h"
 
@@ -81,6 +82,7 @@ std::string claimOf(const Result& result) {
   const oracle::Judgement& judgement = result.judgement;
   const bool isPair = !result.afterFile.empty();
   std::string subject = isPair ? result.afterFile : result.pass;
+  if (result.pass.starts_with(kAfterPass)) subject = "the step " + subject;
   if (contains(result.pass, ",")) subject = "one of " + subject;
   if (subject.empty()) subject = result.compiler ? result.compiler->name : result.file;
   switch (judgement.verdict) {
@@ -191,8 +193,17 @@ std::string commandFor(const std::string& command, const Result& result,
       add({"--exe", result.compiler->path});
     }
     if (!result.passes.empty()) add({"-p", join(result.passes, ",")});
-  } else {
+  } else if (!result.afterFile.empty()) {
     add({result.afterFile});
+  }
+  if (settings.expected) {
+    const auto listed = [](const auto& buffers) {
+      std::vector<std::string> shown;
+      for (const auto& word : buffers.begin()->second) shown.push_back(showWord(word));
+      return join(shown, ",");
+    };
+    add({"--input", listed(settings.expected->input), "--expect",
+         listed(settings.expected->output)});
   }
   if (settings.cpuSeconds) add({"--timeout", fmt::format("{:g}", *settings.cpuSeconds)});
   if (settings.memoryMegabytes) add({"--memory", std::to_string(*settings.memoryMegabytes)});
@@ -256,11 +267,12 @@ std::string describe(const Result& result) {
   }
   if (oracle::isFault(judgement.verdict)) text += showLog(result.log);
   if (judgement.entry != "main") text += row("entry", judgement.entry);
-  if (result.compiler) {
+  text += row("note", result.note);
+  if (result.compiler || !result.steps.empty()) {
     VerdictCounts counts;
     for (const Step& step : result.steps) ++counts[step.judgement.verdict];
     text += row("file", result.file) + row("steps", describe(counts));
-    text += row("compiler", showCompiler(*result.compiler));
+    if (result.compiler) text += row("compiler", showCompiler(*result.compiler));
   }
   if (const std::optional<ValidatorInfo>& validator = result.validator) {
     text += row("rules", fmt::format("spirv-val {} ({}) {}", validator->version, validator->path,

@@ -62,7 +62,7 @@ std::optional<Doubt> doubtBetween(const Caveats& before, const Caveats& after) {
   }
   if (before.floats.empty() && after.floats.empty()) return std::nullopt;
   return Doubt{.forbidsProof = before.floats != after.floats,
-               .fault = before.isSnapshot ? Doubt::Fault::IfBlurred : Doubt::Fault::Excused,
+               .fault = Doubt::Fault::IfBlurred,
                .reason = "printed-floats",
                .detail = "a dump prints floats with six digits, which could hide a change"};
 }

@@ -1,0 +1,125 @@
+#include "passproof/fuzz/compilers/slang_output.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "passproof/fuzz/text.h"
+#include "passproof/ir/slang/dump.h"
+
+namespace passproof::fuzz {
+namespace {
+
+/// The code and the message of a line such as `error[E30015]: ...` or `a(3): error 30015: ...`.
+struct SlangError {
+  std::string code;
+  std::string message;
+};
+
+std::optional<SlangError> slangErrorOn(std::string_view line) {
+  if (line.starts_with("internal compiler error")) return SlangError{"E99997", std::string(line)};
+  for (const std::string_view sign : {"error[", "error "}) {
+    const std::size_t at = line.find(sign);
+    // Lines that quote the source have a bar in front.
+    if (at == std::string_view::npos || line.find('|') < at || contains(line, "warning")) continue;
+    const std::string_view rest = line.substr(at + sign.size());
+    const std::size_t end = rest.find_first_not_of("E-0123456789");
+    if (end == 0 || !contains(rest, ": ") || rest.find(": ") > end + 1) continue;
+    return SlangError{std::string(rest.substr(0, end)),
+                      std::string(rest.substr(rest.find(": ") + 2))};
+  }
+  return std::nullopt;
+}
+
+/// Without the words that all internal errors share.
+std::string_view causeOfInternalError(std::string_view message) {
+  if (message.starts_with("Slang compilation aborted due to an exception")) {
+    if (contains(message, ": ")) message.remove_prefix(message.find(": ") + 2);
+  }
+  return message.substr(0, message.find("\\nFor assistance"));
+}
+
+} // namespace
+
+bool SlangOutput::take(std::string& bytes) {
+  constexpr std::string_view kEnd = "\n###\n";
+  const std::size_t from = std::max(searched_, kEnd.size()) - kEnd.size();
+  const std::size_t last = std::string_view(bytes).substr(std::min(from, bytes.size())).rfind(kEnd);
+  if (last != std::string_view::npos) {
+    add(std::string_view(bytes).substr(0, from + last + kEnd.size()));
+    bytes.erase(0, from + last + kEnd.size());
+  }
+  searched_ = bytes.size();
+  return last != std::string_view::npos;
+}
+
+void SlangOutput::add(std::string_view text) {
+  constexpr std::size_t kLogBytes = 256 << 10;
+  const ir::slang::Dump dump = ir::slang::splitDump(text);
+  // Warnings can go on for megabytes, and must not crowd out the first error.
+  if (log_.size() > kLogBytes && !firstErrorIn(log_)) log_.clear();
+  if (log_.size() <= kLogBytes) log_ += dump.diagnostics;
+  cutOff_ = !dump.unfinishedPass.empty();
+  for (const ir::slang::Dump::Snapshot& printed : dump.snapshots) {
+    if (!printed.isLinked()) continue;
+    const bool isFirst = snapshots_.empty();
+    Snapshot& snapshot = snapshots_.emplace_back();
+    snapshot.pass = isFirst ? kFrontEndStep : printed.pass;
+    if (isFirst || printed.text != previous_) {
+      previous_ = printed.text;
+      snapshot.state = Snapshot::State::Changed;
+      snapshot.program = {Format::SlangDump,
+                          fmt::format("### AFTER {}:\n{}###\n", printed.pass, printed.text)};
+      // The first pass comes again where Slang links another entry point, or for another target.
+      snapshot.changesMeaning = !isFirst && printed.pass == firstPass_;
+    }
+    if (isFirst) firstPass_ = printed.pass;
+    lastPass_ = printed.pass;
+  }
+}
+
+Compilation SlangOutput::finish(const std::string& bytes) {
+  add(bytes);
+  return {.snapshots = std::move(snapshots_)};
+}
+
+std::string SlangOutput::nextStep() const {
+  return lastPass_.empty() ? std::string(kFrontEndStep) : std::string(kAfterPass) + lastPass_;
+}
+
+std::optional<oracle::Judgement> firstErrorIn(std::string_view log) {
+  const std::vector<std::string> lines = split(log, '\n');
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const std::optional<SlangError> error = slangErrorOn(lines[index]);
+    if (!error) continue;
+    const bool isInternal = error->code.ends_with("99997") || error->code.ends_with("99998") ||
+                            (error->code.ends_with("99999") && !contains(error->message, "unimpl"));
+    if (isInternal) {
+      return oracle::Judgement{.verdict = oracle::Verdict::Crash,
+                               .detail = fmt::format("{}{}: {}", kInternalError, error->code,
+                                                     causeOfInternalError(error->message))};
+    }
+    const std::string_view next = index + 1 < lines.size() ? trim(lines[index + 1]) : "";
+    const std::string place = next.starts_with("--> ") ? fmt::format("{}: ", next.substr(4)) : "";
+    return oracle::Judgement{
+        .verdict = oracle::Verdict::Rejected, .reason = "declined", .detail = place + lines[index]};
+  }
+  return std::nullopt;
+}
+
+Compilation compilationInDump(const std::string& dump) {
+  SlangOutput output;
+  Compilation compilation = output.finish(dump);
+  std::optional<oracle::Judgement> end = firstErrorIn(output.log());
+  if (!end && (output.wasCutOff() || compilation.snapshots.empty())) {
+    end = {.verdict = oracle::Verdict::Unsupported,
+           .reason = "missing-snapshot",
+           .detail = output.wasCutOff() ? "the dump ends in the middle of a snapshot"
+                                        : "the dump holds no snapshot of a linked module"};
+  }
+  if (end) compilation.failure = {output.nextStep(), std::move(*end), output.log()};
+  if (!end) compilation.plannedSteps = compilation.snapshots.size();
+  return compilation;
+}
+
+} // namespace passproof::fuzz

@@ -1,0 +1,197 @@
+#include "passproof/fuzz/compilers/slangc.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "passproof/fuzz/compilers/slang_output.h"
+#include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/slang/setup.h"
+#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/worker/protocol.h"
+#include "passproof/ir/slang/print.h"
+#include "passproof/ir/text.h"
+
+namespace passproof::fuzz {
+namespace {
+
+using Flags = std::vector<std::string>;
+
+std::string locateSlangc(const std::string& exe) {
+  if (exe == "linked") throw UsageError("`--exe linked` goes with --compiler spirv-opt");
+  if (!exe.empty()) return requireProgram(exe);
+  if (std::optional<std::string> found = findProgram(Slangc::kName)) return *found;
+  throw UsageError("there is no slangc on PATH or in $VULKAN_SDK/bin; name one with --exe, or get "
+                   "the pinned one with scripts/fetch-compilers");
+}
+
+/// Asking takes as long as compiling. A library in slangc's own folder is that of a release, and
+/// has the version in its name.
+std::string versionOfSlangc(const std::string& slangc) {
+  constexpr std::string_view kStart = "libslang-compiler.so.0.";
+  if (const std::optional<std::string> library = libraryOfSlangc(slangc)) {
+    const std::filesystem::path path = *library;
+    const std::string name = path.filename();
+    const bool isBeside = path.parent_path() == std::filesystem::canonical(slangc).parent_path();
+    if (isBeside && name.starts_with(kStart)) return name.substr(kStart.size());
+  }
+  const Captured run = capture({slangc, "-v"});
+  const std::vector<std::string> lines = split(trim(run.log + run.output), '\n');
+  const bool isVersion = run.ending.succeeded() && !lines.empty() && !contains(lines[0], " ");
+  return isVersion ? lines[0] : "unknown";
+}
+
+bool isFileOf(const Program& source) try {
+  return source.path.ends_with(".slang") && std::filesystem::is_regular_file(source.path) &&
+         readFile(source.path) == source.bytes;
+} catch (const ir::Error&) {
+  return false;
+}
+
+/// The arguments that give slangc the source: its own file if that will do, and else a copy under
+/// the same name, which is its module's.
+Flags offerSource(const Program& source, const ScratchFolder& scratch) {
+  if (isFileOf(source)) return {source.path.starts_with('-') ? "./" + source.path : source.path};
+  const std::filesystem::path path = source.path.empty() ? "case.slang" : source.path;
+  const std::string copy = scratch.file(path.stem().string() + ".slang");
+  writeFile(copy, source.bytes);
+  if (source.path.empty()) return {copy};
+  return {copy, "-I", std::filesystem::absolute(path).parent_path()};
+}
+
+std::string withoutFolder(std::string log, const std::string& folder) {
+  for (std::size_t at = 0; (at = log.find(folder + "/", at)) != std::string::npos;) {
+    log.erase(at, folder.size() + 1);
+  }
+  return log;
+}
+
+Failure slangcFailure(std::string step, const Ending& ending, const Limits& limits,
+                      std::string log) {
+  std::optional<oracle::Judgement> error = firstErrorIn(log);
+  if (error && !ending.excess && ending.signal == 0 && causeOfCrash(log).empty()) {
+    if (error->detail.starts_with("command line: ")) {
+      throw UsageError(fmt::format("slangc says: {}", lineFrom(error->detail, "error")));
+    }
+    return {std::move(step), std::move(*error), std::move(log)};
+  }
+  Failure failure = failureFrom(std::move(step), ending, limits, std::move(log));
+  // To die of a wrong program is another fault than to die of a right one.
+  if (error) failure.judgement.detail += " after an error";
+  return failure;
+}
+
+} // namespace
+
+Program asSlangSource(const Program& program) {
+  if (program.format != Format::Ir) return program;
+  const std::string source = ir::slang::print(ir::parse(program.bytes));
+  constexpr std::array<std::string_view, 3> kFloats = {"float", "half", "double"};
+  const bool hasFloats =
+      std::ranges::any_of(kFloats, [&](std::string_view type) { return contains(source, type); });
+  // The language defines floats only in the precise mode.
+  return {Format::Slang, slang::testLineOf({.preciseFloats = hasFloats}) + source};
+}
+
+Flags slangcFlagsFor(std::string_view source, const Flags& given) {
+  const slang::Setup setup = slang::setupOf(source);
+  Flags flags = {"-target", "spirv", "-O0"};
+  if (setup.needsNaming && std::ranges::count(given, "-entry") == 0) {
+    flags.insert(flags.end(), {"-entry", setup.entry});
+    if (!setup.stage.empty() && std::ranges::count(given, "-stage") == 0) {
+      flags.insert(flags.end(), {"-stage", setup.stage});
+    }
+  }
+  if (setup.preciseFloats && std::ranges::count(given, "-fp-mode") == 0) {
+    flags.insert(flags.end(), {"-fp-mode", "precise"});
+  }
+  flags.insert(flags.end(), given.begin(), given.end());
+  return flags;
+}
+
+Slangc::Slangc(const std::string& exe, Flags flags)
+    : info_{.name = std::string(kName), .path = locateSlangc(exe), .flags = std::move(flags)},
+      server_(info_.path) {
+  // People paste the command that they build with.
+  Flags& given = info_.flags;
+  if (const auto target = std::ranges::find(given, "-target"); target != given.end()) {
+    if (target + 1 == given.end() || target[1] != "spirv") {
+      throw UsageError("slangc is checked with `-target spirv`; leave the other target out");
+    }
+    given.erase(target, target + 2);
+  }
+  if (std::ranges::count(given, "-o") != 0) {
+    throw UsageError("passproof names slangc's output itself; leave `-o` out");
+  }
+  info_.version = versionOfSlangc(info_.path);
+}
+
+Compilation Slangc::compile(const Program& program, const PassList& passes, const Limits& limits) {
+  if (!passes.empty()) throw UsageError("slangc always runs all of its passes; leave -p out");
+  Program source;
+  try {
+    source = asSlangSource(program);
+  } catch (const ir::Unsupported& error) {
+    return {.failure = Failure{
+                .pass = std::string(kFrontEndStep),
+                .judgement = {.verdict = oracle::Verdict::Unsupported,
+                              .reason = "not-printed",
+                              .detail = fmt::format("Slang cannot say it: {}", error.what())}}};
+  }
+  return compileSource(source, limits);
+}
+
+Compilation Slangc::compileSource(const Program& source, const Limits& limits) {
+  const ScratchFolder scratch;
+  const std::string binary = scratch.file("out.spv");
+  const Flags flags = slangcFlagsFor(source.bytes, info_.flags);
+  Flags arguments = offerSource(source, scratch);
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  arguments.insert(arguments.end(), {"-dump-ir", "-o", binary});
+
+  SlangOutput output;
+  std::string unread;
+  const Ending ending = run(
+      std::move(arguments), limits, [&](std::string& bytes) { return output.take(bytes); }, unread);
+  Compilation compilation = output.finish(unread);
+  compilation.slangcFlags = flags;
+  if (!ending.succeeded()) {
+    compilation.failure = slangcFailure(output.nextStep(), ending, limits,
+                                        withoutFolder(output.log(), scratch.path()));
+  } else if (std::filesystem::exists(binary)) {
+    compilation.snapshots.push_back({.pass = std::string(kEmitStep),
+                                     .state = Snapshot::State::Changed,
+                                     .program = {Format::Spirv, readFile(binary)}});
+    compilation.plannedSteps = compilation.snapshots.size();
+  } else {
+    throw UsageError(fmt::format("{} succeeded but wrote no module; is it a slangc?", info_.path));
+  }
+  return compilation;
+}
+
+Ending Slangc::run(Flags arguments, const Limits& limits, const OutputTaker& take,
+                   std::string& output) {
+  if (limits.allowsStandIn) {
+    if (const auto ending = server_.run(arguments, limits, take, output)) return *ending;
+  }
+  arguments.insert(arguments.begin(), info_.path);
+  Child child(arguments, limits, Child::Streams::Merged);
+  child.finishInput();
+  while (child.read(output)) {
+    if (take(output)) child.restartClock();
+  }
+  return child.ending();
+}
+
+std::optional<std::string> Slangc::preprocess(const Program& source) const {
+  const ScratchFolder scratch;
+  Flags command = offerSource(source, scratch);
+  command.insert(command.begin(), {info_.path, "-E", "-target", "spirv"});
+  command.insert(command.end(), info_.flags.begin(), info_.flags.end());
+  Captured run = capture(command);
+  return run.ending.succeeded() ? std::optional(std::move(run.output)) : std::nullopt;
+}
+
+} // namespace passproof::fuzz

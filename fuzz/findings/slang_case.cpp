@@ -1,0 +1,190 @@
+#include "passproof/fuzz/findings/slang_case.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "passproof/fuzz/check/snapshots.h"
+#include "passproof/fuzz/compilers/slangc.h"
+#include "passproof/fuzz/slang/outline.h"
+#include "passproof/fuzz/slang/setup.h"
+#include "passproof/fuzz/slang/test_input.h"
+#include "passproof/fuzz/text.h"
+
+namespace passproof::fuzz {
+namespace {
+
+struct SlangFeature {
+  std::string_view name;
+  std::string_view words;
+};
+
+/// Those with `@` are in many programs, and say something only where there is no other.
+constexpr std::array<SlangFeature, 17> kSlangFeatures = {{
+    {"switch", " switch "},
+    {"type-test", " is as "},
+    {"optional", " Optional "},
+    {"enum", " enum "},
+    {"associated-type", " associatedtype "},
+    {"extension", " extension "},
+    {"error-handling", " throw throws catch defer "},
+    {"tuple", " Tuple each expand "},
+    {"wide", " int64_t uint64_t "},
+    {"narrow", " int8_t uint8_t int16_t uint16_t "},
+    {"float", " float half double "},
+    {"divide", " / % /= %= "},
+    {"@shift", " << >> <<= >>= "},
+    {"@interface", " interface "},
+    {"@loop", " for while "},
+    {"@short-circuit", " && || ? "},
+    {"@inout", " inout out mutating "},
+}};
+
+std::string sourceOfFault(const Result& fault) try {
+  return asSlangSource(*fault.original).bytes;
+} catch (const ir::Error&) {
+  return {};
+}
+
+/// Text that cannot end its comment, or turn into a command of the test runner.
+std::string asComment(std::string_view text) {
+  std::string line = printable(text.substr(0, text.find('\n')));
+  while (line.ends_with('\\')) line.pop_back();
+  return "// " + line + "\n";
+}
+
+template <typename Word> std::string wordsInARow(const std::vector<Word>& words) {
+  std::vector<std::string> shown;
+  for (const Word& word : words) {
+    if constexpr (std::is_same_v<Word, oracle::Word>) {
+      shown.push_back(word.undefined != 0 ? "?" : std::to_string(word.bits));
+    } else {
+      shown.push_back(word <= INT32_MAX ? std::to_string(word) : fmt::format("{:#x}", word));
+    }
+  }
+  return join(shown, " ");
+}
+
+/// The runner prints a word on each line, in hexadecimal. Of many, only the first wrong one is
+/// checked.
+std::string checkLinesFor(const std::vector<oracle::Word>& right,
+                          const std::vector<oracle::Word>& wrong) {
+  constexpr std::size_t kFewWords = 4;
+  const auto firstWrong =
+      std::ranges::mismatch(right, wrong, [](const auto& one, const auto& other) {
+        return one.undefined != 0 || one == other;
+      });
+  const auto differing = std::min<std::size_t>(firstWrong.in1 - right.begin(), right.size() - 1);
+  const bool isShort = right.size() <= kFewWords;
+  std::string lines;
+  if (!isShort && differing != 0)
+    lines = fmt::format("// CHECK-COUNT-{}: {}\n", differing, "{{^.+$}}");
+  for (std::size_t index = 0; index < right.size(); ++index) {
+    if (!isShort && index != differing) continue;
+    const std::string word =
+        right[index].undefined != 0 ? "{{.+}}" : fmt::format("{:X}", right[index].bits);
+    lines += fmt::format("// CHECK{}: {}{}{}\n", index == 0 ? "" : "-NEXT", "{{^}}", word, "{{$}}");
+  }
+  return lines;
+}
+
+slang::Bindings bindingsOfFault(const Result& fault) {
+  for (const std::optional<Program>& program : {fault.before, fault.after}) {
+    if (!program || program->format != Format::SlangDump) continue;
+    const Reading reading = readSnapshot(program->bytes, "", {});
+    if (reading.facts) return reading.facts->bindings;
+  }
+  return {};
+}
+
+std::string runningTest(const Result& fault, const std::vector<std::string>& flags,
+                        const std::string& entry) {
+  const oracle::Counterexample& example = *fault.judgement.counterexample;
+  std::string text = "//TEST:COMPARE_COMPUTE(filecheck-buffer=CHECK):-vk -compute -entry " + entry;
+  for (auto flag = std::ranges::find(flags, "-O0"); flag != flags.end(); ++flag) {
+    const bool isEntry = *flag == "-entry" || *flag == "-stage";
+    if (isEntry && flag + 1 != flags.end()) ++flag;
+    if (!isEntry) text += " -xslang " + printable(*flag);
+  }
+  text += "\n";
+  const auto differs = [&](const auto& output) {
+    return !example.after.contains(output.first) || example.after.at(output.first) != output.second;
+  };
+  const auto shown = std::ranges::find_if(example.before, differs);
+  oracle::Input rest = example.input;
+  for (const auto& binding : bindingsOfFault(fault)) {
+    auto words = rest.extract(slang::keyOf(binding));
+    if (!words) continue;
+    const bool isShown = shown != example.before.end() && shown->first == words.key();
+    text += fmt::format("//TEST_INPUT:ubuffer(data=[{}], stride=4):{}name={}\n",
+                        words.mapped().empty() ? "0" : wordsInARow(words.mapped()),
+                        isShown ? "out," : "", printable(binding.name));
+  }
+  for (const auto& [key, words] : rest)
+    text += asComment("Also set " + key + " to " + wordsInARow(words));
+  if (shown == example.before.end() || shown->second.empty()) return text;
+  const auto after = example.after.find(shown->first);
+  const bool ended = after != example.after.end();
+  return text +
+         asComment(fmt::format(
+             "Expected {}, but after {} it {}", wordsInARow(shown->second), fault.pass,
+             ended ? "gives " + wordsInARow(after->second) : "meets " + example.afterUb)) +
+         checkLinesFor(shown->second, ended ? after->second : std::vector<oracle::Word>());
+}
+
+} // namespace
+
+bool isSlangFault(const Result& fault) {
+  return fault.original && fault.compiler && fault.compiler->name == Slangc::kName;
+}
+
+std::string slangCaseOf(const Result& fault) {
+  const std::string source = sourceOfFault(fault);
+  const std::vector<std::string> flags = slangcFlagsFor(source, fault.compiler->flags);
+  std::string entry = slang::valueOf(flags, "-entry");
+  if (entry.empty()) entry = slang::setupOf(source).entry;
+  if (entry.empty()) entry = fault.judgement.entry;
+  const std::string body = slang::layOut(slang::tokenize(source));
+  if (fault.judgement.counterexample) return runningTest(fault, flags, entry) + body;
+  return fmt::format("//TEST:SIMPLE(filecheck=CHECK):{}\n{}// CHECK: OpEntryPoint\n{}",
+                     printable(join(flags, " ")),
+                     asComment(fmt::format("{} in {}: {}", oracle::nameOf(fault.verdict()),
+                                           fault.pass, fault.judgement.detail)),
+                     body);
+}
+
+std::vector<std::vector<std::string>> slangCommandsFor(const Result& fault) {
+  std::vector<std::string> compile = slangcFlagsFor(sourceOfFault(fault), fault.compiler->flags);
+  compile.insert(compile.begin(), {"slangc", kSlangCaseName});
+  const bool showsInDump = fault.after && fault.after->format == Format::SlangDump;
+  if (showsInDump) compile.emplace_back("-dump-ir");
+  compile.insert(compile.end(), {"-o", "case.spv"});
+  if (fault.judgement.counterexample) return {compile, {"slang-test", kSlangCaseName}};
+  if (fault.verdict() != oracle::Verdict::Invalid || !fault.validator) return {compile};
+  std::vector<std::string> validate = fault.validator->settings.arguments();
+  validate.insert(validate.begin(), "spirv-val");
+  validate.emplace_back("case.spv");
+  return {compile, validate};
+}
+
+std::set<std::string> slangShapeOf(const Result& fault) {
+  const slang::Outline source(sourceOfFault(fault));
+  std::set<std::string> shape;
+  for (const slang::Token& token : source.tokens()) {
+    for (const SlangFeature& feature : kSlangFeatures) {
+      if (slang::isOneOf(token.text, feature.words)) shape.emplace(feature.name);
+    }
+  }
+  for (const slang::Item& item : source.items()) {
+    if (source.nameOf(item).empty()) continue;
+    const bool isType = slang::isOneOf(source.at(item.name - 1), " struct interface ");
+    if (source.at(item.name + 1) == "<") shape.emplace(isType ? "@generic-type" : "@generic");
+    if (source.at(item.start) == "static" && item.place == slang::Item::Place::Type) {
+      shape.emplace("@static-member");
+    }
+  }
+  return shape;
+}
+
+} // namespace passproof::fuzz
