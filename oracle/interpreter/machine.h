@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -43,6 +44,7 @@ private:
     std::vector<Frame> stack;
     std::vector<Cell> cells;
     std::vector<std::vector<Cell>> buffers;
+    std::map<std::uint64_t, Cell> memory;
     /// A cell that differed last time, and so probably does again.
     std::size_t hint = 0;
   };
@@ -79,7 +81,9 @@ private:
   const Static* staticOf(const Type& type, std::uint64_t key);
 
   // machine_outside.cpp
-  void performNamed(const Step& step);
+  bool performNamed(const Step& step);
+  bool accessByAddress(const NamedStep& named);
+  void effect(const NamedStep& named);
   void evaluateNamed(const NamedStep& named);
   void barrier(const NamedStep& named);
   void shareWorkgroup();

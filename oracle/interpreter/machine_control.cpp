@@ -95,6 +95,7 @@ void Machine::takeCheckpoint() {
   checkpoint_.step = next_;
   checkpoint_.meetings = meetings_;
   checkpoint_.stack = stack_;
+  checkpoint_.memory = observation_->memory.written();
   checkpoint_.cells = code_.cells;
   checkpoint_.hint = 0;
   // The last region is the list of effects, which nothing reads.
@@ -118,7 +119,7 @@ bool Machine::repeatsCheckpoint() {
   for (std::size_t index = 0; index < old.buffers.size(); ++index) {
     if (old.buffers[index] != observation_->regions[index].words) return false;
   }
-  return old.stack == stack_;
+  return old.stack == stack_ && old.memory == observation_->memory.written();
 }
 
 bool Machine::call(Step step) {

@@ -66,21 +66,44 @@ void Machine::recordOperands(std::span<const TypedCells> operands) {
   }
 }
 
-void Machine::performNamed(const Step& step) {
+bool Machine::performNamed(const Step& step) {
   const NamedStep& named = code_.named[step.a];
   observation_->steps += 8;
+  const bool isSilent = named.verb == Verb::Quiet || observation_->discarded;
+  if (isSilent && ir::has(named.op, ir::NoResult)) return true;
+  if (named.verb >= Verb::Peek && named.verb <= Verb::Alter) return accessByAddress(named);
   switch (named.op) {
   case Op::Atomic: atomic(named, step); break;
   case Op::Barrier: barrier(named); break;
-  case Op::Effect:
-    if (observation_->discarded) return;
-    beginEffect(*observation_, EffectKind::Other).push_back({named.code});
-    recordOperands(named.operands);
-    if (named.verb >= Verb::Sample) textures_.write(named, code_.cells.data());
-    observation_->storedDefinedBits = true;
-    break;
+  case Op::Effect: effect(named); break;
   default: evaluateNamed(named);
   }
+  return true;
+}
+
+void Machine::effect(const NamedStep& named) {
+  beginEffect(*observation_, EffectKind::Other).push_back({named.code});
+  recordOperands(named.operands);
+  if (named.verb >= Verb::Sample) textures_.write(named, code_.cells.data());
+  observation_->storedDefinedBits = true;
+}
+
+bool Machine::accessByAddress(const NamedStep& named) {
+  const Cell address = code_.cells[named.operands[0].at];
+  if (!steerBy(address, "an access through an undefined pointer")) return false;
+  AddressedMemory& memory = observation_->memory;
+  if (named.verb == Verb::Peek) {
+    code_.cells[named.result.at] = memory.peek(address.bits, named.result.type->width);
+    return true;
+  }
+  if (named.verb == Verb::Alter) effect(named);
+  // An atomic with nothing but an address is a load.
+  if (named.operands.size() == 1) return true;
+  const TypedCells value = named.operands[1];
+  const Cell stored = named.verb == Verb::Poke ? code_.cells[value.at] : Cell::unknown(0);
+  memory.poke(address.bits, value.type->width, stored, observation_->intervals);
+  observation_->storedDefinedBits = true;
+  return true;
 }
 
 void Machine::evaluateNamed(const NamedStep& named) {
@@ -120,7 +143,6 @@ void Machine::evaluateNamed(const NamedStep& named) {
 }
 
 void Machine::barrier(const NamedStep& named) {
-  if (observation_->discarded) return;
   const std::uint64_t covered = code_.cells[named.operands.front().at].bits;
   std::vector<Cell>& list = beginEffect(*observation_, EffectKind::Barrier);
   list.insert(list.end(), {Cell{named.code}, Cell{covered}});

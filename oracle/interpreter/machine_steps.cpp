@@ -86,7 +86,7 @@ template <Op op> [[gnu::always_inline]] inline bool tryLane(const Step& step, Ce
   case caseOf(Action::HasValue): cells[step.to] = hasValue(cells[step.a]); return true;
   case caseOf(Action::IdOfTable): cells[step.to] = idOfTable(cells[step.a]); return true;
   case caseOf(Action::TableWithId): cells[step.to] = tableWithId(step); return true;
-  case caseOf(Action::Named): performNamed(step); return true;
+  case caseOf(Action::Named): return performNamed(step);
   case caseOf(Action::Discard): observation_->discarded = true; return step.a != 0;
   case caseOf(Action::Jump): next_ = step.to; return true;
   case caseOf(Action::Branch): {

@@ -7,9 +7,9 @@ namespace passproof::oracle {
 namespace {
 
 /// In the order of `Verb`, and of `ImageRole`.
-constexpr std::array<std::string_view, 12> kVerbs = {"",       "zero",  "alone",  "sample",
-                                                     "gather", "fetch", "read",   "write",
-                                                     "update", "size",  "levels", "samples"};
+constexpr std::array<std::string_view, 16> kVerbs = {
+    "",       "zero",  "alone", "quiet", "peek",   "poke", "alter",  "sample",
+    "gather", "fetch", "read",  "write", "update", "size", "levels", "samples"};
 constexpr std::array<std::string_view, 13> kImageRoles = {
     "image", "sampler", "at",        "offset",  "lod",    "minlod", "bias",
     "dx",    "dy",      "reference", "channel", "sample", "value"};
@@ -48,6 +48,27 @@ bool readImageName(NamedStep& step, std::string_view details, std::string_view r
          (!needsPlace || step[ImageRole::At].type != nullptr);
 }
 
+/// Whether the opcode, operands and result are those that the verb speaks of.
+bool fitsVerb(NamedStep& step, std::string_view details, std::string_view roles) {
+  const bool isEffect = step.op == ir::Op::Effect;
+  const std::vector<TypedCells>& operands = step.operands;
+  const bool hasAddress = !operands.empty() && operands[0].type->width == 64;
+  switch (step.verb) {
+  case Verb::Unknown:
+  case Verb::Zero:
+  case Verb::Quiet: return true;
+  case Verb::Alone: return !operands.empty() && operands[0].type == step.result.type;
+  case Verb::Peek: return hasAddress && step.op == ir::Op::Observe && step.result.type->isScalar();
+  case Verb::Poke:
+    return hasAddress && isEffect && operands.size() == 2 && operands[1].type->isScalar();
+  case Verb::Alter:
+    return hasAddress && isEffect && (operands.size() == 1 || operands[1].type->isScalar());
+  case Verb::Write:
+  case Verb::Update: return isEffect && readImageName(step, details, roles);
+  default: return !isEffect && readImageName(step, details, roles);
+  }
+}
+
 } // namespace
 
 NamedStep::NamedStep(const ir::Inst& source, std::vector<TypedCells> arguments,
@@ -61,13 +82,9 @@ NamedStep::NamedStep(const ir::Inst& source, std::vector<TypedCells> arguments,
     verb = static_cast<Verb>(known - kVerbs.begin());
   }
   // The details may differ without any run showing it, as a scope does.
-  code = hashOfWord(verb == Verb::Update ? takeWord(details) : word);
-  const bool isEffectVerb = verb == Verb::Write || verb == Verb::Update;
-  const bool fits = verb < Verb::Sample ||
-                    (isEffectVerb == (op == ir::Op::Effect) &&
-                     readImageName(*this, details, name.substr(std::min(colon + 1, name.size()))));
-  const bool canBeAlone = !operands.empty() && operands.front().type == result.type;
-  if (!fits || (verb == Verb::Alone && !canBeAlone)) verb = Verb::Unknown;
+  code = hashOfWord(verb == Verb::Update || verb == Verb::Alter ? takeWord(details) : word);
+  if (!fitsVerb(*this, details, name.substr(std::min(colon + 1, name.size()))))
+    verb = Verb::Unknown;
 }
 
 } // namespace passproof::oracle

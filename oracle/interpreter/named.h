@@ -18,6 +18,12 @@ enum class Verb : std::uint8_t {
   Zero,
   /// In a subgroup of one invocation, the result is the first operand.
   Alone,
+  /// An effect or a barrier that only a proof heeds.
+  Quiet,
+  Peek,
+  Poke,
+  /// An atomic on an address, which leaves unknown what is there.
+  Alter,
   Sample,
   Gather,
   Fetch,

@@ -20,6 +20,12 @@ Output Observation::output(const Input& input) const {
   for (const Region& region : regions) {
     if (region.isOutput) add(region);
   }
+  for (const auto& [address, word] : memory.written()) {
+    std::vector<Word>& list = result[kMemoryKey];
+    list.push_back({.bits = static_cast<std::uint32_t>(address)});
+    list.push_back({.bits = static_cast<std::uint32_t>(address >> 32U)});
+    list.push_back(wordOf(word));
+  }
   if (discarded) result[kDiscardedKey] = {{.bits = 1}};
   if (!input.contains(kOthersKey)) return result;
   for (const std::vector<Region>* list : {&sharedSeen, &buffersSeen}) {

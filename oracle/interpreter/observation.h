@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "passproof/oracle/interpreter/addressed.h"
 #include "passproof/oracle/interpreter/cell.h"
 #include "passproof/oracle/interpreter/interval.h"
 #include "passproof/oracle/words.h"
@@ -89,6 +90,7 @@ struct Observation {
   /// What the barriers saw, one after another: of each of `Interface::shared`, and of each buffer.
   std::vector<Region> sharedSeen;
   std::vector<Region> buffersSeen;
+  AddressedMemory memory;
   /// What `Cell::interval` refers to.
   std::vector<Interval> intervals;
   /// The first of them, in `Role::After`.
@@ -122,6 +124,7 @@ struct Observation {
 inline constexpr const char* kResultKey = "result";
 inline constexpr const char* kEffectsKey = "effects";
 inline constexpr const char* kDiscardedKey = "discarded";
+inline constexpr const char* kMemoryKey = "memory";
 inline constexpr const char* kOthersKey = "others";
 
 Word wordOf(Cell cell);

@@ -178,7 +178,18 @@ bool Trial::differs(const Input& input) {
       return true;
     }
   }
-  return input.contains(kOthersKey) && barriersSawDifferently(input);
+  return addressedMemoryDiffers() || (input.contains(kOthersKey) && barriersSawDifferently(input));
+}
+
+bool Trial::addressedMemoryDiffers() {
+  for (const Observation* side : {&seenBefore_, &seenAfter_}) {
+    for (const auto& [address, word] : side->memory.written()) {
+      if (!differs(seenBefore_.memory.wordAt(address), seenAfter_.memory.wordAt(address))) continue;
+      difference_ = {kMemoryKey, address};
+      return true;
+    }
+  }
+  return false;
 }
 
 bool Trial::differs(const Input& input, const Region& region) {
@@ -265,6 +276,10 @@ bool Trial::differIn(std::uint64_t mask, Cell before, Cell after) const {
 
 std::string Trial::describeDifference(const Counterexample& example) const {
   const auto& [key, word, otherKey] = difference_;
+  if (key == kMemoryKey) {
+    return fmt::format("the word at address {:#x} is {} before and {} after", word,
+                       seenBefore_.memory.wordAt(word).bits, seenAfter_.memory.wordAt(word).bits);
+  }
   if (key == kDiscardedKey) {
     return fmt::format("the fragment is discarded {}, but not {}",
                        seenBefore_.discarded ? "before" : "after",

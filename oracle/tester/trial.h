@@ -71,6 +71,7 @@ private:
   bool differs(const Input& input);
   bool differs(const Input& input, const Region& region);
   bool stageOutputDiffers(const Region& before, const Region* after);
+  bool addressedMemoryDiffers();
   bool barriersSawDifferently(const Input& input);
   bool differs(const std::string& key, std::span<const Cell> before, std::span<const Cell> after);
   bool differs(Cell before, Cell after);

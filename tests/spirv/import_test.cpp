@@ -222,8 +222,8 @@ TEST(Import, NamesWhatItDoesNotSupport) {
             "Flat on member 0"));
   EXPECT_TRUE(holds(Snippet{.body = copy, .modes = "OpExecutionMode %main !60000"}.refusal(),
                     "execution mode 60000"));
-  EXPECT_TRUE(holds(Snippet{.body = "%r = OpLoad %uint %px NonPrivatePointer"}.refusal(),
-                    "memory operand 0x20"));
+  EXPECT_TRUE(
+      holds(Snippet{.body = "%r = OpLoad %uint %px !0x10000"}.refusal(), "memory operand 0x10000"));
   EXPECT_TRUE(holds(Snippet{.body = "%r = OpExtInst %uint %glsl SAbs %x",
                             .decorations = "OpDecorate %r NoSignedWrap"}
                         .refusal(),

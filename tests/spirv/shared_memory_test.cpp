@@ -97,5 +97,39 @@ TEST(Subgroups, OnlyASubgroupOfOneIsReplayed) {
   EXPECT_EQ(shuffle.judge({{"%x %u1", "%u2 %u1"}}).verdict, oracle::Verdict::Tested);
 }
 
+TEST(MemoryModel, DroppingAnOperandIsNeitherProvedNorAFault) {
+  const Editable shader =
+      sharingShader("%r = OpLoad %uint %px MakePointerVisible|NonPrivatePointer %u2")
+          .edited({{"OpMemoryModel Logical GLSL450",
+                    "OpCapability VulkanMemoryModel OpExtension \"SPV_KHR_vulkan_memory_model\" "
+                    "OpMemoryModel Logical Vulkan"}});
+  EXPECT_EQ(shader.judge({{"MakePointerVisible|NonPrivatePointer %u2", ""}}).verdict,
+            oracle::Verdict::Tested);
+}
+
+TEST(Addresses, ReachOneMemoryInWhichStoresAreNoEffects) {
+  const std::string first = "OpStore %p0 %x Aligned 4 ";
+  const std::string second = "OpStore %p1 %u3 Aligned 4 ";
+  const Editable shader =
+      sharingShader("%words = OpCompositeConstruct %uint2 %workgroup %u1 "
+                    "%base = OpBitcast %toPair %words %p0 = OpAccessChain %toFar %base %u0 "
+                    "%p1 = OpAccessChain %toFar %base %u1 " +
+                    first + second + "%r = OpLoad %uint %p1 Aligned 4")
+          .edited({{"OpMemoryModel Logical", "OpCapability PhysicalStorageBufferAddresses "
+                                             "OpExtension \"SPV_KHR_physical_storage_buffer\" "
+                                             "OpMemoryModel PhysicalStorageBuffer64"},
+                   {"OpDecorate %in", "OpMemberDecorate %Pair 0 Offset 0 OpDecorate %Pair Block "
+                                      "OpMemberDecorate %Pair 1 Offset 8 OpDecorate %in"},
+                   {"%in = OpVariable",
+                    "%uint2 = OpTypeVector %uint 2 %Pair = OpTypeStruct %uint %uint "
+                    "%toPair = OpTypePointer PhysicalStorageBuffer %Pair "
+                    "%toFar = OpTypePointer PhysicalStorageBuffer %uint %in = OpVariable"}});
+  EXPECT_EQ(shader.show({{"0.0", {7}}}, "memory"), "264 1 7 272 1 3");
+  EXPECT_EQ(shader.show({{"0.0", {7}}}, "0.1"), "3");
+  EXPECT_EQ(shader.outcome({{first + second, second + first}}), "passes");
+  EXPECT_TRUE(holds(shader.outcome({{first, ""}}), "the word at address 0x100000108"));
+  EXPECT_TRUE(holds(shader.outcome({{"Offset 8", "Offset 4"}}), "the word at address"));
+}
+
 } // namespace
 } // namespace passproof::test

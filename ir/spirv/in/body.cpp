@@ -3,29 +3,13 @@
 #include <fmt/core.h>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/scalar.h"
 #include "passproof/ir/spirv/in/descriptors.h"
 #include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/spirv/in/precision.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
-namespace {
-
-/// Reads the memory operands that start at `position`, if there are any, and steps past them.
-Flags memoryOperands(const Instruction& source, std::size_t& position) {
-  constexpr auto kVolatile = static_cast<std::uint32_t>(spv::MemoryAccessMask::Volatile);
-  constexpr auto kAligned = static_cast<std::uint32_t>(spv::MemoryAccessMask::Aligned);
-  constexpr auto kHint = static_cast<std::uint32_t>(spv::MemoryAccessMask::Nontemporal);
-  if (position >= source.size()) return 0;
-  const std::uint32_t mask = source[position];
-  if (const std::uint32_t other = mask & ~(kVolatile | kAligned | kHint)) {
-    refuse(source, fmt::format("memory operand {:#x}", other));
-  }
-  position += (mask & kAligned) != 0 ? 2 : 1;
-  return (mask & kVolatile) != 0 ? Flags{Volatile} : Flags{0};
-}
-
-} // namespace
 
 BodyImporter::BodyImporter(Definitions& definitions, const FloatRules& rules,
                            std::function<Inst*(Id)> callee)
@@ -69,6 +53,30 @@ void BodyImporter::bindMove(const Instruction& source, Inst* result) {
 void BodyImporter::bindParam(const Instruction& source, Inst* param) {
   param->setName(index_.name(source.result()));
   bindMove(source, param);
+}
+
+Flags BodyImporter::memoryOperands(const Instruction& source, std::size_t& position) {
+  using enum spv::MemoryAccessShift;
+  if (position >= source.size()) return 0;
+  const std::uint32_t given = source[position++];
+  const auto has = [given](spv::MemoryAccessShift shift) {
+    return (given >> static_cast<unsigned>(shift) & 1U) != 0;
+  };
+  if (const std::uint32_t other = given & ~lowMask(static_cast<unsigned>(NonPrivatePointer) + 1)) {
+    refuse(source, fmt::format("memory operand {:#x}", other));
+  }
+  if (has(Aligned)) ++position;
+  std::string order = has(NonPrivatePointer) ? " shared" : "";
+  for (const spv::MemoryAccessShift kind : {MakePointerAvailable, MakePointerVisible}) {
+    if (!has(kind)) continue;
+    order += fmt::format(" {} in scope {}", kind == MakePointerVisible ? "visible" : "available",
+                         settingAt(*this, source, position++));
+  }
+  // The Vulkan memory model orders such an access with those of other invocations.
+  if (!order.empty()) {
+    emitNamed(builder_, Op::Barrier, nullptr, "quiet" + order, {u32Const(module(), 0)});
+  }
+  return has(spv::MemoryAccessShift::Volatile) ? Flags{ir::Volatile} : Flags{0};
 }
 
 BodyImporter::Access BodyImporter::pointer(const Instruction& source, Id id) {
@@ -175,7 +183,7 @@ Inst* BodyImporter::call(const Instruction& source) {
 
 void BodyImporter::translate(const Instruction& source) {
   using enum spv::Op;
-  if (index_.isDebug(source)) return;
+  if (index_.isDebug(source) || translateAddressed(*this, source)) return;
   const auto accessWithOperands = [&](std::size_t position) {
     Access access = pointer(source, source[0]);
     access.flags |= memoryOperands(source, position);

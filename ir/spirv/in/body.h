@@ -8,6 +8,12 @@
 
 namespace passproof::ir::spirv {
 
+/// How a matrix lies in memory. It comes from the member above it.
+struct MatrixPlacing {
+  std::uint32_t stride = 0;
+  bool isRowMajor = false;
+};
+
 /// Imports one function's instructions, other than those that make up its control flow.
 class BodyImporter {
 public:
@@ -27,6 +33,10 @@ public:
   const Instruction& originalOf(Id id);
   const Instruction& typeOf(Id id) { return index_.definition(originalOf(id).type()); }
   Inst* loadThrough(const Instruction& source, Id id) { return load(source, pointer(source, id)); }
+  /// Of what an address leads to.
+  MatrixPlacing& matrixPlacing(Id address) { return matrices_[address]; }
+  /// Reads the memory operands that start at `position`, if there are any, and steps past them.
+  Flags memoryOperands(const Instruction& source, std::size_t& position);
   /// Makes `result` the value of an instruction that does no arithmetic of its own.
   void bindMove(const Instruction& source, Inst* result);
   /// Makes `param` the value of an `OpFunctionParameter` or `OpPhi`.
@@ -65,6 +75,7 @@ private:
   std::unordered_map<Id, Local> values_;
   /// The flags that a local pointer inherits from the one that it was made from.
   std::unordered_map<Id, Flags> inherited_;
+  std::unordered_map<Id, MatrixPlacing> matrices_;
 };
 
 } // namespace passproof::ir::spirv

@@ -181,6 +181,7 @@ Inst* Definitions::makeStructType(const Instruction& source) {
 Inst* Definitions::makePointerType(const Instruction& source) {
   index_.allowOnly(source.result(), {Decoration::ArrayStride});
   const auto storage = static_cast<spv::StorageClass>(source[0]);
+  if (storage == spv::StorageClass::PhysicalStorageBuffer) return intType(module_, 64, false);
   if (storage == spv::StorageClass::UniformConstant) {
     const Instruction& element = innermostElement(source[1]);
     if (element.is(spv::Op::OpTypeStruct)) refuse(source, "a struct of descriptors");
@@ -189,7 +190,6 @@ Inst* Definitions::makePointerType(const Instruction& source) {
     }
     return descriptorType(module_);
   }
-  // The space first, as a physical pointer may lead back to itself.
   Space space = spaceFor(source, storage, index_.hasGraphics());
   Inst* pointee = type(source[1]);
   if (pointee->is(Op::PtrType)) refuse(source, "a pointer held in memory");

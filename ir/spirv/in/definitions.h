@@ -11,6 +11,9 @@
 
 namespace passproof::ir::spirv {
 
+/// What each buffer of an array takes of the address space; see `listsUnsizedBuffers`.
+inline constexpr std::uint64_t kAddressedBufferBytes = 1ULL << 28U;
+
 /// Imports types, constants and global variables, each when it is first asked for.
 class Definitions {
 public:
@@ -25,6 +28,9 @@ public:
   [[nodiscard]] bool isImported(Id id) const { return known_.contains(id); }
   /// False for descriptors, pointers to them and arrays of them, though they are words in the IR.
   bool holdsNumbers(Id typeId);
+  /// Whether this type is an array of blocks that each end in a run-time array. The IR has no such
+  /// type, so a variable of it is an address.
+  [[nodiscard]] bool listsUnsizedBuffers(const Instruction& type) const;
   /// A private bool that says whether the invocation has been demoted to a helper.
   Inst* demotedFlag();
   /// Gives the entry points the contracts of the resources, once nothing more will be imported.
@@ -49,6 +55,7 @@ private:
 
   // variables.cpp
   Inst* makeVariable(const Instruction& source);
+  Inst* makeBufferAddress(const Instruction& source);
   Inst* makeDescriptor(const Instruction& source);
   /// Like `Index::allowOnly`, for what may be a stage input or output, or a member of one.
   void allowStaged(const Target& target, std::vector<spv::Decoration> handled) const;

@@ -198,6 +198,10 @@ void ImageAccess::addImageOperands(std::size_t position, std::string_view verb) 
   if (takes(ConstOffsets)) add("offsets", next());
   if (takes(Sample)) add("sample", next());
   if (takes(MinLod)) add("minlod", next());
+  for (const spv::ImageOperandsShift kind : {MakeTexelAvailable, MakeTexelVisible}) {
+    if (takes(kind)) details_ += fmt::format(" scope{}", settingAt(body_, source_, position++));
+  }
+  if (takes(NonPrivateTexel)) details_ += " shared";
   if (takes(Offsets)) add("offsets", next());
   if (takes(SignExtend)) details_ += " signed";
   if (takes(ZeroExtend)) details_ += " unsigned";

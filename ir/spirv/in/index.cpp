@@ -30,6 +30,9 @@ bool cannotChangeMeaning(spv::Decoration kind) {
   case Uniform:
   case UniformId:
   case Restrict:
+  case RestrictPointer:
+  case AliasedPointer:
+  case Alignment:
   case NoContraction: // `FloatRules` reads it where there is arithmetic to contract.
   case NonReadable: return true;
   default: return false;

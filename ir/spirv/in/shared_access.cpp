@@ -34,13 +34,6 @@ constexpr auto kAtomicNames = std::to_array<std::pair<spv::Op, std::string_view>
     {spv::Op::OpAtomicFMaxEXT, "fmax"},
 });
 
-/// A scope or a mask of memory semantics.
-std::uint64_t settingAt(BodyImporter& body, const Instruction& source, std::size_t index) {
-  const std::optional<std::uint64_t> bits = literalBits(*body.value(source[index]));
-  if (!bits) refuse(source, "a scope or memory semantics that is no constant");
-  return *bits;
-}
-
 std::uint32_t coveredBy(std::uint64_t semantics) {
   const auto names = [semantics](spv::MemorySemanticsMask memory) {
     return (semantics & static_cast<std::uint32_t>(memory)) != 0;
@@ -81,6 +74,11 @@ void translateAtomic(BodyImporter& body, const Instruction& source) {
   Inst* result = nullptr;
   if (const Instruction& origin = body.originalOf(source[0]); origin.is(OpImageTexelPointer)) {
     result = imageAtomic(body, origin, name, arguments);
+  } else if (isAddress(body, source[0])) {
+    Inst* type = body.definitions().type(body.typeOf(source[0])[1]);
+    arguments.insert(arguments.begin(), body.value(source[0]));
+    emitNamed(body.builder(), Op::Effect, nullptr, "alter " + name, arguments);
+    result = emitNamed(body.builder(), Op::Observe, type, "altered number", {});
   } else {
     Inst* pointer = body.value(source[0]);
     if (!pointer->type()->is(Op::PtrType)) refuse(source, "an operand that is no pointer");
@@ -109,6 +107,12 @@ std::string atomicName(spv::Op opcode, std::uint64_t scope, std::uint64_t semant
   }
   if (opcode == spv::Op::OpAtomicCompareExchange) name += fmt::format(" else {:#x}", unequal);
   return name;
+}
+
+std::uint64_t settingAt(BodyImporter& body, const Instruction& source, std::size_t index) {
+  const std::optional<std::uint64_t> bits = literalBits(*body.value(source[index]));
+  if (!bits) refuse(source, "a scope or memory semantics that is no constant");
+  return *bits;
 }
 
 bool translateSharedAccess(BodyImporter& body, const Instruction& source) {

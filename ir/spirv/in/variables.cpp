@@ -15,6 +15,8 @@
 namespace passproof::ir::spirv {
 namespace {
 
+constexpr const char* kAddressedBuffers = "array of unsized buffers";
+
 struct BindingPoint {
   std::uint32_t set = 0;
   std::uint32_t binding = 0;
@@ -44,6 +46,10 @@ Inst* Definitions::makeVariable(const Instruction& source) {
   using enum spv::Decoration;
   const Id id = source.result();
   const auto storage = static_cast<spv::StorageClass>(source[0]);
+  if (const Instruction& declared = index_.definition(source.type());
+      declared.is(spv::Op::OpTypePointer) && listsUnsizedBuffers(index_.definition(declared[1]))) {
+    return makeBufferAddress(source);
+  }
   Inst* pointer = type(source.type());
   if (storage == spv::StorageClass::UniformConstant) return makeDescriptor(source);
   if (!pointer->is(Op::PtrType)) refuse(source, "a result of the wrong type");
@@ -77,6 +83,30 @@ void Definitions::allowStaged(const Target& target, std::vector<spv::Decoration>
     handled.insert(handled.end(), kPipelineDecorations.begin(), kPipelineDecorations.end());
   }
   index_.allowOnlyThese(target, handled);
+}
+
+bool Definitions::listsUnsizedBuffers(const Instruction& type) const {
+  using enum spv::Op;
+  if (!type.is(OpTypeArray) && !type.is(OpTypeRuntimeArray)) return false;
+  const Instruction& block = index_.definition(type[0]);
+  return block.is(OpTypeStruct) && block.size() != 0 &&
+         index_.definition(block[block.size() - 1]).is(OpTypeRuntimeArray);
+}
+
+/// From the top: a set bit, 5 bits of set, 10 of binding, 20 of array index, and the byte offset.
+Inst* Definitions::makeBufferAddress(const Instruction& source) {
+  using enum spv::Decoration;
+  const Id id = source.result();
+  index_.allowOnly(id, {DescriptorSet, Binding, NonWritable, Aliased});
+  const BindingPoint point = bindingOf(index_, source);
+  if (point.set >= 32 || point.binding >= 1024) refuse(source, "binding " + point.key());
+  const Instruction& array = index_.definition(index_.definition(source.type())[1]);
+  contracts_[point.key()].insert(kAddressedBuffers);
+  if (isAnyPartMarked(index_, id, index_.definition(array[0]), Coherent)) {
+    contracts_[point.key()].insert("coherent");
+  }
+  const std::uint64_t name = 1U << 15U | point.set << 10U | point.binding;
+  return literal(intType(module_, 64, false), name << 48U);
 }
 
 Inst* Definitions::makeDescriptor(const Instruction& source) {
@@ -155,6 +185,9 @@ void Definitions::finish(InstSpan entries) {
   // Their order is all that tells apart those without a name.
   for (const auto& [offset, global] : shared_) global->moveTo(atEnd(module_.root()));
   for (const auto& [key, texts] : contracts_) {
+    if (texts.contains(kAddressedBuffers) && texts.size() > 1 + texts.count("coherent")) {
+      throw Unsupported("sized and unsized buffers in one array, at binding " + key);
+    }
     std::string joined;
     for (const std::string& text : texts) joined += (joined.empty() ? "" : ", ") + text;
     // That is what a buffer is taken to be.

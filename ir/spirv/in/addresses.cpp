@@ -1,0 +1,199 @@
+// Memory that is reached by 64-bit address: through physical pointers, and in arrays of buffers
+// that each have a length of their own. Each scalar is one `peek` or `poke`.
+
+#include "passproof/ir/constants.h"
+#include "passproof/ir/spirv/in/operation.h"
+#include "passproof/ir/spirv/in/outside.h"
+#include "passproof/ir/types.h"
+
+namespace passproof::ir::spirv {
+namespace {
+
+constexpr std::uint64_t kMostAddressedScalars = 1024;
+
+class AddressedAccess {
+public:
+  AddressedAccess(BodyImporter& body, const Instruction& source)
+      : body_(body), builder_(body.builder()), index_(body.index()), source_(source) {}
+
+  Inst* chain(bool hasElement);
+  Inst* load();
+  void store();
+  Inst* length();
+
+private:
+  /// A value in memory.
+  struct Spot {
+    Inst* address;
+    const Instruction* type;
+    MatrixPlacing matrix;
+  };
+
+  Spot pointee();
+  Inst* advance(Inst* address, Inst* index, std::uint64_t stride);
+  std::uint64_t strideOf(const Spot& spot);
+  Spot member(const Spot& spot, Inst* index);
+  Spot member(const Spot& spot, std::uint32_t position) {
+    return member(spot, u32Const(body_.module(), position));
+  }
+  /// Empty for a scalar.
+  std::vector<Spot> members(const Spot& spot);
+  void readOperands(std::size_t position);
+  Inst* read(const Spot& spot);
+  void write(const Spot& spot, Inst* value);
+
+  BodyImporter& body_;
+  Builder& builder_;
+  const Index& index_;
+  const Instruction& source_;
+  std::uint64_t partsLeft_ = kMostAddressedScalars;
+};
+
+AddressedAccess::Spot AddressedAccess::pointee() {
+  return {.address = body_.value(source_[0]),
+          .type = &index_.definition(body_.typeOf(source_[0])[1]),
+          .matrix = body_.matrixPlacing(body_.originalOf(source_[0]).result())};
+}
+
+Inst* AddressedAccess::advance(Inst* address, Inst* index, std::uint64_t stride) {
+  if (!index->type()->is(Op::IntType)) refuse(source_, "an index that does not fit");
+  if (literalBits(*index) == 0) return address;
+  Inst* wide = address->type();
+  Inst* distance = builder_.compute(
+      Op::Mul, {builder_.emit(Op::SConvert, wide, {index}), literal(wide, stride)});
+  return builder_.compute(Op::Add, {address, distance});
+}
+
+std::uint64_t AddressedAccess::strideOf(const Spot& spot) {
+  using enum spv::Op;
+  const Instruction& type = *spot.type;
+  if (type.is(OpTypeArray) || type.is(OpTypeRuntimeArray)) {
+    if (const auto stride = index_.find(type.result(), spv::Decoration::ArrayStride))
+      return *stride;
+    if (body_.definitions().listsUnsizedBuffers(type)) return kAddressedBufferBytes;
+    refuse(source_, "an array with no ArrayStride");
+  }
+  if (!type.is(OpTypeMatrix) && !type.is(OpTypeVector))
+    refuse(source_, "an index that does not fit");
+  if (type.is(OpTypeMatrix) && spot.matrix.stride == 0) refuse(source_, "no MatrixStride");
+  const bool strides = type.is(OpTypeMatrix) != spot.matrix.isRowMajor;
+  return strides ? spot.matrix.stride : bitWidth(body_.definitions().type(type[0])) / 8;
+}
+
+AddressedAccess::Spot AddressedAccess::member(const Spot& spot, Inst* index) {
+  using enum spv::Decoration;
+  const Instruction& type = *spot.type;
+  if (!type.is(spv::Op::OpTypeStruct)) {
+    const std::uint64_t stride = strideOf(spot);
+    return {advance(spot.address, index, stride), &index_.definition(type[0]), spot.matrix};
+  }
+  const std::uint64_t position = literalBits(*index).value_or(UINT64_MAX);
+  if (position >= type.size()) refuse(source_, "an index out of range");
+  const Target field(type.result(), static_cast<std::uint32_t>(position));
+  index_.allowOnly(field, {Offset, MatrixStride, RowMajor, ColMajor, NonWritable, Aliased});
+  const auto offset = index_.find(field, Offset);
+  if (!offset) refuse(source_, "a member with no Offset");
+  const std::uint32_t stride = index_.find(field, MatrixStride).value_or(0);
+  return {.address = advance(spot.address, literal(spot.address->type(), *offset), 1),
+          .type = &index_.definition(type[position]),
+          .matrix = {.stride = stride, .isRowMajor = stride != 0 && index_.has(field, RowMajor)}};
+}
+
+Inst* AddressedAccess::chain(bool hasElement) {
+  Spot spot = pointee();
+  if (hasElement) {
+    const auto stride =
+        index_.find(body_.typeOf(source_[0]).result(), spv::Decoration::ArrayStride);
+    if (!stride) refuse(source_, "a pointer with no ArrayStride");
+    spot.address = advance(spot.address, body_.value(source_[1]), *stride);
+  }
+  for (const Id id : source_.from(hasElement ? 2 : 1)) spot = member(spot, body_.value(id));
+  body_.matrixPlacing(source_.result()) = spot.matrix;
+  return spot.address;
+}
+
+std::vector<AddressedAccess::Spot> AddressedAccess::members(const Spot& spot) {
+  Inst* type = body_.definitions().type(spot.type->result());
+  if (isScalar(type)) return {};
+  const std::uint64_t count = memberCount(type).value_or(0);
+  if (count == 0 || count > partsLeft_) {
+    refuse(source_, "an access by address to a value that is large, or of no fixed size");
+  }
+  partsLeft_ -= count;
+  std::vector<Spot> spots;
+  for (std::uint32_t position = 0; position < count; ++position) {
+    spots.push_back(member(spot, position));
+  }
+  return spots;
+}
+
+void AddressedAccess::readOperands(std::size_t position) {
+  if (body_.memoryOperands(source_, position) != 0) refuse(source_, "a Volatile access by address");
+}
+
+Inst* AddressedAccess::read(const Spot& spot) {
+  Inst* type = body_.definitions().type(spot.type->result());
+  std::vector<Inst*> parts;
+  for (const Spot& part : members(spot)) parts.push_back(read(part));
+  return parts.empty() ? emitNamed(builder_, Op::Observe, type, "peek", {spot.address})
+                       : builder_.construct(type, parts);
+}
+
+void AddressedAccess::write(const Spot& spot, Inst* value) {
+  const std::vector<Spot> parts = members(spot);
+  if (parts.empty()) emitNamed(builder_, Op::Effect, nullptr, "poke", {spot.address, value});
+  for (std::size_t position = 0; position < parts.size(); ++position) {
+    write(parts[position], builder_.extract(value, {stepInto(source_, value->type(), position)}));
+  }
+}
+
+Inst* AddressedAccess::load() {
+  readOperands(1);
+  const Spot spot = pointee();
+  // The address may be a bad one, so a proof must not let the load run where it did not.
+  emitNamed(builder_, Op::Effect, nullptr, "quiet load", {spot.address});
+  return read(spot);
+}
+
+void AddressedAccess::store() {
+  readOperands(2);
+  write(pointee(), body_.value(source_[1]));
+}
+
+Inst* AddressedAccess::length() {
+  const Spot array = member(pointee(), source_[1]);
+  Inst* stride = literal(array.address->type(), strideOf(array));
+  return emitNamed(builder_, Op::Opaque, body_.definitions().type(source_.type()), "length",
+                   {array.address, stride});
+}
+
+} // namespace
+
+bool isAddress(BodyImporter& body, Id id) {
+  return body.value(id)->type() == intType(body.module(), 64, false) &&
+         body.typeOf(id).is(spv::Op::OpTypePointer);
+}
+
+bool translateAddressed(BodyImporter& body, const Instruction& source) {
+  using enum spv::Op;
+  const bool isChain = source.is(OpAccessChain) || source.is(OpInBoundsAccessChain);
+  const bool hasElement = source.is(OpPtrAccessChain) || source.is(OpInBoundsPtrAccessChain);
+  if (source.is(OpConvertUToPtr) || source.is(OpConvertPtrToU)) {
+    body.bindMove(source, body.builder().emit(Op::UConvert, body.definitions().type(source.type()),
+                                              {body.value(source[0])}));
+    return true;
+  }
+  const bool accesses = source.is(OpLoad) || source.is(OpStore) || source.is(OpArrayLength);
+  if ((!isChain && !hasElement && !accesses) || !isAddress(body, source[0])) return false;
+  AddressedAccess access(body, source);
+  if (source.is(OpStore)) {
+    access.store();
+  } else if (accesses) {
+    body.bindMove(source, source.is(OpLoad) ? access.load() : access.length());
+  } else {
+    body.bindMove(source, access.chain(hasElement));
+  }
+  return true;
+}
+
+} // namespace passproof::ir::spirv

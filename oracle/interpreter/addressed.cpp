@@ -1,0 +1,41 @@
+#include "passproof/oracle/interpreter/addressed.h"
+
+#include <array>
+
+#include "passproof/oracle/interpreter/observation.h"
+
+namespace passproof::oracle {
+namespace {
+
+/// A scalar that is not aligned may touch this many words.
+using WordsUnderScalar = std::array<Cell, 3>;
+
+WordsUnderScalar wordsAround(const AddressedMemory& memory, std::uint64_t address) {
+  const std::uint64_t first = address - address % 4;
+  return {memory.wordAt(first), memory.wordAt(first + 4), memory.wordAt(first + 8)};
+}
+
+} // namespace
+
+Cell AddressedMemory::wordAt(std::uint64_t address) const {
+  if (const auto found = written_.find(address); found != written_.end()) return found->second;
+  const std::uint64_t hash = Choice::scramble(address + 1);
+  const bool holdsFloats = Choice::scramble(address >> 16U) % 2 != 0;
+  return {holdsFloats ? ir::floatToBits(0.25 * static_cast<double>(1 + hash % 16), 32) : hash % 4};
+}
+
+Cell AddressedMemory::peek(std::uint64_t address, unsigned width) const {
+  return fetchScalar(wordsAround(*this, address).data(), address % 4, width);
+}
+
+void AddressedMemory::poke(std::uint64_t address, unsigned width, Cell value,
+                           std::span<const Interval> intervals) {
+  WordsUnderScalar words = wordsAround(*this, address);
+  const std::uint64_t skipped = address % 4;
+  depositScalar(words.data(), skipped, width, value, intervals);
+  for (std::uint64_t index = 0; 4 * index < skipped + bytesOfScalar(width); ++index) {
+    written_[address - skipped + 4 * index] = words.at(index);
+  }
+}
+
+} // namespace passproof::oracle
