@@ -27,6 +27,11 @@ constexpr double kFurthestCoordinate = 256;
 constexpr Lanes kUnknownLanes = {Cell::unknown(0), Cell::unknown(0), Cell::unknown(0),
                                  Cell::unknown(0)};
 
+/// An integer texel often indexes something, or marks that there is nothing.
+std::uint64_t smallOrAllOnes(std::uint64_t hash, unsigned width) {
+  return hash % 5 == 4 ? ir::lowMask(width) : hash % 5;
+}
+
 /// One step's view of its image.
 class Picture {
 public:
@@ -145,11 +150,12 @@ Lanes Picture::texel() const {
   const Type& type = step_.result.type->lane();
   Lanes lanes{};
   for (unsigned channel = 0; isInside && channel < lanes.size(); ++channel) {
-    // In steps that every float holds exactly. Integers are small, as they often index something.
+    // In steps that every float holds exactly.
     const double value = colour(spot, channel) + kLevelTint * static_cast<double>(level);
-    lanes.at(channel) = {type.is(ir::Op::FloatType)
-                             ? ir::floatToBits(std::round(value * 2048) / 2048, type.width)
-                             : static_cast<std::uint64_t>(value * 4096) % 4};
+    lanes.at(channel) = {
+        type.is(ir::Op::FloatType)
+            ? ir::floatToBits(std::round(value * 2048) / 2048, type.width)
+            : smallOrAllOnes(static_cast<std::uint64_t>(value * 4096), type.width)};
   }
   return lanes;
 }
