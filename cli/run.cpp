@@ -98,6 +98,8 @@ int reportRun(const RunOptions& options, oracle::RunResult result, const ir::Ins
     std::vector<oracle::Word>& words = result.output[mainKey];
     for (const std::uint32_t bits : input.at(mainKey)) words.push_back({.bits = bits});
   }
+  // With `--input`, the words of the buffers are all that was asked for.
+  if (options.inputJson.empty() && !options.json) result.output.erase("effects");
   if (options.json) {
     fuzz::writeFile("-", fuzz::toJson(result, options.file, entry.name()));
   } else if (result.status == Status::Finished) {
