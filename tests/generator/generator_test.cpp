@@ -10,6 +10,7 @@
 #include "passproof/fuzz/generator/generate.h"
 #include "passproof/ir/clone.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/slang/print.h"
 #include "passproof/ir/spirv/emit.h"
 #include "passproof/ir/spirv/import.h"
 #include "passproof/ir/text.h"
@@ -142,6 +143,46 @@ TEST(Generator, ReachesEveryOperationThatSourceProgramsHave) {
   }
 }
 
+TEST(Generator, ProgramsForSlangAreDefinedAndPrintWithEveryConstruct) {
+  std::string all;
+  for (std::uint64_t seed = 0; seed < 2 * seedCount(); ++seed) {
+    SCOPED_TRACE(seed);
+    const ir::Module module = programOf(seed, {.size = 200, .forSlang = true});
+    ASSERT_NO_THROW(ir::verify(module));
+    ASSERT_TRUE(isDefined(runOn(module, seed)));
+    // A finding keeps the module as text, and must give the same source from that.
+    const std::string source = ir::slang::print(module);
+    ASSERT_EQ(ir::slang::print(ir::parse(ir::print(module))), source);
+    all += source;
+  }
+  for (const char* construct : {"associatedtype ",
+                                "static const ",
+                                "static uint count",
+                                "let N : uint64_t",
+                                "enum E",
+                                "extension E",
+                                "<E",
+                                "extension<T : ",
+                                "Optional<I",
+                                "{ I",
+                                " is ",
+                                " as ",
+                                "[mutating]",
+                                "property ",
+                                "inout ",
+                                "[N] ",
+                                "&& make",
+                                "|| make",
+                                "? make",
+                                "for (uint i",
+                                "} while (i",
+                                "switch (",
+                                "break exit",
+                                "[ForceInline]"}) {
+    EXPECT_NE(all.find(construct), std::string::npos) << construct;
+  }
+}
+
 TEST(Generator, AnyBytesGiveAValidProgram) {
   for (std::uint64_t round = 0; round < 2 * seedCount(); ++round) {
     ByteSource source({}, round);
@@ -154,6 +195,10 @@ TEST(Generator, AnyBytesGiveAValidProgram) {
     ASSERT_NO_THROW(ir::verify(module));
     ASSERT_LT(codeSize(module), 5000U);
     ASSERT_TRUE(isDefined(runOn(module, round)));
+
+    const ir::Module forSlang = generate(bytes, {.size = 200, .forSlang = true});
+    ASSERT_NO_THROW(ir::verify(forSlang));
+    ASSERT_NO_THROW(ir::slang::print(forSlang));
   }
 }
 
