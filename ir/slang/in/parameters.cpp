@@ -98,18 +98,10 @@ const Term* Parameters::bind(const Type& type, const Node& varLayout, Position p
   return context_.handles.group(members);
 }
 
-const Term* Parameters::handlesOf(const Node& parameter, const Node* entry) {
+const Term* Parameters::handlesOf(const Node& parameter) {
   if (const auto found = handles_.find(&parameter); found != handles_.end()) return found->second;
-  const Node& varLayout = layoutOf(parameter);
-  Position position;
-  // Once the uniforms of an entry point are gathered, their parameter has its whole layout.
-  if (entry != nullptr && parameter.sourceName() != "entryPointParams") {
-    const Node& all = parametersOf(*entry);
-    position = advance(position, all);
-    if (all[0].is("parameterGroupTypeLayout")) position = advance(position, all[0][1]);
-  }
   const Type& type = withoutPointer(context_.typeOf(parameter, nullptr));
-  return handles_[&parameter] = bind(type, varLayout, position, parameter.sourceName());
+  return handles_[&parameter] = bind(type, layoutOf(parameter), {}, parameter.sourceName());
 }
 
 LayoutRules Parameters::rulesFor(const Type& buffer, bool isPush) const {
@@ -238,7 +230,7 @@ Value Parameters::read(Values& values, const Node& parameter, const Node* entry)
   } else {
     value = readVarying(values, type, varLayout);
   }
-  value.handles = handlesOf(parameter, entry);
+  value.handles = handlesOf(parameter);
   if (&declared == &type) return value;
   if (!declared.term->is("BorrowInParam")) refuse(parameter, "a parameter that is a pointer");
   const Value copy = values.variable(type);
@@ -250,7 +242,7 @@ void Parameters::listBindings() {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::string> names;
   for (const Node* parameter : context_.source.syntax.statementsStarting("global_param")) {
     try {
-      handlesOf(*parameter, nullptr);
+      handlesOf(*parameter);
       if (!offsetIn(layoutOf(*parameter), Category::Bytes)) continue;
       const Node& group = groupAround(*parameter, nullptr);
       const Position position = advance(advance({}, group), group[0][0]);

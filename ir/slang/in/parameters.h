@@ -48,7 +48,7 @@ private:
   };
 
   static Position advance(Position position, const Node& varLayout);
-  const Term* handlesOf(const Node& parameter, const Node* entry);
+  const Term* handlesOf(const Node& parameter);
   const Term* bind(const Type& type, const Node& varLayout, Position position,
                    const std::string& name);
   const Term* bindGroup(const Type& type, const Node& typeLayout, Position position,
