@@ -3,6 +3,7 @@
 #include "passproof/cli/campaign.h"
 #include "passproof/fuzz/campaign/bookmark.h"
 #include "passproof/fuzz/campaign/jobs.h"
+#include "passproof/fuzz/compilers/command.h"
 #include "passproof/fuzz/driver/instrumentation.h"
 #include "passproof/fuzz/driver/spool.h"
 #include "passproof/fuzz/process/files.h"
@@ -108,7 +109,8 @@ int fuzzCommand(FuzzOptions options) {
   if (!isRandom && choice.name == fuzz::usualCompilerFor(fuzz::Format::Slang)) {
     throw fuzz::UsageError("slangc gives an engine no coverage; use --engine random");
   }
-  if (!isRandom && choice.name != fuzz::Builtin::kName && choice.exe.empty()) {
+  if (!isRandom && choice.name == fuzz::usualCompilerFor(fuzz::Format::Spirv) &&
+      choice.exe.empty()) {
     choice.exe = fuzz::kLinked;
   }
   fuzz::Bookmark bookmark(isRandom ? options.corpus : "", options.shard, options.seed);
@@ -120,6 +122,12 @@ int fuzzCommand(FuzzOptions options) {
       "fuzzing {} {} from seed {}{}{}", compiler.name, compiler.version, bookmark.seed(),
       bookmark.next() == 0 ? "" : fmt::format(", after {} programs", bookmark.next()),
       options.count || options.seconds ? "" : "; Ctrl-C ends it"));
+  if (choice.name == fuzz::Command::kName) {
+    const fuzz::Format given =
+        campaign.session().checker().compilerFor(fuzz::Format::Ir).inputFormat();
+    campaign.say(given == fuzz::Format::Ir ? "it is given IR text; {in.spv} would give it SPIR-V"
+                                           : "it is given SPIR-V");
+  }
   try {
     if (isRandom) {
       fuzzAtRandom(options, bookmark, campaign);

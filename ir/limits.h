@@ -14,6 +14,8 @@ namespace passproof::ir {
 inline constexpr std::size_t kMostInstructions = 500'000;
 /// In IR text, where each costs far more memory than its few bytes.
 inline constexpr std::size_t kMostTextOperands = 2'000'000;
+/// In IR text: functions, structs and all else that stands outside a function.
+inline constexpr std::size_t kMostDefinitions = 20'000;
 /// Of types, constants, brackets and braces.
 inline constexpr std::size_t kDeepestNesting = 256;
 /// Scalars, structs and arrays in a type, with each member written out and one element of an array.

@@ -13,9 +13,18 @@ oracle::Judgement errorAbout(const std::string& path, std::string_view cause) {
   return {.verdict = oracle::Verdict::Error, .detail = fmt::format("{}: {}", path, cause)};
 }
 
+/// Slang source often lies beside what was compiled from it, and is then not what the user means.
+bool isWanted(Format format, const std::string& compiler, bool hasOnlySource) {
+  if (compiler.empty()) return format != Format::Slang || hasOnlySource;
+  return isSlang(format) == (compiler == usualCompilerFor(Format::Slang));
+}
+
 /// Gives the relative paths of the modules, and adds all else that there is to say to `batch`.
-std::vector<std::string> modulesIn(const std::string& folder, const Walk& walk, bool takesSources,
-                                   Batch& batch) {
+std::vector<std::string> modulesIn(const std::string& folder, const std::string& compiler,
+                                   const std::string& excluded, Batch& batch) {
+  const Walk walk = walkModules(folder, excluded);
+  const bool hasOnlySource = std::ranges::all_of(
+      walk.entries, [](const FolderEntry& entry) { return entry.format == Format::Slang; });
   for (const auto& [what, count] : walk.passedOver) batch.passedOver[what] += count;
   std::vector<std::string> modules;
   const std::size_t earlier = batch.subjects.size();
@@ -24,19 +33,19 @@ std::vector<std::string> modulesIn(const std::string& folder, const Walk& walk, 
       const std::string path = pathUnder(folder, entry.relativePath);
       batch.subjects.push_back(
           {.path = path, .verdict = errorAbout(path, "cannot list it: " + entry.problem)});
-    } else if (entry.isSource == takesSources) {
+    } else if (!entry.format || isWanted(*entry.format, compiler, hasOnlySource)) {
       modules.push_back(entry.relativePath);
     } else {
-      ++batch.passedOver[entry.isSource ? "Slang source (--compiler slangc takes it)"
-                                        : "a module, which is not for slangc"];
+      ++batch.passedOver[entry.format == Format::Slang ? "Slang source (--compiler slangc takes it)"
+                                                       : "a module for another compiler"];
     }
   }
   if (modules.empty() && batch.subjects.size() == earlier) {
-    batch.subjects.push_back(
-        {.path = folder,
-         .verdict = errorAbout(folder, takesSources ? "there is no Slang source in this folder"
-                                                    : "there is no module in this folder; compile "
-                                                      "shader source to SPIR-V first")});
+    const char* const cause =
+        walk.entries.empty()
+            ? "there is no module in this folder; compile shader source to SPIR-V first"
+            : "what this folder holds is for another compiler";
+    batch.subjects.push_back({.path = folder, .verdict = errorAbout(folder, cause)});
   }
   return modules;
 }
@@ -51,12 +60,7 @@ Batch batchOfPaths(const std::vector<std::string>& paths, const std::string& com
       batch.subjects.push_back({.path = path});
       continue;
     }
-    const Walk walk = walkModules(path, excluded);
-    const bool takesSources =
-        compiler.empty()
-            ? !walk.entries.empty() && std::ranges::all_of(walk.entries, &FolderEntry::isSource)
-            : compiler == usualCompilerFor(Format::Slang);
-    for (const std::string& module : modulesIn(path, walk, takesSources, batch)) {
+    for (const std::string& module : modulesIn(path, compiler, excluded, batch)) {
       batch.subjects.push_back({.path = pathUnder(path, module)});
     }
   }
@@ -66,10 +70,11 @@ Batch batchOfPaths(const std::vector<std::string>& paths, const std::string& com
 Batch batchOfPairs(const std::string& beforeFolder, const std::string& afterFolder,
                    const std::string& excluded) {
   Batch batch;
+  // What can be compared is what it takes.
+  const std::string compiler(usualCompilerFor(Format::Spirv));
   std::map<std::string, Subject> pairs;
   for (const std::string& folder : {beforeFolder, afterFolder}) {
-    for (const std::string& module :
-         modulesIn(folder, walkModules(folder, excluded), false, batch)) {
+    for (const std::string& module : modulesIn(folder, compiler, excluded, batch)) {
       pairs[module] = {.path = pathUnder(beforeFolder, module),
                        .afterPath = pathUnder(afterFolder, module)};
     }

@@ -5,13 +5,31 @@
 namespace passproof::fuzz {
 namespace {
 
+std::string constructOf(const oracle::Judgement& judgement, const std::string& file) {
+  const std::string& reason = judgement.reason;
+  if (reason != "import" && reason != "interpreter" && reason != "unsupported") return {};
+  std::string_view text = judgement.detail;
+  if (text.starts_with(file)) text.remove_prefix(file.size());
+  const std::size_t start = text.find_first_not_of("0123456789: ");
+  text.remove_prefix(std::min(start, text.size()));
+  for (const char* place : {" in Op", ", at ", " at ", " %", " (inputs", "\n"}) {
+    text = text.substr(0, text.find(place));
+  }
+  return std::string(text);
+}
+
 void countStep(Tally& tally, const std::string& file, const Step& step) {
   const oracle::Judgement& judgement = step.judgement;
   ++tally.verdicts[judgement.verdict];
   if (judgement.verdict <= oracle::Verdict::Proved || oracle::isFault(judgement.verdict)) return;
+  // A long campaign must not gather them without end.
+  constexpr std::size_t kMostConstructs = 200;
+  const std::string construct = constructOf(judgement, file);
+  const bool isFull = tally.shortfalls.size() >= kMostConstructs;
   const auto known =
       std::find_if(tally.shortfalls.begin(), tally.shortfalls.end(), [&](const Shortfall& other) {
-        return other.verdict == judgement.verdict && other.reason == judgement.reason;
+        return other.verdict == judgement.verdict && other.reason == judgement.reason &&
+               (other.construct == construct || (isFull && other.construct.empty()));
       });
   if (known != tally.shortfalls.end()) {
     ++known->count;
@@ -19,6 +37,7 @@ void countStep(Tally& tally, const std::string& file, const Step& step) {
   }
   tally.shortfalls.push_back({.verdict = judgement.verdict,
                               .reason = judgement.reason,
+                              .construct = isFull ? "" : construct,
                               .count = 1,
                               .file = file,
                               .pass = step.pass,

@@ -21,6 +21,8 @@ struct PassTally {
 struct Shortfall {
   oracle::Verdict verdict = oracle::Verdict::Tested;
   std::string reason;
+  /// Where the reason is only that something is not handled: what that is, without its place.
+  std::string construct;
   std::uint64_t count = 0;
   // Of the first one.
   std::string file;

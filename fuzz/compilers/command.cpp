@@ -169,6 +169,7 @@ Captured Command::runOn(const Program& program, const Limits& limits) const {
   const std::optional<std::string> output = fillIn(words, "out", program.format, scratch);
   if (input) writeFile(*input, program.bytes);
   Captured run = capture(words, input ? "" : program.bytes, limits);
+  scratch.requireRoom();
   if (output) {
     run.log +=
         run.output.substr(run.output.size() - std::min<std::size_t>(run.output.size(), 4096));

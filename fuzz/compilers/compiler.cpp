@@ -1,7 +1,12 @@
 #include "passproof/fuzz/compilers/compiler.h"
 
+#include <sys/resource.h>
+
+#include <csignal>
+
 #include "passproof/fuzz/process/child.h"
 #include "passproof/fuzz/text.h"
+#include "passproof/ir/error.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -36,6 +41,11 @@ std::string causeOfCrash(std::string_view log) {
 }
 
 Failure failureFrom(std::string pass, const Ending& ending, const Limits& limits, std::string log) {
+  rlimit inherited{};
+  if (ending.signal == SIGXFSZ && getrlimit(RLIMIT_FSIZE, &inherited) == 0 &&
+      inherited.rlim_max < limits.outputBytes) {
+    throw ir::Error("the compiler was stopped by this shell's `ulimit -f`; raise it");
+  }
   std::string cause = causeOfCrash(log);
   // Writing a sanitizer's report can itself pass the time limit.
   const bool hung = (ending.excess == Excess::Cpu || ending.excess == Excess::Blocked) &&

@@ -7,6 +7,7 @@
 
 #include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/files/foreign.h"
+#include "passproof/fuzz/files/nesting.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/slang/dump.h"
@@ -50,6 +51,11 @@ Program recognise(std::string bytes, const std::string& path) {
   if (ir::spirv::looksLikeBinary(bytes)) return {Format::Spirv, std::move(bytes)};
   std::string text = decodeText(std::move(bytes));
   const std::optional<Format> format = formatOf(text, path);
+  if (format && isSlang(*format)) requireShallowBrackets(text);
+  if (format == Format::SlangDump && !contains(text, "\t") && contains(text, "\nfunc %")) {
+    throw ir::Error("this dump's tabs have been turned into spaces; save it again with: slangc ... "
+                    "-dump-ir 2> FILE");
+  }
   // Decoding would have changed a binary's bytes.
   if (format && format != Format::Spirv) {
     return {*format, std::move(text), format == Format::Slang && path != "-" ? path : ""};

@@ -214,6 +214,7 @@ Compilation SpirvOpt::run(const Program& program, const PassList& passes, const 
   while (child.read(unread)) {
     if (reader.take(unread)) child.restartClock();
   }
+  scratch.requireRoom();
 
   Compilation compilation{.snapshots = std::move(reader.snapshots())};
   const std::string log = reader.log() + unread.substr(0, 1024);

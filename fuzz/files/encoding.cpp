@@ -6,12 +6,12 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/files/nesting.h"
 #include "passproof/fuzz/process/files.h"
-#include "passproof/ir/limits.h"
+#include "passproof/ir/error.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -64,34 +64,6 @@ void unifyLineEnds(std::string& text) {
     for (; at < end; ++at) text[kept++] = '\n';
   }
   text.resize(kept);
-}
-
-void requireModestJson(std::string_view text) {
-  constexpr std::size_t kMostValues = 10'000'000;
-  // An object that keeps its order searches its keys one by one.
-  constexpr std::size_t kMostKeys = 4096;
-  std::vector<std::size_t> keys = {0};
-  std::size_t values = 0;
-  ir::Position position{.line = 1};
-  bool inString = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char character = text[at];
-    if (character == '\n') ++position.line;
-    if (character == '\\') ++at;
-    if (character == '"') inString = !inString;
-    if (inString) continue;
-    if (character == '[' || character == '{') keys.push_back(0);
-    if ((character == ']' || character == '}') && keys.size() > 1) keys.pop_back();
-    if (keys.size() - 1 > ir::kDeepestNesting) {
-      throw ir::PastLimit(ir::kDeepestNesting, "levels of nested JSON", position);
-    }
-    if (character == ':' && ++keys.back() > kMostKeys) {
-      throw ir::PastLimit(kMostKeys, "keys in one JSON object", position);
-    }
-    if ((character == ',' || character == '[' || character == '{') && ++values > kMostValues) {
-      throw ir::PastLimit(kMostValues, "JSON values", position);
-    }
-  }
 }
 
 } // namespace

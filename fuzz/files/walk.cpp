@@ -8,7 +8,6 @@
 #include <set>
 #include <utility>
 
-#include "passproof/fuzz/compilers/program.h"
 #include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/files/foreign.h"
 #include "passproof/fuzz/process/files.h"
@@ -103,8 +102,7 @@ private:
     }
     const std::optional<Format> format = formatOf(start, path);
     if (format || isNamedAsModule(path)) {
-      const bool isSource = format == Format::Slang && !isNamedAsModule(path);
-      return walk_.entries.push_back({.relativePath = relativePath, .isSource = isSource});
+      return walk_.entries.push_back({.relativePath = relativePath, .format = format});
     }
     const std::optional<ForeignKind> kind = foreignKindOf(start, path);
     passOver(kind ? kind->name : "another kind of file");

@@ -2,8 +2,11 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "passproof/fuzz/compilers/program.h"
 
 namespace passproof::fuzz {
 
@@ -14,8 +17,8 @@ using PassedOver = std::map<std::string, std::uint64_t>;
 struct FolderEntry {
   /// From the folder that was walked; empty for that folder itself.
   std::string relativePath;
-  /// It is Slang source, which often lies beside what was compiled from it.
-  bool isSource = false;
+  /// Unset if it is broken or cannot be read.
+  std::optional<Format> format;
   /// For a folder that could not be listed, the cause.
   std::string problem;
 };

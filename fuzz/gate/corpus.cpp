@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "passproof/fuzz/compilers/slangc.h"
+#include "passproof/fuzz/files/walk.h"
 #include "passproof/fuzz/findings/folder.h"
 #include "passproof/fuzz/findings/slang_case.h"
-#include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/error.h"
 
@@ -17,12 +17,6 @@ struct CorpusCase {
   Program program;
   PassList passes;
 };
-
-bool isModuleFile(const std::filesystem::path& path) {
-  const std::string extension = path.extension();
-  return path.stem() != "after" && (extension == ".ir" || extension == ".spv" ||
-                                    extension == ".spvasm" || extension == ".slang");
-}
 
 CorpusCase loadCase(const std::string& path, const std::string& compiler) {
   if (isFinding(path)) {
@@ -48,19 +42,20 @@ CorpusCase loadCase(const std::string& path, const std::string& compiler) {
 std::vector<std::string> corpusCases(const std::string& path, const std::string& compiler) {
   if (std::filesystem::is_regular_file(path)) return {path};
   if (!std::filesystem::is_directory(path)) throw UsageError("there is no corpus at " + path);
+  const bool wantsSlang = compiler == Slangc::kName;
   std::vector<std::string> cases;
-  for (const std::filesystem::path file : filesUnder(path)) {
-    if (file.filename() == "finding.json") {
-      cases.push_back(file.parent_path());
-    } else if (isModuleFile(file) && !isFinding(file.parent_path())) {
+  for (const FolderEntry& entry : walkModules(path).entries) {
+    const std::filesystem::path file = pathUnder(path, entry.relativePath);
+    const std::string folder = file.parent_path();
+    if (isFinding(folder)) {
+      const bool isOfSlang = std::filesystem::exists(file.parent_path() / kSlangCaseName);
+      if (isOfSlang == wantsSlang && std::ranges::count(cases, folder) == 0)
+        cases.push_back(folder);
+    } else if (file.stem() != "after" && entry.format != Format::SlangDump &&
+               (entry.format == Format::Slang) == wantsSlang) {
       cases.push_back(file);
     }
   }
-  std::erase_if(cases, [&](const std::filesystem::path& one) {
-    const bool isSlang =
-        one.extension() == ".slang" || std::filesystem::exists(one / kSlangCaseName);
-    return isSlang != (compiler == Slangc::kName);
-  });
   return cases;
 }
 

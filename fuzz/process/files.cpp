@@ -1,6 +1,7 @@
 #include "passproof/fuzz/process/files.h"
 
 #include <fcntl.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -122,6 +123,13 @@ ScratchFolder::~ScratchFolder() {
 
 std::string ScratchFolder::file(std::string_view name) const {
   return fs::path(path_) / name;
+}
+
+void ScratchFolder::requireRoom() const {
+  struct statvfs disk{};
+  if (statvfs(path_.c_str(), &disk) != 0 || disk.f_blocks == 0 || disk.f_bavail != 0) return;
+  throw ir::Error(fmt::format("the disk of {} is full; make room, or set TMPDIR",
+                              fs::path(path_).parent_path().string()));
 }
 
 void ScratchFolder::moveTo(const std::string& target) {

@@ -43,6 +43,8 @@ public:
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::string file(std::string_view name) const;
+  /// Throws if its disk is full. A compiler may then cut its output short, and say nothing.
+  void requireRoom() const;
   /// Puts it, whole, in the place of the folder `target`.
   void moveTo(const std::string& target);
 

@@ -157,6 +157,7 @@ std::string toJson(const Summary& summary) {
   for (const Shortfall& shortfall : summary.tally.shortfalls) {
     object["reasons"].push_back({{"verdict", oracle::nameOf(shortfall.verdict)},
                                  {"reason", shortfall.reason},
+                                 {"construct", shortfall.construct},
                                  {"count", shortfall.count},
                                  {"file", shortfall.file},
                                  {"pass", shortfall.pass},

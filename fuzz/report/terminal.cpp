@@ -160,20 +160,25 @@ std::string showPassedOver(const PassedOver& passedOver) {
 
 std::string showShortfalls(std::vector<Shortfall> shortfalls) {
   std::sort(shortfalls.begin(), shortfalls.end(), [](const Shortfall& one, const Shortfall& other) {
-    return std::tie(other.count, one.verdict, one.reason) <
-           std::tie(one.count, other.verdict, other.reason);
+    return std::tie(other.count, one.verdict, one.reason, one.construct) <
+           std::tie(one.count, other.verdict, other.reason, other.construct);
   });
   std::string text = shortfalls.empty() ? "" : "\nsteps with no proof\n";
+  constexpr std::size_t kMostShown = 12;
+  std::uint64_t rarer = 0;
+  for (; shortfalls.size() > kMostShown; shortfalls.pop_back()) rarer += shortfalls.back().count;
   for (const Shortfall& shortfall : shortfalls) {
     text += fmt::format("{:>8} {}", shortfall.count, oracle::nameOf(shortfall.verdict));
     if (!shortfall.reason.empty()) text += " (" + shortfall.reason + ")";
+    if (!shortfall.construct.empty()) text += ": " + shortfall.construct;
     text += ", first in " + shortfall.file;
     if (!shortfall.pass.empty()) text += " at " + shortfall.pass;
-    if (shortfall.verdict > Verdict::Tested) {
+    if (shortfall.verdict > Verdict::Tested && shortfall.construct.empty()) {
       text += ": " + causeIn(shortfall.detail, shortfall.file);
     }
     text += "\n";
   }
+  if (rarer != 0) text += fmt::format("{:>8} for rarer reasons, which --json lists\n", rarer);
   return text;
 }
 

@@ -3,6 +3,7 @@
 #include "passproof/fuzz/process/files.h"
 #include "passproof/ir/error.h"
 #include "passproof/ir/spirv/assembly.h"
+#include "passproof/ir/spirv/limits.h"
 
 namespace passproof::fuzz {
 
@@ -19,7 +20,9 @@ std::vector<Shader> shadersUnder(const std::string& folder, const SpirvTools& to
     try {
       const Program program = loadProgram(path);
       if (!isSpirv(program.format)) throw ir::Error("this is not SPIR-V");
-      shaders.push_back({path, {Format::Spirv, ir::spirv::bytesFromWords(tools.words(program))}});
+      const std::vector<std::uint32_t> words = tools.words(program);
+      ir::spirv::requireWithinLimits(words);
+      shaders.push_back({path, {Format::Spirv, ir::spirv::bytesFromWords(words)}});
     } catch (const ir::Error& error) {
       complain(error.describe(path));
     }

@@ -120,6 +120,9 @@ private:
   }
 
   void item(Inst* parent, Nesting nesting) {
+    if (++definitions_ > kMostDefinitions) {
+      throw PastLimit(kMostDefinitions, "definitions", lexer_.peek().position);
+    }
     if (lexer_.peek().kind == Token::Kind::Name) return operation(parent);
     const std::optional<Op> op = text::findOp(lexer_.peek().text, isNamedDefinition);
     if (!op) lexer_.expected("a definition, such as `func`, `struct` or `global`");
@@ -304,6 +307,7 @@ private:
   text::Lexer lexer_;
   text::Expressions expressions_;
   std::deque<Draft> drafts_;
+  std::size_t definitions_ = 0;
 };
 
 } // namespace

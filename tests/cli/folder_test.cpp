@@ -116,6 +116,25 @@ TEST_F(FolderTest, AFaultInAFolderIsReportedAndSavedAsItIsAlone) {
   }
 }
 
+TEST_F(FolderTest, ReasonsForNoProofAreCountedByConstruct) {
+  const auto stage = [](const std::string& capability, const std::string& model, const char* name) {
+    return "OpCapability " + capability + "\nOpMemoryModel Logical GLSL450\nOpEntryPoint " + model +
+           " %m \"" + name + "\"\nOpExecutionMode %m Triangles\n" +
+           (model == "Geometry" ? "OpExecutionMode %m OutputPoints\n" : "") +
+           "%v = OpTypeVoid\n%f = OpTypeFunction %v\n%m = OpFunction %v None %f\n%l = OpLabel\n"
+           "OpReturn\nOpFunctionEnd\n";
+  };
+  for (const std::string side : {"old", "new"}) {
+    put(side + "/a", stage("Tessellation", "TessellationEvaluation", side.c_str()));
+    put(side + "/b", stage("Geometry", "Geometry", side.c_str()));
+    put(side + "/c", stage("Shader\nOpCapability Geometry", "Geometry", side.c_str()));
+  }
+  const std::string out = passproof({"check", folder.file("old"), folder.file("new")}).out;
+  const std::size_t commonest = out.find("2 unsupported (import): execution model Geometry, first");
+  const std::size_t next = out.find("1 unsupported (import): execution model TessellationEval");
+  EXPECT_TRUE(commonest < next && next != std::string::npos) << out;
+}
+
 TEST_F(FolderTest, TwoFoldersArePairedByRelativePath) {
   put("old/gone.ir", sumProgram());
   put("new/added.ir", sumProgram());

@@ -76,6 +76,7 @@ TEST_F(LimitsTest, DeepIrText) {
   expect("generic @g() {\n" + levels(kAbsurdDepth, "generic %g() {{\n"), "256 levels");
   expect(levels(2000, "struct @s{0} {{ .a: @s{1} }}\n") + "struct @s2000 { .a: u32 }",
          "nests too deeply");
+  expect(levels(kAbsurdDepth, "struct @s{0} {{ .a: @s{1} }}\n"), "20000 definitions");
   const auto branches = [](int depth) {
     return "func @main() -> void [entry] {\n^m0:\n" +
            levels(depth, "if true, ^h{1}, ^m{1}, merge ^m{1}\n^m{1}:\nreturn\n^h{1}:\n") +
@@ -120,6 +121,16 @@ TEST_F(LimitsTest, AHugeArrayIsUnsupportedAndTakesNoMemory) {
   const Outcome outcome = passproof({"check", file("a", with("%x")), file("b", with("%y"))});
   EXPECT_EQ(outcome.code, 3);
   EXPECT_PRED2(contains, outcome.out, "over 4 million scalars");
+}
+
+TEST_F(LimitsTest, DeepSlang) {
+  const std::string opening(kAbsurdDepth, '(');
+  const std::string harmless =
+      "// " + opening + "\n/* " + opening + "\n*/ \"\\\"" + opening + "\"\n";
+  expectRefused("check " + file("deep.slang", harmless + "int x = " + opening),
+                "deep.slang:4: it has more than 256 levels");
+  expectRefused("check " + file("dump", "### AFTER a:\nlet  %1\t: " + levels(kAbsurdDepth, "Ptr(")),
+                "dump:2: it has more than 256 levels");
 }
 
 TEST_F(LimitsTest, DeepJson) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/slang/outline.h"
 #include "passproof/fuzz/slang/setup.h"
@@ -57,7 +58,7 @@ private:
     if (!path) return std::nullopt;
     changed_ = true;
     if (pasted_.contains(fs::weakly_canonical(*path))) return std::vector<Token>();
-    return paste({Format::Slang, readFile(*path), *path});
+    return paste({Format::Slang, readText(*path), *path});
   }
 
   /// `a.b_c` is `a/b-c.slang` or `a/b_c.slang`, and a string is a path.
