@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
 
 #include <fmt/core.h>
 
@@ -48,7 +49,27 @@ bool runsPasses(std::string_view flag) {
   return flag.starts_with('-') && !startsWithAny(flag, kOptionFlags);
 }
 
-std::vector<std::string> withArgumentsJoined(const std::vector<std::string>& words) {
+std::vector<std::string> wordsOfConfiguration(const std::string& path) try {
+  std::vector<std::string> words;
+  for (const std::string& line : split(readFile(path), '\n')) {
+    std::istringstream stream(line.starts_with('#') ? "" : line);
+    for (std::string word; stream >> word;) words.push_back(word);
+  }
+  return words;
+} catch (const ir::Error& error) {
+  throw UsageError("-Oconfig=" + error.describe(path));
+}
+
+/// Each in one word, and those of `-Oconfig=FILE` in its place, so that a finding needs no file.
+std::vector<std::string> plainFlags(const std::vector<std::string>& given) {
+  constexpr std::string_view kConfiguration = "-Oconfig=";
+  std::vector<std::string> words;
+  for (const std::string& word : given) {
+    const std::vector<std::string> more =
+        word.starts_with(kConfiguration) ? wordsOfConfiguration(word.substr(kConfiguration.size()))
+                                         : std::vector{word};
+    words.insert(words.end(), more.begin(), more.end());
+  }
   std::vector<std::string> flags;
   for (const std::string& word : words) {
     if (!flags.empty() && std::ranges::count(kFlagsWithArgument, flags.back()) != 0) {
@@ -120,7 +141,7 @@ bool blamesFlags(std::string_view log) {
 } // namespace
 
 SpirvOpt::SpirvOpt(const std::string& exe, const std::vector<std::string>& flags)
-    : info_{.name = std::string(kName), .path = exe, .flags = withArgumentsJoined(flags)} {
+    : info_{.name = std::string(kName), .path = exe, .flags = plainFlags(flags)} {
   if (exe.empty()) info_.path = findProgram(kName).value_or(std::string(kLinked));
   if (info_.path == kLinked) {
     program_ = requireCompanion("passproof-spirv-opt");
@@ -189,6 +210,11 @@ Compilation SpirvOpt::run(const Program& program, const PassList& passes, const 
                           bool alwaysPrints) const {
   std::vector<std::string> flags;
   for (const std::string& pass : passes) flags.push_back(flagForPass(pass));
+  for (const std::string& flag : flags) {
+    if (std::ranges::count(kFlagsWithArgument, flag) == 0) continue;
+    throw UsageError(fmt::format("`{0}` needs an argument, as in `{0}=VALUE`", flag.substr(2)));
+  }
+  flags = plainFlags(flags);
   flags.insert(flags.end(), info_.flags.begin(), info_.flags.end());
   const PassList names = passesOf(flags);
   const std::string wholeRun = passes.empty() ? std::string(kName) : join(passes, ",");

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <iterator>
@@ -72,6 +73,23 @@ struct Invocation {
   std::string output;
 };
 
+/// These are for the validator or for timing, and passproof sees to both.
+bool isIgnored(std::string_view flag) {
+  return flag.ends_with("-block-layout") || flag == "--before-hlsl-legalization" ||
+         flag == "--relax-logical-pointer" || flag == "--relax-struct-store" ||
+         flag == "--validate-after-all" || flag == "--time-report";
+}
+
+/// A template, since only later releases can be told to keep the interface.
+template <typename Optimizer>
+bool addPass(Optimizer& optimizer, const std::string& flag, bool keepsInterface) {
+  if constexpr (requires { optimizer.RegisterPassFromFlag(flag, keepsInterface); }) {
+    return optimizer.RegisterPassFromFlag(flag, keepsInterface);
+  } else {
+    return optimizer.RegisterPassFromFlag(keepsInterface ? "--preserve-interface" : flag);
+  }
+}
+
 /// Takes one argument that is neither a file nor a pass. False if it is none of these options.
 bool takeOption(const std::string& flag, spvtools::Optimizer& optimizer,
                 spvtools::OptimizerOptions& options) {
@@ -88,8 +106,10 @@ bool takeOption(const std::string& flag, spvtools::Optimizer& optimizer,
     spv_target_env environment{};
     if (!spvParseTargetEnv(value.c_str(), &environment)) return false;
     optimizer.SetTargetEnv(environment);
+  } else if (flag.starts_with("--max-id-bound=")) {
+    options.set_max_id_bound(static_cast<std::uint32_t>(std::strtoul(value.c_str(), nullptr, 10)));
   } else {
-    return false;
+    return flag == "--preserve-interface" || isIgnored(flag);
   }
   return true;
 }
@@ -102,6 +122,7 @@ int optimise(const std::vector<std::string>& arguments) {
       });
   spvtools::OptimizerOptions options;
   Invocation files;
+  const bool keepsInterface = std::ranges::count(arguments, "--preserve-interface") != 0;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const std::string& argument = arguments[index];
     if (argument == "-o" && index + 1 < arguments.size()) {
@@ -109,7 +130,7 @@ int optimise(const std::vector<std::string>& arguments) {
     } else if (!argument.starts_with('-')) {
       files.input = argument;
     } else if (!takeOption(argument, optimizer, options) &&
-               !optimizer.RegisterPassFromFlag(argument)) {
+               !addPass(optimizer, argument, keepsInterface)) {
       return 1;
     }
   }
