@@ -9,6 +9,8 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/findings/slang_case.h"
+#include "passproof/fuzz/findings/spirv_shape.h"
+#include "passproof/fuzz/spirv/passes.h"
 #include "passproof/fuzz/text.h"
 
 namespace passproof::fuzz {
@@ -30,17 +32,19 @@ constexpr std::array<Family, 17> kFamilies = {{
      "IAdd AccessChain InBoundsAccessChain Branch Return ReturnValue Unreachable Variable Label "
      "Function FunctionEnd FunctionParameter SelectionMerge CopyObject CompositeConstruct Nop "
      "Undef Name MemberName Decorate MemberDecorate Capability Extension ExtInstImport "},
-    {"@load", " load Load "},
+    {"@load", " load Load CopyMemory "},
     {"@store", " store Store "},
     {"@call", " call FunctionCall "},
     {"@branch", " if switch BranchConditional Switch Phi "},
     {"@loop", " loop LoopMerge "},
-    {"@member", " extract insert CompositeExtract CompositeInsert "},
+    {"@member",
+     " extract insert CompositeExtract CompositeInsert VectorExtractDynamic VectorInsertDynamic "},
     {"@generic", " generic interface table "},
     {"@existential", " make_any value_of has_value "},
     {"@compare", " eq ne ult ule ugt uge slt sle sgt sge select IEqual INotEqual ULessThan "
                  "ULessThanEqual UGreaterThan UGreaterThanEqual SLessThan SLessThanEqual "
-                 "SGreaterThan SGreaterThanEqual Select "},
+                 "SGreaterThan SGreaterThanEqual Select LogicalNot LogicalAnd LogicalOr "
+                 "LogicalEqual LogicalNotEqual "},
     {"@arithmetic", " sub mul and or xor ISub IMul BitwiseAnd BitwiseOr BitwiseXor "},
     {"float-compare", " feq fne flt fle fgt fge FOrdEqual FUnordNotEqual FOrdLessThan "
                       "FOrdLessThanEqual FOrdGreaterThan FOrdGreaterThanEqual "},
@@ -70,6 +74,7 @@ std::string familyOf(const std::string& operation) {
 }
 
 std::map<std::string, int> operationsIn(const Program& program) {
+  if (std::optional<SpirvShape> shape = spirvShapeOf(program)) return std::move(shape->operations);
   std::map<std::string, int> counts;
   const Program text = asText(program);
   if (text.format == Format::Spirv) return counts;
@@ -83,6 +88,13 @@ std::map<std::string, int> operationsIn(const Program& program) {
 Shape shapeOf(const Result& fault) {
   if (isSlangFault(fault)) return slangShapeOf(fault);
   if (!fault.before) return {};
+  // Such a pass moves and copies whatever is in a loop, so only the loop itself tells.
+  if (fault.pass.starts_with("loop-") && fault.pass != "loop-invariant-code-motion") {
+    if (std::optional<SpirvShape> shape = spirvShapeOf(*fault.before)) {
+      shape->loopTraits.insert("@loop");
+      return std::move(shape->loopTraits);
+    }
+  }
   const std::map<std::string, int> before = operationsIn(*fault.before);
   std::map<std::string, int> after;
   if (fault.after && (fault.after->format == Format::Ir) == (fault.before->format == Format::Ir)) {
@@ -146,7 +158,8 @@ bool haveSameCause(const Signature& one, const Signature& other) {
 }
 
 std::string bucketOf(const Signature& signature) {
-  return fmt::format("{}\n{}\n{}\n{}", signature.compiler, signature.hasStack ? "" : signature.pass,
+  return fmt::format("{}\n{}\n{}\n{}", signature.compiler,
+                     signature.hasStack ? "" : plainPassName(signature.pass),
                      static_cast<int>(signature.kind), signature.symptom);
 }
 
@@ -156,7 +169,7 @@ std::string idOf(const Signature& signature) {
   std::uint32_t hash = 2166136261U; // FNV-1a, which is the same on every machine.
   for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 16777619U;
   // The compiler chose this name, and it becomes a folder's.
-  std::string name = signature.pass.substr(0, 48);
+  std::string name = plainPassName(signature.pass).substr(0, 48);
   for (char& letter : name) {
     if (std::isalnum(static_cast<unsigned char>(letter)) == 0) letter = '-';
   }

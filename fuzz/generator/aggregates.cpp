@@ -63,8 +63,11 @@ void Body::absorbParts(Inst* value) {
 }
 
 Inst* Body::insertParts(Inst* whole) {
-  for (std::uint32_t count = source_.between(1, 5); count > 0; --count) {
-    const std::vector<Inst*> steps = pathToPart(whole->type(), 75);
+  std::vector<Inst*> steps;
+  for (std::uint32_t count = source_.between(2, 5); count > 0; --count) {
+    // Inserts that overlap are the hard ones, so a path often starts as the last one did.
+    steps.resize(!steps.empty() && source_.percent(60) ? 1 : 0);
+    for (Inst* step : pathToPart(ir::typeAtPath(whole->type(), steps), 70)) steps.push_back(step);
     if (steps.empty()) continue;
     Inst* part = distinctValue(ir::typeAtPath(whole->type(), steps));
     whole = builder_.insert(whole, part, steps);

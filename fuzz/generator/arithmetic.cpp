@@ -208,7 +208,12 @@ Inst* Body::toWord(Inst* scalar) {
     Inst* high = builder_.compute(Op::LShr, {scalar, ir::literal(scalar->type(), 32)});
     scalar = builder_.compute(Op::Add, {scalar, high});
   }
-  return builder_.emit(source_.pick({Op::UConvert, Op::SConvert}), wordType, {scalar});
+  Op widen = source_.pick({Op::UConvert, Op::SConvert});
+  // A fault in the unusual one would hide every fault before it.
+  if (program_.settings.focus != Focus::None) {
+    widen = ir::isSigned(scalar->type()) ? Op::SConvert : Op::UConvert;
+  }
+  return builder_.emit(widen, wordType, {scalar});
 }
 
 /// Arithmetic with all of Vulkan's freedoms. It goes straight to an output of its own, because

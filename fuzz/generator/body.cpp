@@ -19,7 +19,8 @@ constexpr std::uint32_t kDeepestNesting = 4;
 Body::Body(Program& program, Environment environment, ByteSource& bytes, Inst* func)
     : program_(program), environment_(std::move(environment)), bytes_(bytes),
       source_(bytes.split(kStatementBytes)), func_(func), builder_(ir::atEnd(func->firstChild())),
-      slotsInMemory_(source_.percent(40) || program.settings.forSlang) {
+      slotsInMemory_(source_.percent(program.settings.focus == Focus::Control ? 65 : 40) ||
+                     program.settings.forSlang) {
   for (Inst* outer : environment_.values) add(outer);
   for (Inst* param : func->params().toVector()) {
     if (param->type()->is(Op::PtrType)) {
@@ -171,6 +172,7 @@ void Body::statement() {
       Choice{70, focus == Focus::Memory, &Body::aggregateStatement},
       Choice{60, focus == Focus::Loops && repeats_ == 1, &Body::arrayLoopsStatement},
       Choice{70, focus == Focus::Loops && nests && level_ == 0, &Body::loopStatement},
+      Choice{15, focus == Focus::Loops && level_ > 0, &Body::guardedOperationStatement},
       Choice{20, focus == Focus::Control && nests, &Body::ifStatement},
   };
   unsigned total = 0;

@@ -51,7 +51,8 @@ Features focused(Features features, Focus focus) {
   features.generics = features.associatedTypes = features.genericTypes = false;
   features.existentials = features.tableValues = features.functionValues = false;
   features.unsizedArrays = features.multiLevelExits = false;
-  features.algebra = features.algebra && focus == Focus::Folding;
+  // Folders get expressions of their own, a few kinds at a time.
+  features.algebra = false;
   features.manyNests = features.loops && features.earlyExits && focus == Focus::Control;
   features.loops = focus == Focus::Loops || (features.loops && focus != Focus::Folding);
   // Most loop passes leave a loop with a second exit alone.

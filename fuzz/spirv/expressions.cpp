@@ -184,7 +184,9 @@ private:
         const Id high = editor_.emit(Op::OpShiftRightArithmetic, number.scalar(), {part, count});
         part = editor_.emit(Op::OpIAdd, number.scalar(), {part, high});
       }
-      const Op convert = number.isInt() ? Op::OpSConvert : Op::OpFConvert;
+      // The usual conversion for the type, or a fault in another would hide every fault before it.
+      Op convert = number.isSigned ? Op::OpSConvert : Op::OpUConvert;
+      if (number.isFloat()) convert = Op::OpFConvert;
       part =
           number.width == 32 ? editor_.cast(part, single) : editor_.emit(convert, single, {part});
       // A difference keeps the order of lanes, and no two zeros that differ in sign are compared.

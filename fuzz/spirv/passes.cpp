@@ -186,7 +186,9 @@ Focus chooseFocus(ByteSource source, const PassList& passes) {
   if (passes.empty() || source.percent(30)) return any;
   const auto* const pass =
       std::ranges::find(kFuzzablePasses, plainPassName(passes.back()), &FuzzablePass::name);
-  return pass != kFuzzablePasses.end() ? pass->focus : any;
+  if (pass == kFuzzablePasses.end()) return any;
+  // Folders have many rules for composites too.
+  return pass->focus == Focus::Folding && source.percent(15) ? Focus::Memory : pass->focus;
 }
 
 } // namespace passproof::fuzz

@@ -20,7 +20,7 @@ constexpr std::array kTransformations = {
     &kDeleteDebugInfo, &kDeleteUnused,  &kDeleteEffect,   &kSkipConstruct, &kZeroValue,
     &kTakeBranch,      &kJoinBlocks,    &kForwardOperand, &kReturnEarly,   &kOneValue,
     &kReuseValue,      &kDropParameter, &kDropMember,     &kDropCase,      &kZeroOperand,
-    &kDeleteSetting,   &kRenumber,
+    &kDeleteSetting,   &kDropHint,      &kRenumber,
 };
 
 struct Edit {
@@ -50,6 +50,7 @@ Size sizeOf(const Module& module) {
     size.weight += kWord * (instruction.operands.size() + (module.isInFunction(index) ? 4 : 0));
     if (instruction.is(spv::Op::OpConstant))
       size.weight += std::size_t{2} * std::bit_width(instruction.operands[0]);
+    if (instruction.hint() != nullptr && *instruction.hint() != 0) ++size.weight;
     largest = std::max(largest, instruction.result);
   }
   size.weight += largest;
@@ -94,7 +95,7 @@ public:
             {"scalar-replacement", "ssa-rewrite", clean},
             {"simplify-instructions", "eliminate-dead-branches", clean},
             {"redundancy-elimination", "remove-duplicates"},
-            {"eliminate-dead-members", clean}};
+            {"combine-access-chains", "eliminate-dead-members", clean}};
   }
 
 private:

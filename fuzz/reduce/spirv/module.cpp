@@ -90,6 +90,12 @@ bool Instruction::isTerminator() const {
          op == Op::OpIgnoreIntersectionKHR || op == Op::OpTerminateRayKHR;
 }
 
+const std::uint32_t* Instruction::hint() const {
+  if (is(Op::OpFunction)) return &operands.at(0);
+  if (is(Op::OpSelectionMerge)) return &operands.at(1);
+  return is(Op::OpLoopMerge) && operands.size() == 3 ? &operands[2] : nullptr;
+}
+
 void Instruction::dropOperands(std::size_t first, std::size_t count) {
   if (first + count > operands.size()) throw ir::Error("there is no such operand");
   const auto start = operands.begin() + static_cast<std::ptrdiff_t>(first);

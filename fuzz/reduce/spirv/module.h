@@ -37,6 +37,8 @@ struct Instruction {
   /// It only says something about its first operand, and goes when that does.
   [[nodiscard]] bool isAnnotation() const;
   [[nodiscard]] bool isTerminator() const;
+  /// The control mask of a function or a construct; otherwise null.
+  [[nodiscard]] const std::uint32_t* hint() const;
   void dropOperands(std::size_t first, std::size_t count);
 };
 
@@ -126,6 +128,7 @@ extern const Transformation kForwardOperand;
 extern const Transformation kReuseValue;
 extern const Transformation kZeroOperand;
 extern const Transformation kDropMember;
+extern const Transformation kDropHint;
 extern const Transformation kDropParameter;
 
 // control.cpp

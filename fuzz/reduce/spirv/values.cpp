@@ -230,6 +230,16 @@ const Transformation kDropMember = {
     },
     .apply = dropLastMember};
 
+const Transformation kDropHint = {
+    .offers = [](const Module& module, std::size_t index) -> std::size_t {
+      return module.all[index].hint() != nullptr && *module.all[index].hint() != 0 ? 1 : 0;
+    },
+    .apply =
+        [](Module& module, std::size_t index, std::size_t) {
+          Instruction& hinted = module.all[index];
+          hinted.operands[hinted.hint() - hinted.operands.data()] = 0;
+        }};
+
 const Transformation kDropParameter = {
     .offers = [](const Module& module, std::size_t index) -> std::size_t {
       return module.all[index].is(Op::OpFunctionParameter) ? 1 : 0;
