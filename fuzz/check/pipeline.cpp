@@ -63,6 +63,7 @@ public:
     }
     if (!hasFault() && compilation.failure) addFailure(*compilation.failure);
     confirmValidity(hasFault() || compilation.failure);
+    excuseWhatWasAskedFor();
     if (!hasFault()) testEndToEnd();
     if (!hasFault()) adoptWeakestStep();
     return std::move(result_);
@@ -113,6 +114,7 @@ private:
     if (snapshot.changesMeaning) {
       lastRead_.module.reset();
       expected_.reset();
+      if (contains(snapshot.pass, "=")) askedFor_ = snapshot.pass;
       noBaseline_ = unsupported("changes-meaning",
                                 snapshot.pass + " is meant to change behaviour or the interface");
     }
@@ -204,6 +206,13 @@ private:
     }
   }
 
+  /// A layout or a default that the user chose may break the rules that the first module set.
+  void excuseWhatWasAskedFor() {
+    if (askedFor_.empty() || result_.verdict() != Verdict::Invalid) return;
+    result_.judgement = result_.steps.back().judgement =
+        unsupported("changes-meaning", "after " + askedFor_ + ", " + result_.judgement.detail);
+  }
+
   /// Differences too small to be a fault in any one step can add up to one.
   void testEndToEnd() {
     if (first_.steps.size() < 2 || !lastRead_.module) return;
@@ -250,6 +259,8 @@ private:
   std::vector<Unconfirmed> unconfirmed_;
   /// The verdict of a step whose module has nothing to be compared with.
   Judgement noBaseline_;
+  /// A pass that changed the meaning as its argument told it to.
+  std::string askedFor_;
   bool fromIr_;
   bool strictFloats_ = false;
   Result result_;
