@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstddef>
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "passproof/fuzz/compilers/compiler.h"
 
@@ -29,6 +32,13 @@ struct EditRange {
   std::size_t count = 1;
   /// Also take out whatever the edits leave unused.
   bool sweeps = true;
+
+  /// Its part of all the edits that the transformation offers.
+  template <typename Edit>
+  [[nodiscard]] std::span<const Edit> within(const std::vector<Edit>& edits) const {
+    const std::span rest = std::span(edits).subspan(std::min(first, edits.size()));
+    return rest.first(std::min(count, rest.size()));
+  }
 };
 
 /// A valid program, and the small edits that might simplify it. An edit need not keep its meaning,
@@ -50,6 +60,15 @@ public:
   [[nodiscard]] virtual Candidate edited(const EditRange& range) const = 0;
   /// Lists of the compiler's own passes that often make such a program smaller.
   [[nodiscard]] virtual std::vector<PassList> helpfulPasses() const = 0;
+};
+
+/// A form whose transformations are listed in `kTable`.
+template <const auto& kTable> class TabledForm : public Form {
+public:
+  [[nodiscard]] std::size_t transformationCount() const final { return kTable.size(); }
+  [[nodiscard]] bool worksInBulk(std::size_t transformation) const final {
+    return kTable.at(transformation)->inBulk;
+  }
 };
 
 // These take IR text and a SPIR-V binary. They throw `ir::Error`.

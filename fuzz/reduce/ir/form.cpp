@@ -52,16 +52,12 @@ Size sizeOf(const ir::Module& module, const std::string& text) {
   return size;
 }
 
-class IrForm final : public Form {
+class IrForm final : public TabledForm<kTransformations> {
 public:
   explicit IrForm(const std::string& text)
       : module_(ir::parse(text)), size_(sizeOf(module_, ir::print(module_))) {}
 
   [[nodiscard]] Size size() const override { return size_; }
-  [[nodiscard]] std::size_t transformationCount() const override { return kTransformations.size(); }
-  [[nodiscard]] bool worksInBulk(std::size_t transformation) const override {
-    return kTransformations.at(transformation)->inBulk;
-  }
   [[nodiscard]] std::size_t editCount(std::size_t transformation) const override {
     return editsIn(module_, *kTransformations.at(transformation)).size();
   }
@@ -71,12 +67,11 @@ public:
     ir::Module copy = ir::cloneModule(module_);
     const std::vector<bool> spared = findUnused(copy);
     const std::vector<Edit> edits = editsIn(copy, transformation);
-    for (std::size_t index = range.first; index < std::min(range.first + range.count, edits.size());
-         ++index) {
+    for (const auto& [place, choice] : range.within(edits)) {
       // An earlier edit may have changed or erased it.
-      ir::Inst* inst = edits[index].inst.get();
-      if (inst != nullptr && edits[index].choice < transformation.offers(*inst)) {
-        transformation.apply(*inst, edits[index].choice);
+      ir::Inst* inst = place.get();
+      if (inst != nullptr && choice < transformation.offers(*inst)) {
+        transformation.apply(*inst, choice);
       }
     }
     if (range.sweeps) sweep(copy, spared);

@@ -57,16 +57,12 @@ Size sizeOf(const Module& module) {
   return size;
 }
 
-class SpirvForm final : public Form {
+class SpirvForm final : public TabledForm<kTransformations> {
 public:
   explicit SpirvForm(const std::string& bytes)
       : module_(ir::spirv::wordsFromBytes(bytes)), size_(sizeOf(module_)) {}
 
   [[nodiscard]] Size size() const override { return size_; }
-  [[nodiscard]] std::size_t transformationCount() const override { return kTransformations.size(); }
-  [[nodiscard]] bool worksInBulk(std::size_t transformation) const override {
-    return kTransformations.at(transformation)->inBulk;
-  }
   [[nodiscard]] std::size_t editCount(std::size_t transformation) const override {
     return editsIn(module_, *kTransformations.at(transformation)).size();
   }
@@ -75,10 +71,8 @@ public:
     const Transformation& transformation = *kTransformations.at(range.transformation);
     const std::vector<Edit> edits = editsIn(module_, transformation);
     Module copy = module_;
-    for (std::size_t next = range.first; next < std::min(range.first + range.count, edits.size());
-         ++next) {
+    for (const auto& [index, choice] : range.within(edits)) {
       // An earlier edit may have changed or erased it.
-      const auto [index, choice] = edits[next];
       if (!copy.all[index].erased && choice < transformation.offers(copy, index)) {
         transformation.apply(copy, index, choice);
       }
