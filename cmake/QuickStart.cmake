@@ -16,7 +16,15 @@ function(passproof_quick_start target)
   if(NOT TARGET passproof_own_fmt)
     # A shared fmt would bring the shared C++ library back.
     set(source ${PROJECT_BINARY_DIR}/own_fmt.cpp)
-    file(CONFIGURE OUTPUT ${source} CONTENT "#include <fmt/format-inl.h>\n")
+    file(CONFIGURE OUTPUT ${source} CONTENT [[
+#include <fmt/format-inl.h>
+#if FMT_VERSION >= 90000 && FMT_VERSION < 110000
+namespace fmt::detail {
+template thousands_sep_result<char> thousands_sep_impl(locale_ref);
+template char decimal_point_impl(locale_ref);
+}
+#endif
+]])
     add_library(passproof_own_fmt OBJECT ${source})
     target_link_libraries(passproof_own_fmt PRIVATE fmt::fmt)
   endif()
