@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/ir/text.h"
 #include "passproof/ir/types.h"
 #include "passproof/oracle/tester/tester.h"
 
@@ -104,6 +105,19 @@ Judgement weigh(const Tester& tester, const Proof& proof) {
   return result;
 }
 
+Judgement withEvidence(Judgement result, const Tester& tester) {
+  result.inputsTried = tester.evidence().agreed + (tester.hasFault() ? 1 : 0);
+  result.undefinedOutputs = tester.evidence().undefinedOutputs;
+  return result;
+}
+
+/// Passes often change only what the importer leaves out.
+bool areOneProgram(const ir::Module& left, const ir::Module& right) {
+  return left.idBound() == right.idBound() && ir::print(left) == ir::print(right);
+}
+
+enum class Method : std::uint8_t { Test, TestFirst, ProveFirst };
+
 /// Which of two verdicts on one pair is reported: a fault, a mismatch first; else the weaker.
 bool outranks(Verdict verdict, Verdict other) {
   return isFault(verdict) && isFault(other) ? verdict < other : verdict > other;
@@ -112,9 +126,10 @@ bool outranks(Verdict verdict, Verdict other) {
 } // namespace
 
 struct Oracle::State {
-  Judgement compare(const ir::Module& before, const ir::Module& after, bool proves);
-  Judgement compareEntries(const ir::Inst& before, const ir::Inst& after, bool proves);
-  Proof prove(Tester& tester, const ir::Inst& before, const ir::Inst& after);
+  Judgement compare(const ir::Module& before, const ir::Module& after, Method method);
+  Judgement compareEntries(const ir::Inst& before, const ir::Inst& after, Method method);
+  Proof prove(const ir::Inst& before, const ir::Inst& after);
+  Proof confirm(Tester& tester, const ir::Inst& before, Proof proof);
 
   OracleOptions options;
   std::vector<Input> moreInputs;
@@ -122,7 +137,7 @@ struct Oracle::State {
   std::optional<Prover> prover;
 };
 
-Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& after, bool proves) {
+Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& after, Method method) {
   const std::vector<ir::Inst*> counterparts = after.roots();
   std::optional<Judgement> worst;
   for (const ir::Inst* entry : before.roots()) {
@@ -135,7 +150,7 @@ Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& aft
     Judgement result =
         judgement(Verdict::Invalid, "missing-entry", "an entry point or exported function is gone");
     try {
-      if (counterpart != counterparts.end()) result = compareEntries(*entry, **counterpart, proves);
+      if (counterpart != counterparts.end()) result = compareEntries(*entry, **counterpart, method);
     } catch (const ir::Error& error) {
       result = judgement(Verdict::Unsupported, "interpreter", error.what());
     }
@@ -149,26 +164,42 @@ Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& aft
 }
 
 Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& after,
-                                        bool proves) {
+                                        Method method) {
   // A pointer cannot be given as words, so the tester would only call it unsupported.
   if (takesPointer(before) != takesPointer(after)) return signatureChanged();
+  std::optional<Proof> early;
+  if (method == Method::ProveFirst && options.knownInputs.empty()) {
+    Tester glance(before, after);
+    if (std::optional<Judgement> changed = checkBoundary(glance.trial()))
+      return std::move(*changed);
+    glance.test(1);
+    if (!glance.hasFault() && glance.evidence().defined != 0) early = prove(before, after);
+    if (early && early->status == Proof::Status::Proved) {
+      return withEvidence({.verdict = Verdict::Proved}, glance);
+    }
+  }
   Tester tester(before, after);
   if (std::optional<Judgement> changed = checkBoundary(tester.trial())) return std::move(*changed);
   tester.replay(options.knownInputs);
   tester.replay(moreInputs);
   if (!tester.hasFault()) tester.test(options.inputs);
   Proof proof = {.reason = "no-prove", .detail = "no proof was asked for"};
-  if (proves && !tester.hasFault()) proof = prove(tester, before, after);
-  Judgement result = tester.hasFault() ? tester.fault(options.shrinks) : weigh(tester, proof);
-  result.inputsTried = tester.evidence().agreed + (tester.hasFault() ? 1 : 0);
-  result.undefinedOutputs = tester.evidence().undefinedOutputs;
-  return result;
+  if (method != Method::Test && !tester.hasFault()) {
+    proof = confirm(tester, before, early ? std::move(*early) : prove(before, after));
+  }
+  return withEvidence(tester.hasFault() ? tester.fault(options.shrinks) : weigh(tester, proof),
+                      tester);
+}
+
+Proof Oracle::State::prove(const ir::Inst& before, const ir::Inst& after) {
+  if (!prover) prover.emplace(options.prover);
+  if (areOneProgram(before.module(), after.module())) return {.status = Proof::Status::Proved};
+  Proof proof = prover->prove(before, after);
+  return proof;
 }
 
 /// A proof counts only with a run that it speaks of, so the prover is asked for one if need be.
-Proof Oracle::State::prove(Tester& tester, const ir::Inst& before, const ir::Inst& after) {
-  if (!prover) prover.emplace(options.prover);
-  Proof proof = prover->prove(before, after);
+Proof Oracle::State::confirm(Tester& tester, const ir::Inst& before, Proof proof) {
   tester.replay(proof.suspects);
   const Evidence& evidence = tester.evidence();
   const bool lacksBoundedRun =
@@ -201,11 +232,15 @@ void Oracle::alsoTry(std::vector<Input> inputs) {
 }
 
 Judgement Oracle::compare(const ir::Module& before, const ir::Module& after) {
-  return state_->compare(before, after, state_->options.prove);
+  return state_->compare(before, after, state_->options.prove ? Method::TestFirst : Method::Test);
+}
+
+Judgement Oracle::compareStep(const ir::Module& before, const ir::Module& after) {
+  return state_->compare(before, after, state_->options.prove ? Method::ProveFirst : Method::Test);
 }
 
 Judgement Oracle::test(const ir::Module& before, const ir::Module& after) {
-  return state_->compare(before, after, false);
+  return state_->compare(before, after, Method::Test);
 }
 
 } // namespace passproof::oracle

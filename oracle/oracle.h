@@ -39,6 +39,10 @@ public:
   /// Both are verified modules. Telling that a step changed nothing is the caller's job.
   Judgement compare(const ir::Module& before, const ir::Module& after);
 
+  /// The same for one step of a pipeline that is then tested from end to end. A step that is proved
+  /// is run only until `before` has defined an output.
+  Judgement compareStep(const ir::Module& before, const ir::Module& after);
+
   /// The same by testing alone, whatever the options say.
   Judgement test(const ir::Module& before, const ir::Module& after);
 

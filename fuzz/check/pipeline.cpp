@@ -52,7 +52,7 @@ public:
       : input_(&input), reader_(&reader), oracle_(&oracle), expected_(std::move(expected)),
         first_(baselineOf(input, first)), lastRead_(first_), lastValid_{.program = &input},
         lastAsExpected_(lastValid_), noBaseline_(std::move(first.problem)),
-        fromIr_(input.format == Format::Ir) {}
+        fromIr_(input.format == Format::Ir), fromSpirv_(isSpirv(input.format)) {}
 
   Result judge(const Compilation& compilation) && {
     result_.plannedSteps = compilation.plannedSteps;
@@ -166,7 +166,8 @@ private:
       dropExports(*first_.module);
       dropExports(*lastRead_.module);
     }
-    const Judgement judgement = compareSides(*oracle_, lastRead_.side(), next.side());
+    const Judgement judgement = fromSpirv_ ? oracle_->compareStep(*lastRead_.module, *next.module)
+                                           : compareSides(*oracle_, lastRead_.side(), next.side());
     if (oracle::isFault(judgement.verdict)) {
       blame(lastRead_, &program, judgement);
       return;
@@ -215,7 +216,7 @@ private:
 
   /// Differences too small to be a fault in any one step can add up to one.
   void testEndToEnd() {
-    if (first_.steps.size() < 2 || !lastRead_.module) return;
+    if (first_.steps.size() < (fromSpirv_ ? 1U : 2U) || !lastRead_.module) return;
     const Judgement judgement = testSides(*oracle_, first_.side(), lastRead_.side());
     if (!oracle::isFault(judgement.verdict)) return;
     result_.steps.push_back({.pass = "end-to-end", .changed = true});
@@ -262,6 +263,8 @@ private:
   /// A pass that changed the meaning as its argument told it to.
   std::string askedFor_;
   bool fromIr_;
+  /// Its proved steps are tested together, not one by one, as a real shader is slow to run.
+  bool fromSpirv_;
   bool strictFloats_ = false;
   Result result_;
 };

@@ -137,9 +137,11 @@ int optimise(const std::vector<std::string>& arguments) {
   std::ifstream input(files.input, std::ios::binary);
   std::vector<std::uint32_t> before =
       passproof::ir::spirv::wordsFromBytes(std::string(std::istreambuf_iterator<char>(input), {}));
+  const std::vector<std::uint32_t> given = before;
   hideUnknownLanguage(before);
   std::vector<std::uint32_t> after;
   if (!optimizer.Run(before.data(), before.size(), &after, options)) return 1;
+  if (after == before) after = given;
   std::ofstream output(files.output, std::ios::binary);
   return output << passproof::ir::spirv::bytesFromWords(after) << std::flush ? 0 : 1;
 }

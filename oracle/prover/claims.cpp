@@ -13,6 +13,23 @@ bool mayBeFoldedNan(const Graph& graph, const Scalar& scalar, const Scalar& afte
          (graph.facts(scalar.bits).leafKinds & bitOf(Kind::Const)) != 0;
 }
 
+/// A claim that a condition never holds can be met by the hazards of `before`, as when a branch on
+/// an undefined value became a `select`.
+void exclude(std::vector<Claim>& claims, Scope scope, Term condition) {
+  claims.push_back({scope, kFalse, condition, condition});
+}
+
+void compareMasks(Graph& graph, std::vector<Claim>& claims, Scope scope, Term before, Term after) {
+  if (before == after) return;
+  if ((graph.facts(before).leafKinds | graph.facts(after).leafKinds) != bitOf(Kind::Const)) {
+    claims.push_back({scope, before, graph.binary(Kind::Or, after, before)});
+    return;
+  }
+  exclude(claims, scope, graph.mapLeaves(after, [&](Term mask) {
+    return graph.nonZero(graph.binary(Kind::And, mask, graph.invert(before)));
+  }));
+}
+
 void compareScalars(Graph& graph, std::vector<Claim>& claims, Scope scope, Scalar before,
                     Scalar after) {
   const unsigned width = graph.width(before.bits);
@@ -22,17 +39,18 @@ void compareScalars(Graph& graph, std::vector<Claim>& claims, Scope scope, Scala
   const bool freeAlike = before.computed == after.computed || after.computed == kFalse;
   if (graph.isZero(before.undefined) && freeAlike && !mayBeFoldedNan(graph, before, after)) {
     claims.push_back({scope, before.bits, after.bits});
-    claims.push_back({scope, before.undefined, after.undefined});
-    return;
+    return compareMasks(graph, claims, scope, before.undefined, after.undefined);
   }
-  if (before == after) return;
+  if (before.bits == after.bits && freeAlike) {
+    return compareMasks(graph, claims, scope, before.undefined, after.undefined);
+  }
   if (before.computed != kFalse) {
     // A NaN of any sign and payload is still no infinity.
     const auto isSurelyNan = [&](const Scalar& value) {
       return graph.without(isNan(graph, value.bits), graph.nonZero(value.undefined));
     };
     const Term wasNan = graph.both(isSurelyNan(before), before.computed);
-    claims.push_back({scope, wasNan, graph.both(wasNan, isSurelyNan(after))});
+    exclude(claims, scope, graph.without(wasNan, isSurelyNan(after)));
   }
   before = exposed(graph, before);
   scope.care =
@@ -42,7 +60,7 @@ void compareScalars(Graph& graph, std::vector<Claim>& claims, Scope scope, Scala
   const auto whereDefined = [&](Term bits) {
     return graph.binary(Kind::Or, bits, before.undefined);
   };
-  claims.push_back({scope, before.undefined, whereDefined(after.undefined)});
+  compareMasks(graph, claims, scope, before.undefined, after.undefined);
   claims.push_back({scope, whereDefined(before.bits), whereDefined(after.bits)});
 }
 
@@ -66,6 +84,18 @@ void compareValues(Graph& graph, std::vector<Claim>& claims, Scope scope, const 
   }
 }
 
+/// Whether a few hazards cover a condition between them.
+bool isCoveredJointly(Graph& graph, std::span<const Hazard> hazards, Term condition) {
+  constexpr unsigned kMaxHazards = 24;
+  unsigned used = 0;
+  for (const Hazard& hazard : hazards) {
+    if ((graph.facts(hazard.cause).support & graph.facts(condition).support) == 0) continue;
+    condition = graph.without(condition, hazard.condition);
+    if (condition == kFalse || graph.is(condition, Kind::Select) || ++used == kMaxHazards) break;
+  }
+  return condition == kFalse;
+}
+
 /// The part of a hazard of `after` that those of `before` with a like cause do not cover.
 Term uncovered(Graph& graph, std::span<const Hazard> hazards, Term condition, Term cause) {
   graph.spend(hazards.size() / 16);
@@ -79,7 +109,7 @@ Term uncovered(Graph& graph, std::span<const Hazard> hazards, Term condition, Te
       if (exactly) condition = rest;
     }
   }
-  return condition;
+  return isCoveredJointly(graph, hazards, condition) ? kFalse : condition;
 }
 
 } // namespace

@@ -6,59 +6,24 @@
 #include "passproof/oracle/prover/induction.h"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <map>
 #include <set>
 
 #include "passproof/oracle/prover/solver/simulation.h"
 #include "passproof/oracle/prover/terms/substitution.h"
+#include "passproof/oracle/prover/traces.h"
 
 namespace passproof::oracle::prover {
 namespace {
 
 using Carried = LoopSummary::Carried;
 
-void substitute(Substitution& replace, Scalar& scalar) {
-  for (const auto part : kScalarParts) scalar.*part = replace(scalar.*part);
-}
-
-/// `arrays` renames the sources of whole writes, as `replace` does in terms.
-void substitute(Substitution& replace, const std::map<std::uint64_t, std::uint64_t>& arrays,
-                Buffer& buffer) {
-  for (Buffer::Write& write : buffer.writes) {
-    write.guard = replace(write.guard);
-    write.index = replace(write.index);
-    write.history = replace(write.history);
-    substitute(replace, write.word);
-    if (write.index == kNoTerm && arrays.contains(write.source)) {
-      write.source = arrays.at(write.source);
-    }
-  }
-}
-
-void substitute(Substitution& replace, const std::map<std::uint64_t, std::uint64_t>& arrays,
-                Trace& trace) {
-  trace.ends = replace(trace.ends);
-  trace.stopped = replace(trace.stopped);
-  trace.demoted = replace(trace.demoted);
-  trace.effects = replace(trace.effects);
-  for (auto& [key, output] : trace.outputs) {
-    for (Scalar& leaf : output) substitute(replace, leaf);
-  }
-  for (Scalar& leaf : trace.result) substitute(replace, leaf);
-  for (Buffer& buffer : trace.buffers) substitute(replace, arrays, buffer);
-  for (Hazard& hazard : trace.hazards) hazard = {replace(hazard.condition), replace(hazard.cause)};
-  for (LoopSummary& loop : trace.loops) {
-    loop.entered = replace(loop.entered);
-    loop.repeats = replace(loop.repeats);
-    for (Carried& value : loop.values) {
-      value = {replace(value.variable), replace(value.first), replace(value.next)};
-    }
-    for (auto& [port, buffer] : loop.buffers) {
-      substitute(replace, arrays, buffer.first);
-      substitute(replace, arrays, buffer.next);
-    }
-  }
-}
+/// A value that a loop carries, and whose it is.
+struct Member : Carried {
+  Side side;
+};
 
 /// What may be assumed on entering a loop, and at the end of its body.
 struct LoopScopes {
@@ -116,6 +81,7 @@ public:
     Substitution tie = tying();
     substitute(tie, arrays_, before_);
     substitute(tie, arrays_, after_);
+    dropLossesThatAfterLacks(graph_, before_, after_);
 
     Claims claims{.hazardsOfBefore = before_.hazards};
     const Term allFinished = othersFinished(graph_, before_, before_.loops.size(), std::nullopt);
@@ -200,8 +166,8 @@ private:
   /// Gives the members of each class one variable, and partners' buffers the same arrays.
   Substitution tying() {
     Substitution tie(graph_);
-    for (const std::vector<Carried>& members : classes_) {
-      for (const Carried& member : members) tie.set(member.variable, members[0].variable);
+    for (const std::vector<Member>& members : classes_) {
+      for (const Member& member : members) tie.set(member.variable, members[0].variable);
     }
     for (const auto& [array, replacement] : arrays_) tie.renameArray(array, replacement);
     return tie;
@@ -210,12 +176,14 @@ private:
   /// Starts from all values of two partners being equal, and splits what simulation tells apart.
   void guessClasses() {
     for (std::size_t index = 0; index < after_.loops.size(); ++index) {
-      std::map<unsigned, std::vector<Carried>> byWidth;
-      for (const auto* loop : {&beforeSketches_[partners_[index]], &afterSketches_[index]}) {
-        for (const Carried& value : loop->values) {
-          byWidth[graph_.width(value.variable)].push_back(value);
+      std::map<unsigned, std::vector<Member>> byWidth;
+      const auto add = [&](Side side, const LoopSummary& loop) {
+        for (const Carried& value : loop.values) {
+          byWidth[graph_.width(value.variable)].push_back({value, side});
         }
-      }
+      };
+      add(Side::Before, beforeSketches_[partners_[index]]);
+      add(Side::After, afterSketches_[index]);
       for (auto& [width, members] : byWidth) classes_.push_back(std::move(members));
       const auto& partner = before_.loops[partners_[index]].buffers;
       for (const auto& [port, buffer] : after_.loops[index].buffers) {
@@ -225,26 +193,39 @@ private:
         }
       }
     }
-    while (splitClasses()) {
+    while (splitClasses(Evidence::Simulation) || splitClasses(Evidence::Terms)) {
     }
   }
 
-  bool splitClasses() {
+  /// Simulation misses what differs on rare inputs alone, such as when a value is undefined. Terms
+  /// tell that apart, but also what a pass rewrote, so they must leave `after` its partners.
+  enum class Evidence : std::uint8_t { Simulation, Terms };
+
+  std::vector<std::vector<Member>> partsOf(const std::vector<Member>& members, Substitution& tie,
+                                           Evidence evidence) {
+    if (members.size() == 1) return {members};
+    const auto keyOf = [&](Term term) -> std::uint64_t {
+      return evidence == Evidence::Terms ? tie(term) : simulation_.signatureOf(tie(term));
+    };
+    std::vector<std::vector<Member>> parts;
+    std::map<std::array<std::uint64_t, 2>, std::size_t> places;
+    for (const Member& member : members) {
+      const std::array key = {keyOf(member.first), keyOf(member.next)};
+      const auto [place, isNew] = places.emplace(key, parts.size());
+      const bool losesPartner = isNew && member.side != members[0].side;
+      if (losesPartner && evidence == Evidence::Terms) return {members};
+      if (isNew) parts.emplace_back();
+      parts[place->second].push_back(member);
+    }
+    return parts;
+  }
+
+  bool splitClasses(Evidence evidence) {
     Substitution tie = tying();
     tie.letOperationsVanish();
-    std::vector<std::vector<Carried>> parts;
-    for (const std::vector<Carried>& members : classes_) {
-      std::map<std::uint64_t, std::size_t> places;
-      for (const Carried& member : members) {
-        std::uint64_t behaviour = 0;
-        if (members.size() > 1) {
-          behaviour = simulation_.signatureOf(tie(member.first));
-          behaviour = mix(mix(0, behaviour), simulation_.signatureOf(tie(member.next)));
-        }
-        const auto [place, isNew] = places.emplace(behaviour, parts.size());
-        if (isNew) parts.emplace_back();
-        parts[place->second].push_back(member);
-      }
+    std::vector<std::vector<Member>> parts;
+    for (const std::vector<Member>& members : classes_) {
+      std::ranges::move(partsOf(members, tie, evidence), std::back_inserter(parts));
     }
     const bool anySplit = parts.size() != classes_.size();
     classes_ = std::move(parts);
@@ -290,7 +271,7 @@ private:
   /// By loop of `after`, the loop of `before`.
   std::vector<std::size_t> partners_;
   /// Values of two partners that are guessed to be equal in every iteration.
-  std::vector<std::vector<Carried>> classes_;
+  std::vector<std::vector<Member>> classes_;
   std::map<std::uint64_t, std::uint64_t> arrays_;
 };
 

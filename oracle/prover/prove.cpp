@@ -9,6 +9,7 @@
 #include "passproof/oracle/prover/decide.h"
 #include "passproof/oracle/prover/induction.h"
 #include "passproof/oracle/prover/terms/give_up.h"
+#include "passproof/oracle/prover/traces.h"
 
 namespace passproof::oracle {
 namespace prover {
@@ -46,7 +47,7 @@ public:
   }
 
   Proof byUnrolling(LoopPolicy policy, Effort effort) {
-    const Trace before = evaluate(workspace_, Side::Before, *pair_[0], policy);
+    Trace before = evaluate(workspace_, Side::Before, *pair_[0], policy);
     const std::uint32_t bound = policy.bound;
     Trace after = evaluate(workspace_, Side::After, *pair_[1], policy);
     if (!after.cuts.empty() && after.cuts != before.cuts && outlasts(before, after)) {
@@ -57,6 +58,7 @@ public:
         return unproved("loop-bound", "`after` can loop far more often than `before`", suspects_);
       }
     }
+    dropLossesThatAfterLacks(workspace_.graph, before, after);
     Search search = decider_.findViolation(unrolledClaims(workspace_, before, after), effort);
     if (search.status != Answer::Status::No) return fromFailure(std::move(search));
     if (before.cuts.empty() || !canBeCut(before)) return unlessVacuous(before);
@@ -139,14 +141,14 @@ Proof provePair(Pair pair, Tools& tools, std::uint32_t bound) {
     return attempt(pair, tools, method).status == Proof::Status::Proved;
   };
   Proof proof = unroll({Mode::Exhaust, bound}, Effort::Quick);
-  if (proof.reason == "solver-budget") {
-    if (induce(Effort::Quick)) return {.status = Proof::Status::Proved};
-    proof = unroll({Mode::Exhaust, bound}, Effort::Full);
-  }
+  const bool isOpen = proof.reason == "solver-budget";
+  if (isOpen && induce(Effort::Quick)) return {.status = Proof::Status::Proved};
   // Unrolling folds floats, and so rounds them, where the program has a variable.
-  if (proof.reason == "unconfirmed-difference" && induce(Effort::Quick, Mode::SummariseAll)) {
+  if ((isOpen || proof.reason == "unconfirmed-difference") &&
+      induce(Effort::Quick, Mode::SummariseAll)) {
     return {.status = Proof::Status::Proved};
   }
+  if (isOpen) proof = unroll({Mode::Exhaust, bound}, Effort::Full);
   const bool hasOpenLoop = proof.reason == "loop-bound";
   if (!hasOpenLoop && proof.reason != "work-limit") return proof;
 

@@ -146,6 +146,15 @@ TEST(Loops, ADivisionMayNotLeaveOneThatNeverRuns) {
   EXPECT_EQ(outcome(hoisted, inside), "proved");
 }
 
+TEST(Loops, ValuesThatDifferOnlyOnRareInputsAreToldApart) {
+  std::string before = hashLoopWith("%sum1: u32 = xor %scaled, %i\n%rare: bool = eq %y, 123456789\n"
+                                    "%twin1: u32 = select %rare, 0, %sum1");
+  before = edited(edited(before, "(0, %x)", "(0, %x, %x)"), "%sum: u32)", "%sum: u32, %twin: u32)");
+  before = edited(edited(before, "%sum1)", "%sum1, %twin1)"), "return %sum", "return %twin");
+  EXPECT_EQ(outcome(before, edited(before, "mul %sum, 33", "mul 33, %sum")), "proved");
+  EXPECT_NE(outcome(before, edited(before, "return %twin", "return %sum")), "proved");
+}
+
 TEST(Loops, LooseFloatsMayBeCarriedInAnyOrder) {
   const std::string before = function(R"(
   loop ^head(0, 1.0, 2.0), merge ^done, continue ^next

@@ -257,6 +257,21 @@ TEST(Floats, ARelaxedCopyBetweenRelaxedOperationsMayGo) {
             kDiffers);
 }
 
+TEST(Floats, ARelaxedCopyOrSumMayBecomeExactButNotTheReverse) {
+  expectStrictRefinement(floatsGiving("%c: f32 = fconvert relaxed %a\n%r: f32 = fadd %c, %b"),
+                         floatsGiving("%r: f32 = fadd %a, %b"));
+  expectStrictRefinement(giving("%r: u32 = add relaxed 32767, 1"), function("return 32768"));
+  EXPECT_EQ(outcome(function("return 32767"), giving("%r: u32 = add relaxed 32766, 1")), "proved");
+}
+
+TEST(Refinement, ABranchOnAnUndefinedValueMayBecomeASelect) {
+  const std::string test = "%c: bool = ult %y, 9\n%u: bool = select %c, undef<bool>, true\n";
+  const std::string branch = function(test + "if %u, ^a, ^b, merge ^b\n^a:\nbr ^b\n^b:\nreturn %x");
+  const std::string select = giving(test + "%r: u32 = select %u, %x, %x");
+  EXPECT_EQ(outcome(branch, select, {.solverBudget = 0}), "proved");
+  EXPECT_EQ(outcome(branch, edited(select, "%y, 9", "%y, 10")), kDiffers);
+}
+
 TEST(Solver, FindsTheInputAtTheBoundaryOfALongHash) {
   std::string lines = "%v0: u32 = add %x, %y\n";
   for (int round = 0; round < 4; ++round) {

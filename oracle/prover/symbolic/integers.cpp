@@ -24,7 +24,7 @@ public:
   Outcome outcome() {
     Term bits = result(in_[0].bits, in_[1].bits);
     const Term trap = graph_.either(divisionTrap(), overflowTrap(bits));
-    if ((flags_ & ir::Relaxed) != 0) {
+    if ((flags_ & ir::Relaxed) != 0 && !fitsSixteenBits(bits)) {
       auto [first, second] = std::pair(in_[0].bits, in_[1].bits);
       if (ir::has(op_, ir::Commutative) && second < first) std::swap(first, second);
       bits = Function{.role = Function::Role::Relaxed, .op = op_}.apply(graph_, resultWidth_,
@@ -34,6 +34,15 @@ public:
   }
 
 private:
+  /// Whether the operands and this result are too small for relaxed precision to change them.
+  [[nodiscard]] bool fitsSixteenBits(Term bits) const {
+    const auto fits = [&](Term term) {
+      return term == kNoTerm || graph_.valueOf(term).value_or(UINT64_MAX) <= INT16_MAX;
+    };
+    const bool counts = op_ == Op::Add || op_ == Op::Sub || op_ == Op::Mul || resultWidth_ == 1;
+    return counts && fits(bits) && std::ranges::all_of(in_, fits, &Scalar::bits);
+  }
+
   Term binary(Kind kind, Term a, Term b) { return graph_.binary(kind, a, b); }
   Term with(Kind kind, Term a, std::uint64_t b) { return graph_.binaryWith(kind, a, b); }
   Term number(std::uint64_t value) { return graph_.constant(width_, value); }
