@@ -209,6 +209,18 @@ func @ask(%e: any<@IShape>) -> u32 {
   expectSlang(source, "if (a is Square) return (a as Square).value.side; return a.area();");
 }
 
+TEST(SlangPrint, NoListOpensAnExistential) {
+  expectSlang(slangOf(kShapes + R"(
+func @pair(%e: any<@IShape>) -> array<u32, 2> {
+  %inner: type_of(%e) = value_of %e
+  %area: u32 = call lookup(table_of(%e), .area), %inner
+  %more: u32 = add %area, 1
+  %both: array<u32, 2> = construct %more, 2
+  return %both
+})"),
+              "uint b = a.area() + 1u; return { b, 2 };");
+}
+
 TEST(SlangPrint, HintsGiveEnumsOptionalsAndStaticMembers) {
   const std::string source = slangOf(
       R"(

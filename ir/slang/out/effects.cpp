@@ -31,6 +31,7 @@ std::vector<std::uint32_t> passedRoots(const Inst& call) {
 void Effects::add(const Effects& other) {
   reads.insert(other.reads.begin(), other.reads.end());
   writes.insert(other.writes.begin(), other.writes.end());
+  opens = opens || other.opens;
 }
 
 bool Effects::conflictsWith(const Effects& other) const {

@@ -12,6 +12,8 @@ namespace passproof::ir::slang::out {
 struct Effects {
   std::set<std::uint32_t> reads;
   std::set<std::uint32_t> writes;
+  /// Whether it opens an existential, for which Slang makes a hidden variable.
+  bool opens = false;
 
   void add(const Effects& other);
   /// Whether the order of the two matters.

@@ -57,12 +57,10 @@ void FunctionWriter::write(const Inst& inst) {
   const Effects own = effects_.of(inst);
   settleConflicts(own);
   taken_ = own;
+  taken_.opens = std::ranges::any_of(inst.operands(), [](Inst* operand) {
+    return operand->is(Op::ValueOf) || mentionsOpened(operand);
+  });
   define(inst, withTakenEffects(expressionFor(inst)));
-  // Slang rejects a call of an existential's static method inside an initialiser list.
-  if (inst.is(Op::Call) && inst.operand(0)->is(Op::Lookup) && mentionsOpened(inst.operand(0)) &&
-      receiverOf(requirementOf(*inst.operand(0))) == Receiver::None) {
-    settle(&inst);
-  }
 }
 
 Expression FunctionWriter::expressionFor(const Inst& inst) {
@@ -85,6 +83,12 @@ Expression FunctionWriter::expressionFor(const Inst& inst) {
   if ((inst.is(Op::And) || inst.is(Op::Or)) && isBoolLike(inst.type())) {
     const auto right = std::ranges::find(waiting_, inst.operand(1), &Waiting::value);
     if (right != waiting_.end() && !right->expression.effects.writes.empty()) settle(right->value);
+  }
+  // Slang rejects an element of an initialiser list that opens an existential.
+  for (const Waiting& waiting : std::vector(waiting_)) {
+    const bool isElement = inst.is(Op::Construct) && resolve(inst.type())->is(Op::ArrayType) &&
+                           users_[waiting.value->id()].front() == &inst;
+    if (isElement && waiting.expression.effects.opens) settle(waiting.value);
   }
   // A lone list would be taken for the struct's own.
   const bool takesLists = inst.is(Op::Construct) && inst.operandCount() > 1;
