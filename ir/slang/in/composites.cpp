@@ -186,6 +186,16 @@ Value makeZero(const Operation& operation) {
   return operation.values.zero(operation.type());
 }
 
+/// The language leaves the value of `none` undefined, though slangc happens to clear it.
+Value makeOptionalNone(const Operation& operation) {
+  Values& values = operation.values;
+  const Type& type = operation.type();
+  if (!type.term->is("Optional")) return values.zero(type);
+  std::vector<Value> members = values.members(values.undefined(type));
+  members.back() = values.truth(false);
+  return values.assemble(type, members);
+}
+
 Value makeUndefined(const Operation& operation) {
   return operation.values.undefined(operation.type());
 }
@@ -209,7 +219,7 @@ constexpr auto kCompositeRules = std::to_array<Rule>({
     {"updateElement", updateElement},
     {"GetArrayLength", arrayLength},
     {"makeOptionalValue", makeOptional},
-    {"makeOptionalNone", makeZero},
+    {"makeOptionalNone", makeOptionalNone},
     {"getOptionalValue", partOfSum<0>},
     {"optionalHasValue", partOfSum<1>},
     {"makeResultValue", makeResult<false>},
