@@ -53,6 +53,8 @@ passproof_test(reduce passproof_fuzz)
 
 passproof_test(cli passproof_fuzz)
 
+passproof_test(slangc passproof_fuzz)
+
 passproof_test(library passproof::matchers GTest::gmock)
 
 # A worker and an engine target with deliberate mistakes, for the three programs above.
@@ -61,6 +63,7 @@ passproof_warnings(wrong-passes)
 add_dependencies(fuzz_test wrong-worker passproof-worker passproof-spirv-opt)
 add_dependencies(reduce_test wrong-worker passproof-worker passproof-spirv-opt)
 add_dependencies(cli_test wrong passproof)
+add_dependencies(slangc_test passproof)
 target_compile_definitions(fuzz_test PRIVATE PASSPROOF_SANITIZE=$<BOOL:${PASSPROOF_SANITIZE}>)
 add_dependencies(fuzz_test wrong-targets passproof-targets)
 add_dependencies(cli_test wrong-targets)

@@ -66,13 +66,13 @@ Judgement weighRun(Expectation& expected, const oracle::Observation& run) {
       if (judgement.verdict != Verdict::Mismatch && contradicts(cell, run, word)) {
         judgement.verdict = Verdict::Mismatch;
         judgement.reason.clear();
-        judgement.detail = fmt::format("word {} of {} is {}, where {} is expected", index, key,
-                                       seen.bits, word.bits);
+        judgement.detail = fmt::format("word {} of buffer {} is {}, where {} is expected", index,
+                                       key, seen.bits, word.bits);
       } else if (judgement.verdict == Verdict::Tested && !cell.isAnyNan() &&
                  (seen.undefined & ~word.undefined) != 0) {
         judgement.verdict = Verdict::Vacuous;
         judgement.detail =
-            fmt::format("on that input it leaves word {} of {} undefined", index, key);
+            fmt::format("on that input it leaves word {} of buffer {} undefined", index, key);
       }
       word.undefined |= ~firmBits(cell, run);
       word.bits &= ~word.undefined;

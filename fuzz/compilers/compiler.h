@@ -59,6 +59,8 @@ struct Compilation {
   std::size_t plannedSteps = 0;
   /// Those of slangc, which decide floats and layouts that its snapshots do not show.
   std::vector<std::string> slangcFlags;
+  /// The codes of its warnings that the program may have undefined behaviour. Sorted.
+  std::vector<std::string> alarms;
 };
 
 /// A compiler under test. Nothing that it does takes this process down.

@@ -1,6 +1,8 @@
 #include "passproof/fuzz/compilers/slang_output.h"
 
 #include <algorithm>
+#include <array>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -105,6 +107,19 @@ std::optional<oracle::Judgement> firstErrorIn(std::string_view log) {
         .verdict = oracle::Verdict::Rejected, .reason = "declined", .detail = place + lines[index]};
   }
   return std::nullopt;
+}
+
+std::vector<std::string> alarmsIn(std::string_view log) {
+  constexpr std::array<std::string_view, 7> kSigns = {
+      "initializ", "undefined", "unexpected behavior", "not return",
+      "by zero",   "alias",     "out of bound"};
+  std::set<std::string> codes;
+  for (const std::string& line : split(log, '\n')) {
+    const auto isSaid = [&](std::string_view sign) { return contains(line, sign); };
+    if (line.starts_with("warning") && std::ranges::any_of(kSigns, isSaid))
+      codes.insert(line.substr(0, line.find(':')));
+  }
+  return {codes.begin(), codes.end()};
 }
 
 Compilation compilationInDump(const std::string& dump) {

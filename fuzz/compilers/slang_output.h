@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "passproof/fuzz/compilers/compiler.h"
 
@@ -46,6 +47,9 @@ private:
 
 /// What slangc's first error means: a `crash` if it is an internal one, else `rejected`.
 std::optional<oracle::Judgement> firstErrorIn(std::string_view log);
+
+/// As for `Compilation::alarms`.
+std::vector<std::string> alarmsIn(std::string_view log);
 
 /// The steps in a saved dump, and the failure that it shows.
 Compilation compilationInDump(const std::string& dump);

@@ -77,6 +77,8 @@ Failure slangcFailure(std::string step, const Ending& ending, const Limits& limi
     }
     return {std::move(step), std::move(*error), std::move(log)};
   }
+  // Warnings about the program say nothing of a crash.
+  if (!error && causeOfCrash(log).empty() && log.starts_with("warning")) log.clear();
   Failure failure = failureFrom(std::move(step), ending, limits, std::move(log));
   // To die of a wrong program is another fault than to die of a right one.
   if (error) failure.judgement.detail += " after an error";
@@ -157,6 +159,7 @@ Compilation Slangc::compileSource(const Program& source, const Limits& limits) {
       std::move(arguments), limits, [&](std::string& bytes) { return output.take(bytes); }, unread);
   Compilation compilation = output.finish(unread);
   compilation.slangcFlags = flags;
+  compilation.alarms = alarmsIn(output.log());
   if (!ending.succeeded()) {
     compilation.failure = slangcFailure(output.nextStep(), ending, limits,
                                         withoutFolder(output.log(), scratch.path()));

@@ -74,8 +74,11 @@ double Findings::secondsLeft(bool mayBorrow) const {
   constexpr double kAssumedSeconds = 40;
   const double elapsed = secondsSince(start_);
   const double length = options_.plannedSeconds.value_or(std::max(elapsed, kAssumedSeconds));
-  // Half of the ration is kept for faults that have not shown yet.
-  return (mayBorrow ? length / 4 : std::min(elapsed, length) / 8) - secondsReducing_;
+  // slangc goes wrong often and takes long over each candidate, so there reducing is the main work.
+  const bool isSlangc = checker_->settings().compiler.name == usualCompilerFor(Format::Slang);
+  const double share = isSlangc ? 0.75 : 0.25;
+  // Hits that an old finding could explain get an eighth at most, to leave time for new faults.
+  return (mayBorrow ? share * length : std::min(elapsed, length) / 8) - secondsReducing_;
 }
 
 /// The commonest of the findings that could explain a hit.
@@ -108,7 +111,8 @@ StoredFinding Findings::examine(const Result& fault, bool mayBorrow) {
     if (options_.rationsTime) {
       // One stubborn fault must not take all the time that there is.
       const double left = secondsLeft(mayBorrow);
-      options.seconds = 0.9 * std::max(left / 2, std::min(left, 4.0));
+      constexpr double kMostSeconds = 150;
+      options.seconds = 0.9 * std::clamp(left / 2, std::min(left, 4.0), kMostSeconds);
     }
     if (!options_.reduces) options.seconds = 0;
     // With nowhere to save it and nothing to match it with, a rerun would tell nobody anything.

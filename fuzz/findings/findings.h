@@ -32,7 +32,7 @@ struct FindingsOptions {
   std::string folder;
   /// Without reducing, only the pass, the stack and the complaint tell faults apart.
   bool reduces = true;
-  /// Holds reducing to a quarter of the run. Without it no clock is read, so that the same hits
+  /// Holds reducing to its share of the run. Without it no clock is read, so that the same hits
   /// always give the same findings.
   bool rationsTime = false;
   /// How long the run will be, which lets early faults draw on the whole ration.

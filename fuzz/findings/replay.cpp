@@ -1,12 +1,14 @@
 #include "passproof/fuzz/findings/replay.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
 #include "passproof/fuzz/check/pipeline.h"
 #include "passproof/fuzz/compilers/command.h"
 #include "passproof/fuzz/reduce/probe.h"
+#include "passproof/fuzz/slang/tokens.h"
 #include "passproof/fuzz/text.h"
 
 namespace passproof::fuzz {
@@ -148,6 +150,24 @@ Replayed replayWithoutItsPass(Checker& checker, const StoredFinding& finding,
   return {.note = complaint + "\ngive the pass's name in this version with -p"};
 }
 
+/// Whether these flags of slangc do no more than say what to compile, and into which SPIR-V.
+bool onlyChooseCode(const std::vector<std::string>& flags) {
+  constexpr std::array<std::string_view, 11> kStarts = {
+      "-I",      "-D",   "-O",  "-W", "-g", "-fvk-", "-matrix-layout-", "-denorm-mode-",
+      "-force-", "-no-", "-std"};
+  constexpr std::string_view kWhole =
+      " -entry -stage -profile -capability -fp-mode -lang -allow-glsl -zero-initialize "
+      "-conformance -specialize -emit-spirv-directly -preserve-params -disable-short-circuit "
+      "-enable-experimental-passes -warnings-disable ";
+  return std::ranges::all_of(flags, [&](const std::string& flag) {
+    const auto starts = [&](std::string_view start) { return flag.starts_with(start); };
+    // Other compilers' libraries are named by flags that end alike, as in `-glslang-path`.
+    const bool isKnown = (std::ranges::any_of(kStarts, starts) && !flag.ends_with("-path")) ||
+                         slang::isOneOf(flag, kWhole);
+    return isKnown || !(flag.starts_with('-') || flag.starts_with('@'));
+  });
+}
+
 } // namespace
 
 CheckSettings settingsFor(const StoredFinding& finding, CheckSettings given) {
@@ -157,6 +177,11 @@ CheckSettings settingsFor(const StoredFinding& finding, CheckSettings given) {
       if (compiler->name == Command::kName) {
         throw UsageError("a command is never run on a finding's word. If you trust this one, add: "
                          "-- " +
+                         shellLine(compiler->flags));
+      }
+      if (compiler->name == usualCompilerFor(Format::Slang) && !onlyChooseCode(compiler->flags)) {
+        throw UsageError("some flags of slangc write files or load libraries, so these are not "
+                         "used on a finding's word. If you trust them, add: -- " +
                          shellLine(compiler->flags));
       }
       given.compiler.flags = compiler->flags;

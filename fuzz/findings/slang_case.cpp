@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <type_traits>
 
 #include <fmt/core.h>
 
@@ -113,7 +114,8 @@ std::string runningTest(const Result& fault, const std::vector<std::string>& fla
   };
   const auto shown = std::ranges::find_if(example.before, differs);
   oracle::Input rest = example.input;
-  for (const auto& binding : bindingsOfFault(fault)) {
+  const slang::Bindings bindings = bindingsOfFault(fault);
+  for (const auto& binding : bindings) {
     auto words = rest.extract(slang::keyOf(binding));
     if (!words) continue;
     const bool isShown = shown != example.before.end() && shown->first == words.key();
@@ -121,6 +123,9 @@ std::string runningTest(const Result& fault, const std::vector<std::string>& fla
                         words.mapped().empty() ? "0" : wordsInARow(words.mapped()),
                         isShown ? "out," : "", printable(binding.name));
   }
+  // The counterexample may still hold a buffer that has gone from the program.
+  if (!bindings.empty())
+    std::erase_if(rest, [](const auto& one) { return one.first.find_first_of("0123456789") == 0; });
   for (const auto& [key, words] : rest)
     text += asComment("Also set " + key + " to " + wordsInARow(words));
   if (shown == example.before.end() || shown->second.empty()) return text;
@@ -149,7 +154,7 @@ std::string slangCaseOf(const Result& fault) {
   if (fault.judgement.counterexample) return runningTest(fault, flags, entry) + body;
   return fmt::format("//TEST:SIMPLE(filecheck=CHECK):{}\n{}// CHECK: OpEntryPoint\n{}",
                      printable(join(flags, " ")),
-                     asComment(fmt::format("{} in {}: {}", oracle::nameOf(fault.verdict()),
+                     asComment(fmt::format("{} ({}): {}", oracle::nameOf(fault.verdict()),
                                            fault.pass, fault.judgement.detail)),
                      body);
 }

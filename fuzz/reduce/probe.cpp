@@ -27,9 +27,11 @@ Probe::Probe(Checker& checker, const Result& fault, const Program& start)
                   fault.validator ? fault.validator->settings : checker.settings().validator),
       quickReader_(fullReader_) {
   const bool isSource = start.format == Format::Slang;
-  const Reading reading =
-      isSource ? firstSnapshotOf(compiler_->compile(start, {}, limitsFor(start, Care::Quick)))
-               : fullReader_.readFirst(start, "");
+  const Compilation compiled = compiler_->inputFormat() == Format::Slang
+                                   ? compiler_->compile(start, {}, limitsFor(start, Care::Quick))
+                                   : Compilation();
+  alarms_ = compiled.alarms;
+  const Reading reading = isSource ? firstSnapshotOf(compiled) : fullReader_.readFirst(start, "");
   if (const auto& example = fault.judgement.counterexample;
       isSource && example && blamesFrontEnd(fault)) {
     expected_ = {example->input, example->before, fault.judgement.entry};
@@ -87,6 +89,7 @@ std::optional<Result> Probe::run(const Program& program, const PassList& passes,
   if (compilation.failure && !oracle::isFault(compilation.failure->judgement.verdict) && isSource) {
     return std::nullopt;
   }
+  if (!std::ranges::includes(alarms_, compilation.alarms)) return std::nullopt;
   if (watchesBehaviour() && isSource && !isDefined(firstSnapshotOf(compilation)))
     return std::nullopt;
   oracle::OracleOptions options{.prove = false, .inputs = 0, .shrinks = care == Care::Full};

@@ -48,6 +48,8 @@ private:
   Reader fullReader_;
   Reader quickReader_;
   DefinedInputs defined_;
+  /// What slangc warned of in `start`.
+  std::vector<std::string> alarms_;
   /// For a fault of the front end on source, which only the right words can show.
   std::optional<Expectation> expected_;
   std::optional<oracle::Verdict> verdict_;

@@ -51,8 +51,10 @@ std::vector<Start> startsOf(Checker& checker, const Result& fault) {
 
 class Reducer {
 public:
-  Reducer(Checker& checker, const Result& fault, const ReduceOptions& options)
-      : checker_(&checker), options_(&options), outcome_{.fault = fault} {}
+  Reducer(Checker& checker, const Result& fault, const ReduceOptions& options,
+          std::uint64_t mostCandidates = UINT64_MAX)
+      : checker_(&checker), options_(&options), mostCandidates_(mostCandidates),
+        outcome_{.fault = fault} {}
 
   Reduction run() && {
     try {
@@ -71,7 +73,8 @@ private:
   }
   [[nodiscard]] bool hasTime() const {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began_;
-    return !options_->seconds || spent.count() < *options_->seconds;
+    return outcome_.candidates < mostCandidates_ &&
+           (!options_->seconds || spent.count() < *options_->seconds);
   }
   [[nodiscard]] const Start& current() const { return history_.back(); }
 
@@ -220,6 +223,7 @@ private:
 
   Checker* checker_;
   const ReduceOptions* options_;
+  std::uint64_t mostCandidates_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   Reduction outcome_;
   std::optional<Probe> probe_;
@@ -240,13 +244,14 @@ bool goesOnAsSource(Checker& checker, const Result& fault) {
          kindOf(fault.judgement) != FaultKind::Runaway;
 }
 
-/// Edits of IR never make a program that slangc turns down, so they go first. Edits of the source
-/// then take out what only the printer put in.
+/// Coarse edits of IR seldom make a program that slangc turns down, so they go first. The source
+/// offers far fewer fine edits, and those also reach what only the printer put in.
 Reduction reduceIrThenSource(Checker& checker, const Result& fault, ReduceOptions options) {
   const auto began = std::chrono::steady_clock::now();
   const std::optional<double> seconds = options.seconds;
   if (seconds) options.seconds = *seconds / 2;
-  Reduction first = Reducer(checker, fault, options).run();
+  constexpr std::uint64_t kCoarseCandidates = 250;
+  Reduction first = Reducer(checker, fault, options, kCoarseCandidates).run();
   if (first.flaky) return first;
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
   if (seconds) options.seconds = std::max(*seconds - spent.count(), 0.0);

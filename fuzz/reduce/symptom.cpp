@@ -63,6 +63,19 @@ std::string_view withoutPlace(std::string_view cause) {
   return cause.substr(0, cause.find(' '));
 }
 
+/// Where slangc quotes an instruction that it cannot handle, only the opcode says which fault it
+/// is.
+std::string wordsOfInternalError(std::string_view detail) {
+  detail.remove_prefix(kInternalError.size());
+  const std::size_t quote = detail.find(" let ");
+  if (quote == std::string_view::npos || !contains(detail.substr(quote), "= "))
+    return plainWordsOf(detail);
+  const std::string_view value = detail.substr(detail.find("= ", quote) + 2);
+  return plainWordsOf(detail.substr(0, quote))
+      .append(" ")
+      .append(value.substr(0, value.find_first_of("( ")));
+}
+
 } // namespace
 
 FaultKind kindOf(const oracle::Judgement& fault) {
@@ -100,9 +113,8 @@ std::string symptomOf(const Result& fault) {
   const FaultKind kind = kindOf(fault.judgement);
   if (kind == FaultKind::Invalid) return plainWordsOf(fault.judgement.detail);
   if (kind != FaultKind::Crash) return {};
-  const std::string_view detail = fault.judgement.detail;
-  std::string symptom = plainWordsOf(isInternalError(fault) ? detail.substr(kInternalError.size())
-                                                            : withoutPlace(detail));
+  if (isInternalError(fault)) return wordsOfInternalError(fault.judgement.detail);
+  std::string symptom = plainWordsOf(withoutPlace(fault.judgement.detail));
   for (const std::string& frame : stackIn(fault.log)) symptom += " in " + frame;
   return symptom;
 }

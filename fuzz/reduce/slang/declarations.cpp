@@ -56,6 +56,27 @@ void dropEachOf(SourceEdits& edits, const std::vector<Span>& parts) {
     edits.push_back({{withComma(parts, index)}});
 }
 
+/// Each field of a struct, together with its value wherever the struct is made by name.
+void dropConstructedFields(SourceEdits& edits, const Outline& source, const Item& type) {
+  std::vector<Item> fields;
+  for (const Item& item : source.items()) {
+    const bool isMember = item.place == Item::Place::Type && item.span.begin > type.span.begin &&
+                          item.span.end < type.span.end;
+    if (isMember && isOneOf(source.at(item.name + 1), " ; [ ") &&
+        !isOneOf(source.at(item.start), " static typealias typedef ")) {
+      fields.push_back(item);
+    }
+  }
+  const std::vector<std::vector<Span>> lists = listsAfter(source, source.nameOf(type));
+  for (std::size_t index = fields.size(); index-- != 0;) {
+    SourceEdit edit = {{fields[index].span}};
+    for (const std::vector<Span>& list : lists) {
+      if (list.size() == fields.size()) edit.push_back({withComma(list, index)});
+    }
+    if (edit.size() > 1) edits.push_back(std::move(edit));
+  }
+}
+
 void dropConformances(SourceEdits& edits, const Outline& source, const Item& item) {
   const Span head = {item.start, source.find({item.start, item.span.end}, " { ; = ")};
   const std::size_t colon = source.find(head, " : where ");
@@ -106,12 +127,19 @@ SourceEdits dropMembers(const Outline& source) {
   for (const Item& item : source.items()) {
     if (item.place != Item::Place::Type) continue;
     namesakes[source.nameOf(item)].push_back({item.span});
-    alone.push_back({{item.span}});
+    // A field that a method names has to stay.
+    const bool isField = isOneOf(source.at(item.name + 1), " ; [ ");
+    if (!isField || source.count(source.nameOf(item), item.scope) <= 1)
+      alone.push_back({{item.span}});
   }
   // A requirement can go only together with all that meet it.
   SourceEdits edits;
   for (const auto& [name, edit] : namesakes) {
     if (!name.empty() && edit.size() > 1) edits.push_back(edit);
+  }
+  for (const Item& item : source.items()) {
+    if (source.nameOf(item).empty() || source.at(item.name - 1) != "struct") continue;
+    dropConstructedFields(edits, source, item);
   }
   edits.insert(edits.end(), alone.rbegin(), alone.rend());
   return edits;
