@@ -430,15 +430,17 @@ int dispatch(std::vector<std::string> arguments) {
   GenOptions genOptions;
   OptOptions optOptions;
   RunOptions runOptions;
+  // Describing every command takes a tenth of the time that a small shader's check does.
+  const bool onlyChecks = !arguments.empty() && arguments[0] == "check";
   const CLI::App* checkApp = addCheck(app, checkOptions);
-  const CLI::App* fuzzApp = addFuzz(app, fuzzOptions);
-  const CLI::App* gateApp = addGate(app, gateOptions);
-  const CLI::App* reduceApp = addReduce(app, reduceOptions);
-  const CLI::App* reproApp = addRepro(app, reproOptions);
-  const CLI::App* reportApp = addReport(app, reportOptions);
-  const CLI::App* genApp = addGen(app, genOptions);
-  addOpt(app, optOptions);
-  const CLI::App* runApp = addRun(app, runOptions);
+  const CLI::App* fuzzApp = onlyChecks ? nullptr : addFuzz(app, fuzzOptions);
+  const CLI::App* gateApp = onlyChecks ? nullptr : addGate(app, gateOptions);
+  const CLI::App* reduceApp = onlyChecks ? nullptr : addReduce(app, reduceOptions);
+  const CLI::App* reproApp = onlyChecks ? nullptr : addRepro(app, reproOptions);
+  const CLI::App* reportApp = onlyChecks ? nullptr : addReport(app, reportOptions);
+  const CLI::App* genApp = onlyChecks ? nullptr : addGen(app, genOptions);
+  if (!onlyChecks) addOpt(app, optOptions);
+  const CLI::App* runApp = onlyChecks ? nullptr : addRun(app, runOptions);
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::ParseError& error) {
@@ -447,7 +449,7 @@ int dispatch(std::vector<std::string> arguments) {
   }
 
   checkOptions.settings.compiler.flags = fuzzOptions.settings.compiler.flags = compilerFlags;
-  if (checkApp->parsed()) {
+  if (onlyChecks || checkApp->parsed()) {
     std::vector<std::string>& helper = checkOptions.helperCommand;
     helper = {"/proc/self/exe"};
     helper.insert(helper.end(), arguments.begin(), arguments.end());

@@ -128,7 +128,7 @@ void Claims::compareOutputs(Workspace& workspace, const Trace& before, const Tra
   const Scope kept{graph.without(before.ends, discarded), scope.hazards};
   if (kept.care != kFalse) compareValues(graph, list, kept, before, after);
   for (std::uint32_t port = 0; port < before.buffers.size(); ++port) {
-    if (workspace.inputs.isWorkgroup(port)) continue;
+    if (workspace.inputs.isInternal(port)) continue;
     const Term anyIndex = workspace.inputs.freshVariable(32);
     for (const auto& [first, second] :
          wordsToCompare(graph, scope.care, before.buffers[port], after.buffers[port], anyIndex)) {

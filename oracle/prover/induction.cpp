@@ -75,9 +75,9 @@ public:
         before_(std::move(before)), after_(std::move(after)),
         beforeSketches_(sketchesOf(graph_, before_)), afterSketches_(sketchesOf(graph_, after_)) {}
 
-  std::optional<Claims> claims() {
+  std::optional<Claims> claims(Guide guide) {
     if (!matchLoops() || !keepsOrder()) return std::nullopt;
-    guessClasses();
+    guessClasses(guide);
     Substitution tie = tying();
     substitute(tie, arrays_, before_);
     substitute(tie, arrays_, after_);
@@ -173,8 +173,8 @@ private:
     return tie;
   }
 
-  /// Starts from all values of two partners being equal, and splits what simulation tells apart.
-  void guessClasses() {
+  /// Starts from all values of two partners being equal, and splits what can be told apart.
+  void guessClasses(Guide guide) {
     for (std::size_t index = 0; index < after_.loops.size(); ++index) {
       std::map<unsigned, std::vector<Member>> byWidth;
       const auto add = [&](Side side, const LoopSummary& loop) {
@@ -193,19 +193,17 @@ private:
         }
       }
     }
-    while (splitClasses(Evidence::Simulation) || splitClasses(Evidence::Terms)) {
+    // After simulation, terms may still split a class, but not take a partner from `after`.
+    while (splitClasses(guide, false) ||
+           (guide == Guide::Simulation && splitClasses(Guide::Terms, true))) {
     }
   }
 
-  /// Simulation misses what differs on rare inputs alone, such as when a value is undefined. Terms
-  /// tell that apart, but also what a pass rewrote, so they must leave `after` its partners.
-  enum class Evidence : std::uint8_t { Simulation, Terms };
-
   std::vector<std::vector<Member>> partsOf(const std::vector<Member>& members, Substitution& tie,
-                                           Evidence evidence) {
+                                           Guide guide, bool keepsPartners) {
     if (members.size() == 1) return {members};
     const auto keyOf = [&](Term term) -> std::uint64_t {
-      return evidence == Evidence::Terms ? tie(term) : simulation_.signatureOf(tie(term));
+      return guide == Guide::Terms ? tie(term) : simulation_.signatureOf(tie(term));
     };
     std::vector<std::vector<Member>> parts;
     std::map<std::array<std::uint64_t, 2>, std::size_t> places;
@@ -213,19 +211,19 @@ private:
       const std::array key = {keyOf(member.first), keyOf(member.next)};
       const auto [place, isNew] = places.emplace(key, parts.size());
       const bool losesPartner = isNew && member.side != members[0].side;
-      if (losesPartner && evidence == Evidence::Terms) return {members};
+      if (losesPartner && keepsPartners) return {members};
       if (isNew) parts.emplace_back();
       parts[place->second].push_back(member);
     }
     return parts;
   }
 
-  bool splitClasses(Evidence evidence) {
+  bool splitClasses(Guide guide, bool keepsPartners) {
     Substitution tie = tying();
     tie.letOperationsVanish();
     std::vector<std::vector<Member>> parts;
     for (const std::vector<Member>& members : classes_) {
-      std::ranges::move(partsOf(members, tie, evidence), std::back_inserter(parts));
+      std::ranges::move(partsOf(members, tie, guide, keepsPartners), std::back_inserter(parts));
     }
     const bool anySplit = parts.size() != classes_.size();
     classes_ = std::move(parts);
@@ -277,8 +275,9 @@ private:
 
 } // namespace
 
-std::optional<Claims> inductionClaims(Workspace& workspace, Trace before, Trace after) {
-  return Induction(workspace, std::move(before), std::move(after)).claims();
+std::optional<Claims> inductionClaims(Workspace& workspace, Trace before, Trace after,
+                                      Guide guide) {
+  return Induction(workspace, std::move(before), std::move(after)).claims(guide);
 }
 
 } // namespace passproof::oracle::prover

@@ -20,6 +20,8 @@ constexpr std::uint64_t kBaseWork = 400'000;
 constexpr std::uint64_t kWorkPerInstruction = 200;
 /// The bound to fall back on when the one that was asked for takes too much work.
 constexpr std::uint32_t kSmallBound = 2;
+/// Where all loops together take more rounds, induction is likely to be cheaper than unrolling.
+constexpr std::uint32_t kFewRounds = 100;
 
 using Pair = std::array<const ir::Inst*, 2>;
 
@@ -69,15 +71,19 @@ public:
             .suspects = suspects_};
   }
 
-  Proof byInduction(LoopPolicy policy, Effort effort) {
+  /// `repeatsUnrolling` is whether to go on with a `before` that has no loop left to summarise.
+  Proof byInduction(LoopPolicy policy, Effort effort, bool repeatsUnrolling) {
     const Trace before = evaluate(workspace_, Side::Before, *pair_[0], policy);
-    if (!before.loops.empty()) {
-      auto claims =
-          inductionClaims(workspace_, before, evaluate(workspace_, Side::After, *pair_[1], policy));
-      if (claims &&
-          decider_.findViolation(std::move(*claims), effort).status == Answer::Status::No) {
-        return unlessVacuous(before);
-      }
+    if (before.loops.empty() && !repeatsUnrolling) return unproved("induction", "there is no loop");
+    const Trace after = evaluate(workspace_, Side::After, *pair_[1], policy);
+    const auto holds = [&](Guide guide, Effort most) {
+      auto claims = inductionClaims(workspace_, before, after, guide);
+      return claims &&
+             decider_.findViolation(std::move(*claims), most).status == Answer::Status::No;
+    };
+    if ((!after.loops.empty() && holds(Guide::Terms, Effort::Quick)) ||
+        holds(Guide::Simulation, effort)) {
+      return unlessVacuous(before);
     }
     return unproved("induction", "the loops do not run in step");
   }
@@ -136,11 +142,15 @@ Proof provePair(Pair pair, Tools& tools, std::uint32_t bound) {
   const auto unroll = [&](LoopPolicy policy, Effort effort) {
     return attempt(pair, tools, [&](Attempt& fresh) { return fresh.byUnrolling(policy, effort); });
   };
-  const auto induce = [&](Effort effort, Mode mode = Mode::Summarise) {
-    const auto method = [&](Attempt& fresh) { return fresh.byInduction({mode}, effort); };
+  const auto induce = [&](Effort effort, Mode mode = Mode::Summarise, bool isFirst = false) {
+    const auto method = [&](Attempt& fresh) { return fresh.byInduction({mode}, effort, isFirst); };
     return attempt(pair, tools, method).status == Proof::Status::Proved;
   };
-  Proof proof = unroll({Mode::Exhaust, bound}, Effort::Quick);
+  Proof proof = unroll({Mode::Exhaust, std::min(bound, kSmallBound), kFewRounds}, Effort::Quick);
+  if (proof.reason == "loop-bound") {
+    if (induce(Effort::Quick, Mode::Summarise, true)) return {.status = Proof::Status::Proved};
+    proof = unroll({Mode::Exhaust, bound}, Effort::Quick);
+  }
   const bool isOpen = proof.reason == "solver-budget";
   if (isOpen && induce(Effort::Quick)) return {.status = Proof::Status::Proved};
   // Unrolling folds floats, and so rounds them, where the program has a variable.

@@ -73,6 +73,7 @@ void dropLossesThatAfterLacks(Graph& graph, Trace& before, Trace& after) {
   if (first == graph.size()) return;
   const std::vector<Term> kept = coneOf(graph, after);
   Substitution exact(graph);
+  exact.letOperationsVanish();
   for (const Term term : coneOf(graph, before)) {
     if (!isLoss(graph[term])) continue;
     const Term loss = exact(term);

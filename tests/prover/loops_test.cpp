@@ -155,6 +155,20 @@ TEST(Loops, ValuesThatDifferOnlyOnRareInputsAreToldApart) {
   EXPECT_NE(outcome(before, edited(before, "return %twin", "return %sum")), "proved");
 }
 
+TEST(Loops, ALargeLocalArrayIsCarriedWhole) {
+  std::string before = edited(nestedLoops(), "%p: ptr<u32, storage> = address @out, %j",
+                              "%p: ptr<u32> = address %cells, %j");
+  before = edited(before, "loop ^rows", "%cells: ptr<array<u32, 5000>> = var\nloop ^rows");
+  before = edited(before, "%new: u32 = add %old, %i", "%new: u32 = add %j, %i");
+  before = edited(before, "return %i",
+                  "%q: ptr<u32> = address %cells, %x\n%r: u32 = load %q\nreturn %r");
+  EXPECT_EQ(outcome(before, edited(before, "add %j, %i", "add %i, %j")), "proved");
+  const std::string late = "%late: bool = eq %j, 4000\n%sum: u32 = add %j, %i\n"
+                           "%new: u32 = select %late, 0, %sum";
+  EXPECT_NE(outcome(before, edited(before, "%new: u32 = add %j, %i", late), {.loopBound = 1}),
+            "proved");
+}
+
 TEST(Loops, LooseFloatsMayBeCarriedInAnyOrder) {
   const std::string before = function(R"(
   loop ^head(0, 1.0, 2.0), merge ^done, continue ^next

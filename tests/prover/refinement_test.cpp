@@ -264,6 +264,16 @@ TEST(Floats, ARelaxedCopyOrSumMayBecomeExactButNotTheReverse) {
   EXPECT_EQ(outcome(function("return 32767"), giving("%r: u32 = add relaxed 32766, 1")), "proved");
 }
 
+TEST(Floats, ARelaxedCopyMayGoFromOneUseButNotComeToAnother) {
+  const std::string loose = " inexact flush reassoc finite ";
+  const std::string before =
+      floatsGiving("%s: f32 = fadd" + loose + "%a, %b\n%c: f32 = fconvert relaxed" + loose +
+                   "%s\n%p: f32 = fmul" + loose + "%c, %a\n%q: f32 = fmul" + loose +
+                   "%s, %b\n%m: f32 = fmax %p, %q\n%r: f32 = fdiv %m, %c");
+  EXPECT_EQ(outcome(before, edited(before, "%c, %a", "%s, %a")), "proved");
+  EXPECT_EQ(outcome(before, edited(before, "%s, %b", "%c, %b")), kDiffers);
+}
+
 TEST(Refinement, ABranchOnAnUndefinedValueMayBecomeASelect) {
   const std::string test = "%c: bool = ult %y, 9\n%u: bool = select %c, undef<bool>, true\n";
   const std::string branch = function(test + "if %u, ^a, ^b, merge ^b\n^a:\nbr ^b\n^b:\nreturn %x");

@@ -32,28 +32,11 @@ void Machine::makeGlobals(const ir::Module& module) {
     const Site site{nullptr, *global, nullptr};
     const Type& pointer = typeOf(site, *global);
     if (ir::isBuffer(pointer.space)) continue;
-    if (const auto port = inputs_.workgroupPortOf(*global)) {
-      makeWorkgroupVariable(site, *port);
-    } else if (pointer.space != ir::Space::Input) {
-      globals_[global] =
-          allocate(global->operandCount() > 0 ? operand(site, 0) : filled(*pointer.element, true));
+    if (pointer.space != ir::Space::Input) {
+      globals_[global] = globalVariable(site);
     } else if (const auto input = inputs_.findPort(keyOf(*global))) {
       globals_[global] = allocate(inputs_.valueOf(*input, *pointer.element));
     }
-  }
-}
-
-void Machine::makeWorkgroupVariable(const Site& site, std::uint32_t port) {
-  globals_[&site.inst] = pointerToPort(port);
-  Buffer& memory = trace_.buffers[port];
-  memory.writes.push_back({.word = undefinedScalar(graph_, 32)});
-  if (site.inst.operandCount() == 0) return;
-  const Value first = operand(site, 0);
-  const Location start = boxes_[globals_[&site.inst][0]].targets[0].location;
-  std::size_t index = 0;
-  for (const Leaf& leaf : bufferLeaves(*typeOf(site, site.inst).element)) {
-    const Location at = advance(start, graph_.constant(32, 1), leaf.offset);
-    memory.store(graph_, kTrue, at, toStored(graph_, first[index++]));
   }
 }
 

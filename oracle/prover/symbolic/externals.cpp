@@ -89,6 +89,7 @@ Term Machine::addAccess(Term path, const std::string& name, const Location& at,
 void Machine::performBarrier(const Site& site) {
   const Term path = actingPath();
   if (path == kFalse) return;
+  if (hasHiddenSharing_) throw GiveUp("unsupported", "workgroup memory with no fixed layout");
   Value contents;
   for (const Buffer& buffer : trace_.buffers) {
     if (!inputs_.isObserved(static_cast<std::uint32_t>(buffer.array))) continue;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "passproof/oracle/prover/symbolic/exact_floats.h"
+#include "passproof/oracle/prover/symbolic/relaxed.h"
 
 namespace passproof::oracle::prover {
 namespace {
@@ -25,22 +26,37 @@ void orderOperands(Operation& operation) {
 
 } // namespace
 
-/// An operation of `after` that tightens one of `before` takes that one's flags: its result is one
-/// that those allow. Returns whether `before` has the operation.
-bool Floats::settleFlags(Side side, Operation& operation, const Operands& operands) {
-  auto& seen = flagsSeen_[{operation.op, operation.width << 8U | operation.function, operands}];
-  if (std::ranges::find(seen, operation.flags) != seen.end()) return true;
+/// An operation of `after` that tightens one of `before` takes that one's flags and relaxed
+/// operands: its result is one that those allow. Returns whether `before` has the operation.
+bool Floats::settlePrecision(Side side, Operation& operation, Operands& operands) {
+  const auto exactOf = [&](Term term) { return beforeRelaxedCopy(graph_, Number::Float, term); };
+  Operands exact = {exactOf(operands[0]), exactOf(operands[1]), exactOf(operands[2])};
+  Precision own{operation.flags, operands};
+  if (ir::has(operation.op, ir::Commutative) && exact[1] < exact[0]) {
+    std::swap(exact[0], exact[1]);
+    std::swap(own.operands[0], own.operands[1]);
+  }
+  auto& seen = seen_[{operation.op, operation.width << 8U | operation.function, exact}];
+  if (std::ranges::find(seen, own) != seen.end()) return true;
   if (side == Side::Before) {
-    seen.push_back(operation.flags);
+    seen.push_back(own);
     commonFlags_ = commonFlags_.value_or(operation.flags) & operation.flags;
     return true;
   }
-  for (const ir::Flags flags : seen) {
-    if (!includes(flags, operation.flags)) continue;
-    operation.flags = flags;
-    return true;
+  const auto looser = std::ranges::find_if(seen, [&](const Precision& other) {
+    for (std::size_t index = 0; index < exact.size(); ++index) {
+      const Term operand = own.operands[index];
+      if (operand != other.operands[index] && operand != exact[index]) return false;
+    }
+    return includes(other.flags, own.flags);
+  });
+  if (looser == seen.end()) return false;
+  operation.flags = looser->flags;
+  operands = looser->operands;
+  if (ir::has(operation.op, ir::Commutative) && operands[1] < operands[0]) {
+    std::swap(operands[0], operands[1]);
   }
-  return false;
+  return true;
 }
 
 /// Whether an operation that only `after` has may become `result`. Folding it away hides its flags,
@@ -144,8 +160,8 @@ Outcome Floats::operation(Side side, Operation operation) {
   const bool negated = operation.op == Op::FNe;
   if (negated) operation.op = Op::FEq;
   orderOperands(operation);
-  const Operands operands = {operation.operands[0].bits, operation.operands[1].bits, z.bits};
-  bool mayErase = settleFlags(side, operation, operands);
+  Operands operands = {operation.operands[0].bits, operation.operands[1].bits, z.bits};
+  bool mayErase = settlePrecision(side, operation, operands);
   Term bits = simplest(side, operation, operands);
   if (side == Side::Before && operation.flags != 0) resultsSeen_.emplace(bits, operation.flags);
   mayErase = mayErase || mayBecome(operation, bits);

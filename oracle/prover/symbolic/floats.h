@@ -22,7 +22,16 @@ public:
 private:
   using Operands = std::array<Term, 3>;
 
-  bool settleFlags(Side side, Operation& operation, const Operands& operands);
+  /// How `before` did an operation.
+  struct Precision {
+    ir::Flags flags;
+    /// With their relaxed copies.
+    Operands operands;
+
+    bool operator==(const Precision&) const = default;
+  };
+
+  bool settlePrecision(Side side, Operation& operation, Operands& operands);
   [[nodiscard]] bool mayBecome(const Operation& operation, Term result) const;
   Term undefinedOperands(const Operation& operation);
   Term apply(Function::Role role, const Operation& operation, const Operands& operands,
@@ -31,8 +40,9 @@ private:
   Term simplest(Side side, const Operation& operation, const Operands& operands);
 
   Graph& graph_;
-  /// The flags with which `before` did each operation, and those that all its operations had.
-  std::map<std::tuple<ir::Op, unsigned, Operands>, std::vector<ir::Flags>> flagsSeen_;
+  /// By operation, and its operands without their relaxed copies.
+  std::map<std::tuple<ir::Op, unsigned, Operands>, std::vector<Precision>> seen_;
+  /// The flags that all operations of `before` had.
   std::optional<ir::Flags> commonFlags_;
   /// What the loose operations of `before` gave, with their flags.
   std::multimap<Term, ir::Flags> resultsSeen_;

@@ -10,6 +10,7 @@ namespace {
 
 /// Of the variable that a length exceeds its least value by.
 constexpr unsigned kSpareWidth = 29;
+constexpr std::size_t kLocalPorts = 4;
 
 bool isMarkedAliased(const ir::Inst* global) {
   return global->decoration(ir::Op::Aliased) != nullptr;
@@ -37,6 +38,8 @@ Inputs::Inputs(Graph& graph, std::span<const ir::Inst* const> entries) : graph_(
   addPorts(Side::After, interfaces[1]);
   settleAliases(interfaces[1]);
   addWorkgroupPorts(interfaces, entries, statics);
+  firstLocalPort_ = portCount();
+  ports_.insert(ports_.end(), kLocalPorts, {.kind = Port::Kind::Shared, .writable = {true, true}});
   nextNumber_ = ports_.size();
   observedIndex_ = freshVariable(32);
 }
@@ -162,7 +165,7 @@ Input Inputs::inputOf(const Model& model, std::uint32_t mostWords) const {
     const Entry& entry = ports_[port];
     const auto variable = model.variables.find(port);
     const std::uint64_t setting = variable != model.variables.end() ? variable->second : 0;
-    if (isWorkgroup(port) || (entry.kind == Port::Kind::Spec && setting == 0)) continue;
+    if (isInternal(port) || (entry.kind == Port::Kind::Spec && setting == 0)) continue;
     std::vector<std::uint32_t>& words = input[entry.key];
     const std::uint64_t spare = entry.kind == Port::Kind::Buffer ? setting : 0;
     words.resize(entry.words + std::min<std::uint64_t>(spare, mostWords));

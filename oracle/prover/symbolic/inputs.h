@@ -35,12 +35,19 @@ public:
     return outputs_.at(static_cast<std::size_t>(side));
   }
 
-  [[nodiscard]] bool isWorkgroup(std::uint32_t port) const {
+  /// One of a few more such ports, for large local arrays.
+  [[nodiscard]] std::optional<std::uint32_t> localPort(std::uint32_t number) const {
+    const std::uint32_t port = firstLocalPort_ + number;
+    return port < portCount() ? std::optional(port) : std::nullopt;
+  }
+
+  /// Whether it is neither an input nor an output.
+  [[nodiscard]] bool isInternal(std::uint32_t port) const {
     return ports_[port].kind == Port::Kind::Shared;
   }
   /// Whether other invocations may write it, and whether they may see what this one wrote.
   [[nodiscard]] bool isShared(std::uint32_t port) const {
-    return mayWrite(Side::Before, port) || mayWrite(Side::After, port);
+    return port < firstLocalPort_ && (mayWrite(Side::Before, port) || mayWrite(Side::After, port));
   }
   [[nodiscard]] bool isObserved(std::uint32_t port) const { return ports_[port].isObserved; }
   [[nodiscard]] bool mayWrite(Side side, std::uint32_t port) const {
@@ -96,6 +103,7 @@ private:
   std::array<std::vector<const ir::Inst*>, 2> outputs_;
   /// If it is known.
   std::optional<std::array<std::uint32_t, 3>> workgroupSize_;
+  std::uint32_t firstLocalPort_ = 0;
   std::uint64_t nextNumber_ = 0;
   Term observedIndex_ = kNoTerm;
 };

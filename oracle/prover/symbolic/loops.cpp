@@ -66,6 +66,7 @@ void Machine::unroll(Frame& frame, std::uint32_t header) {
     const Term entered = frame.arrivals[header];
     const Term repeats = runIteration(frame, header);
     if (repeats == kFalse) return;
+    if (policy_.mostRounds-- == 0) throw GiveUp("loop-bound", "the loops take many rounds");
     if (testsMore(graph_, repeats, entered)) ++open;
     const bool willEnd = frame.loopIsCounted && open <= kMaxCountedIterations &&
                          policy_.mode != LoopPolicy::Mode::StrictBound;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "passproof/oracle/prover/symbolic/plan.h"
@@ -66,7 +67,6 @@ private:
 
   // control.cpp
   void makeGlobals(const ir::Module& module);
-  void makeWorkgroupVariable(const Site& site, std::uint32_t port);
   void collectOutputs(const Inst& entry);
   Value call(const Static& function, std::vector<Variant> arguments);
   void runBlocks(Frame& frame, std::uint32_t first, std::uint32_t end);
@@ -148,6 +148,12 @@ private:
   Value loadBuffer(const Site& site, const Target& target, const Type& type);
   void store(const Site& site);
 
+  // variables.cpp
+  Value variable(const Site& site);
+  Value globalVariable(const Site& site);
+  Value variableInPort(const Site& site, std::uint32_t port);
+  std::optional<std::uint32_t> localPortFor(const Site& site, const Type& type);
+
   // externals.cpp
   /// The part of the path on which stores to buffers and effects are not dropped.
   Term actingPath();
@@ -178,6 +184,10 @@ private:
   Trace trace_;
   std::vector<Variable> variables_;
   std::unordered_map<const Inst*, Value> globals_;
+  /// The variables that have a local port, in its order, and the call depth at which they do.
+  std::vector<std::pair<const Inst*, unsigned>> largeLocals_;
+  /// Whether there is workgroup memory outside ports, which a barrier would miss.
+  bool hasHiddenSharing_ = false;
   std::optional<std::size_t> enclosingLoop_;
   unsigned summarisedDepth_ = 0;
   unsigned depth_ = 0;

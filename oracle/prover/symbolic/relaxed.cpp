@@ -39,7 +39,8 @@ Term relaxedCopy(Graph& graph, Number number, Term value) {
 }
 
 Term beforeRelaxedCopy(Graph& graph, Number number, Term operand) {
-  if (operand == kNoTerm) return kNoTerm;
+  if (operand == kNoTerm || (graph.facts(operand).leafKinds & bitOf(Kind::Apply)) == 0)
+    return operand;
   return graph.mapLeaves(operand, [&](Term leaf) {
     const Node& node = graph[leaf];
     return node == copyOf(number).node(node.width, node.operands) ? node.operands[0] : leaf;

@@ -86,6 +86,8 @@ struct LoopPolicy {
   Mode mode = Mode::Exhaust;
   /// The most iterations to unroll that depend on new conditions.
   std::uint32_t bound = 0;
+  /// For `Exhaust`: the most rounds of all loops together.
+  std::uint32_t mostRounds = UINT32_MAX;
 };
 
 /// What the evaluations of a pair share.

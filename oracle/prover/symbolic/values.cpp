@@ -16,7 +16,7 @@ using ir::Op;
 Value Machine::compute(const Site& site) {
   const bool converts =
       site.inst.is(Op::UConvert) || site.inst.is(Op::SConvert) || site.inst.is(Op::FConvert);
-  if (converts && site.inst.flags() == ir::Relaxed &&
+  if (converts && site.inst.has(ir::Relaxed) &&
       operandType(site, 0).lane().width == typeOf(site, site.inst).lane().width) {
     Value copy = relax(site, typeOf(site, site.inst), operand(site, 0));
     for (Scalar& lane : copy) lane.computed = site.inst.is(Op::FConvert) ? kTrue : lane.computed;
@@ -65,9 +65,7 @@ Value Machine::computeWhole(const Site& site) {
     return operand(site, 0);
   case Op::Pack: return pack(site);
   case Op::Unpack: return unpack(site);
-  case Op::Var:
-    return allocate(site.inst.operandCount() > 0 ? operand(site, 0)
-                                                 : filled(*typeOf(site, site.inst).element, true));
+  case Op::Var: return variable(site);
   case Op::Address: return address(site);
   case Op::Load: return load(site);
   case Op::Opaque:

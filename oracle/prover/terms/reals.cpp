@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <utility>
 
 #include "passproof/oracle/prover/terms/functions.h"
 #include "passproof/oracle/prover/terms/polynomials.h"
@@ -9,9 +11,9 @@
 namespace passproof::oracle::prover {
 namespace {
 
-/// How many neighbours are looked at, and how many of those are compared in full.
-constexpr unsigned kMaxNeighbours = 64;
-constexpr unsigned kMaxComparisons = 6;
+/// How many neighbours are looked at on each side, and how many of those are compared in full.
+constexpr unsigned kMaxNeighbours = 32;
+constexpr std::size_t kMaxComparisons = 6;
 
 double realResult(ir::Op op, double left, double right) {
   switch (op) {
@@ -49,15 +51,24 @@ Term Reals::search(Graph& graph, Term operation, Point values, Point slack, bool
   if (std::abs(values[0] - values[1]) <= slack[0] + slack[1]) {
     if (const Term constant = asRealConstant(graph, operation, mayDropDivisors)) return constant;
   }
-  unsigned compared = 0;
-  auto near = byFirstValue_.lower_bound(values[0] - slack[0]);
-  for (unsigned seen = 0; seen < kMaxNeighbours && compared < kMaxComparisons; ++seen, ++near) {
-    if (near == byFirstValue_.end() || near->first > values[0] + slack[0]) break;
-    const Known& other = known_[near->second];
-    if (std::abs(other.values[1] - values[1]) > slack[1]) continue;
-    if (graph.width(near->second) != graph.width(operation)) continue;
-    ++compared;
-    if (areEqualAsReals(graph, operation, near->second, mayDropDivisors)) return other.first;
+  std::vector<std::pair<double, Term>> nearest;
+  const auto consider = [&](auto place, auto end) {
+    for (unsigned seen = 0; seen < kMaxNeighbours && place != end; ++seen, ++place) {
+      const auto [first, term] = *place;
+      const Point distance = {std::abs(first - values[0]),
+                              std::abs(known_[term].values[1] - values[1])};
+      if (distance[0] > slack[0]) break;
+      if (distance[1] > slack[1] || graph.width(term) != graph.width(operation)) continue;
+      nearest.emplace_back(distance[0] + distance[1], term);
+    }
+  };
+  const auto above = byFirstValue_.lower_bound(values[0]);
+  consider(above, byFirstValue_.end());
+  consider(std::make_reverse_iterator(above), byFirstValue_.rend());
+  std::ranges::sort(nearest);
+  nearest.resize(std::min(nearest.size(), kMaxComparisons));
+  for (const auto& [distance, term] : nearest) {
+    if (areEqualAsReals(graph, operation, term, mayDropDivisors)) return known_[term].first;
   }
   return operation;
 }

@@ -17,7 +17,8 @@ public:
   void set(Term term, Term replacement);
   void renameArray(std::uint64_t array, std::uint64_t replacement) { arrays_[array] = replacement; }
 
-  /// Lets a loose float operation cancel out. That hides its flags, so it is only for guessing.
+  /// Lets a loose float operation cancel out. That hides its flags, so it is not for proving
+  /// anything of `after`.
   void letOperationsVanish() { operationsMayVanish_ = true; }
 
   Term operator()(Term term);
