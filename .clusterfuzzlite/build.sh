@@ -21,7 +21,10 @@ zip_seeds() {
   find "${@:2}" -type f | sort | zip -q "$1" -@
 }
 
-mkdir -p "$OUT/lib"
+mkdir -p "$OUT/lib" "$build/spirv-seeds"
+for text in corpus/spirv/*/before.spvasm corpus/stages/*.spvasm; do
+  spirv-as --target-env vulkan1.1 "$text" -o "$build/spirv-seeds/${text//\//-}.spv"
+done
 for program in "$build"/bin/fuzz_*; do
   name=${program##*/}
   cp "$program" "$OUT/"
@@ -29,11 +32,16 @@ for program in "$build"/bin/fuzz_*; do
   # The machines that run the targets have the C library and little else.
   ldd "$program" | awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|resolv)\.so/ { print $3 }' |
     xargs -r cp -L -t "$OUT/lib"
-  printf '[libfuzzer]\nmax_len = 8192\n' >"$OUT/$name.options"
-  if [[ $name == fuzz_text_reader ]]; then
-    zip_seeds "$OUT/${name}_seed_corpus.zip" tests/passes/cases tests/spirv/programs
-  else
-    zip_seeds "$OUT/${name}_seed_corpus.zip" corpus/engine/seeds
-    cp corpus/engine/known-faults "$OUT/$name.known"
-  fi
+  length=8192
+  case $name in
+    fuzz_text_reader) seeds=(tests/passes/cases tests/spirv/programs) ;;
+    fuzz_spirv_reader) seeds=("$build/spirv-seeds") ;;
+    fuzz_slang_reader) seeds=(tests/slang/dumps) length=131072 ;;
+    *)
+      seeds=(corpus/engine/seeds)
+      cp corpus/engine/known-faults "$OUT/$name.known"
+      ;;
+  esac
+  printf '[libfuzzer]\nmax_len = %s\n' "$length" >"$OUT/$name.options"
+  zip_seeds "$OUT/${name}_seed_corpus.zip" "${seeds[@]}"
 done

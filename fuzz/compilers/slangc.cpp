@@ -157,6 +157,7 @@ Compilation Slangc::compileSource(const Program& source, const Limits& limits) {
   std::string unread;
   const Ending ending = run(
       std::move(arguments), limits, [&](std::string& bytes) { return output.take(bytes); }, unread);
+  scratch.requireRoom();
   Compilation compilation = output.finish(unread);
   compilation.slangcFlags = flags;
   compilation.alarms = alarmsIn(output.log());

@@ -53,7 +53,7 @@ if(NOT PASSPROOF_ENGINE_LINK)
   return()
 endif()
 
-# What a fuzzing service runs: a target for each linked compiler and pipeline, and the text reader's.
+# What a fuzzing service runs: a target for each linked compiler and pipeline, and each reader.
 add_custom_target(service-targets)
 
 function(passproof_service_target name compiler passes)
@@ -69,16 +69,28 @@ passproof_service_target(fuzz_builtin_lower builtin lower)
 passproof_service_target(fuzz_spirv_opt_speed spirv-opt O)
 passproof_service_target(fuzz_spirv_opt_size spirv-opt Os)
 
-# The reader is compiled again, this time with coverage.
-file(GLOB reader CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/ir/text/*.cpp)
-add_executable(fuzz_text_reader EXCLUDE_FROM_ALL text_reader.cpp ${reader})
-set_target_properties(fuzz_text_reader PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-passproof_warnings(fuzz_text_reader)
-passproof_sanitized_names(ir passproof_ir)
-target_link_libraries(fuzz_text_reader PRIVATE ${ir} fmt::fmt ${PASSPROOF_ENGINE_LINK})
-if(PASSPROOF_SANITIZE)
-  target_compile_options(fuzz_text_reader PRIVATE
-    ${PASSPROOF_SANITIZER_FLAGS} ${PASSPROOF_SANITIZER_CODE_FLAGS} -fsanitize=fuzzer-no-link)
-endif()
+# Makes fuzz_NAME_reader. The reader's sources, whose patterns under ir/ follow the name, are compiled
+# again, this time with coverage.
+function(passproof_reader_target name)
+  set(target fuzz_${name}_reader)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ir/ OUTPUT_VARIABLE patterns)
+  file(GLOB reader CONFIGURE_DEPENDS ${patterns})
+  add_executable(${target} EXCLUDE_FROM_ALL ${name}_reader.cpp ${reader})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  passproof_group_by_folder(${target} ${reader})
+  passproof_warnings(${target})
+  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:passproof_ir,INCLUDE_DIRECTORIES>)
+  target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:passproof_ir,COMPILE_DEFINITIONS>)
+  passproof_sanitized_names(ir passproof_ir)
+  target_link_libraries(${target} PRIVATE ${ir} fmt::fmt ${PASSPROOF_ENGINE_LINK})
+  if(PASSPROOF_SANITIZE)
+    target_compile_options(${target} PRIVATE
+      ${PASSPROOF_SANITIZER_FLAGS} ${PASSPROOF_SANITIZER_CODE_FLAGS} -fsanitize=fuzzer-no-link)
+  endif()
+  add_dependencies(service-targets ${target})
+endfunction()
+
+passproof_reader_target(text text/*.cpp)
+passproof_reader_target(spirv spirv/*.cpp spirv/in/*.cpp)
+passproof_reader_target(slang slang/*.cpp slang/in/*.cpp)
 passproof_text_dictionary(${PROJECT_BINARY_DIR}/bin/fuzz_text_reader.dict)
-add_dependencies(service-targets fuzz_text_reader)

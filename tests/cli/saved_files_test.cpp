@@ -87,6 +87,27 @@ TEST_F(SavedFiles, BigEndianSpirv) {
   }
 }
 
+TEST_F(SavedFiles, SlangSourceAndItsDump) {
+  const std::optional<std::string> slangc = findBeside(kPinnedSpirvOpt, "slangc");
+  if (!slangc) GTEST_SKIP() << "slangc is not installed";
+  const std::string source =
+      "StructuredBuffer<uint> input;\nRWStructuredBuffer<uint> output;\n[shader(\"compute\")] "
+      "[numthreads(1, 1, 1)]\nvoid main() { output[0] = input[0] + 1; }\n";
+  // Each compile is slow, so this one has every change at once.
+  const std::string saved =
+      widened(trim(replacing(replacing(source, ' ', "\t"), '\n', "\r\n")), "\xff\xfe", false);
+  expectSame({"check", "-", "--exe", *slangc, "--no-prove"}, source, {{"all at once", saved}});
+
+  const std::string dump = file("dump", "");
+  execute({"/bin/sh", "-c", R"("$0" "$1" -target spirv -O0 -dump-ir -o "$1.spv" 2> "$2")", *slangc,
+           file("a.slang", source), dump});
+  auto forms = waysToSave(readFile(dump));
+  std::erase_if(forms, [](const auto& form) { return form.first == "tabs"; });
+  expectSame({"check", "-", "--no-prove"}, readFile(dump), forms);
+  EXPECT_PRED2(contains, passproof({"check", "-"}, replacing(readFile(dump), '\t', "  ")).err,
+               "tabs have been turned into spaces");
+}
+
 TEST_F(SavedFiles, InputJson) {
   const std::string input = "{\"0.0\": [1, 2],\n \"0.1\": [0]}\n";
   expectSame({"run", sum, "--input-json", "-"}, input, waysToSave(input));
