@@ -1,6 +1,7 @@
 #include "passproof/fuzz/batch/helpers.h"
 
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -94,6 +95,8 @@ Result Helpers::ask(const Subject& subject, bool mayRepeat) {
 }
 
 void serveAsHelper(Checker& checker) {
+  // It was started as /proc/self/exe, which `top` would show as `exe`.
+  prctl(PR_SET_NAME, "passproof");
   // Whatever a library prints goes to the log.
   const Descriptor answers(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
   dup2(STDERR_FILENO, STDOUT_FILENO);

@@ -42,7 +42,7 @@ std::optional<std::string> fillIn(std::vector<std::string>& words, const std::st
     named = placeholder(stem, other);
     format = other;
   }
-  const std::string path = scratch.file(stem + std::string(extensionOf(format)));
+  std::string path = scratch.file(stem + std::string(extensionOf(format)));
   if (!anyWordHolds(words, named)) return std::nullopt;
   for (std::string& word : words) {
     for (const std::string& mark : {named, "{" + stem + "}"}) {
