@@ -96,6 +96,16 @@ Port portOf(std::string key, Port::Kind kind, const Inst& global, Statics& stati
   return port;
 }
 
+/// The sizes themselves are compared only at the defaults of these constants.
+std::string sourcesOfSize(const Inst& decoration) {
+  std::string text;
+  for (std::size_t axis = 0; axis < decoration.operandCount(); ++axis) {
+    const std::string key = keyOf(*decoration.operand(axis));
+    if (!key.empty()) text += (text.empty() ? "" : ", ") + key + " for " + "xyz"[axis];
+  }
+  return text.empty() ? "constants" : text;
+}
+
 /// Adds what is not an input: stage outputs, workgroup variables and contracts.
 void addResults(Interface& interface, const Inst& entry, Statics& statics) {
   for (const Inst* global : entry.module().root()->children()) {
@@ -117,6 +127,9 @@ void addResults(Interface& interface, const Inst& entry, Statics& statics) {
     if (port.kind == Port::Kind::Buffer) interface.contracts[port.key] = "buffer";
   }
   for (const Inst* decoration : entry.decorations()) {
+    if (decoration->is(Op::EntryPoint)) {
+      interface.contracts["what sets the workgroup size"] = sourcesOfSize(*decoration);
+    }
     if (!decoration->is(Op::Contract)) continue;
     interface.contracts[decoration->operand(0)->name()] = decoration->operand(1)->name();
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "passproof/oracle/statics/interface.h"
 
 namespace passproof::oracle {
@@ -53,8 +55,8 @@ std::optional<std::string> changedContract(const Interface& before, const Interf
   for (const auto& [subject, text] : before.contracts) {
     const auto other = after.contracts.find(subject);
     if (other == after.contracts.end() || other->second == text) continue;
-    return subject + " changed from `" + text + "` to `" + other->second +
-           "`, which no run can show";
+    return fmt::format("{} changed from `{}` to `{}`, which no run can show", subject, text,
+                       other->second);
   }
   return std::nullopt;
 }

@@ -65,13 +65,13 @@ private:
   }
 
   void clear(const std::string& key) {
-    if (key.starts_with("spec.")) {
+    const bool isSpec = key.starts_with("spec.");
+    if (isSpec || key == kOthersKey) {
       Input candidate = best_;
       candidate.erase(key);
-      accept(std::move(candidate));
-    } else {
-      attempt(key, [](Words& words) { std::fill(words.begin(), words.end(), 0); });
+      if (accept(std::move(candidate)) || isSpec) return;
     }
+    attempt(key, [](Words& words) { std::fill(words.begin(), words.end(), 0); });
   }
 
   /// Leaves one word, since a real buffer cannot be empty.

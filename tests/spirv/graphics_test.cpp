@@ -160,6 +160,18 @@ TEST(Sampling, OnlyUsingADescriptorOutOfRangeIsUndefined) {
   EXPECT_TRUE(holds(shader.outcome({{"%many %n", "%many %i1"}}), kColourDiffers));
 }
 
+TEST(Sampling, ImagesMayBeHeldInLocals) {
+  const Editable direct = fragmentShader("%r = OpImageSampleImplicitLod %float4 %a %uv");
+  const Editable held = direct.edited(
+      {{"%inUv = OpVariable", "%toLocal = OpTypePointer Function %sampled %inUv = OpVariable"},
+       {"%uv = OpLoad", "%local = OpVariable %toLocal Function %uv = OpLoad"},
+       {"%r =", "OpStore %local %a %copy = OpLoad %sampled %local %r ="},
+       {"%a %uv", "%copy %uv"}});
+  EXPECT_EQ(oracle::Oracle().compare(held.module(), direct.module()).verdict, Verdict::Proved);
+  EXPECT_TRUE(holds(held.outcome({{"%local %a", "%local %b"}}), kColourDiffers));
+  EXPECT_TRUE(holds(held.outcome({{"OpStore %local %a", ""}}), "new-ub"));
+}
+
 TEST(Derivatives, AMovedOneIsNeitherProvedNorAFault) {
   for (const std::string use :
        {"%d = OpDPdx %float4 %flat ", "%d = OpImageSampleImplicitLod %float4 %a %uv "}) {

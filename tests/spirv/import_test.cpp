@@ -209,6 +209,42 @@ TEST(Import, SwitchesOnWideSelectors) {
   EXPECT_EQ(snippet.run(1, 0), "0");
 }
 
+TEST(Import, ExponentsSplitAndJoin) {
+  const Snippet join{.body = floatResult("OpExtInst %float %glsl Ldexp %fx %y")};
+  EXPECT_EQ(join.run(0x3FC00000, 3), std::to_string(0x41400000));
+  EXPECT_EQ(join.run(0x3F000000, 128), std::to_string(0x7F000000));
+  EXPECT_EQ(join.run(0x7F000000, static_cast<std::uint32_t>(-200)), std::to_string(0x1B000000));
+  EXPECT_EQ(join.run(0x3F000000, 129), "undef");
+  const auto split = [](const char* part, std::uint32_t bits) {
+    return Snippet{.body = std::string("%pair = OpExtInst %Pair %glsl FrexpStruct %fx "
+                                       "%f = OpCompositeExtract %float %pair 0 "
+                                       "%e = OpCompositeExtract %uint %pair 1 %r = ") +
+                           part,
+                   .globals = "%Pair = OpTypeStruct %float %uint"}
+        .run(bits);
+  };
+  EXPECT_EQ(split("OpBitcast %uint %f", 0xC1400000), std::to_string(0xBF400000));
+  EXPECT_EQ(split("OpCopyObject %uint %e", 0xC1400000), "4");
+  EXPECT_EQ(split("OpCopyObject %uint %e", 0), "0");
+  EXPECT_EQ(split("OpCopyObject %uint %e", 1), std::to_string(static_cast<std::uint32_t>(-148)));
+  EXPECT_EQ(split("OpCopyObject %uint %e", 0x7F800000), "undef");
+}
+
+TEST(Import, DotProductsSaturate) {
+  const auto dot = [](const std::string& opcode, std::uint32_t bytes, std::uint32_t start) {
+    return Snippet{.body = "%r = " + opcode + " %uint %x %u5 %y PackedVectorFormat4x8Bit",
+                   .capabilities =
+                       "OpCapability DotProduct OpCapability DotProductInput4x8BitPacked "
+                       "OpExtension \"SPV_KHR_integer_dot_product\""}
+        .run(bytes, start);
+  };
+  EXPECT_EQ(dot("OpUDotAccSat", 2, 1), "11");
+  EXPECT_EQ(dot("OpUDotAccSat", 2, 0xFFFFFFFE), std::to_string(0xFFFFFFFF));
+  EXPECT_EQ(dot("OpSDotAccSat", 2, 0x7FFFFFFE), std::to_string(0x7FFFFFFF));
+  EXPECT_EQ(dot("OpSDotAccSat", 0xFF, 0x80000001), std::to_string(0x80000000));
+  EXPECT_EQ(dot("OpSDotAccSat", 0xFF, 6), "1");
+}
+
 TEST(Import, NamesWhatItDoesNotSupport) {
   const char* copy = "%r = OpCopyObject %uint %x";
   EXPECT_EQ(Snippet{.body = "%90 = OpReadClockKHR %uint2 %u1 %r = OpCopyObject %uint %x"}.refusal(),

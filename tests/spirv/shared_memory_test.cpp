@@ -97,6 +97,18 @@ TEST(Subgroups, OnlyASubgroupOfOneIsReplayed) {
   EXPECT_EQ(shuffle.judge({{"%x %u1", "%u2 %u1"}}).verdict, oracle::Verdict::Tested);
 }
 
+TEST(Workgroups, ASpecialisedSizeMustStayOne) {
+  const Editable shader =
+      sharingShader("%r = OpCopyObject %uint %x")
+          .edited(
+              {{"OpDecorate %in",
+                "OpDecorate %width SpecId 0 OpDecorate %size BuiltIn WorkgroupSize OpDecorate %in"},
+               {"%in = OpVariable",
+                "%width = OpSpecConstant %uint 2 %uint3 = OpTypeVector %uint 3 "
+                "%size = OpSpecConstantComposite %uint3 %width %u1 %u1 %in = OpVariable"}});
+  EXPECT_EQ(shader.judge({{"%width %u1 %u1", "%u2 %u1 %u1"}}).reason, "interface-changed");
+}
+
 TEST(MemoryModel, DroppingAnOperandIsNeitherProvedNorAFault) {
   const Editable shader =
       sharingShader("%r = OpLoad %uint %px MakePointerVisible|NonPrivatePointer %u2")

@@ -121,6 +121,7 @@ std::vector<AddressedAccess::Spot> AddressedAccess::members(const Spot& spot) {
   }
   partsLeft_ -= count;
   std::vector<Spot> spots;
+  spots.reserve(count);
   for (std::uint32_t position = 0; position < count; ++position) {
     spots.push_back(member(spot, position));
   }

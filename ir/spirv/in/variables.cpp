@@ -116,7 +116,10 @@ Inst* Definitions::makeDescriptor(const Instruction& source) {
       id, {DescriptorSet, Binding, InputAttachmentIndex, NonWritable, Aliased, RelaxedPrecision});
   const BindingPoint point = bindingOf(index_, source);
   if (std::max(point.set, point.binding) > UINT16_MAX) refuse(source, "binding " + point.key());
-  std::string text = index_.has(id, Coherent) ? "coherent descriptor" : "descriptor";
+  std::string text = "descriptor";
+  for (const spv::Decoration kind : {Coherent, NonWritable, NonReadable, RelaxedPrecision}) {
+    if (index_.has(id, kind)) text += " " + nameOf(kind);
+  }
   if (const auto attachment = index_.find(id, InputAttachmentIndex)) {
     text += fmt::format(" of attachment {}", *attachment);
   }
