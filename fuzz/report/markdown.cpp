@@ -46,6 +46,11 @@ std::string spirvOptCommands(const Result& fault) {
                             "reduced.spvasm", "-o", "reduced.spv"});
   }
   std::vector<std::string> optimize = rules.optimizerArguments();
+  // The fault showed with no target environment, and some rewrites depend on that. All that its
+  // validator then lacks is the layout that Vulkan 1.1 allows.
+  for (std::string& argument : optimize) {
+    if (argument.starts_with("--target-env")) argument = "--relax-block-layout";
+  }
   optimize.insert(optimize.begin(), "spirv-opt");
   for (const std::string& pass : fault.passes) optimize.push_back(flagForPass(pass));
   optimize.insert(optimize.end(), fault.compiler->flags.begin(), fault.compiler->flags.end());
