@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "passproof/fuzz/driver/instrumentation.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -47,6 +48,7 @@ TEST_P(EngineTest, DrivesTheLinkedSpirvOptAndNoOther) {
       fuzzWith({"--compiler", "spirv-opt", "-p", "merge-blocks", "--count", "2"});
   ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
   EXPECT_EQ(outcome.json()["changed"]["merge-blocks"]["given"], 2);
+  EXPECT_TRUE(contains(outcome.err, fuzz::linkedInstrumentationWarning())) << outcome.err;
   EXPECT_EQ(fuzzWith({"--compiler", "spirv-opt", "--exe", "spirv-opt"}).code, 2);
   EXPECT_EQ(fuzzWith({"-p", "no-such-pass"}).code, 2);
 }

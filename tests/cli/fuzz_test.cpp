@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "passproof/fuzz/findings/folder.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -52,6 +53,21 @@ TEST_F(Cli, FuzzThatCheckedNothingExitsThreeAndSaysWhy) {
       {"fuzz", "--count", "2", "-p", "decline", "--exe", requireCompanion("wrong-worker")});
   EXPECT_EQ(outcome.code, 3);
   EXPECT_PRED2(contains, outcome.out, "at decline: not today");
+}
+
+TEST_F(Cli, FuzzMutatesTheShadersOfItsCorpusAndLeavesThemAlone) {
+  const std::string shader = readFile(caseFile("smin-on-uint"));
+  makeFolder(folder.file("own"));
+  writeFile(folder.file("own/a.spvasm"), shader);
+  writeFile(folder.file("own/b.spv"), "no shader");
+  const Outcome outcome = passproof({"fuzz", "--count", "6", "--seed", "1", "--compiler",
+                                     "spirv-opt", "--exe", "linked", "-p", "ccp", "--no-reduce",
+                                     "--corpus", folder.file("own"), "--out", folder.file("out")});
+  EXPECT_EQ(outcome.code, 1) << outcome.out << outcome.err;
+  EXPECT_PRED2(contains, outcome.err, "b.spv");
+  const std::string finding = findingsIn(folder.file("out")).at(0);
+  EXPECT_PRED2(contains, loadFinding(finding).source, "a.spvasm mutated");
+  EXPECT_EQ(readFile(folder.file("own/a.spvasm")), shader);
 }
 
 TEST_F(Cli, FuzzDrivesSpirvOpt) {

@@ -2,6 +2,7 @@
 
 #include "passproof/fuzz/check/checker.h"
 #include "passproof/fuzz/compilers/print_all.h"
+#include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/fuzz/text.h"
 #include "support.h"
 
@@ -91,6 +92,41 @@ TEST(SpirvOpt, StepsGoByTheirFlagsAndMayBeMeantToChangeMeaning) {
   const Result result = checker.checkFile(caseFile("float-reassociate"));
   EXPECT_EQ(result.steps.at(0).pass, "relax-float-ops");
   EXPECT_EQ(result.judgement.reason, "changes-meaning");
+}
+
+TEST(SpirvOpt, TheLinkedOneTakesArgumentsOptionsAndConfigurations) {
+  const ScratchFolder folder;
+  writeFile(folder.file("flags"), "# --no-such-pass\n--merge-blocks --loop-fission\n4\n");
+  const auto stepsOf = [](const PassList& passes, const std::vector<std::string>& flags) {
+    Checker checker({.compiler = {.exe = "linked", .passes = passes, .flags = flags}});
+    PassList names;
+    for (const Step& step : checker.checkFile(caseFile("dead-div-by-zero")).steps) {
+      names.push_back(step.pass);
+    }
+    return names;
+  };
+  EXPECT_EQ(stepsOf({}, {"--loop-unroll-partial", "2", "--scalar-block-layout", "--ccp"}),
+            (PassList{"loop-unroll-partial=2", "ccp"}));
+  EXPECT_EQ(stepsOf({"Oconfig=" + folder.file("flags")}, {}),
+            (PassList{"merge-blocks", "loop-fission=4"}));
+  EXPECT_GT(stepsOf({"legalize-hlsl"}, {}).size(), 20U);
+  EXPECT_THROW(stepsOf({"loop-fission"}, {}), UsageError);
+  EXPECT_THROW(stepsOf({"no-such-pass"}, {}), UsageError);
+  EXPECT_THROW(stepsOf({"Oconfig=" + folder.file("absent")}, {}), UsageError);
+}
+
+TEST(SpirvOpt, ACampaignRunsOnlyPassesThatTheReleaseHas) {
+  const ScratchFolder folder;
+  SpirvOpt optimizer(
+      writeScript(folder, "spirv-opt",
+                  "for flag; do case $flag in --ccp | --loop-fusion=*) "
+                  "echo \"error: Unknown flag '${flag%=*}'\" >&2; exit 1 ;; esac; done"));
+  std::string chosen;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    chosen += join(optimizer.campaignPasses({}, seed), " ") + " ";
+  }
+  EXPECT_PRED2(contains, chosen, "loop-fission=");
+  EXPECT_FALSE(contains(chosen, "ccp") || contains(chosen, "loop-fusion"));
 }
 
 TEST(SpirvOpt, IrIsLoweredFirst) {
