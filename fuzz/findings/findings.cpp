@@ -101,7 +101,10 @@ bool Findings::isWorthReducing(const Bucket& bucket, bool looksNew) const {
   const double samples = std::sqrt(static_cast<double>(bucket.hits));
   const auto done = static_cast<double>(bucket.reductions);
   if (!options_.rationsTime) return (looksNew && first.finding.reduced) || done + 1 <= samples;
-  return done + 1 <= (looksNew ? 2 * samples : samples) && secondsLeft(looksNew) > 1;
+  // The last fifth of the ration is for buckets that have no reduced finding at all.
+  const double kept =
+      looksNew && first.finding.reduced ? (secondsLeft(true) + secondsReducing_) / 5 : 0;
+  return done + 1 <= (looksNew ? 2 * samples : samples) && secondsLeft(looksNew) > 1 + kept;
 }
 
 StoredFinding Findings::examine(const Result& fault, bool mayBorrow) {
