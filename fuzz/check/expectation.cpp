@@ -127,7 +127,7 @@ Judgement holdTo(Expectation& expected, Side side) try {
 
 std::optional<Judgement> holdInputTo(Expectation& expected, const Reading& input) {
   if (!input.module) return input.problem;
-  const Judgement held = holdTo(expected, {&*input.module, input.facts.get()});
+  Judgement held = holdTo(expected, {&*input.module, input.facts.get()});
   if (held.verdict == Verdict::Tested) return std::nullopt;
   if (held.verdict != Verdict::Mismatch) return held;
   return Judgement{.verdict = Verdict::Error,
