@@ -19,8 +19,8 @@ bool Body::slangStatement(bool nests) {
   const bool isDynamic = program_.features.existentials && !program_.interfaces.empty();
   const bool isGeneric = func_->parent()->is(Op::Generic);
   std::vector<Statement> choices;
-  const auto offer = [&](bool enabled, std::size_t weight, Statement write) {
-    if (enabled) choices.insert(choices.end(), weight, write);
+  const auto offer = [&](bool enabled, std::size_t weight, Statement kind) {
+    if (enabled) choices.insert(choices.end(), weight, kind);
   };
   offer(!environment_.callables.empty(), 2, &Body::callStatement);
   offer(!environment_.witnesses.empty(), 2, &Body::callMethod);
