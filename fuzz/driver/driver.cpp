@@ -1,6 +1,7 @@
 #include "passproof/fuzz/driver/driver.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 #include <set>
 
@@ -47,7 +48,9 @@ public:
       : checker_(&checker), run_(&run), compiler_(checker.compilerFor(Format::Ir).info()),
         target_(targetFor(compiler_, run.engine)), spool_(scratch_.file("spool")),
         corpus_(run.corpus.empty() ? scratch_.file("corpus") : run.corpus),
-        engines_(run.engine == Engine::Afl ? run.jobs : 1) {}
+        engines_(run.engine == Engine::Afl ? run.jobs : 1) {
+    std::filesystem::create_symlink(std::filesystem::absolute(target_), plainTarget_);
+  }
 
   void run() {
     seedCorpus();
@@ -92,7 +95,7 @@ private:
 
   /// Its fork mode starts a new process after each crash, with a part of the corpus.
   [[nodiscard]] std::vector<std::string> libFuzzerWords(std::uint32_t seed) const {
-    return {target_,
+    return {plainTarget_,
             fmt::format("-fork={}", run_->jobs),
             "-ignore_crashes=1",
             fmt::format("-seed={}", seed),
@@ -213,6 +216,8 @@ private:
   CompilerInfo compiler_;
   std::string target_;
   ScratchFolder scratch_;
+  /// libFuzzer gives its own path to a shell, unquoted, so it is run through this link.
+  std::string plainTarget_ = scratch_.file("target");
   Spool spool_;
   std::string corpus_;
   std::vector<Running> engines_;
