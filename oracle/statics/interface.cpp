@@ -112,7 +112,8 @@ void addResults(Interface& interface, const Inst& entry, Statics& statics) {
     if (!global->is(Op::Global)) continue;
     const ir::Space space = ir::spaceOf(global->storedType());
     if (space == ir::Space::Output && !belongsToOthers(*global, entry)) {
-      interface.outputs.push_back(portOf(keyOf(*global), Port::Kind::Output, *global, statics));
+      interface.outputs.push_back(
+          portOf(keyOf(*global), Port::Kind::StageOutput, *global, statics));
     } else if (space == ir::Space::Workgroup && mayBeRead(*global) &&
                typeAtBoundary(*global, statics).element->isPlain) {
       interface.shared.push_back(

@@ -16,7 +16,7 @@ namespace passproof::oracle {
 /// One input or output of a program, under a key of words.h.
 struct Port {
   /// `Builtin` is any stage input, at a location too.
-  enum class Kind : std::uint8_t { Buffer, Spec, Builtin, Argument, Output, Shared };
+  enum class Kind : std::uint8_t { Buffer, Spec, Builtin, Argument, StageOutput, Shared };
 
   Kind kind = Kind::Buffer;
   std::string key;
