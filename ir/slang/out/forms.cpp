@@ -117,7 +117,8 @@ std::vector<Inst*> genericParamsOf(const Inst& definition) {
   // A generic that is still being built yields nothing yet.
   const bool yieldsTable = generic->operand(0) != nullptr && generic->operand(0)->is(Op::Table);
   for (Inst* param : generic->params()) {
-    if (!yieldsTable || param->isUsed()) params.push_back(param);
+    if (!yieldsTable || param->isUsed() || param->type()->is(Op::TableType))
+      params.push_back(param);
   }
   return params;
 }

@@ -37,7 +37,7 @@ bool mentionsOpened(Inst* type);
 bool isCallable(Inst* callee);
 
 /// The parameters of all the generics around a definition, outermost first. A table has no
-/// identity of its own, so it goes without those that it does not use.
+/// identity of its own, so it goes without the types and numbers that it does not use.
 std::vector<Inst*> genericParamsOf(const Inst& definition);
 
 enum class Receiver : unsigned char { None, Value, Mutating };

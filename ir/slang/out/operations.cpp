@@ -112,7 +112,7 @@ Expression Speller::integerOperation(const Inst& inst, std::vector<Expression> o
     operands[index] = isLiteral ? scalar(wanted, operand->bits())
                                 : cast(operands[index], operand->type(), wanted);
   }
-  const Expression result = spelled(spelling.text, operands);
+  Expression result = spelled(spelling.text, operands);
   if (compares) return result;
   return inst.is(Op::FindSMsb) ? applied(type(inst.type()), {result})
                                : cast(result, working, inst.type());
