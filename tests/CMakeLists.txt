@@ -43,6 +43,8 @@ passproof_test(oracle passproof_fuzz)
 
 passproof_test(prover passproof_oracle)
 
+passproof_test(slang passproof_oracle)
+
 passproof_test(passes passproof_passes passproof_oracle)
 
 passproof_test(generator passproof_fuzz passproof_passes)

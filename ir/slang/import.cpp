@@ -46,8 +46,6 @@ Imported import(std::string_view snapshot, const ImportOptions& options) {
   } catch (const Error& error) {
     throw Unsupported(std::string("a snapshot that the IR cannot hold: ") + error.what());
   }
-  if (options.blurFloats) blurFloats(imported.module);
-  imported.caveats.isSnapshot = true;
   std::vector<std::string>& floats = imported.caveats.floats;
   std::ranges::sort(floats);
   floats.erase(std::ranges::unique(floats).begin(), floats.end());

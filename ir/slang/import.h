@@ -31,8 +31,6 @@ struct ImportOptions {
   /// Exact values that printed floats may stand for: see `floatsOf`. A printed float is read as
   /// the one of these that prints alike, if there is just one.
   std::vector<double> knownFloats;
-  /// Apply `blurFloats` to the module: see `Doubt::Fault::IfBlurred`.
-  bool blurFloats = false;
 };
 
 /// The options that follow from these flags of `slangc`.
@@ -41,7 +39,6 @@ ImportOptions optionsFor(const std::vector<std::string>& flags);
 /// What the text of a snapshot leaves open. The default is for a module that is known exactly:
 /// SPIR-V, or one of our own.
 struct Caveats {
-  bool isSnapshot = false;
   /// Each use of a float that may have lost digits, as its user's opcode and its text. Sorted.
   std::vector<std::string> floats;
   /// Whether the meaning depends on two enums being one type, which the text cannot show.
@@ -86,7 +83,7 @@ void blurFloats(Module& module);
 struct Doubt {
   enum class Fault : std::uint8_t {
     Stands,
-    /// It stands only if it remains when `before` is imported again with `blurFloats`.
+    /// It stands only if it remains once `blurFloats` is applied to `before`.
     IfBlurred,
     /// The difference may come from what the text leaves open: the step is `unsupported`.
     Excused,

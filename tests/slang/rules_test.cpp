@@ -1,0 +1,180 @@
+// The traps of Slang's text, one small snapshot each.
+
+#include "snapshots.h"
+
+namespace passproof::ir::slang {
+namespace {
+
+std::uint32_t wordFrom(const std::string& declarations, const std::string& body,
+                       std::uint32_t x = 5, const ImportOptions& options = {}) {
+  return outputOf(import(snapshotOf(declarations, body), options).module, {x}).at(0);
+}
+
+TEST(SlangText, RecoversTheLeast64BitInteger) {
+  for (const std::string least : {"-/", "-("}) {
+    EXPECT_EQ(wordFrom("", "let  %high : UInt64 = shr(" + least + R"( : UInt64, 32 : Int)
+let  %result : UInt = intCast(%high))"),
+              0x80000000U);
+  }
+}
+
+TEST(SlangText, FoldsByTheSignOfTheType) {
+  const auto isAbove = [](const std::string& type) {
+    return wordFrom("", "let  %above : Bool = cmpGT(-1 : " + type + ", 5 : " + type + R"()
+let  %result : UInt = intCast(%above))");
+  };
+  EXPECT_EQ(isAbove("UInt64"), 1U);
+  EXPECT_EQ(isAbove("Int64"), 0U);
+}
+
+TEST(SlangText, LeavesOutAnArmThatATypeTestRulesOut) {
+  EXPECT_EQ(wordFrom("", R"(let  %isFloat : Bool = IsFloat(%x)
+ifElse(%isFloat, %floats, %after, %after)
+block %floats:
+let  %wrong : UInt = frem(%x, %x)
+unconditionalBranch(%after)
+block %after:
+let  %result : UInt = add(%x, 1 : UInt))"),
+            6U);
+}
+
+TEST(SlangText, TellsInstancesApartByArgumentsThatNoFieldUses) {
+  const std::string tagged = R"(generic %Tagged : Type
+{
+block %1(
+param %N : Int):
+struct %S : Type;
+return_val(%S)
+})";
+  const auto isSame = [&](const std::string& other) {
+    return wordFrom(tagged, "let  %same : Bool = TypeEquals(specialize(%Tagged, 1 : Int), "
+                            "specialize(%Tagged, " +
+                                other + "))\nlet  %result : UInt = intCast(%same)");
+  };
+  EXPECT_EQ(isSame("2 : Int"), 0U);
+  EXPECT_EQ(isSame("1 : UInt"), 1U);
+}
+
+TEST(SlangText, FindsAnAssemblyOperandOnlyIfOneDefinitionFits) {
+  const auto snapshot = [](const std::string& between) {
+    return snapshotOf("", R"(let  %v : Ptr(UInt) = var
+store(%v, %x)
+let  %one : UInt = load(%v)
+)" + between + R"(let  %two : UInt = load(%v)
+SPIRVAsm %result : UInt
+{
+SPIRVAsmInst(12 : UInt, UInt, result, SPIRVAsmOperandGLSL450Set, 38 : UInt, load(%v), 7 : UInt)
+})");
+  };
+  EXPECT_EQ(outputOf(import(snapshot("")).module, {9}), Words{7});
+  EXPECT_EQ(outcomeOf(snapshot("store(%v, 1 : UInt)\n")),
+            "unsupported: SPIRVAsm with an operand `load` that several definitions match");
+}
+
+TEST(SlangText, NamesWhatItDoesNotKnow) {
+  EXPECT_EQ(outcomeOf(snapshotOf("", "let  %result : UInt = imageLoad(%x)")),
+            "unsupported: the instruction imageLoad");
+  // What nothing reaches is not even parsed.
+  EXPECT_EQ(wordFrom("let  %unused : ((( = !", "let  %result : UInt = neg(%x)"), 0U - 5U);
+}
+
+TEST(SlangInvalid, ATableWithTwoEntriesForOneKey) {
+  const auto outcome =
+      [](const std::string& second) {
+        return outcomeOf(snapshotOf(R"(let  %score : _ = key
+witness_table %table : witness_table_t(Void)(Int)
+{
+witness_table_entry(%score,1 : UInt)
+witness_table_entry(%score,)" + second + ")\n}",
+                                    "let  %result : UInt = lookupWitness(%table, %score)"));
+      };
+  EXPECT_EQ(outcome("2 : UInt"), "invalid: a witness table has two different entries for score");
+  EXPECT_EQ(outcome("1 : UInt"), "imported");
+}
+
+TEST(SlangInvalid, AFieldOfAPackedValue) {
+  EXPECT_EQ(outcomeOf(snapshotOf("let  %inner : _ = key",
+                                 R"(let  %packed : AnyValueType(4 : UInt) = packAnyValue(%x)
+let  %result : UInt = get_field(%packed, %inner))")),
+            "invalid: get_field takes the field inner of AnyValueType, which has no fields");
+}
+
+Imported withFloat(const std::string& printed, const ImportOptions& options = {}) {
+  return import(snapshotOf("", "let  %result : UInt = bitCast(" + printed + " : Float)"), options);
+}
+
+TEST(SlangCaveats, APrintedFloatIsTheOneKnownValueThatPrintsSo) {
+  const double above = 1 + 0x1p-23;
+  EXPECT_EQ(outputOf(withFloat("1", {.knownFloats = {above, 2}}).module, {0}), Words{0x3f800001});
+  EXPECT_EQ(outputOf(withFloat("1", {.knownFloats = {above, 1}}).module, {0}), Words{0x3f800000});
+  EXPECT_EQ(floatsOf(withFloat("0.5").module), std::vector{0.5});
+}
+
+TEST(SlangCaveats, FloatsForbidAProofWhereTheyChangeOrTurnExact) {
+  const Caveats one = withFloat("1").caveats;
+  EXPECT_FALSE(doubtBetween(one, one)->forbidsProof);
+  EXPECT_TRUE(doubtBetween(one, withFloat("2").caveats)->forbidsProof);
+  EXPECT_TRUE(doubtBetween(one, {})->forbidsProof);
+  EXPECT_EQ(doubtBetween(one, one)->fault, Doubt::Fault::IfBlurred);
+  EXPECT_FALSE(doubtBetween(withFloat("-0").caveats, {}));
+}
+
+TEST(SlangCaveats, BlurringLeavesOnlyWhatNoDigitsDecide) {
+  Imported inexact = withFloat("1");
+  blurFloats(inexact.module);
+  EXPECT_EQ(outputOf(inexact.module, {0}), Words{999});
+  Imported exact = withFloat("-0");
+  blurFloats(exact.module);
+  EXPECT_EQ(outputOf(exact.module, {0}), Words{0x80000000});
+}
+
+TEST(SlangCaveats, EnumsExcuseAFaultOnlyWhereTheirIdentityMatters) {
+  const auto doubt = [](const std::string& other) {
+    const std::string body = "let  %same : Bool = TypeEquals(Enum(Int), " + other +
+                             ")\nlet  %result : UInt = intCast(%same)";
+    return doubtBetween(import(snapshotOf("", body)).caveats, {});
+  };
+  EXPECT_EQ(doubt("Enum(Int)")->fault, Doubt::Fault::Excused);
+  EXPECT_TRUE(doubt("Enum(Int)")->forbidsProof);
+  EXPECT_FALSE(doubt("Int"));
+}
+
+TEST(SlangSameProgram, IgnoresNamesAndNothingElse) {
+  const auto moduleOf = [](const std::string& name, const std::string& operation) {
+    const std::string body =
+        "let  " + name + " : UInt = " + operation + "\nlet  %result : UInt = sub(%x, " + name + ")";
+    return import(snapshotOf("", body)).module;
+  };
+  const Module first = moduleOf("%a", "mul(%x, 3 : UInt)");
+  EXPECT_TRUE(sameProgram(first, moduleOf("%b", "mul(%x, 3 : UInt)")));
+  EXPECT_FALSE(sameProgram(first, moduleOf("%a", "mul(%x, 4 : UInt)")));
+  EXPECT_FALSE(sameProgram(first, moduleOf("%a", "add(%x, 3 : UInt)")));
+  EXPECT_FALSE(sameProgram(first, moduleOf("%a", "mul(%x, %x)")));
+}
+
+TEST(SlangLimits, StopDeepAndEndlessText) {
+  std::string nested;
+  for (int level = 0; level < 100'000; ++level) nested += "Array(";
+  EXPECT_TRUE(outcomeOf(snapshotOf("", "let  %result : " + nested + " = Poison"))
+                  .starts_with("error: it has more than 256 nested brackets"));
+
+  const std::string endless = R"(generic %grow : Generic
+{
+block %1(
+param %T : type_t):
+func %f : Func(UInt)
+{
+block %2:
+let  %3 : UInt = call specialize(%grow, Optional(%T))()
+return_val(%3)
+}
+return_val(%f)
+})";
+  EXPECT_TRUE(outcomeOf(snapshotOf(endless, "let  %result : UInt = call specialize(%grow, Int)()"))
+                  .starts_with("unsupported: definitions or calls nested too deeply"));
+  EXPECT_EQ(outcomeOf("}\n"), "error: a brace that closes nothing");
+  EXPECT_EQ(outcomeOf(""), "unsupported: a snapshot with no entry point");
+}
+
+} // namespace
+} // namespace passproof::ir::slang
