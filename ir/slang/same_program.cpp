@@ -36,7 +36,8 @@ private:
   bool pairAll(Chain<Inst> ones, Chain<Inst> others) {
     auto other = others.begin();
     for (const Inst* one : ones) {
-      if (other == others.end() || !pair(one, *other++)) return false;
+      if (other == others.end() || !pair(one, *other)) return false;
+      ++other;
     }
     return other == others.end();
   }

@@ -78,6 +78,23 @@ TEST(SlangText, NamesWhatItDoesNotKnow) {
   EXPECT_EQ(wordFrom("let  %unused : ((( = !", "let  %result : UInt = neg(%x)"), 0U - 5U);
 }
 
+TEST(SlangText, RefusesATagInABuffer) {
+  std::string snapshot = snapshotOf("", "let  %result : UInt = neg(%x)");
+  const std::string plain = "RWStructuredBuffer(UInt";
+  snapshot.replace(snapshot.find(plain), plain.size(), "RWStructuredBuffer(SetTagType(Void)");
+  EXPECT_EQ(outcomeOf(snapshot), "unsupported: SetTagType in a buffer in rwstructuredBufferStore");
+}
+
+TEST(SlangText, AnEmptyOptionalHasNoValueHoweverItIsMade) {
+  for (const std::string maker : {"makeOptionalNone", "defaultConstruct"}) {
+    const std::string none = "let  %none : Optional(UInt) = " + maker + "\n";
+    EXPECT_EQ(wordFrom("", none + "let  %result : UInt = getOptionalValue(%none)"), 999U);
+    EXPECT_EQ(wordFrom("", none + R"(let  %has : Bool = optionalHasValue(%none)
+let  %result : UInt = intCast(%has))"),
+              0U);
+  }
+}
+
 TEST(SlangInvalid, ATableWithTwoEntriesForOneKey) {
   const auto outcome =
       [](const std::string& second) {

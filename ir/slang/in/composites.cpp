@@ -1,5 +1,6 @@
 // Vectors, matrices, arrays, structs, tuples, optionals and results, as values.
 
+#include <algorithm>
 #include <array>
 
 #include "passproof/ir/slang/in/body.h"
@@ -20,7 +21,9 @@ Value fromScalars(Values& values, const Type& type, std::span<const Value>& scal
     scalars = scalars.subspan(1);
     return values.cast(first, type);
   }
+  values.context().budget.spend(type.count);
   std::vector<Value> members;
+  members.reserve(type.count);
   for (std::uint32_t index = 0; index < type.count; ++index) {
     members.push_back(fromScalars(values, *type.element, scalars));
   }
@@ -182,18 +185,28 @@ Value makeConditional(const Operation& operation) {
                                      : makeFromMembers(operation);
 }
 
-Value makeZero(const Operation& operation) {
-  return operation.values.zero(operation.type());
+bool holdsOptional(const Type& type) {
+  return type.term->is("Optional") || (type.isList() && holdsOptional(*type.element)) ||
+         std::ranges::any_of(type.members, [](const Type* one) { return holdsOptional(*one); });
 }
 
-/// The language leaves the value of `none` undefined, though slangc happens to clear it.
-Value makeOptionalNone(const Operation& operation) {
-  Values& values = operation.values;
-  const Type& type = operation.type();
-  if (!type.term->is("Optional")) return values.zero(type);
-  std::vector<Value> members = values.members(values.undefined(type));
-  members.back() = values.truth(false);
+/// Zeros, but each optional in it is `none`. The language leaves the value of that undefined,
+/// though slangc happens to clear it.
+Value defaultOf(Values& values, const Type& type) {
+  values.context().budget.spend(type.weight / 16);
+  if (!holdsOptional(type)) return values.zero(type);
+  if (type.term->is("Optional")) {
+    return values.assemble(type, {values.undefined(type.member(0)), values.truth(false)});
+  }
+  if (type.isList()) return values.fill(type, defaultOf(values, *type.element));
+  std::vector<Value> members;
+  members.reserve(type.count);
+  for (const Type* member : type.members) members.push_back(defaultOf(values, *member));
   return values.assemble(type, members);
+}
+
+Value makeDefault(const Operation& operation) {
+  return defaultOf(operation.values, operation.type());
 }
 
 Value makeUndefined(const Operation& operation) {
@@ -219,7 +232,7 @@ constexpr auto kCompositeRules = std::to_array<Rule>({
     {"updateElement", updateElement},
     {"GetArrayLength", arrayLength},
     {"makeOptionalValue", makeOptional},
-    {"makeOptionalNone", makeOptionalNone},
+    {"makeOptionalNone", makeDefault},
     {"getOptionalValue", partOfSum<0>},
     {"optionalHasValue", partOfSum<1>},
     {"makeResultValue", makeResult<false>},
@@ -229,7 +242,7 @@ constexpr auto kCompositeRules = std::to_array<Rule>({
     {"getResultError", partOfSum<2>},
     {"makeConditionalValue", makeConditional},
     {"getConditionalValue", partOfSum<0>},
-    {"defaultConstruct", makeZero},
+    {"defaultConstruct", makeDefault},
     {"Poison", makeUndefined},
     {"LoadFromUninitializedMemory", makeUndefined},
 });

@@ -48,6 +48,7 @@ Value Parameters::readBuiltin(Values& values, const Node& semantic, const Type& 
   if (type.shape != Type::Shape::Vector) return values.cast(values.member(whole, 0), type);
   if (type.count == given.count) return values.cast(whole, type);
   std::vector<Value> lanes;
+  lanes.reserve(type.count);
   for (std::uint32_t lane = 0; lane < type.count; ++lane) {
     lanes.push_back(values.cast(values.member(whole, lane), *type.element));
   }

@@ -106,8 +106,7 @@ bool isResourceName(std::string_view op) {
 
 Inst* laidOut(Types& types, const Type& type, LayoutRules rules) {
   const bool isOpaque = type.shape == Type::Shape::Handle && !isResourceName(type.term->op);
-  if (type.ir == nullptr || isOpaque || type.term->defines("interface") ||
-      (type.shape == Type::Shape::Record && type.term->is("Result"))) {
+  if (type.ir == nullptr || isOpaque || type.term->defines("interface") || type.isTagged()) {
     throw Unsupported(type.term->describe() + " in a buffer");
   }
   Module& module = type.ir->module();

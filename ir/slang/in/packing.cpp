@@ -30,6 +30,7 @@ public:
     values_.context().budget.spend(type.count);
     const Places places = placesIn(type, laneStride);
     std::vector<Value> members;
+    members.reserve(type.count);
     for (std::uint32_t index = 0; index < type.count; ++index) {
       members.push_back(
           read(type.member(index), offset + places.offsetOf(index), places.laneStride));

@@ -25,12 +25,9 @@ bool takesAnyLength(const Type& parameter) {
   return array.shape == Type::Shape::Unsized;
 }
 
-/// Barriers observe shared memory word by word, and passes choose these words anew.
+/// Barriers observe shared memory word by word.
 bool holdsTags(const Type& type) {
-  if (type.shape == Type::Shape::Words || type.term->is("SetTagType") ||
-      type.term->is("TaggedUnionType") || type.term->is("Result")) {
-    return true;
-  }
+  if (type.isTagged()) return true;
   return (type.element != nullptr && holdsTags(*type.element)) ||
          std::ranges::any_of(type.members, [](const Type* member) { return holdsTags(*member); });
 }

@@ -42,12 +42,12 @@ void refuse(const Node& node, const std::string& what) {
 
 const Node& Node::operator[](std::size_t operand) const {
   if (operand >= slots.size()) refuse(*this, "too few operands of " + std::string(op));
-  return syntax->follow(*slots[operand]);
+  return syntax->follow(slots[operand]);
 }
 
 const Node& Node::type() const {
   if (typeSlot == nullptr) refuse(*this, std::string(op) + " with no type");
-  return syntax->follow(*typeSlot);
+  return syntax->follow(typeSlot);
 }
 
 const Node* Node::decoration(std::string_view opcode) const {
@@ -160,8 +160,9 @@ const Node& Syntax::parse(Item& item) {
   return *top;
 }
 
-const Node& Syntax::follow(const Node& node) {
-  if (node.kind != Node::Kind::Reference) return node;
+const Node& Syntax::follow(const Node* slot) {
+  const Node& node = *slot;
+  if (node.kind != Node::Kind::Reference) return *slot;
   if (node.referent != nullptr) return *node.referent;
   if (const auto inner = innerByName_.find(node.op); inner != innerByName_.end()) {
     node.referent = inner->second;

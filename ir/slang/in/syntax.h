@@ -80,7 +80,7 @@ private:
 
   void addItem(std::string_view line, std::size_t offset, std::uint32_t number);
   const Node& parse(Item& item);
-  const Node& follow(const Node& node);
+  const Node& follow(const Node* slot);
 
   std::string_view text_;
   std::vector<Item> items_;

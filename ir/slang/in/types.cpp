@@ -27,12 +27,11 @@ Inst* irTypeOf(Module& module, Scalar scalar) {
   return scalar.width == 1 ? boolType(module) : intType(module, scalar.width, scalar.isSigned);
 }
 
-const Type& asData(const Type& type) {
+void requireData(const Type& type) {
   if (type.shape == Type::Shape::Pointer) throw Unsupported("a pointer that is kept as data");
   if (type.ir == nullptr || type.shape == Type::Shape::Unsized) {
     throw Unsupported("an unsized array inside another type");
   }
-  return type;
 }
 
 } // namespace
@@ -110,8 +109,9 @@ std::uint64_t Types::largestOf(const std::vector<const Term*>& terms) {
 }
 
 Type Types::list(Type::Shape shape, const Type& element, const Term* count) {
+  requireData(element);
   Type type{.shape = shape,
-            .element = &asData(element),
+            .element = &element,
             .count = lengthIn(count),
             .holdsHandles = element.holdsHandles,
             .weight = element.weight + 1};
@@ -134,7 +134,8 @@ Type Types::record(std::vector<const Type*> members) {
   Type type{.shape = Type::Shape::Record, .count = static_cast<std::uint32_t>(members.size())};
   std::vector<std::vector<Inst*>> fields;
   for (const Type* member : members) {
-    fields.push_back({asData(*member).ir});
+    requireData(*member);
+    fields.push_back({member->ir});
     type.holdsHandles = type.holdsHandles || member->holdsHandles;
     type.weight += member->weight;
   }
@@ -189,7 +190,8 @@ Type Types::buildBuiltin(const Term* term) {
   if (op == "Mat") return list(Matrix, vectorOf(of(parts[0]), lengthIn(parts[2])), parts[1]);
   if (op == "Array") return list(Array, of(parts[0]), parts[1]);
   if (op == "UnsizedArray") {
-    const Type& element = asData(of(parts[0]));
+    const Type& element = of(parts[0]);
+    requireData(element);
     return {.shape = Unsized, .element = &element, .holdsHandles = element.holdsHandles};
   }
   if (op == "Ptr" || op.ends_with("Param")) {

@@ -42,6 +42,11 @@ struct Type {
 
   /// Whether it is a vector, matrix or array.
   [[nodiscard]] bool isList() const { return shape >= Shape::Vector && shape <= Shape::Array; }
+  /// Whether its words are the compiler's choice, which one pass may make otherwise than the last.
+  [[nodiscard]] bool isTagged() const {
+    return shape == Shape::Words || term->is("SetTagType") || term->is("TaggedUnionType") ||
+           term->is("Result");
+  }
   /// Refuses an index out of range.
   [[nodiscard]] const Type& member(std::uint64_t index) const;
   [[nodiscard]] std::optional<std::uint32_t> indexOf(const Term* key) const;

@@ -85,7 +85,9 @@ Value Values::member(const Value& composite, std::uint32_t index) {
 
 std::vector<Value> Values::members(const Value& composite) {
   if (!hasMembers(*composite.type)) return {composite};
+  context_.budget.spend(composite.type->count);
   std::vector<Value> parts;
+  parts.reserve(composite.type->count);
   for (std::uint32_t index = 0; index < composite.type->count; ++index) {
     parts.push_back(member(composite, index));
   }
