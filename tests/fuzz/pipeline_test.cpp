@@ -3,6 +3,7 @@
 
 #include "passproof/fuzz/campaign/campaign.h"
 #include "passproof/fuzz/check/pipeline.h"
+#include "passproof/ir/spirv/assembly.h"
 #include "support.h"
 
 namespace passproof::fuzz {
@@ -74,6 +75,39 @@ TEST(Pipeline, AnInvalidSnapshotIsBlamedBeforeALaterCrash) {
   EXPECT_EQ(result.verdict(), Verdict::Invalid);
   EXPECT_EQ(result.pass, "a");
   EXPECT_EQ(judged({.snapshots = {lost("a")}, .failure = crashIn("b")}).pass, "a,b");
+}
+
+TEST(Pipeline, AnExternalValidatorSeesTheLastSnapshotAndThenSearchesBack) {
+  const ScratchFolder folder;
+  writeScript(folder, "spirv-as", "exit 1");
+  writeScript(folder, "spirv-val",
+              "[ \"$1\" = --version ] && { echo 'SPIRV-Tools 2099.1'; exit; }\necho >>\"$0.runs\"\n"
+              "grep -q banned || exit 0\necho 'error: a new rule' >&2; exit 1");
+  const SpirvTools tools = SpirvTools::forOptimizer(folder.file("spirv-opt"), "2099.1");
+  const std::string text = readFile(caseFile("fmul-zero"));
+  const auto naming = [&](const std::string& name) {
+    std::string named = text;
+    named.insert(named.find("OpDecorate"), "OpSource Slang 1\nOpName %main \"" + name + "\"\n");
+    return Snapshot{name, Snapshot::State::Changed, {Format::SpirvAssembly, named}};
+  };
+  const auto judge = [&](const Compilation& compilation) {
+    const Program input{Format::Spirv, ir::spirv::bytesFromWords(ir::spirv::assemble(text))};
+    Reader reader(tools, {});
+    oracle::Oracle oracle;
+    return judgePipeline(input, reader.readFirst(input, ""), compilation, reader, oracle);
+  };
+  EXPECT_EQ(judge({.snapshots = {naming("a"), naming("b"), naming("c")}}).verdict(),
+            Verdict::Proved);
+  EXPECT_EQ(readFile(folder.file("spirv-val.runs")).size(), 2U);
+  for (const Compilation& compilation :
+       {Compilation{.snapshots = {naming("a"), naming("banned"), naming("banned too")}},
+        Compilation{.snapshots = {naming("a"), naming("banned"), naming("c")},
+                    .failure = crashIn("d")}}) {
+    const Result result = judge(compilation);
+    EXPECT_EQ(result.verdict(), Verdict::Invalid);
+    EXPECT_EQ(result.pass, "banned");
+    EXPECT_EQ(result.steps.size(), 2U);
+  }
 }
 
 TEST(Pipeline, APassThatIsMeantToChangeMeaningIsNoFault) {

@@ -33,6 +33,18 @@ TEST(PrintAll, EachSnapshotIsTheWorkOfThePassBefore) {
   EXPECT_EQ(reader.log(), "warning: hello\n");
 }
 
+TEST(PrintAll, TheLinkedOptimiserSendsWordsAndANewBoundIsNoChange) {
+  const std::string start = "\n; Words: 072302030001000000000000";
+  PrintAllReader reader =
+      readPrinted("; IR before pass a" + start + "0000000100000000000100fd\n\n" +
+                  "; IR before pass b" + start + "0000000200000000000100fd\n\n" +
+                  "; IR after last pass" + start + "0000000200000000000100ff\n\n");
+  ASSERT_EQ(reader.snapshots().size(), 2U);
+  EXPECT_EQ(reader.snapshots()[0].state, Snapshot::State::Unchanged);
+  EXPECT_EQ(reader.snapshots()[1].program.format, Format::Spirv);
+  EXPECT_EQ(reader.snapshots()[1].program.bytes.substr(20), std::string("\xff\0\x01\0", 4));
+}
+
 TEST(PrintAll, MarkersInsideStringsAreText) {
   const std::string source = "OpSource \"say \\\"\n\n; IR before pass fake\nOpNop\n\\\\\"\n";
   PrintAllReader reader =

@@ -52,7 +52,7 @@ constexpr auto kIdentities = std::to_array<Identity>({
     {"1.0 a 0.25 fsub fsub", "1.25 a fsub", "0.75 a fsub"},
     {"3.0 a 7.0 fmul fdiv", "0.42857143 a fdiv", "21.0 a fdiv"},
     {"3.0 a fdiv 0.1 fmul", "0.3 a fdiv", "a 0.3 fdiv"},
-    {"2.0 8.0 a fdiv fdiv", "2.0 8.0 a fdiv fdiv", "a 4.0 fmul"},
+    {"1.0 a 0.005 fmul a 0.005 fmul fmul fdiv", "40000.0 a a fmul fdiv", "200.0 a a fmul fdiv"},
     {"a b c fadd fdiv fneg", "a fneg b c fadd fdiv", "a b c fsub fdiv fneg"},
     {"a b fmul b fdiv", "a", "b"},
     {"a b fdiv b fmul", "a", "b"},

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 #include <utility>
+#include <vector>
 
 #include "passproof/oracle/prover/terms/functions.h"
 
@@ -37,7 +38,7 @@ using Polynomial = std::map<Monomial, Coefficient>;
 /// One side of a comparison.
 struct Expression {
   Polynomial polynomial;
-  /// What the operations that were expanded divide by.
+  /// The factors of what the operations that were expanded divide by.
   std::set<Term> divisors;
 };
 
@@ -157,21 +158,20 @@ private:
                               kDivisionUnits)}};
   }
 
-  /// A term that is zero exactly where this one is.
-  [[nodiscard]] Term withoutScale(Term term) const {
-    while (isExpandable(term)) {
-      const auto [left, right, unused] = graph_[term].operands;
+  /// Adds the terms that make this one zero, whatever constants scale them.
+  void addFactors(Term whole, std::set<Term>& factors) const {
+    std::set<Term> seen = {kNoTerm};
+    for (std::vector<Term> pending = {whole}; !pending.empty();) {
+      const Term term = pending.back();
+      pending.pop_back();
+      if (!seen.insert(term).second || graph_.is(term, Kind::Const)) continue;
       const ir::Op op = Function::fromPayload(graph_[term].payload).op;
-      if (op == ir::Op::FAdd || op == ir::Op::FSub) break;
-      if (op == ir::Op::FNeg || graph_.is(right, Kind::Const)) {
-        term = left;
-      } else if (op == ir::Op::FMul && graph_.is(left, Kind::Const)) {
-        term = right;
+      if (isExpandable(term) && op != ir::Op::FAdd && op != ir::Op::FSub) {
+        pending.insert(pending.end(), {graph_[term].operands[0], graph_[term].operands[1]});
       } else {
-        break;
+        factors.insert(term);
       }
     }
-    return term;
   }
 
   Polynomial definitionOf(Term term, std::set<Term>& divisors) {
@@ -182,7 +182,7 @@ private:
     const Polynomial right = polynomialOf(node.operands[1]);
     if (op == ir::Op::FMul) return product(left, right);
     if (op != ir::Op::FDiv) return sum(left, right, op == ir::Op::FAdd ? 1 : -1);
-    if (!graph_.is(node.operands[1], Kind::Const)) divisors.insert(withoutScale(node.operands[1]));
+    addFactors(node.operands[1], divisors);
     isTame_ = isTame_ && !right.empty();
     return right.empty() ? right : product(left, reciprocal(right));
   }
