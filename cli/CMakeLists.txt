@@ -1,8 +1,8 @@
 passproof_layer(cli passproof_fuzz EXCEPT main)
 
-# Parsing the arguments takes no time, and optimising CLI11 takes a lot.
-add_library(passproof_main OBJECT main/main.cpp)
-set_target_properties(passproof_main PROPERTIES UNITY_BUILD OFF)
+# Parsing the arguments takes no time, and optimising CLI11 takes a lot. So does reading it twice.
+add_library(passproof_main OBJECT main/arguments.cpp main/main.cpp)
+set_target_properties(passproof_main PROPERTIES UNITY_BUILD ON)
 target_link_libraries(passproof_main PRIVATE passproof_cli fmt::fmt)
 target_compile_definitions(passproof_main PRIVATE PASSPROOF_VERSION="${PROJECT_VERSION}")
 target_compile_options(passproof_main PRIVATE -O0)
