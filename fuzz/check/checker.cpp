@@ -117,6 +117,12 @@ Result Checker::checkFile(const std::string& path) {
     return {.file = path, .judgement = unreadable(path, error)};
   }
   if (program.format == Format::SlangDump) return checkDump(path, program);
+  // A bad file is refused before the worker starts, which under `ulimit -v` it cannot.
+  if (program.format == Format::Ir && toolchains_.empty()) {
+    const SpirvTools unused;
+    const Reading first = Reader(unused, {}).readFirst(program, path);
+    if (!first.valid) return {.file = path, .judgement = first.problem};
+  }
   const PassList& named = settings_.compiler.passes;
   return check(path, program, named.empty() ? compilerFor(program.format).defaultPasses() : named);
 }

@@ -58,10 +58,11 @@ protected:
 };
 
 TEST_F(LimitsTest, AGigabyteIsRefusedAsAFileAndThroughAPipe) {
-  const std::string huge = file("huge", "\x03\x02\x23\x07");
+  std::filesystem::create_directory(folder.file("alone"));
+  const std::string huge = file("alone/huge", "\x03\x02\x23\x07");
   std::filesystem::resize_file(huge, std::uintmax_t{1} << 30U);
   for (const std::string& arguments :
-       {"check " + huge, "repro " + huge, "check " + folder.path(),
+       {"check " + huge, "repro " + huge, "check " + folder.file("alone"),
         "check " + sum + " --known " + huge, "run " + sum + " --input-json " + huge}) {
     expectRefused(arguments, "huge: it has more than 128 MB");
   }
