@@ -23,7 +23,8 @@ std::string_view withoutHeader(std::string_view text) {
 std::string bytesFromDigits(std::string_view digits) {
   std::vector<std::uint32_t> words(digits.size() / kWordDigits);
   for (std::uint32_t& word : words) {
-    std::from_chars(digits.data(), digits.data() + kWordDigits, word, 16);
+    const std::string_view first = digits.substr(0, kWordDigits);
+    std::from_chars(first.data(), first.data() + first.size(), word, 16);
     digits.remove_prefix(kWordDigits);
   }
   return ir::spirv::bytesFromWords(words);

@@ -141,7 +141,8 @@ private:
       for (const auto& [rightFactors, b] : right) {
         Monomial factors = leftFactors;
         for (const auto& [factor, power] : rightFactors) {
-          if ((factors[factor] += power) == 0) factors.erase(factor);
+          factors[factor] += power;
+          if (factors[factor] == 0) factors.erase(factor);
         }
         add(result, factors, times(a, b));
       }

@@ -52,7 +52,7 @@ Term Reals::search(Graph& graph, Term operation, Point values, Point slack, bool
     if (const Term constant = asRealConstant(graph, operation, mayDropDivisors)) return constant;
   }
   std::vector<std::pair<double, Term>> nearest;
-  const auto consider = [&](auto place, auto end) {
+  const auto consider = [&](auto place, const auto& end) {
     for (unsigned seen = 0; seen < kMaxNeighbours && place != end; ++seen, ++place) {
       const auto [first, term] = *place;
       const Point distance = {std::abs(first - values[0]),
