@@ -70,6 +70,9 @@ Judgement vacuous(const Tester& tester) {
     return judgement(Verdict::Vacuous, "undefined-outputs",
                      "`before` wrote only undefined values on every input tried");
   }
+  if (tester.firstFailure().empty()) {
+    return judgement(Verdict::Vacuous, "not-run", "no input was tried");
+  }
   return judgement(Verdict::Vacuous, evidence.freed != 0 ? "always-undefined" : "out-of-fuel",
                    "`before` ended on no input tried; the first met " + tester.firstFailure());
 }

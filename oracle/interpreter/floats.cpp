@@ -168,8 +168,11 @@ Cell Lane::loosened(Cell nearestResult) {
     return Cell::unknown(nearestResult.bits);
   }
   if (!areBounded) {
-    constexpr ir::Flags kLosesSpecials = ir::NoSpecials | ir::Reassociate | ir::Relaxed;
-    const bool isKept = areExact && op_ != Op::Math && (step_.flags & kLosesSpecials) == 0;
+    // Regrouping may change what arithmetic makes of a special value, but not how one compares.
+    const bool mayRegroup =
+        typing != ir::Typing::FloatCompare && (step_.flags & ir::Reassociate) != 0;
+    const bool isKept = areExact && op_ != Op::Math && !mayRegroup &&
+                        (step_.flags & (ir::NoSpecials | ir::Relaxed)) == 0;
     return isKept ? nearestResult : Cell::unknown(nearestResult.bits);
   }
   if (typing == ir::Typing::FloatCompare) return looseComparison(nearestResult, in[0], in[1]);
@@ -179,6 +182,12 @@ Cell Lane::loosened(Cell nearestResult) {
 }
 
 Cell Lane::looseComparison(Cell nearestResult, Interval left, Interval right) const {
+  // Where the sign of zero is assumed away, one of two equal floats may replace the other.
+  const auto [a, b, c, d] = operands_;
+  const bool areUnlikeZeros = arity_ == 2 && (a.doubt | b.doubt) == 0 && a.bits != b.bits &&
+                              (a.bits | b.bits) == ir::signBit(step_.width);
+  if (areUnlikeZeros && (step_.flags & ir::NoSpecials) != 0)
+    return Cell::unknown(nearestResult.bits);
   if (arity_ == 1 || !left.overlaps(right) || (left.isPoint() && right.isPoint())) {
     return nearestResult;
   }

@@ -90,7 +90,9 @@ private:
   void shareBuffers();
   void atomic(const NamedStep& named, const Step& step);
   void recordVolatile(const Step& step, const Region& buffer, std::uint64_t offset);
-  void recordOperands(std::span<const TypedCells> operands);
+  void recordValue(const TypedCells& value);
+  /// The operands from `first` on.
+  void recordArguments(const NamedStep& named, std::size_t first);
   void recordPlace(const TypedCells& pointer);
 
   bool repeatsCheckpoint();

@@ -40,6 +40,20 @@ Cell leftByOthers(const Type& type, std::uint64_t hash) {
   return {ir::floatToBits(0.25 * static_cast<double>(1 + hash % 16), type.width)};
 }
 
+Cell negativeOf(Cell value, unsigned width) {
+  const std::uint64_t bits = (0 - value.bits) & ir::lowMask(width);
+  if (value.doubt == 0) return {bits};
+  return value.isLoose() ? Cell::unknown(bits) : Cell::undefined(bits);
+}
+
+/// What the barrier of this kind covers that starts at this word of a list of effects, if one does.
+std::optional<std::uint64_t> barrierAt(std::span<const Cell> effects, std::size_t at,
+                                       std::uint32_t kind) {
+  const bool isThere = at + 2 < effects.size() && effects[at + 1].bits == kind &&
+                       effects[at].bits == static_cast<std::uint64_t>(EffectKind::Barrier);
+  return isThere ? std::optional(effects[at + 2].bits) : std::nullopt;
+}
+
 std::optional<Op> updateNamed(std::string_view word) {
   for (const Op op : {Op::Add, Op::Sub, Op::SMin, Op::UMin, Op::SMax, Op::UMax, Op::And, Op::Or,
                       Op::Xor, Op::FAdd, Op::FMin, Op::FMax}) {
@@ -59,11 +73,18 @@ void Machine::recordVolatile(const Step& step, const Region& buffer, std::uint64
   appendScalar(list, step.width, code_.cells[step.c], observation_->intervals);
 }
 
-void Machine::recordOperands(std::span<const TypedCells> operands) {
-  for (const TypedCells& operand : operands) {
-    appendValue(observation_->regions.back().words, *operand.type, &code_.cells[operand.at],
-                observation_->intervals);
-  }
+void Machine::recordValue(const TypedCells& value) {
+  appendValue(observation_->regions.back().words, *value.type, &code_.cells[value.at],
+              observation_->intervals);
+}
+
+void Machine::recordArguments(const NamedStep& named, std::size_t first) {
+  const std::size_t end = named.operands.size() - (named.subtracts ? 1 : 0);
+  for (std::size_t index = first; index < end; ++index) recordValue(named.operands[index]);
+  if (!named.subtracts) return;
+  const TypedCells last = named.operands.back();
+  appendScalar(observation_->regions.back().words, last.type->width,
+               negativeOf(code_.cells[last.at], last.type->width), {});
 }
 
 bool Machine::performNamed(const Step& step) {
@@ -83,7 +104,7 @@ bool Machine::performNamed(const Step& step) {
 
 void Machine::effect(const NamedStep& named) {
   beginEffect(*observation_, EffectKind::Other).push_back({named.code});
-  recordOperands(named.operands);
+  recordArguments(named, 0);
   if (named.verb >= Verb::Sample) textures_.write(named, code_.cells.data());
   observation_->storedDefinedBits = true;
 }
@@ -143,7 +164,13 @@ void Machine::evaluateNamed(const NamedStep& named) {
 }
 
 void Machine::barrier(const NamedStep& named) {
-  const std::uint64_t covered = code_.cells[named.operands.front().at].bits;
+  std::uint64_t covered = code_.cells[named.operands.front().at].bits;
+  if (settings_.role == Role::After) {
+    const auto partner =
+        barrierAt(settings_.effectsBefore, observation_->regions.back().words.size(), named.code);
+    if (!partner && named.word == "memory") return;
+    covered &= partner.value_or(covered);
+  }
   std::vector<Cell>& list = beginEffect(*observation_, EffectKind::Barrier);
   list.insert(list.end(), {Cell{named.code}, Cell{covered}});
   ++meetings_;
@@ -162,7 +189,9 @@ void Machine::shareWorkgroup() {
     if (!isKept && others_.seed == 0) continue;
     for (std::size_t index = 0; index < variable.leaves.size(); ++index) {
       const Type& type = *variable.leaves[index].type;
-      if (isKept) appendScalar(words, type.width, cells[index], observation_->intervals);
+      const bool isOutput = variable.isRead[index] || settings_.nearestFloats;
+      const Cell shown = isOutput ? cells[index] : Cell::unknown(cells[index].bits);
+      if (isKept) appendScalar(words, type.width, shown, observation_->intervals);
       if (others_.seed != 0) cells[index] = leftByOthers(type, Choice::scramble(round + index));
     }
     observation_->steps += variable.leaves.size() / 4;
@@ -219,8 +248,8 @@ void Machine::atomic(const NamedStep& named, const Step& step) {
   if (named.word == "load") return;
   beginEffect(*observation_, EffectKind::Atomic).push_back({named.code});
   recordPlace(named.operands.front());
-  recordOperands({&named.result, 1});
-  recordOperands(arguments);
+  recordValue(named.result);
+  recordArguments(named, 1);
   ++meetings_;
   if (others_.seed != 0)
     old = leftByOthers(type, Choice::scramble(joinHalves(others_.seed, meetings_)));

@@ -82,7 +82,14 @@ NamedStep::NamedStep(const ir::Inst& source, std::vector<TypedCells> arguments,
     verb = static_cast<Verb>(known - kVerbs.begin());
   }
   // The details may differ without any run showing it, as a scope does.
-  code = hashOfWord(verb == Verb::Update || verb == Verb::Alter ? takeWord(details) : word);
+  const bool namesKindNext = verb == Verb::Update || verb == Verb::Alter;
+  std::string_view kind = namesKindNext ? takeWord(details) : word;
+  if (namesKindNext || op == ir::Op::Atomic) {
+    subtracts = kind == "sub" && !operands.empty() && operands.back().type->is(ir::Op::IntType);
+    if (subtracts) kind = "add";
+    if (kind == "exchange") kind = "store";
+  }
+  code = hashOfWord(kind);
   if (!fitsVerb(*this, details, name.substr(std::min(colon + 1, name.size()))))
     verb = Verb::Unknown;
 }

@@ -72,6 +72,8 @@ struct NamedStep {
   Verb verb = Verb::Unknown;
   /// Stands for the operation in the list of effects.
   std::uint32_t code = 0;
+  /// An atomic subtraction is listed as the addition of its last operand's negative.
+  bool subtracts = false;
   std::vector<TypedCells> operands;
   TypedCells result;
 

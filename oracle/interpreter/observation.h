@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,9 @@ struct RunSettings {
   /// The fuel. A step is about one operation on one scalar.
   std::uint64_t maxSteps = 0;
   std::uint64_t maxIterations = UINT64_MAX;
+  /// In `Role::After`, the effects that `before` had. To order more memory is no fault, so a
+  /// barrier does no more than its partner there, and a memory barrier with none does nothing.
+  std::span<const Cell> effectsBefore;
 };
 
 /// A branch whose condition had undefined bits, and where it went.

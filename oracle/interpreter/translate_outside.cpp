@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "passproof/oracle/interpreter/translator.h"
+#include "passproof/oracle/statics/reads.h"
 
 namespace passproof::oracle {
 
@@ -18,7 +19,8 @@ void Translator::placeResults() {
     outputs_.push_back({cellsOf(port), port.type});
   }
   for (const Port& port : interface_.shared) {
-    shared_.push_back({cellsOf(port), naturalLeaves(*port.type)});
+    shared_.push_back(
+        {cellsOf(port), naturalLeaves(*port.type), leavesRead(*port.values.front(), *port.type)});
   }
 }
 

@@ -22,6 +22,8 @@ struct InputCells {
 struct SharedCells {
   std::uint32_t at = 0;
   std::vector<Leaf> leaves;
+  /// For each leaf, whether anything in the module may read it.
+  std::vector<bool> isRead;
 };
 
 /// Turns one entry point into `Code`, a function instance at a time, as a run first needs each.

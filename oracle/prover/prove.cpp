@@ -64,6 +64,13 @@ public:
     Search search = decider_.findViolation(unrolledClaims(workspace_, before, after), effort);
     if (search.status != Answer::Status::No) return fromFailure(std::move(search));
     if (before.cuts.empty() || !canBeCut(before)) return unlessVacuous(before);
+    if (policy.mode == LoopPolicy::Mode::StrictBound && !findsRunWithinBound(before)) {
+      return unproved("no-run-within-bound",
+                      fmt::format("no input was found on which `before` stays within {} rounds of "
+                                  "each loop",
+                                  bound),
+                      suspects_);
+    }
     return {.status = Proof::Status::Bounded,
             .reason = "loop-bound",
             .detail = fmt::format("proved for up to {} rounds of each loop", bound),
@@ -110,6 +117,14 @@ private:
     Search search = decider_.findInput(cut, before.hazards);
     suspects_ = std::move(search.inputs);
     return search.status != Answer::Status::No;
+  }
+
+  /// `findDefinedInputs` keeps only to the bound that was asked for, so a proof for a smaller one
+  /// brings its own run.
+  bool findsRunWithinBound(const Trace& before) {
+    const Search search = decider_.findInput(before.ends, before.hazards);
+    suspects_.insert(suspects_.end(), search.inputs.begin(), search.inputs.end());
+    return search.status == Answer::Status::Yes;
   }
 
   Proof unlessVacuous(const Trace& before) {

@@ -6,6 +6,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/types.h"
+#include "passproof/oracle/statics/reads.h"
 
 namespace passproof::oracle {
 namespace {
@@ -73,23 +74,6 @@ bool belongsToOthers(const Inst& global, const Inst& entry) {
   });
 }
 
-/// A pointer that goes anywhere but into a store counts as read.
-bool mayBeRead(const Inst& pointer) {
-  std::vector<const Inst*> pending{&pointer};
-  while (!pending.empty()) {
-    const Inst* next = pending.back();
-    pending.pop_back();
-    for (const ir::Use* use : next->uses()) {
-      if (use->user()->is(Op::Address)) {
-        pending.push_back(use->user());
-      } else if (!use->user()->is(Op::Store)) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
 Port portOf(std::string key, Port::Kind kind, const Inst& global, Statics& statics) {
   Port port{.key = std::move(key), .writable = true};
   addValue(port, kind, global, *typeAtBoundary(global, statics).element);
@@ -125,7 +109,11 @@ void addResults(Interface& interface, const Inst& entry, Statics& statics) {
   if (twin != interface.outputs.end()) throw ir::Unsupported("two outputs at " + twin->key);
   interface.contracts["stage"] = "compute";
   for (const Port& port : interface.ports) {
-    if (port.kind == Port::Kind::Buffer) interface.contracts[port.key] = "buffer";
+    if (port.kind != Port::Kind::Buffer) continue;
+    const bool isUniform = std::ranges::all_of(port.values, [](const Inst* view) {
+      return ir::spaceOf(view->storedType()) == ir::Space::Uniform;
+    });
+    interface.contracts[port.key] = isUniform ? "uniform buffer" : "buffer";
   }
   for (const Inst* decoration : entry.decorations()) {
     if (decoration->is(Op::EntryPoint)) {

@@ -135,7 +135,8 @@ Outcome Trial::runChoice(const Input& input, Choice choice) {
   const RunSettings settings = {.role = Role::After,
                                 .choice = choice,
                                 .maxSteps = kAfterFuel + 4 * seenBefore_.steps,
-                                .maxIterations = rounds};
+                                .maxIterations = rounds,
+                                .effectsBefore = seenBefore_.regions.back().words};
   after_.run(input, settings, seenAfter_);
   stepsTaken_ += seenAfter_.steps;
   outputDependsOnChoice_ = false;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/spirv/reader.h"
 #include "passproof/ir/types.h"
 #include "passproof/oracle/statics/interface.h"
 #include "passproof/oracle/vulkan/context.h"
@@ -282,6 +283,25 @@ Output Dispatch::output() const {
   return output;
 }
 
+/// A driver does not check what it is given, so anything that is left unbound could crash it.
+void requireOnlyPlainBuffers(std::span<const std::uint32_t> words, const Interface& interface) {
+  const auto refuse = [](const std::string& what) {
+    throw ir::Unsupported("a device runs only compute shaders on single buffers, not " + what);
+  };
+  for (const auto& [subject, text] : interface.contracts) {
+    if (subject == "stage" && !text.starts_with("compute")) refuse("this stage: " + text);
+    if (text.find("descriptor") != std::string::npos || text.find("array") != std::string::npos) {
+      refuse(fmt::format("binding {}: {}", subject, text));
+    }
+  }
+  for (const ir::spirv::Instruction& instruction : ir::spirv::readInstructions(words)) {
+    if (instruction.is(spv::Op::OpTypePointer) && static_cast<spv::StorageClass>(instruction[0]) ==
+                                                      spv::StorageClass::PhysicalStorageBuffer) {
+      refuse("physical pointers");
+    }
+  }
+}
+
 } // namespace
 
 Device::Device(const std::string& wanted) : context_(std::make_unique<Context>(wanted)) {}
@@ -302,6 +322,7 @@ Output Device::run(std::span<const std::uint32_t> words, const ir::Inst& entry,
   Statics statics(entry.module());
   statics.setSpecValues(specValuesOf(input));
   const Interface interface = interfaceOf(entry, statics);
+  requireOnlyPlainBuffers(words, interface);
 
   Dispatch dispatch(*context_);
   for (const Port& port : interface.ports) dispatch.addPort(port, input);

@@ -125,6 +125,13 @@ TEST(Oracle, IsVacuousWhenBeforeDefinesNothing) {
       1U);
 }
 
+TEST(Oracle, SaysSoWhenItIsGivenNoInputToTry) {
+  const ir::Module module = moduleOf(shader("%r: u32 = add %x, %y"));
+  const Judgement judgement = Oracle({.prove = false, .inputs = 0}).compare(module, module);
+  EXPECT_EQ(judgement.verdict, Verdict::Vacuous);
+  EXPECT_EQ(judgement.reason, "not-run");
+}
+
 TEST(Oracle, VolatileAccessesKeepTheirOrder) {
   const std::string first = "%a: u32 = load volatile %px\n";
   const std::string second = "%b: u32 = load volatile %py\n";

@@ -113,6 +113,21 @@ TEST(Loops, AFaultPastTheBoundIsNeverProved) {
             "bounded");
 }
 
+TEST(Loops, ABoundThatHasFallenNeedsARunWithinIt) {
+  const ProverOptions tooFar{.loopBound = 1'000'000};
+  const std::string after =
+      hashLoopWith("%late: bool = eq %i, 2000000\n%k: u32 = select %late, 0, %i\n"
+                   "%sum1: u32 = xor %scaled, %k");
+  const Proof proof = proofOf(hashLoop(), after, tooFar);
+  EXPECT_EQ(proof.status, Proof::Status::Bounded);
+  EXPECT_EQ(proof.bound, 2U);
+  const auto longer = [](const std::string& text) {
+    return edited(text, "%more: bool = ult %i, %n",
+                  "%end: u32 = or %n, 4\n%more: bool = ult %i, %end");
+  };
+  EXPECT_EQ(outcome(longer(hashLoop()), longer(after), tooFar), "no-run-within-bound");
+}
+
 TEST(Loops, AFaultWithinTheBoundIsFound) {
   const std::string fault = "%late: bool = eq %i, 7\n%mixed: u32 = xor %scaled, %i\n"
                             "%sum1: u32 = select %late, 0, %mixed";

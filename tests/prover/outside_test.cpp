@@ -198,6 +198,33 @@ TEST(Outside, AStoreToAReadonlyBufferIsUndefinedBehaviour) {
             kDiffers);
 }
 
+TEST(Outside, AnAtomicMayLoadFromAReadonlyBufferButNotChangeIt) {
+  const std::string before =
+      fragment(onlyIf("%c", "%v: u32 = atomic \"load scope 1\", @a\nstore %word, %v"),
+               "global @a: ptr<u32, storage> [binding(1, 0), readonly]\n");
+  const std::string wrong = edited(before, "%word, %v", "%word, 5");
+  expectOnlyFirstProved(before, before, {wrong});
+  EXPECT_EQ(outcome(edited(before, "load scope 1\", @a", "add\", @a, 1"), wrong), "proved");
+}
+
+TEST(Outside, ABarrierMayChangeAReadonlyBufferThatIsAliased) {
+  const std::string buffers = "global @a: ptr<u32, storage> [binding(1, 0), readonly, aliased]\n"
+                              "global @b: ptr<u32, storage> [binding(1, 1), aliased]\n";
+  const std::string barrier = "barrier \"all\", 2\n";
+  const std::string read = "%v: u32 = load @a\nstore @colour, %v\n";
+  expectOnlyFirstProved(fragment("store @b, 1\n" + barrier + read, buffers),
+                        fragment("store @b, 1\n%early: u32 = load @a\n" + barrier + read, buffers),
+                        {fragment("store @b, 1\n" + read + barrier, buffers)});
+}
+
+TEST(Outside, ADemotedRunStillWritesALargeLocalArray) {
+  const std::string before = fragment(
+      repeated("") + "%cells: ptr<array<u32, 64>> = var\n%p: ptr<u32> = address %cells, %x\n" +
+      onlyIf("%c", "store %word, 1\ndemote") +
+      "store %p, 1\n%v: u32 = load %p\n%q: u32 = udiv 1, %v");
+  expectOnlyFirstProved(before, before, {edited(before, "%word, 1", "%word, 2")});
+}
+
 TEST(Outside, ASpecialisedLengthIsTheRangeOfItsIndices) {
   const std::string sized = "spec @k: u32 = 4 [spec_id(0)]\n"
                             "global @table: ptr<array<u32, @k, 4>, uniform> [binding(1, 0)]\n";

@@ -99,6 +99,14 @@ TEST(Refinement, ViewsOfOneBindingAreTheSameBytes) {
   EXPECT_EQ(outcome(byByte, edited(byWord, "%o, 8", "%o, 7")), kDiffers);
 }
 
+TEST(Refinement, TheLastOfOverlappingElementsMayReachPastItsBuffer) {
+  const std::string before =
+      "global @pairs: ptr<unsized<vec<u32, 2>, 4>, storage> [binding(1, 0)]\n" +
+      function("%p: ptr<vec<u32, 2>, storage> = address @pairs, %x\nreturn 0");
+  EXPECT_EQ(outcome(before, edited(before, "return", "%v: vec<u32, 2> = load %p\nreturn")),
+            "unsupported");
+}
+
 TEST(Refinement, ALengthIsAnInputAndCounterexamplesAreShort) {
   const std::string before = giving("%r: u32 = length @in");
   const std::string after =
@@ -272,6 +280,18 @@ TEST(Floats, ARelaxedCopyMayGoFromOneUseButNotComeToAnother) {
                    "%s, %b\n%m: f32 = fmax %p, %q\n%r: f32 = fdiv %m, %c");
   EXPECT_EQ(outcome(before, edited(before, "%c, %a", "%s, %a")), "proved");
   EXPECT_EQ(outcome(before, edited(before, "%s, %b", "%c, %b")), kDiffers);
+}
+
+TEST(Floats, ARelaxedOperationThatCancelsOutIsStillARelaxedCopy) {
+  const std::string loose = " relaxed inexact flush reassoc finite ";
+  const std::string product = "%c: f32 = fmul relaxed %a, 1.0";
+  const std::string sum = "%d: f32 = fadd" + loose + "%a, %b\n%c: f32 = fsub" + loose + "%d, %b";
+  for (const std::string& copy : {product, sum}) {
+    const std::string before =
+        floatsGiving(copy + "\n%s: f32 = fadd %a, 3.0\n%r: f32 = fmul %c, %s");
+    EXPECT_EQ(outcome(before, edited(before, "fmul %c", "fmul %a")), "proved") << copy;
+    EXPECT_EQ(outcome(before, edited(before, "%a, 3.0", "%c, 3.0")), kDiffers) << copy;
+  }
 }
 
 TEST(Refinement, ABranchOnAnUndefinedValueMayBecomeASelect) {

@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "device_support.h"
+#include "snippet.h"
 #include "sweep.h"
 
 namespace passproof::test {
@@ -42,6 +43,22 @@ TEST_F(OnDevice, RunsTheOneInvocationThatTheInputDescribes) {
   EXPECT_TRUE(agrees(module, ir::spirv::emit(module), input));
   const oracle::Output output = device().run(words, *module.find("main"), input);
   EXPECT_EQ(output.at("0.1"), (std::vector<oracle::Word>{{0}, {0}, {3 + 2 + 8 + 100}, {0}}));
+}
+
+TEST_F(OnDevice, RefusesWhatItCannotBind) {
+  const auto refusal = [&](const Words& words) {
+    const ir::Module module = ir::spirv::import(words);
+    return failureOf<ir::Unsupported>([&] { device().run(words, *module.find("main"), {}); });
+  };
+  EXPECT_TRUE(holds(refusal(ir::spirv::assemble(contentsOf("corpus/stages/skinned.spvasm"))),
+                    "this stage: vertex"));
+  const Snippet reader{.body = "%image = OpLoad %Image %picture %r = OpImageRead %uint %image %x",
+                       .decorations =
+                           "OpDecorate %picture DescriptorSet 0 OpDecorate %picture Binding 2",
+                       .globals = "%Image = OpTypeImage %uint 1D 0 0 0 2 R32ui "
+                                  "%toImage = OpTypePointer UniformConstant %Image "
+                                  "%picture = OpVariable %toImage UniformConstant"};
+  EXPECT_TRUE(holds(refusal(reader.words()), "binding 0.2: descriptor"));
 }
 
 /// A device is no judge of the last bits, but it shows a wrong formula or layout.

@@ -68,6 +68,16 @@ TEST(Stages, WhatNoRunShowsMustNotChange) {
   EXPECT_EQ(shader.judge(relaxed).verdict, Verdict::Tested);
 }
 
+TEST(Stages, ABuiltInOutputMustNotAppear) {
+  const TextEdits masked = {
+      {"%inN %colour", "%inN %colour %mask"},
+      {"OpDecorate %inN", "OpDecorate %mask BuiltIn SampleMask OpDecorate %inN"},
+      {"%inUv = OpVariable", "%Mask = OpTypeArray %int %i1 %toMask = OpTypePointer Output %Mask "
+                             "%none = OpConstantNull %Mask "
+                             "%mask = OpVariable %toMask Output %none %inUv = OpVariable"}};
+  EXPECT_EQ(fragmentShader(kPassThrough).judge(masked).verdict, Verdict::Tested);
+}
+
 TEST(Stages, AnUndefinedOutputMayGo) {
   const Editable shader = fragmentShader("%r = OpUndef %float4 OpStore %word %n");
   EXPECT_EQ(shader.outcome({{"OpStore %colour %r", ""}}), "passes");

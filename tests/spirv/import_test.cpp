@@ -109,12 +109,10 @@ TEST(Import, FloatFreedomsBecomeFlags) {
   EXPECT_TRUE(
       holds(ir::print(ir::spirv::import(add("", "").words(), {.strictFloats = true})), "fadd %"));
 
-  EXPECT_TRUE(holds(add("", "OpExecutionMode %main RoundingModeRTZ 32").refusal(),
-                    "RoundingModeRTZ in OpFAdd"));
+  EXPECT_TRUE(holds(add("", "OpExecutionMode %main RoundingModeRTZ 32").text(),
+                    "quiet OpFAdd f32 RoundingModeRTZ"));
   EXPECT_TRUE(
-      holds(add("", "OpExecutionMode %main DenormFlushToZero 32").refusal(), "DenormFlushToZero"));
-  EXPECT_TRUE(holds(add("OpDecorate %f FPFastMathMode NotNaN", "").refusal(),
-                    "partial FPFastMathMode 0x1"));
+      holds(add("OpDecorate %f FPFastMathMode NotNaN", "").text(), "fadd inexact flush finite %"));
 }
 
 TEST(Import, DecorationsReachThroughGroupsAndPointers) {
@@ -214,6 +212,8 @@ TEST(Import, ExponentsSplitAndJoin) {
   EXPECT_EQ(join.run(0x3FC00000, 3), std::to_string(0x41400000));
   EXPECT_EQ(join.run(0x3F000000, 128), std::to_string(0x7F000000));
   EXPECT_EQ(join.run(0x7F000000, static_cast<std::uint32_t>(-200)), std::to_string(0x1B000000));
+  EXPECT_EQ(join.run(0x7F000000, static_cast<std::uint32_t>(-260)), std::to_string(0x00010000));
+  EXPECT_EQ(join.run(0x7F000000, static_cast<std::uint32_t>(-400)), "0");
   EXPECT_EQ(join.run(0x3F000000, 129), "undef");
   const auto split = [](const char* part, std::uint32_t bits) {
     return Snippet{.body = std::string("%pair = OpExtInst %Pair %glsl FrexpStruct %fx "

@@ -56,6 +56,34 @@ TEST(Barriers, WorkgroupMemoryThatNothingReadsIsNoOutput) {
   EXPECT_EQ(unnamed.outcome(deleted), "passes");
 }
 
+TEST(Barriers, NorAreItsPartsThatNothingReads) {
+  const Editable shader =
+      sharingShader(std::string("%i = OpBitwiseAnd %uint %x %u1 "
+                                "%p0 = OpAccessChain %toShared %pairs %i %u0 OpStore %p0 %x "
+                                "%p1 = OpAccessChain %toShared %pairs %i %u1 OpStore %p1 %u3 ") +
+                    kWait + "%q = OpAccessChain %toShared %pairs %u1 %u0 %r = OpLoad %uint %q")
+          .edited({{"%s = OpVariable",
+                    "%Pair = OpTypeStruct %uint %uint %Pairs = OpTypeArray %Pair %u2 "
+                    "%toPairs = OpTypePointer Workgroup %Pairs "
+                    "%pairs = OpVariable %toPairs Workgroup %s = OpVariable"}});
+  EXPECT_EQ(shader.outcome({{"OpStore %p1 %u3", ""}}), "passes");
+  const Editable overwritten = shader.edited({{"%r =", "OpStore %q %u1 %r ="}});
+  EXPECT_TRUE(holds(overwritten.outcome({{"OpStore %p0 %x", ""}}), "word 2 of shared."));
+}
+
+TEST(Barriers, MayOrderMoreMemoryButNotLess) {
+  const Editable shader = sharingShader(std::string("OpStore %s %x ") + kWait +
+                                        "%r = OpAtomicIAdd %uint %px %u1 %u0 %u3");
+  for (const auto& [weak, strong] :
+       TextEdits{{"0x108", "0x148"},
+                 {"%px %u1 %u0", "%px %u1 %buffers"},
+                 {"OpStore %pr", "OpMemoryBarrier %u1 %buffers OpStore %pr"}}) {
+    EXPECT_EQ(shader.judge({{weak, strong}}).verdict, oracle::Verdict::Tested) << strong;
+    EXPECT_TRUE(holds(shader.edited({{weak, strong}}).outcome({{strong, weak}}), "mismatch"));
+  }
+  EXPECT_TRUE(holds(shader.outcome({{kWait, std::string(kWait) + kWait}}), "the list of effects"));
+}
+
 TEST(Barriers, CoverTheBuffersThatTheyName) {
   const std::string wait = "OpControlBarrier %u2 %u1 %buffers ";
   const Editable shader = sharingShader("OpStore %pr %x " + wait + "%r = OpLoad %uint %px");
@@ -87,6 +115,17 @@ TEST(Atomics, AreEffectsWithAnUnknownResult) {
                     "mismatch"));
   EXPECT_TRUE(holds(shader.outcome({{"%r =", "%r = OpCopyObject %uint %x %old ="}}), "buffer 0.1"));
   EXPECT_EQ(shader.judge({{"%px %u1 %u0", "%px %u2 %u0"}}).verdict, oracle::Verdict::Tested);
+}
+
+TEST(Atomics, OneUpdateHasSeveralSpellings) {
+  const std::string decrement = "%old = OpAtomicIDecrement %uint %px %u1 %u0";
+  const Editable shader =
+      sharingShader("%m1 = OpSNegate %uint %u1 " + decrement + " %r = OpCopyObject %uint %x");
+  EXPECT_EQ(shader.outcome({{decrement, "%old = OpAtomicIAdd %uint %px %u1 %u0 %m1"}}), "passes");
+  EXPECT_TRUE(holds(shader.outcome({{"IDecrement", "IIncrement"}}), "mismatch"));
+  EXPECT_EQ(shader.edited({{decrement, "%old = OpAtomicExchange %uint %px %u1 %u0 %u3"}})
+                .outcome({{"%old = OpAtomicExchange %uint", "OpAtomicStore"}}),
+            "passes");
 }
 
 TEST(Subgroups, OnlyASubgroupOfOneIsReplayed) {

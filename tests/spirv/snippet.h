@@ -13,34 +13,40 @@ struct Snippet {
   std::string globals;
   std::string capabilities;
 
-  [[nodiscard]] Words words() const {
-    return ir::spirv::assemble("OpCapability Shader\n" + capabilities + R"(
+  [[nodiscard]] std::string assembly() const {
+    return "OpCapability Shader\n" + capabilities + R"(
       %glsl = OpExtInstImport "GLSL.std.450"
       OpMemoryModel Logical GLSL450
       OpEntryPoint GLCompute %main "main"
       OpExecutionMode %main LocalSize 1 1 1
-      )" + modes + R"(
+      )" + modes +
+           R"(
       OpDecorate %words ArrayStride 4   OpMemberDecorate %Buffer 0 Offset 0   OpDecorate %Buffer Block
       OpDecorate %in DescriptorSet 0    OpDecorate %in Binding 0
       OpDecorate %out DescriptorSet 0   OpDecorate %out Binding 1
-      )" + decorations + R"(
+      )" + decorations +
+           R"(
       %void = OpTypeVoid      %bool = OpTypeBool        %action = OpTypeFunction %void
       %uint = OpTypeInt 32 0  %float = OpTypeFloat 32   %uint2 = OpTypeVector %uint 2
       %words = OpTypeRuntimeArray %uint   %Buffer = OpTypeStruct %words
       %toBuffer = OpTypePointer StorageBuffer %Buffer   %toWord = OpTypePointer StorageBuffer %uint
       %u0 = OpConstant %uint 0   %u1 = OpConstant %uint 1   %u5 = OpConstant %uint 5
       %in = OpVariable %toBuffer StorageBuffer   %out = OpVariable %toBuffer StorageBuffer
-      )" + globals + R"(
+      )" + globals +
+           R"(
       %main = OpFunction %void None %action
       %start = OpLabel
       %px = OpAccessChain %toWord %in %u0 %u0   %x = OpLoad %uint %px   %fx = OpBitcast %float %x
       %py = OpAccessChain %toWord %in %u0 %u1   %y = OpLoad %uint %py   %fy = OpBitcast %float %y
-      )" + body + R"(
+      )" + body +
+           R"(
       %pr = OpAccessChain %toWord %out %u0 %u0
       OpStore %pr %r
       OpReturn
-      OpFunctionEnd)");
+      OpFunctionEnd)";
   }
+
+  [[nodiscard]] Words words() const { return ir::spirv::assemble(assembly()); }
 
   /// The imported text.
   [[nodiscard]] std::string text() const { return ir::print(ir::spirv::import(words())); }

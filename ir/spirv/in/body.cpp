@@ -98,9 +98,34 @@ Inst* BodyImporter::relaxAccessed(const Instruction& source, Access access, Inst
   });
 }
 
+void BodyImporter::noteAccess(Inst* pointer, AccessFlags flags, Inst* stored) {
+  const Space space = spaceOf(pointer->type());
+  const auto note = [&](const std::string& kind) {
+    emitNamed(builder_, Op::Effect, nullptr,
+              fmt::format("quiet {} {}", kind, stored != nullptr ? "store" : "load"),
+              stored != nullptr ? std::vector{stored} : std::vector<Inst*>());
+  };
+  if (isBuffer(space)) {
+    if ((flags & (stored != nullptr ? kUnwritable : kUnreadable)) != 0) note("forbidden");
+  } else if (space != Space::Workgroup && (flags & Volatile) != 0) {
+    note("volatile");
+  }
+}
+
+AccessFlags BodyImporter::flagsOf(const Instruction& source, Access access) const {
+  const AccessFlags within = definitions_.accessFlags(*pointeeOf(access.pointer->type()));
+  // An access in the IR is volatile as a whole, but a pass may drop that of the plain members.
+  if ((within & kPartlyVolatile) != 0 && (access.flags & Volatile) == 0) {
+    refuse(source, "an access to a whole struct of which only some members are Volatile");
+  }
+  return access.flags | within;
+}
+
 Inst* BodyImporter::load(const Instruction& source, Access access) {
+  const AccessFlags flags = flagsOf(source, access);
+  noteAccess(access.pointer, flags, nullptr);
   Inst* loaded = builder_.load(access.pointer);
-  loaded->setFlags((access.flags | definitions_.accessFlags(*loaded->type())) & Volatile);
+  loaded->setFlags(flags & Volatile);
   if (source.result() != 0) loaded->setName(index_.name(source.result()));
   return relaxAccessed(source, access, loaded);
 }
@@ -111,8 +136,9 @@ void BodyImporter::store(const Instruction& source, Access access, Inst* stored)
   if (stored->type() != pointee) stored = builder_.emit(Op::Relayout, pointee, {stored});
   // Elsewhere only a load can tell, and that is relaxed itself.
   if (isBuffer(spaceOf(access.pointer->type()))) stored = relaxAccessed(source, access, stored);
-  builder_.store(access.pointer, stored)
-      ->setFlags((access.flags | definitions_.accessFlags(*pointee)) & Volatile);
+  const AccessFlags flags = flagsOf(source, access);
+  noteAccess(access.pointer, flags, stored);
+  builder_.store(access.pointer, stored)->setFlags(flags & Volatile);
 }
 
 Inst* BodyImporter::variable(const Instruction& source) {
@@ -170,7 +196,8 @@ Inst* BodyImporter::call(const Instruction& source) {
     arguments.push_back(value(id));
     // The callee is imported once, so it cannot learn more of a pointer than its parameter says.
     if (arguments.back()->type()->is(Op::PtrType) &&
-        (pointer(source, id).flags & ~definitions_.accessFlags(param.result())) != 0) {
+        (pointer(source, id).flags & (Volatile | Relaxed) &
+         ~definitions_.accessFlags(param.result())) != 0) {
       refuse(source, "a Volatile or RelaxedPrecision pointer for a parameter that is not");
     }
   }

@@ -48,7 +48,7 @@ private:
   /// What a pointer's decorations, and an access's memory operands, ask for.
   struct Access {
     Inst* pointer;
-    Flags flags;
+    AccessFlags flags;
   };
 
   struct Local {
@@ -59,6 +59,10 @@ private:
   void bind(const Instruction& source, Inst* result);
   Access pointer(const Instruction& source, Id id);
   Inst* relaxAccessed(const Instruction& source, Access access, Inst* value);
+  /// Keeps from a proof what no run shows of an access. `stored` is null for a load.
+  void noteAccess(Inst* pointer, AccessFlags flags, Inst* stored);
+  /// Those of the pointer, and of all that it points to.
+  [[nodiscard]] AccessFlags flagsOf(const Instruction& source, Access access) const;
   Inst* load(const Instruction& source, Access access);
   void store(const Instruction& source, Access access, Inst* stored);
   Inst* variable(const Instruction& source);
@@ -74,7 +78,7 @@ private:
   Builder builder_;
   std::unordered_map<Id, Local> values_;
   /// The flags that a local pointer inherits from the one that it was made from.
-  std::unordered_map<Id, Flags> inherited_;
+  std::unordered_map<Id, AccessFlags> inherited_;
   std::unordered_map<Id, MatrixPlacing> matrices_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "passproof/ir/builder.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/scalar.h"
 #include "passproof/ir/spirv/in/descriptors.h"
 #include "passproof/ir/spirv/in/operation.h"
 #include "passproof/ir/spirv/names.h"
@@ -43,6 +44,35 @@ Space spaceFor(const Instruction& source, spv::StorageClass storage, bool hasGra
   }
 }
 
+bool isDivisionThatMayTrap(const Inst& value) {
+  if (!value.has(MayTrap) || info(value.op()).typing != Typing::Int) return false;
+  const std::optional<std::uint64_t> divisor = literalBits(*value.operand(1));
+  return !divisor || *divisor == 0 || *divisor == lowMask(bitWidth(value.type()));
+}
+
+/// The IR works out an expression where it is used, but SPIR-V does so once, before any run. So a
+/// new use of a bad division must not trap, and it gives an undefined value instead.
+Inst* withoutTrap(Inst* division) {
+  Inst* type = division->type();
+  Inst* divisor = division->operand(1);
+  if (!isIntLike(type) || !isIntLike(divisor->type()) || !isIntLike(division->operand(0)->type())) {
+    return division; // The verifier refuses it.
+  }
+  Builder builder(before(division));
+  const auto equals = [&](Inst* value, std::uint64_t bits) {
+    return builder.compute(Op::Eq, {value, literal(value->type(), bits)});
+  };
+  Inst* isBad = equals(divisor, 0);
+  if (!division->is(Op::UDiv) && !division->is(Op::URem)) {
+    Inst* overflows =
+        builder.compute(Op::And, {equals(division->operand(0), signBit(bitWidth(type))),
+                                  equals(divisor, UINT64_MAX)});
+    isBad = builder.compute(Op::Or, {isBad, overflows});
+  }
+  division->setOperand(1, builder.select(isBad, literal(divisor->type(), 1), divisor));
+  return Builder(after(division)).select(isBad, undefConst(type), division);
+}
+
 } // namespace
 
 std::uint64_t literalAt(const Instruction& source, std::size_t first, Inst* type) {
@@ -70,14 +100,16 @@ Inst* Definitions::define(Id id, bool isType) {
   return known_[id] = result;
 }
 
-Flags Definitions::accessFlags(const Target& target) const {
-  Flags flags = 0;
+AccessFlags Definitions::accessFlags(const Target& target) const {
+  AccessFlags flags = 0;
   if (index_.has(target, Decoration::Volatile)) flags |= Volatile;
   if (index_.has(target, Decoration::RelaxedPrecision)) flags |= Relaxed;
+  if (index_.has(target, Decoration::NonReadable)) flags |= kUnreadable;
+  if (index_.has(target, Decoration::NonWritable)) flags |= kUnwritable;
   return flags;
 }
 
-Flags Definitions::accessFlags(const Inst& keyOrType) const {
+AccessFlags Definitions::accessFlags(const Inst& keyOrType) const {
   const auto found = accessFlags_.find(&keyOrType);
   return found != accessFlags_.end() ? found->second : 0;
 }
@@ -145,7 +177,7 @@ Inst* Definitions::makeArrayType(const Instruction& source) {
     operands.push_back(u32Const(module_, *stride));
   }
   Inst* array = module_.intern(isSized ? Op::ArrayType : Op::UnsizedType, operands);
-  if (const Flags flags = accessFlags(*operands.front())) accessFlags_[array] = flags;
+  if (const AccessFlags flags = accessFlags(*operands.front())) accessFlags_[array] = flags;
   return array;
 }
 
@@ -156,6 +188,7 @@ Inst* Definitions::makeStructType(const Instruction& source) {
   for (const Id member : source.from(0)) types.push_back(type(member));
 
   Inst* result = makeStruct(atEnd(module_.root()), index_.name(id));
+  bool isAllVolatile = true;
   for (std::uint32_t position = 0; position < types.size(); ++position) {
     const Target member(id, position);
     allowStaged(member, {Decoration::Offset, Decoration::MatrixStride, Decoration::RowMajor,
@@ -171,9 +204,16 @@ Inst* Definitions::makeStructType(const Instruction& source) {
       }
     }
     module_.create(atEnd(result), Op::Field, nullptr, operands);
-    const Flags flags = accessFlags(member);
+    const AccessFlags flags = accessFlags(member);
     if (flags != 0) accessFlags_[key] = flags;
-    if (const Flags within = flags | accessFlags(*types[position])) accessFlags_[result] |= within;
+    const AccessFlags inner = accessFlags(*types[position]);
+    if (const AccessFlags within = (flags | inner) & ~kPartlyVolatile)
+      accessFlags_[result] |= within;
+    isAllVolatile = isAllVolatile &&
+                    ((flags & Volatile) != 0 || (inner & (Volatile | kPartlyVolatile)) == Volatile);
+  }
+  if (!isAllVolatile && (accessFlags(*result) & Volatile) != 0) {
+    accessFlags_[result] |= kPartlyVolatile;
   }
   return result;
 }
@@ -260,12 +300,13 @@ Inst* Definitions::makeExpression(const Instruction& source) {
   if (inner.is(spv::Op::OpExtInst)) refuse(inner);
   Builder builder(atEnd(module_.root()));
   const FloatRules rules(false);
-  return translateOperation({.index = index_,
-                             .rules = rules,
-                             .builder = builder,
-                             .value = [this](Id id) { return value(id); },
-                             .type = [this](Id id) { return type(id); }},
-                            inner);
+  Inst* result = translateOperation({.index = index_,
+                                     .rules = rules,
+                                     .builder = builder,
+                                     .value = [this](Id id) { return value(id); },
+                                     .type = [this](Id id) { return type(id); }},
+                                    inner);
+  return isDivisionThatMayTrap(*result) ? withoutTrap(result) : result;
 }
 
 } // namespace passproof::ir::spirv

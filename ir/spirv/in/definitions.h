@@ -14,6 +14,13 @@ namespace passproof::ir::spirv {
 /// What each buffer of an array takes of the address space; see `listsUnsizedBuffers`.
 inline constexpr std::uint64_t kAddressedBufferBytes = 1ULL << 28U;
 
+/// What decorations say of an access: the IR's `Volatile` and `Relaxed`, and these.
+using AccessFlags = std::uint16_t;
+inline constexpr AccessFlags kUnreadable = 1U << 8U;
+inline constexpr AccessFlags kUnwritable = 1U << 9U;
+/// Of a type, beside `Volatile`: only some of its members are.
+inline constexpr AccessFlags kPartlyVolatile = 1U << 10U;
+
 /// Imports types, constants and global variables, each when it is first asked for.
 class Definitions {
 public:
@@ -36,10 +43,9 @@ public:
   /// Gives the entry points the contracts of the resources, once nothing more will be imported.
   void finish(InstSpan entries);
 
-  /// `Volatile` and `Relaxed`, if the decorations on this target ask that of accesses to it.
-  [[nodiscard]] Flags accessFlags(const Target& target) const;
-  /// The same for the field with this key; for a type, those of every field within it.
-  [[nodiscard]] Flags accessFlags(const Inst& keyOrType) const;
+  [[nodiscard]] AccessFlags accessFlags(const Target& target) const;
+  /// Of the field with this key; for a type, those of every field within it.
+  [[nodiscard]] AccessFlags accessFlags(const Inst& keyOrType) const;
 
 private:
   Inst* define(Id id, bool isType);
@@ -66,7 +72,7 @@ private:
   const Index& index_;
   Module& module_;
   std::unordered_map<Id, Inst*> known_;
-  std::unordered_map<const Inst*, Flags> accessFlags_;
+  std::unordered_map<const Inst*, AccessFlags> accessFlags_;
   /// By key, what each variable on that binding is.
   std::map<std::string, std::set<std::string>> contracts_;
   /// The workgroup variables, by their place in the source.

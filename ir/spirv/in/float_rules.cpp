@@ -17,18 +17,21 @@ std::size_t slotFor(const Instruction& instruction, unsigned width) {
   return width / 32;
 }
 
-Flags fastMathFlags(const Instruction& source, std::uint32_t mask) {
-  if ((mask & kFast) != 0) return NoSpecials | Reassociate;
+/// Any bit of a group gives its flag.
+Flags fastMathFlags(std::uint32_t mask) {
   Flags flags = 0;
-  std::uint32_t rest = mask;
-  for (const auto& [bits, flag] :
-       {std::pair(kAssumesNoSpecials, NoSpecials), {kTransforms, Reassociate}}) {
-    if ((mask & bits) != bits) continue;
-    flags |= flag;
-    rest &= ~bits;
-  }
-  if (rest != 0) refuse(source, fmt::format("the partial FPFastMathMode {:#x}", mask));
+  if ((mask & (kFast | kAssumesNoSpecials)) != 0) flags |= NoSpecials;
+  if ((mask & (kFast | kTransforms)) != 0) flags |= Reassociate;
   return flags;
+}
+
+bool hasWholeGroups(std::uint32_t mask) {
+  return (mask & kFast) != 0 || mask == 0 || mask == kAssumesNoSpecials || mask == kTransforms ||
+         mask == (kAssumesNoSpecials | kTransforms);
+}
+
+bool isToEven(std::uint32_t rounding) {
+  return static_cast<spv::FPRoundingMode>(rounding) == spv::FPRoundingMode::RTE;
 }
 
 /// Whether a rounding mode leaves this operation one right result.
@@ -63,31 +66,45 @@ void FloatRules::addFastMathDefault(const Instruction& instruction, unsigned wid
   modes_.at(slotFor(instruction, width)).fastMath = mask;
 }
 
+std::optional<std::uint32_t> FloatRules::fastMathOf(const Index& index, const Instruction& source,
+                                                    const Modes& modes) const {
+  const auto mask = index.find(source.result(), spv::Decoration::FPFastMathMode);
+  return mask || !hasFastMathDefault_ ? mask : modes.fastMath;
+}
+
 Flags FloatRules::flagsFor(const Index& index, const Instruction& source, Op op,
                            unsigned width) const {
   const Modes& modes = modes_.at(slotFor(source, width));
-  if (modes.flushesDenorms) refuse(source, "execution mode DenormFlushToZero");
-  bool roundsToEven = modes.roundsToEven;
-  if (const auto rounding = index.find(source.result(), spv::Decoration::FPRoundingMode)) {
-    roundsToEven = static_cast<spv::FPRoundingMode>(*rounding) == spv::FPRoundingMode::RTE;
-    if (!roundsToEven) refuse(source, "an FPRoundingMode other than RTE");
-  } else if (modes.roundsToZero && rounds(op)) {
-    refuse(source, "execution mode RoundingModeRTZ");
-  }
   if (strict_) return 0;
 
+  const auto rounding = index.find(source.result(), spv::Decoration::FPRoundingMode);
+  const bool roundsToEven = rounding ? isToEven(*rounding) : modes.roundsToEven;
   Flags flags = 0;
   if (!modes.keepsDenorms) flags |= FlushDenorms;
   if (!roundsToEven || !isCorrectlyRounded(op)) flags |= Inexact;
-  if (const auto mask = index.find(source.result(), spv::Decoration::FPFastMathMode)) {
-    flags |= fastMathFlags(source, *mask);
-  } else if (hasFastMathDefault_) {
-    flags |= fastMathFlags(source, modes.fastMath);
+  if (const auto mask = fastMathOf(index, source, modes)) {
+    flags |= fastMathFlags(*mask);
   } else {
     flags |= modes.keepsSpecials ? Reassociate : Reassociate | NoSpecials;
   }
   if (index.has(source.result(), spv::Decoration::NoContraction)) flags &= ~Reassociate;
   return flags;
+}
+
+std::string FloatRules::demandsOn(const Index& index, const Instruction& source, Op op,
+                                  unsigned width) const {
+  const Modes& modes = modes_.at(slotFor(source, width));
+  std::string demands = modes.flushesDenorms ? " DenormFlushToZero" : "";
+  if (const auto rounding = index.find(source.result(), spv::Decoration::FPRoundingMode)) {
+    if (!isToEven(*rounding)) demands += fmt::format(" FPRoundingMode({})", *rounding);
+  } else if (modes.roundsToZero && rounds(op)) {
+    demands += " RoundingModeRTZ";
+  }
+  if (strict_ && !demands.empty()) refuse(source, "strict floats with" + demands);
+  if (const auto mask = fastMathOf(index, source, modes); mask && !hasWholeGroups(*mask)) {
+    demands += fmt::format(" FPFastMathMode({:#x})", *mask);
+  }
+  return demands;
 }
 
 } // namespace passproof::ir::spirv

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 
 #include "passproof/ir/op.h"
 #include "passproof/ir/spirv/in/index.h"
@@ -18,10 +19,13 @@ public:
   bool addMode(spv::ExecutionMode mode, const Instruction& instruction);
   void addFastMathDefault(const Instruction& instruction, unsigned width, std::uint32_t mask);
 
-  /// The freedoms of `op`, as a part of `source`, on floats of this width. Throws `Unsupported`
-  /// where no flags give exactly those.
+  /// The fewest flags that give `op` all its freedoms, as a part of `source`, on floats of this
+  /// width.
   [[nodiscard]] Flags flagsFor(const Index& index, const Instruction& source, Op op,
                                unsigned width) const;
+  /// What the module demands of it beyond those flags, such as a rounding mode; most often nothing.
+  [[nodiscard]] std::string demandsOn(const Index& index, const Instruction& source, Op op,
+                                      unsigned width) const;
   [[nodiscard]] bool isStrict() const { return strict_; }
 
   auto operator<=>(const FloatRules&) const = default;
@@ -37,6 +41,10 @@ private:
 
     auto operator<=>(const Modes&) const = default;
   };
+
+  /// The FPFastMathMode that holds, unless Vulkan's default does.
+  [[nodiscard]] std::optional<std::uint32_t>
+  fastMathOf(const Index& index, const Instruction& source, const Modes& modes) const;
 
   bool strict_;
   bool hasFastMathDefault_ = false;

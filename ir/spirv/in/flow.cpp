@@ -258,7 +258,7 @@ void FlowImporter::conditional(const SourceBlock& block) {
     Builder(atEnd(merge)).unreachable();
   }
   if (ifTrue == nullptr) ifTrue = plainTarget(block, first);
-  if (ifFalse == nullptr) ifFalse = plainTarget(block, second);
+  if (ifFalse == nullptr) ifFalse = first == second ? ifTrue : plainTarget(block, second);
   body_.builder().ifElse(condition, ifTrue, ifFalse, merge);
 }
 

@@ -111,6 +111,8 @@ Inst* Formulas::split(bool givesPair) {
 }
 
 Inst* Formulas::scale() {
+  // With a small exponent the result may be zero, and a formula's small factors leave that open.
+  operation_.beginFormula();
   Inst* value = argument(0);
   if (!isFloatLike(value->type())) refuse(operation_.source(), "a value that is no float");
   Module& module = operation_.module();
@@ -125,11 +127,14 @@ Inst* Formulas::scale() {
                            {operation_.emit(Op::UConvert, bits, {field})});
   };
   Inst* given = operation_.emit(Op::SConvert, wide, {argument(1)});
-  // Two factors reach what one normal float cannot.
+  // Three factors reach what one normal float cannot.
   Inst* total = apply(Op::SClamp, {given, number(2 - 2 * fields.bias), number(2 * fields.bias)});
   Inst* half = apply(Op::AShr, {total, number(1)});
   Inst* result = apply(
       Op::FMul, {apply(Op::FMul, {value, power(half)}), power(apply(Op::Sub, {total, half}))});
+  Inst* rest =
+      apply(Op::SClamp, {apply(Op::Sub, {given, total}), number(1 - fields.bias), number(0)});
+  result = apply(Op::FMul, {result, power(rest)});
   return undefinedIf(apply(Op::SGt, {given, number(fields.bias + 1)}), result);
 }
 

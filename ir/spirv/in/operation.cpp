@@ -1,6 +1,9 @@
 #include "passproof/ir/spirv/in/operation.h"
 
+#include <fmt/core.h>
+
 #include "passproof/ir/constants.h"
+#include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/spirv/in/precision.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
@@ -44,6 +47,8 @@ Inst* Operation::emit(Op op, Inst* type, InstSpan operands) {
   if (!takesFloatFlags(op)) return inst;
 
   Inst* from = operands.back()->type();
+  noteDemands(op, type);
+  noteDemands(op, from);
   Flags flags = floatFlags(op, type) | floatFlags(op, from);
   // Only the result's type says how a conversion rounds.
   if (op == Op::FConvert && (floatFlags(op, type) & Inexact) == 0) flags &= ~Inexact;
@@ -143,14 +148,29 @@ Inst* Operation::fence(Inst* value) {
   Inst* part = value->type()->is(Op::MatrixType) ? elementOf(value->type()) : value->type();
   if (!isFloatLike(part) || context_.rules.isStrict()) return value;
   const Flags flags = floatFlags(Op::FConvert, part);
-  if ((flags & Reassociate) != 0) return value;
+  if ((flags & Reassociate) != 0 && demands_.empty()) return value;
   const auto fenced = [&](Inst* lanes) {
-    return context_.builder.emit(Op::FConvert, part, {lanes}, flags);
+    return context_.builder.emit(Op::FConvert, part, {lanes}, flags & ~Reassociate);
   };
   if (part == value->type()) return fenced(value);
   std::vector<Inst*> columns = members(value);
   for (Inst*& column : columns) column = fenced(column);
   return construct(value->type(), columns);
+}
+
+void Operation::noteDemands(Op op, Inst* type) {
+  if (!isFloatLike(type)) return;
+  const std::string demands = context_.rules.demandsOn(context_.index, source_, op, bitWidth(type));
+  if (!demands.empty()) demands_.insert(fmt::format(" f{}{}", bitWidth(type), demands));
+}
+
+/// The flags allow more than the module does, which keeps a run from false alarms. As an effect,
+/// the instruction must keep its operands and its modes, so a proof cannot use those freedoms.
+void Operation::recordDemands() {
+  std::string name =
+      "quiet " + (source_.is(spv::Op::OpExtInst) ? glslName(source_[1]) : nameOf(source_.opcode()));
+  for (const std::string& demands : demands_) name += demands;
+  emitNamed(context_.builder, Op::Effect, nullptr, name, operands());
 }
 
 Inst* Operation::finish(Inst* result) {
@@ -162,7 +182,8 @@ Inst* Operation::finish(Inst* result) {
     context_.index.allowOnly(id, {RelaxedPrecision, FPFastMathMode, FPRoundingMode});
   }
   if (result->type() != type_) refuse(source_, "a result of the wrong type");
-  if (isFormula_) result = fence(result);
+  if (!demands_.empty()) recordDemands();
+  if (isFormula_ || !demands_.empty()) result = fence(result);
   return relaxed_ ? relax(context_.builder, source_, result) : result;
 }
 

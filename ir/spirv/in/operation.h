@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "passproof/ir/builder.h"
@@ -65,11 +67,15 @@ public:
 private:
   [[nodiscard]] Flags floatFlags(Op op, Inst* type) const;
   Inst* fence(Inst* value);
+  void noteDemands(Op op, Inst* type);
+  void recordDemands();
 
   const Context& context_;
   const Instruction& source_;
   Inst* type_;
   bool relaxed_;
+  /// See `FloatRules::demandsOn`.
+  std::set<std::string> demands_;
   bool isFormula_ = false;
   bool tookWrapFlags_ = false;
 };

@@ -70,7 +70,7 @@ void translateAtomic(BodyImporter& body, const Instruction& source) {
 
   // One that orders other memory too is a barrier for that.
   const std::uint32_t covered = coveredBy(semantics);
-  if (covered != 0) addBarrier(body, "before an atomic", covered);
+  if (covered != 0) addBarrier(body, "memory before an atomic", covered);
   Inst* result = nullptr;
   if (const Instruction& origin = body.originalOf(source[0]); origin.is(OpImageTexelPointer)) {
     result = imageAtomic(body, origin, name, arguments);
@@ -85,7 +85,7 @@ void translateAtomic(BodyImporter& body, const Instruction& source) {
     arguments.insert(arguments.begin(), pointer);
     result = emitNamed(body.builder(), Op::Atomic, pointeeOf(pointer->type()), name, arguments);
   }
-  if (covered != 0) addBarrier(body, "after an atomic", covered);
+  if (covered != 0) addBarrier(body, "memory after an atomic", covered);
   if (source.result() != 0) body.bindMove(source, result);
 }
 

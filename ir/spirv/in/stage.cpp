@@ -9,6 +9,7 @@
 #include "passproof/ir/builder.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/spirv/in/operation.h"
+#include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/spirv/in/precision.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
@@ -167,6 +168,10 @@ void StageSide::copyOne(const std::string& key, const Piece& piece, Inst* outsid
   } else {
     Inst* value = builder_.load(inside);
     builder_.store(outside, piece.isRelaxed ? relax(builder_, *piece.variable, value) : value);
+    // Without such a variable the pipeline has a default, which no run shows.
+    if (piece.builtIn && piece.builtIn != spv::BuiltIn::Position && piece.path.empty()) {
+      emitNamed(builder_, Op::Effect, nullptr, "quiet output " + key, {});
+    }
   }
   Module& module = definitions_.module();
   std::string subject = fmt::format("{} word {}", key, piece.word);

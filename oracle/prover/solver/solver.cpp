@@ -11,11 +11,22 @@
 #include <fmt/core.h>
 
 #include "passproof/ir/error.h"
+#include "passproof/oracle/prover/solver/circuit.h"
 #include "passproof/oracle/prover/solver/z3_library.h"
 #include "passproof/oracle/prover/terms/give_up.h"
 
 namespace passproof::oracle::prover {
 namespace {
+
+/// On the way to its SAT solver, Z3 4.8 can spend hours in a hash table for a query this large,
+/// while it counts almost no work. Its other solver keeps to the limit.
+constexpr std::size_t kMostTermsToBlast = 1000;
+/// Z3 builds a circuit without counting the work, at up to 4 kB for each part of it.
+constexpr double kLargestCircuit = 400'000;
+/// In case something else goes uncounted, a query of some size is also stopped by the clock: after
+/// a millisecond for this many units of work, which is over ten times what they take.
+constexpr std::size_t kFewTerms = 500;
+constexpr unsigned kWorkForEachMillisecond = 30;
 
 template <typename Handle> using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
 
@@ -35,8 +46,8 @@ Owned<Handle> own(Z3_context z3, Handle handle, void (*retain)(Z3_context, Handl
 /// Terms as Z3 expressions. Those of one bit are its booleans.
 class Translation {
 public:
-  Translation(Z3_context z3, const Graph& graph, const Query& query)
-      : z3_(z3), graph_(graph), abstract_(query.abstract), terms_(graph.cone(query.conditions)),
+  Translation(Z3_context z3, const Graph& graph, const Query& query, std::vector<Term> terms)
+      : z3_(z3), graph_(graph), abstract_(query.abstract), terms_(std::move(terms)),
         kept_(own(z3, Z3_mk_ast_vector(z3), Z3_ast_vector_inc_ref, Z3_ast_vector_dec_ref)) {
     for (const Term term : terms_) {
       const Node& node = graph[term];
@@ -49,7 +60,10 @@ public:
   }
 
   [[nodiscard]] const std::vector<Z3_ast>& assertions() const { return assertions_; }
-  [[nodiscard]] bool hasFunctions() const { return hasFunctions_; }
+  [[nodiscard]] bool suitsBlasting() const {
+    return !hasFunctions_ && terms_.size() <= kMostTermsToBlast;
+  }
+  [[nodiscard]] bool isSmall() const { return terms_.size() <= kFewTerms; }
 
   Model readModel(Z3_model found) {
     const auto valueOf = [&](Term term) {
@@ -244,8 +258,12 @@ public:
   ~Context() { Z3_del_context(z3_); }
 
   Answer ask(const Graph& graph, const Query& query, const std::string& dumpFolder) {
-    Translation translation(z3_, graph, query);
-    const auto solver = makeSolver(query, translation.hasFunctions());
+    std::vector<Term> terms = graph.cone(query.conditions);
+    if (query.milliseconds == 0 && circuitSize(graph, terms, query.abstract) > kLargestCircuit) {
+      return {};
+    }
+    Translation translation(z3_, graph, query, std::move(terms));
+    const auto solver = makeSolver(query, translation);
     for (Z3_ast assertion : translation.assertions()) {
       Z3_solver_assert(z3_, solver.get(), assertion);
     }
@@ -273,22 +291,28 @@ private:
   }
 
   /// Z3's own strategies cost a millisecond to set up, and some of them watch the clock.
-  Z3_solver solverFor(const Query& query, bool hasFunctions) {
+  Z3_solver solverFor(const Query& query, bool blasts) {
     if (query.milliseconds != 0) return Z3_mk_solver(z3_);
     const auto tactic =
-        hasFunctions ? sequence({"simplify", "smt"}) : sequence({"simplify", "bit-blast", "sat"});
+        blasts ? sequence({"simplify", "bit-blast", "sat"}) : sequence({"simplify", "smt"});
     return Z3_mk_solver_from_tactic(z3_, tactic.get());
   }
 
-  Owned<Z3_solver> makeSolver(const Query& query, bool hasFunctions) {
-    auto solver = own(z3_, solverFor(query, hasFunctions), Z3_solver_inc_ref, Z3_solver_dec_ref);
+  Owned<Z3_solver> makeSolver(const Query& query, const Translation& translation) {
+    auto solver = own(z3_, solverFor(query, translation.suitsBlasting()), Z3_solver_inc_ref,
+                      Z3_solver_dec_ref);
     const auto settings = own(z3_, Z3_mk_params(z3_), Z3_params_inc_ref, Z3_params_dec_ref);
     // To Z3, a limit of 0 is none.
     const auto work = static_cast<unsigned>(std::clamp<std::uint64_t>(query.limit, 1, UINT32_MAX));
-    const bool isTimed = query.milliseconds != 0;
-    Z3_params_set_uint(z3_, settings.get(),
-                       Z3_mk_string_symbol(z3_, isTimed ? "timeout" : "rlimit"),
-                       isTimed ? query.milliseconds : work);
+    const auto set = [&](const char* name, unsigned value) {
+      Z3_params_set_uint(z3_, settings.get(), Z3_mk_string_symbol(z3_, name), value);
+    };
+    if (query.milliseconds != 0) {
+      set("timeout", query.milliseconds);
+    } else {
+      set("rlimit", work);
+      if (!translation.isSmall()) set("timeout", 10'000 + (work / kWorkForEachMillisecond));
+    }
     Z3_params_set_bool(z3_, settings.get(), Z3_mk_string_symbol(z3_, "ctrl_c"), false);
     Z3_solver_set_params(z3_, solver.get(), settings.get());
     return solver;

@@ -95,7 +95,7 @@ Value Machine::call(const Static& function, std::vector<Variant> arguments) {
   Frame frame{.plan = &plan,
               .environment = function.environment,
               .slots = std::vector<Variants>(plan.steps.size()),
-              .arguments = std::vector<Variants>(plan.steps.size()),
+              .arguments = std::vector<Variants>(plan.parameterCount),
               .arrivals = std::vector<Term>(plan.blocks.size(), kFalse)};
   PASSPROOF_ASSERT(arguments.size() == plan.blocks[0].body);
   for (std::size_t index = 0; index < arguments.size(); ++index) {
@@ -135,10 +135,11 @@ void Machine::runBlock(Frame& frame, std::uint32_t index) {
       runStep(frame, step, 0, frame.environment);
       continue;
     }
-    for (Variant& argument : frame.arguments[place]) {
+    Variants& waiting = frame.argumentsOf(index)[place - block.first];
+    for (Variant& argument : waiting) {
       boxes_.assign(frame.slots[place], path_, std::move(argument));
     }
-    frame.arguments[place].clear();
+    waiting.clear();
   }
 }
 
@@ -196,15 +197,15 @@ void Machine::jump(const Site& site, const Inst& target, Term condition,
   const Term edge = graph_.both(condition, path_);
   if (edge == kFalse) return;
   Frame& frame = *site.frame;
-  const Plan::Block& block = frame.plan->blocks[plans_.placeOf(target)];
+  const std::span<Variants> parameters = frame.argumentsOf(plans_.placeOf(target));
   Term& arrivals = frame.arrivals[plans_.placeOf(target)];
   arrivals = graph_.either(arrivals, edge);
-  if (block.first == block.body) return;
+  if (parameters.empty()) return;
   const Term thisWay = graph_.assuming(arrivals, edge);
-  for (std::uint32_t place = block.first; place < block.body; ++place) {
-    const std::size_t index = firstArgument + place - block.first;
-    boxes_.assign(frame.arguments[place], thisWay,
-                  {operandType(site, index).identity, operand(site, index)});
+  std::size_t index = firstArgument;
+  for (Variants& waiting : parameters) {
+    boxes_.assign(waiting, thisWay, {operandType(site, index).identity, operand(site, index)});
+    ++index;
   }
 }
 

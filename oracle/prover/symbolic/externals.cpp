@@ -105,7 +105,6 @@ void Machine::performBarrier(const Site& site) {
 /// A write may reach any other buffer that is `aliased` too. The writes so far settle what that one
 /// then holds, so they join the history.
 void Machine::storeToBuffer(Term path, const Location& at, Scalar value) {
-  if (!inputs_.mayWrite(side_, at.object)) hazard(path);
   trace_.buffers[at.object].store(graph_, path, at, value);
   if (!inputs_.isAliased(at.object)) return;
   const Term history = addAccess(path, "aliased", at, {value});
@@ -117,6 +116,9 @@ void Machine::storeToBuffer(Term path, const Location& at, Scalar value) {
 Value Machine::atomic(const Site& site) {
   const Type& type = typeOf(site, site.inst);
   const Value operands = externalOperands(site, 2, true);
+  const std::string& name = site.inst.operand(0)->name();
+  // A load may show what another invocation wrote, but writes nothing itself.
+  const bool writes = name.substr(0, name.find_first_of(" :")) != "load";
   const Term isDropped = graph_.assuming(path_, trace_.demoted);
   return gather(accessed(site, 1), [&](const Target& target) {
     const Term path = graph_.both(target.guard, actingPath());
@@ -126,6 +128,7 @@ Value Machine::atomic(const Site& site) {
     Value seen = operands;
     seen.push_back(trace_.buffers[at.object].load(graph_, path, at, type.width));
     const Term history = addAccess(path, nameOf(site), at, seen);
+    if (writes && !inputs_.mayWrite(side_, at.object)) hazard(path);
     storeToBuffer(path, at, definedScalar(graph_, outside_.resultOf(history, 1, type)));
     const Term undefined = undefinedIf(graph_, isDropped, graph_.zero(type.width));
     return Value{{outside_.resultOf(history, 0, type), undefined}};

@@ -128,7 +128,11 @@ Term Floats::identity(const Operation& operation, const Operands& operands) {
   }
   case Op::FMin:
   case Op::FMax: return x == y ? x : kNoTerm;
-  case Op::FConvert: return operation.width == width ? x : kNoTerm;
+  case Op::FConvert: {
+    // One that may not be reassociated is there to keep a formula apart from its neighbours.
+    const bool isFence = operation.flags != 0 && (operation.flags & ir::Reassociate) == 0;
+    return operation.width == width && !isFence ? x : kNoTerm;
+  }
   case Op::IsNan: return isNan(graph_, x);
   case Op::FEq:
   case Op::FLe: return x == y ? graph_.invert(isNan(graph_, x)) : kNoTerm;
@@ -163,6 +167,12 @@ Outcome Floats::operation(Side side, Operation operation) {
   Operands operands = {operation.operands[0].bits, operation.operands[1].bits, z.bits};
   bool mayErase = settlePrecision(side, operation, operands);
   Term bits = simplest(side, operation, operands);
+  const ir::Typing typing = ir::info(operation.op).typing;
+  // A relaxed operation that cancels out may still have reduced its operand.
+  if ((operation.flags & ir::Relaxed) != 0 && typing == ir::Typing::Float &&
+      !graph_.is(bits, Kind::Const)) {
+    bits = relaxedCopy(graph_, Number::Float, bits);
+  }
   if (side == Side::Before && operation.flags != 0) resultsSeen_.emplace(bits, operation.flags);
   mayErase = mayErase || mayBecome(operation, bits);
   if (!mayErase) bits = apply(Function::Role::Float, operation, operands, false);
@@ -176,7 +186,6 @@ Outcome Floats::operation(Side side, Operation operation) {
     const Term first = graph_.either(tainted, isNan(graph_, x.bits));
     undefined = graph_.either(first, isNan(graph_, y.bits));
   }
-  const ir::Typing typing = ir::info(operation.op).typing;
   const bool canMakeNan =
       typing == ir::Typing::Math || typing == ir::Typing::FloatToFloat ||
       (typing == ir::Typing::Float && !ir::has(operation.op, ir::MayBeUndefined));

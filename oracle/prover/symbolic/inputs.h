@@ -47,7 +47,8 @@ public:
   }
   /// Whether other invocations may write it, and whether they may see what this one wrote.
   [[nodiscard]] bool isShared(std::uint32_t port) const {
-    return port < firstLocalPort_ && (mayWrite(Side::Before, port) || mayWrite(Side::After, port));
+    return port < firstLocalPort_ &&
+           (mayWrite(Side::Before, port) || mayWrite(Side::After, port) || isAliased(port));
   }
   [[nodiscard]] bool isObserved(std::uint32_t port) const { return ports_[port].isObserved; }
   [[nodiscard]] bool mayWrite(Side side, std::uint32_t port) const {

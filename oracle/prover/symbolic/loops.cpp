@@ -1,5 +1,6 @@
 // Unrolling a loop, and summarising one for induction.
 
+#include <algorithm>
 #include <utility>
 
 #include "passproof/oracle/prover/symbolic/machine.h"
@@ -27,6 +28,7 @@ bool testsMore(const Graph& graph, Term path, Term earlier) {
 
 /// The machine at a loop's header.
 struct Machine::Checkpoint {
+  /// Its slots are only those of the loop's own steps, as no iteration changes the others.
   Frame frame;
   Trace trace;
   std::vector<Variable> variables;
@@ -52,10 +54,7 @@ void Machine::runLoop(Frame& frame, std::uint32_t header) {
     unroll(frame, header);
   }
   frame.arrivals[header] = kFalse;
-  const Plan::Block& block = frame.plan->blocks[header];
-  for (std::uint32_t place = block.first; place < block.body; ++place) {
-    frame.arguments[place].clear();
-  }
+  for (Variants& waiting : frame.argumentsOf(header)) waiting.clear();
   frame.loop = outer;
   frame.loopIsCounted = outerIsCounted;
 }
@@ -86,12 +85,11 @@ void Machine::unroll(Frame& frame, std::uint32_t header) {
 std::vector<Scalar*> Machine::carriedScalars(Frame& frame, std::uint32_t header,
                                              std::size_t variables) {
   std::vector<Scalar*> scalars;
-  const Plan::Block& block = frame.plan->blocks[header];
-  for (std::uint32_t place = block.first; place < block.body; ++place) {
-    if (frame.arguments[place].size() != 1) {
+  for (Variants& waiting : frame.argumentsOf(header)) {
+    if (waiting.size() != 1) {
       throw GiveUp("loop", "a loop carries a value whose type is known only at run time");
     }
-    for (Scalar& leaf : frame.arguments[place][0].value) scalars.push_back(&leaf);
+    for (Scalar& leaf : waiting[0].value) scalars.push_back(&leaf);
   }
   for (Variable& variable : std::span(variables_).first(variables)) {
     for (Scalar& leaf : variable.leaves) scalars.push_back(&leaf);
@@ -100,15 +98,35 @@ std::vector<Scalar*> Machine::carriedScalars(Frame& frame, std::uint32_t header,
   return scalars;
 }
 
+Machine::Checkpoint Machine::checkpoint(Frame& frame, std::uint32_t header) {
+  const std::vector<Plan::Block>& blocks = frame.plan->blocks;
+  std::vector<Variants> slots = std::exchange(frame.slots, {});
+  Checkpoint saved{frame, trace_, variables_};
+  saved.frame.slots.assign(slots.begin() + blocks[header].first,
+                           slots.begin() + blocks[blocks[header].loopEnd].first);
+  frame.slots = std::move(slots);
+  graph_.spend((saved.frame.slots.size() + blocks.size() + trace_.hazards.size()) / 2);
+  return saved;
+}
+
+void Machine::restore(Frame& frame, std::uint32_t header, const Checkpoint& saved) {
+  std::vector<Variants> slots = std::exchange(frame.slots, {});
+  frame = saved.frame;
+  std::ranges::move(frame.slots, slots.begin() + frame.plan->blocks[header].first);
+  frame.slots = std::move(slots);
+  trace_ = saved.trace;
+  variables_ = saved.variables;
+}
+
 /// After an iteration from `general`: notes the next value of what that has as variables, and makes
 /// variables of whatever else changed. Returns whether there were any.
-bool Machine::widen(Frame& frame, std::uint32_t header, const Checkpoint& start,
-                    Checkpoint& general) {
-  const Term entered = start.frame.arrivals[header];
+bool Machine::widen(Frame& frame, std::uint32_t header, Checkpoint& general) {
+  const Term entered = general.frame.arrivals[header];
+  const std::size_t variables = general.variables.size();
   const Term repeats = frame.arrivals[header];
-  const auto next = carriedScalars(frame, header, start.variables.size());
+  const auto next = carriedScalars(frame, header, variables);
   variables_.swap(general.variables);
-  const auto current = carriedScalars(general.frame, header, start.variables.size());
+  const auto current = carriedScalars(general.frame, header, variables);
   variables_.swap(general.variables);
   bool widened = false;
   const auto widenTerm = [&](std::size_t slot, Term& value, Term nextValue) {
@@ -146,29 +164,25 @@ bool Machine::widen(Frame& frame, std::uint32_t header, const Checkpoint& start,
 }
 
 void Machine::summarise(Frame& frame, std::uint32_t header) {
-  const Checkpoint start{frame, trace_, variables_};
+  Checkpoint general = checkpoint(frame, header);
   const Term entered = frame.arrivals[header];
-  graph_.spend((frame.slots.size() + trace_.hazards.size()) / 2);
   if (runIteration(frame, header) == kFalse) return;
-  Checkpoint general = start;
-  widen(frame, header, start, general);
+  widen(frame, header, general);
   const std::uint32_t most = policy_.mode == LoopPolicy::Mode::Summarise ? kMaxShortIterations : 0;
   for (std::uint32_t done = 1; frame.arrivals[header] == entered && done <= most; ++done) {
     if (runIteration(frame, header) == kFalse) return;
   }
 
-  const std::size_t index = start.trace.loops.size();
+  const std::size_t index = general.trace.loops.size();
   const auto parent = std::exchange(enclosingLoop_, index);
   general.trace.loops.emplace_back();
   ++summarisedDepth_;
   do {
-    frame = general.frame;
-    trace_ = general.trace;
-    variables_ = general.variables;
+    restore(frame, header, general);
     if (runIteration(frame, header) == kFalse) {
       throw GiveUp("loop", "a loop's first iteration repeats, but no general one does");
     }
-  } while (widen(frame, header, start, general));
+  } while (widen(frame, header, general));
   --summarisedDepth_;
   enclosingLoop_ = parent;
 
@@ -177,7 +191,7 @@ void Machine::summarise(Frame& frame, std::uint32_t header) {
              .repeats = frame.arrivals[header],
              .buffers = std::move(general.buffers),
              .parent = parent,
-             .hazardsAtEntry = start.trace.hazards.size(),
+             .hazardsAtEntry = general.trace.hazards.size(),
              .hazardsAtEnd = trace_.hazards.size(),
              .loopsAtEnd = trace_.loops.size()};
   for (const auto& [key, carried] : general.values) summary.values.push_back(carried);

@@ -32,10 +32,16 @@ private:
 
   /// A slot has one variant for each type that its value may have at run time.
   struct Frame {
+    std::span<Variants> argumentsOf(std::uint32_t block) {
+      const Plan::Block& range = plan->blocks[block];
+      return std::span(arguments).subspan(range.firstParameter, range.body - range.first);
+    }
+
     const Plan* plan = nullptr;
     Environment environment = nullptr;
-    /// By step: its value, and for a parameter the arguments that wait for its block to run.
+    /// By step, its value.
     std::vector<Variants> slots;
+    /// By parameter, what waits for its block to run.
     std::vector<Variants> arguments;
     /// By block, the paths that wait for it.
     std::vector<Term> arrivals;
@@ -87,7 +93,9 @@ private:
   void unroll(Frame& frame, std::uint32_t header);
   void summarise(Frame& frame, std::uint32_t header);
   std::vector<Scalar*> carriedScalars(Frame& frame, std::uint32_t header, std::size_t variables);
-  bool widen(Frame& frame, std::uint32_t header, const Checkpoint& start, Checkpoint& general);
+  Checkpoint checkpoint(Frame& frame, std::uint32_t header);
+  void restore(Frame& frame, std::uint32_t header, const Checkpoint& saved);
+  bool widen(Frame& frame, std::uint32_t header, Checkpoint& general);
 
   // operands.cpp
   const Type& typeOf(const Site& site, const Inst& value);

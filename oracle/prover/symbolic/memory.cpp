@@ -26,6 +26,10 @@ Term Machine::elementCount(const Location& array, const Type& type) {
   if (stride == 0 || !graph_.is(array.word, Kind::Const) || !graph_.is(array.byte, Kind::Const)) {
     throw GiveUp("unsupported", "an unsized array with no fixed place or size");
   }
+  // An index in range would no longer keep an access within the buffer.
+  if (bufferExtent(*type.element, array.matrix) > stride) {
+    throw GiveUp("unsupported", "an unsized array whose elements overlap");
+  }
   const Term words = graph_.subtract(inputs_.lengthOf(array.object), array.word);
   if (stride % 4 == 0 && graph_.isZero(array.byte)) {
     return graph_.binaryWith(Kind::UDiv, words, stride / 4);
@@ -218,8 +222,11 @@ void Machine::store(const Site& site) {
       scatter(variable.leaves, location.leaf, graph_.both(guard, here), value);
       continue;
     }
-    const Term path = graph_.both(guard, actingPath());
+    // A demoted run goes on using its own variables, also those that are kept as words.
+    const Term path =
+        graph_.both(guard, inputs_.isInternal(location.object) ? path_ : actingPath());
     if (path == kFalse) continue;
+    if (!inputs_.mayWrite(side_, location.object)) hazard(path);
     std::size_t index = 0;
     for (const Leaf& leaf : bufferLeaves(type, location.matrix)) {
       const Location at = advance(location, graph_.constant(32, 1), leaf.offset);

@@ -57,6 +57,8 @@ const Plan& Plans::of(const ir::Inst& func) {
       if (inst->is(ir::Op::Param)) ++range.body;
     }
     range.end = nextStep();
+    range.firstParameter = plan.parameterCount;
+    plan.parameterCount += range.body - range.first;
     plan.blocks.push_back(range);
   }
   findLoops(plan);

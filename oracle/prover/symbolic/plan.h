@@ -24,11 +24,14 @@ struct Plan {
     std::uint32_t end = 0;
     /// For a loop's header, the merge block. The loop is the blocks between. Else 0.
     std::uint32_t loopEnd = 0;
+    /// How many parameters the blocks before it have.
+    std::uint32_t firstParameter = 0;
   };
 
   std::vector<Step> steps;
   /// Every edge but a back edge goes forward.
   std::vector<Block> blocks;
+  std::uint32_t parameterCount = 0;
 };
 
 /// The plans of one module's functions, made on demand.

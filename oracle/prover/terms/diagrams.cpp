@@ -2,6 +2,7 @@
 // grows, and a variable is assigned under it, without copying what was there.
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 #include "passproof/ir/error.h"
@@ -19,10 +20,6 @@ constexpr Term kConflict = 4;
 constexpr unsigned kStepsPerOperation = 2000;
 
 } // namespace
-
-Node Graph::stepKey(Step step, Term a, Term b, Term c) {
-  return {.operands = {a, b, c}, .payload = static_cast<std::uint64_t>(step)};
-}
 
 Term Graph::topAtom(Term term) const {
   if (facts_[term].support == 0) return kNoTerm;
@@ -56,8 +53,8 @@ Term Graph::chooseStep(Term condition, Term ifTrue, Term ifFalse) {
   if (condition == kTrue || ifTrue == ifFalse) return ifTrue;
   if (condition == kFalse) return ifFalse;
   if (ifTrue == kTrue && ifFalse == kFalse) return condition;
-  const Node key = stepKey(Step::Choose, condition, ifTrue, ifFalse);
-  if (const Term known = diagramCache_.find(key)) return known;
+  const std::array key = {condition, ifTrue, ifFalse};
+  if (const Term known = chosen_.find(key)) return known;
   if (!takeStep()) return kNoTerm;
   const Term atom = std::max({topAtom(condition), topAtom(ifTrue), topAtom(ifFalse)});
   const auto side = [&](bool value) {
@@ -66,7 +63,7 @@ Term Graph::chooseStep(Term condition, Term ifTrue, Term ifFalse) {
   };
   const Term high = side(true);
   const Term result = branch(atom, high, side(false));
-  if (result != kNoTerm) diagramCache_.set(key, result);
+  if (result != kNoTerm) chosen_.set(key, result);
   return result;
 }
 
@@ -75,14 +72,14 @@ Term Graph::choose(Term condition, Term ifTrue, Term ifFalse) {
   if (condition == kTrue || ifTrue == ifFalse) return ifTrue;
   if (condition == kFalse) return ifFalse;
   // Asking again must give the same term, even if the cache would now let the diagram be finished.
-  const Node key = stepKey(Step::WholeChoose, condition, ifTrue, ifFalse);
-  if (const Term known = diagramCache_.find(key)) return known;
+  const std::array key = {condition, ifTrue, ifFalse};
+  if (const Term known = overflowed_.find(key)) return known;
   stepsLeft_ = style_ == Style::Plain ? 0 : kStepsPerOperation;
   if (const Term result = chooseStep(condition, ifTrue, ifFalse)) return result;
   const Term result = intern({.kind = Kind::Select,
                               .width = nodes_[ifTrue].width,
                               .operands = {condition, ifTrue, ifFalse}});
-  diagramCache_.set(key, result);
+  overflowed_.set(key, result);
   return result;
 }
 
@@ -106,23 +103,23 @@ Term Graph::unify(Term left, Term right) {
   if (left == kIgnored) return right;
   const Term atom = std::max(topAtom(left), topAtom(right));
   if (atom == kNoTerm) return kConflict;
-  const Node key = stepKey(Step::Unify, left, right);
-  if (const Term known = diagramCache_.find(key)) return known;
+  const std::array key = {left, right, kNoTerm};
+  if (const Term known = unified_.find(key)) return known;
   if (!takeStep()) return kNoTerm;
   Term result = unify(cofactor(left, atom, true), cofactor(right, atom, true));
   if (result != kNoTerm && result != kConflict) {
     const Term low = unify(cofactor(left, atom, false), cofactor(right, atom, false));
     result = low == kConflict ? kConflict : branch(atom, result, low);
   }
-  if (result != kNoTerm) diagramCache_.set(key, result);
+  if (result != kNoTerm) unified_.set(key, result);
   return result;
 }
 
 /// Fills the ignored leaves so that each test that can go does, the newest first.
 Term Graph::minimise(Term partial) {
   if (!is(partial, Kind::Branch)) return partial;
-  const Node key = stepKey(Step::Minimise, partial);
-  if (const Term known = diagramCache_.find(key)) return known;
+  const std::array key = {partial, kNoTerm, kNoTerm};
+  if (const Term known = minimised_.find(key)) return known;
   if (!takeStep()) return kNoTerm;
   const auto [atom, ifTrue, ifFalse] = nodes_[partial].operands;
   Term result = unify(ifTrue, ifFalse);
@@ -132,7 +129,7 @@ Term Graph::minimise(Term partial) {
   } else {
     result = minimise(result);
   }
-  if (result != kNoTerm) diagramCache_.set(key, result);
+  if (result != kNoTerm) minimised_.set(key, result);
   return result;
 }
 
@@ -146,12 +143,12 @@ Term Graph::narrowSelect(Term care, Term select) {
 }
 
 Term Graph::narrow(Term care, Term value) {
-  const Node key = stepKey(Step::WholeNarrow, care, value);
-  if (const Term known = diagramCache_.find(key)) return known;
+  const std::array key = {care, value, kNoTerm};
+  if (const Term known = narrowed_.find(key)) return known;
   stepsLeft_ = kStepsPerOperation;
   Term result = minimise(chooseStep(care, value, kIgnored));
   if (result == kNoTerm) result = value;
-  diagramCache_.set(key, result);
+  narrowed_.set(key, result);
   return result;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -94,15 +95,14 @@ public:
   void spend(std::uint64_t steps);
 
 private:
-  /// Which operation on diagrams an entry of `diagramCache_` is for.
-  enum class Step : std::uint8_t { Choose, Unify, Minimise, WholeChoose, WholeNarrow };
+  /// What one operation on diagrams gave, by its operands.
+  using Results = NodeTable<std::array<Term, 3>>;
 
   Term intern(const Node& node);
   Term simplify(const Node& node);
   Term logic(const Node& node);
   [[nodiscard]] Facts deduce(const Node& node);
 
-  [[nodiscard]] static Node stepKey(Step step, Term a, Term b = kNoTerm, Term c = kNoTerm);
   [[nodiscard]] Term topAtom(Term term) const;
   [[nodiscard]] Term cofactor(Term term, Term atom, bool value) const;
   Term branch(Term atom, Term ifTrue, Term ifFalse);
@@ -117,9 +117,14 @@ private:
   Style style_;
   std::vector<Node> nodes_;
   std::vector<Facts> facts_;
-  NodeTable made_;
+  NodeTable<Node> made_;
   Reals reals_;
-  NodeTable diagramCache_;
+  Results chosen_;
+  Results unified_;
+  Results minimised_;
+  Results narrowed_;
+  /// The choices that became a `Select`.
+  Results overflowed_;
   unsigned atomCount_ = 0;
   unsigned stepsLeft_ = 0;
   std::uint64_t work_ = 0;
