@@ -16,6 +16,12 @@ public:
   using Error::Error;
 };
 
+/// The kind that does no harm if a later pass folds the code away.
+class MistypedSnapshot : public InvalidSnapshot {
+public:
+  using InvalidSnapshot::InvalidSnapshot;
+};
+
 struct ImportOptions {
   /// Read float operations as strict IEEE 754, as the SPIR-V importer's option of this name does.
   bool strictFloats = false;

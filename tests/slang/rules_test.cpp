@@ -1,5 +1,6 @@
 // The traps of Slang's text, one small snapshot each.
 
+#include "passproof/oracle/oracle.h"
 #include "snapshots.h"
 
 namespace passproof::ir::slang {
@@ -38,6 +39,28 @@ let  %result : UInt = add(%x, 1 : UInt))"),
             6U);
 }
 
+TEST(SlangText, LeavesOutAnArmThatJoinedTypeTestsRuleOut) {
+  const auto snapshot = [](const std::string& firstTest) {
+    return snapshotOf("", "let  %one : Bool = " + firstTest + R"((%x)
+ifElse(%one, %yes, %no, %joined)
+block %yes:
+unconditionalBranch(%joined, true)
+block %no:
+let  %two : Bool = IsHalf(%x)
+unconditionalBranch(%joined, %two)
+block %joined(
+param %either : Bool):
+ifElse(%either, %floats, %after, %after)
+block %floats:
+let  %wrong : UInt = frem(%x, %x)
+unconditionalBranch(%after)
+block %after:
+let  %result : UInt = intCast(%either))");
+  };
+  EXPECT_EQ(outputOf(import(snapshot("IsFloat")).module, {5}), Words{0});
+  EXPECT_EQ(outcomeOf(snapshot("intCast")), "unsupported: an operand of the wrong type in frem");
+}
+
 TEST(SlangText, TellsInstancesApartByArgumentsThatNoFieldUses) {
   const std::string tagged = R"(generic %Tagged : Type
 {
@@ -71,11 +94,111 @@ SPIRVAsmInst(12 : UInt, UInt, result, SPIRVAsmOperandGLSL450Set, 38 : UInt, load
             "unsupported: SPIRVAsm with an operand `load` that several definitions match");
 }
 
+TEST(SlangText, PassesOverParametersThatTheAssemblyCannotTake) {
+  const auto wordWith =
+      [](const std::string& other, const std::string& instruction) {
+        return wordFrom("", "let  %y : " + other + R"( = intCast(%x)
+unconditionalBranch(%next, %x, %y)
+block %next(
+param %word : UInt,
+param %other : )" + other + R"():
+SPIRVAsm %result : UInt
+{
+SPIRVAsmInst()" + instruction + ")\n}",
+                        13);
+      };
+  EXPECT_EQ(wordWith("Bool", "205 : UInt, UInt, result, param"), 3U);
+  EXPECT_EQ(
+      wordWith("UInt64", "12 : UInt, UInt, result, SPIRVAsmOperandGLSL450Set, 75 : UInt, param"),
+      3U);
+}
+
+std::string typeTestOf(const std::string& one, const std::string& other) {
+  return "let  %same : Bool = TypeEquals(" + one + ", " + other +
+         ")\nlet  %result : UInt = intCast(%same)";
+}
+
+TEST(SlangText, AQualifiedTypeIsAnotherTypeWithTheSameValues) {
+  const std::string attributes = "let  %unorm : Void = unorm\nlet  %plainly : Void = no_diff";
+  EXPECT_EQ(wordFrom(attributes, typeTestOf("Attributed(Float, %unorm)", "Float")), 0U);
+  EXPECT_EQ(wordFrom(attributes, typeTestOf("Attributed(Float, %plainly)", "Float")), 1U);
+  EXPECT_EQ(wordFrom("", typeTestOf("Atomic(UInt)", "UInt")), 0U);
+  EXPECT_EQ(wordFrom(attributes, R"(let  %y : Attributed(Float, %unorm) = bitCast(%x)
+let  %result : UInt = bitCast(%y))"),
+            5U);
+}
+
+TEST(SlangText, LeavesOpenWhetherMatricesOfTwoOrdersAreOneType) {
+  const std::string byDefault = "Optional(Mat(Float, 2 : Int, 2 : Int, 0 : Int))";
+  EXPECT_TRUE(
+      outcomeOf(
+          snapshotOf("", typeTestOf(byDefault, "Optional(Mat(Float, 2 : Int, 2 : Int, 2 : Int))")))
+          .starts_with("unsupported: a type test on matrices"));
+  EXPECT_EQ(wordFrom("", typeTestOf(byDefault, "Optional(Mat(Float, 2 : Int, 3 : Int, 2 : Int))")),
+            0U);
+}
+
+TEST(SlangText, AUnionOfSeveralTypesIsNoneOfThem) {
+  const std::string test = typeTestOf("UntaggedUnionType(%set)", "Int");
+  EXPECT_EQ(wordFrom("let  %set : _ = TypeSet(Int, Float)", test), 0U);
+  EXPECT_TRUE(outcomeOf(snapshotOf("let  %set : _ = TypeSet(Int)", test))
+                  .starts_with("unsupported: a type test on UntaggedUnionType"));
+}
+
+TEST(SlangText, AnAnyValueStaysPackedOnceItIsAStruct) {
+  const std::string types = R"(let  %word : _ = key
+let  %flag : _ = key
+let  %payload : _ = key
+[export("AnyValue4")]
+struct %Any : Type
+{
+field(%word, UInt)
+}
+struct %Held : Type
+{
+field(%flag, Bool)
+}
+struct %Tuple : Type
+{
+field(%payload, %Any)
+})";
+  const std::string body = R"(let  %isSet : Bool = intCast(%x)
+let  %held : %Held = makeStruct(%isSet)
+let  %tuple : %Tuple = makeStruct(%held)
+let  %again : %Held = get_field(%tuple, %payload)
+let  %wasSet : Bool = get_field(%again, %flag)
+let  %result : UInt = intCast(%wasSet))";
+  EXPECT_EQ(wordFrom(types, body, 5), 1U);
+  EXPECT_EQ(wordFrom(types, body, 0), 0U);
+}
+
 TEST(SlangText, NamesWhatItDoesNotKnow) {
   EXPECT_EQ(outcomeOf(snapshotOf("", "let  %result : UInt = imageLoad(%x)")),
             "unsupported: the instruction imageLoad");
   // What nothing reaches is not even parsed.
   EXPECT_EQ(wordFrom("let  %unused : ((( = !", "let  %result : UInt = neg(%x)"), 0U - 5U);
+}
+
+TEST(SlangText, RefusesAnInitialiserThatMayRunAtAnyTimeAndWrites) {
+  const auto outcome = [](const std::string& target) {
+    return outcomeOf(snapshotOf(R"(global_var %count : Ptr(UInt);
+func %next : Func(UInt)
+{
+block %1:
+let  %local : Ptr(UInt) = var
+store()" + target + R"(, 1 : UInt)
+return_val(2 : UInt)
+}
+global_var %given : Ptr(UInt)
+{
+block %2:
+let  %3 : UInt = call %next()
+return_val(%3)
+})",
+                                "let  %result : UInt = load(%given)"));
+  };
+  EXPECT_EQ(outcome("%local"), "imported");
+  EXPECT_EQ(outcome("%count"), "unsupported: a static whose initialiser has side effects");
 }
 
 TEST(SlangText, RefusesATagInABuffer) {
@@ -93,6 +216,21 @@ TEST(SlangText, AnEmptyOptionalHasNoValueHoweverItIsMade) {
 let  %result : UInt = intCast(%has))"),
               0U);
   }
+}
+
+TEST(SlangText, AnyValueRefinesThatOfAnEmptyOptional) {
+  const Module none = import(snapshotOf("", R"(let  %none : Optional(UInt) = makeOptionalNone
+let  %value : UInt = getOptionalValue(%none)
+let  %low : UInt = and(%value, 1 : UInt)
+let  %result : UInt = or(%low, 2 : UInt))"))
+                          .module;
+  const auto verdictOn = [&](const std::string& word) {
+    const Module after =
+        import(snapshotOf("", "let  %result : UInt = intCast(" + word + ")")).module;
+    return oracle::Oracle().compare(none, after).verdict;
+  };
+  EXPECT_EQ(verdictOn("3 : UInt"), oracle::Verdict::Proved);
+  EXPECT_EQ(verdictOn("1 : UInt"), oracle::Verdict::Mismatch);
 }
 
 TEST(SlangInvalid, ATableWithTwoEntriesForOneKey) {
@@ -154,6 +292,16 @@ TEST(SlangCaveats, EnumsExcuseAFaultOnlyWhereTheirIdentityMatters) {
   EXPECT_EQ(doubt("Enum(Int)")->fault, Doubt::Fault::Excused);
   EXPECT_TRUE(doubt("Enum(Int)")->forbidsProof);
   EXPECT_FALSE(doubt("Int"));
+
+  const std::string tagged = R"(generic %Tagged : Type
+{
+block %1(
+param %E : Enum(Int)):
+struct %S : Type;
+return_val(%S)
+})";
+  const std::string instance = "specialize(%Tagged, 1 : Enum(Int))";
+  EXPECT_FALSE(import(snapshotOf(tagged, typeTestOf(instance, instance))).caveats.enumsLookAlike);
 }
 
 TEST(SlangSameProgram, IgnoresNamesAndNothingElse) {

@@ -65,6 +65,13 @@ bool isKindOfType(const Node& type) {
   return type.is("type_t") || type.is("Type") || type.is("witness_table_t");
 }
 
+/// What an instruction demands of the types of its operands.
+struct Demand {
+  /// All must have this one, but for their sign; null if they need not.
+  const Type* type = nullptr;
+  bool allowsBools = false;
+};
+
 class AssemblyImporter {
 public:
   explicit AssemblyImporter(const Operation& operation)
@@ -137,14 +144,15 @@ private:
         : opcode == spv::Op::OpCompositeInsert || opcode == spv::Op::OpVectorShuffle
             ? 5
             : instruction.size();
-    const Type* expected = takesItsResultType(instruction, opcode) ? &type : nullptr;
+    const Demand demand{.type = takesItsResultType(instruction, opcode) ? &type : nullptr,
+                        .allowsBools = takesBools(opcode)};
     std::vector<Inst*> operands;
     std::vector<std::uint32_t> literals;
     for (std::size_t index = isExtended ? 5 : 3; index < instruction.size(); ++index) {
       if (index >= firstLiteral) {
         literals.push_back(static_cast<std::uint32_t>(instruction[index].integer()));
       } else {
-        operands.push_back(dataOf(valuePrintedAs(instruction[index], expected)));
+        operands.push_back(dataOf(valuePrintedAs(instruction[index], demand)));
       }
     }
     const SpirvOperations& spirv = context_.source.spirv;
@@ -162,13 +170,21 @@ private:
            (opcode >= OpSDot && opcode <= OpSUDot);
   }
 
+  /// Core functions test their generic arguments with `||`, which leaves bool parameters about.
+  static bool takesBools(spv::Op opcode) {
+    using enum spv::Op;
+    return (opcode >= OpVectorExtractDynamic && opcode <= OpCopyObject) ||
+           (opcode >= OpAny && opcode <= OpSelect);
+  }
+
   /// Whether all the operands must have the result's type, but for their sign.
   static bool takesItsResultType(const Node& instruction, spv::Op opcode) {
     if (opcode == spv::Op::OpBitReverse) return true;
     if (opcode != spv::Op::OpExtInst) return false;
     const std::int64_t number = instruction[4].integer();
     return (number >= GLSLstd450Round && number <= GLSLstd450InverseSqrt) ||
-           (number >= GLSLstd450FMin && number <= GLSLstd450Fma);
+           (number >= GLSLstd450FMin && number <= GLSLstd450Fma) ||
+           (number >= GLSLstd450FindILsb && number <= GLSLstd450FindUMsb);
   }
 
   const Type& typeNamedBy(const Node& printed) {
@@ -184,17 +200,20 @@ private:
     return context_.types.of(context_.evaluator.evaluate(*only, operation_.scope));
   }
 
-  bool fits(const Node& candidate, const Type* expected) {
+  bool fits(const Node& candidate, Demand demand) {
     if (candidate.typeSlot == nullptr || isKindOfType(candidate.type())) return false;
     const Type& type = context_.typeOf(candidate, operation_.scope);
-    if (type.shape > Type::Shape::Matrix) return false;
+    if (type.shape > Type::Shape::Matrix || (isBoolLike(type.ir) && !demand.allowsBools)) {
+      return false;
+    }
+    const Type* expected = demand.type;
     return expected == nullptr || type.ir == expected->ir ||
            (isIntLike(type.ir) && isIntLike(expected->ir) &&
             bitWidth(type.ir) == bitWidth(expected->ir) &&
             laneCount(type.ir) == laneCount(expected->ir));
   }
 
-  const Node& definitionPrintedAs(const Node& printed, const Type* expected) {
+  const Node& definitionPrintedAs(const Node& printed, Demand demand) {
     if (printed.is("param") && !coreParameters_.empty()) {
       const Node* next = coreParameters_.back();
       coreParameters_.pop_back();
@@ -206,7 +225,7 @@ private:
     candidates.insert(candidates.end(), global.begin(), global.end());
     const Node* found = nullptr;
     for (const Node* candidate : candidates) {
-      if (candidate->text != printed.text || !fits(*candidate, expected)) continue;
+      if (candidate->text != printed.text || !fits(*candidate, demand)) continue;
       // A generic's own parameters are not what core functions compute on.
       const bool isGeneric = candidate->owner != nullptr && candidate->owner->is("generic");
       if (candidate->is("param") && isGeneric && found != nullptr &&
@@ -222,7 +241,7 @@ private:
     return *found;
   }
 
-  Value valuePrintedAs(const Node& printed, const Type* expected) {
+  Value valuePrintedAs(const Node& printed, Demand demand) {
     if (printed.is("%")) {
       const auto found = temporaries_.find(printed.text);
       if (found == temporaries_.end())
@@ -231,7 +250,7 @@ private:
     }
     const bool isLiteral =
         printed.kind == Node::Kind::Number || printed.is("true") || printed.is("false");
-    return operation_.body.valueOf(isLiteral ? printed : definitionPrintedAs(printed, expected),
+    return operation_.body.valueOf(isLiteral ? printed : definitionPrintedAs(printed, demand),
                                    operation_.scope);
   }
 

@@ -59,8 +59,8 @@ std::uint32_t Operation::field(std::size_t operand, const Type& base) const {
   const std::string what =
       "the field " + node[operand].sourceName() + " of " + base.term->describe();
   if (base.term->is("UntaggedUnionType") || base.term->is("AnyValueType")) {
-    throw InvalidSnapshot(std::string(node.op) + " takes " + what + ", which has no fields",
-                          {.line = node.line});
+    throw MistypedSnapshot(std::string(node.op) + " takes " + what + ", which has no fields",
+                           {.line = node.line});
   }
   throw Unsupported(what);
 }

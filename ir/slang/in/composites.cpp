@@ -83,7 +83,9 @@ Value reshape(const Operation& operation) {
 
 Value getField(const Operation& operation) {
   const Value base = operation[0];
-  return operation.values.member(base, operation.field(1, *base.type));
+  const Value field = operation.values.member(base, operation.field(1, *base.type));
+  // Where a tagged union can hold only one type, its users take the payload for that type.
+  return field.type->isAnyValueStruct ? operation.values.convert(field, operation.type()) : field;
 }
 
 Value getElement(const Operation& operation) {

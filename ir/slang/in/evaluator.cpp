@@ -36,8 +36,9 @@ bool isKind(const Node& type) {
 }
 
 bool passesTest(std::string_view test, const Term* type) {
+  type = withoutQualifiers(type);
   if (test == "IsVector") return type->is("Vec");
-  if (type->is("Vec") || type->is("Mat")) type = (*type)[0];
+  if (type->is("Vec") || type->is("Mat")) type = withoutQualifiers((*type)[0]);
   const std::optional<Scalar> scalar = type->is("Enum") ? std::nullopt : scalarNamed(type);
   if (!scalar) return false;
   if (test == "IsBool") return scalar->width == 1;
@@ -45,6 +46,33 @@ bool passesTest(std::string_view test, const Term* type) {
   if (test == "IsHalf") return scalar->isFloat && scalar->width == 16;
   if (scalar->isFloat || scalar->width == 1) return false;
   return test == "IsInt" || scalar->isSigned == (test == "IsSignedInt");
+}
+
+/// Whether the type may stand for the one that a value has at run time.
+bool standsForOthers(const Term* type) {
+  return type->defines("interface") || type->is("UntaggedUnionType") || type->is("AnyValueType") ||
+         type->is("TaggedUnionType");
+}
+
+/// No later pass can make such a union equal to a plain type: the test has lost sight of the tag.
+bool isUnionOfSeveral(const Term* type) {
+  return type->is("UntaggedUnionType") && (*type)[0]->args.size() > 1;
+}
+
+bool areSameButForMatrixOrder(const Term* one, const Term* other, Budget& budget) {
+  if (one == other) return true;
+  if (one == nullptr || other == nullptr || one->kind != other->kind || one->op != other->op ||
+      one->node != other->node || one->bits != other->bits ||
+      one->args.size() != other->args.size()) {
+    return false;
+  }
+  const Budget::Step step(budget);
+  constexpr std::size_t kOrder = 3;
+  for (std::size_t index = 0; index < one->args.size(); ++index) {
+    if (one->is("Mat") && index == kOrder) continue;
+    if (!areSameButForMatrixOrder(one->args[index], other->args[index], budget)) return false;
+  }
+  return areSameButForMatrixOrder(one->scope, other->scope, budget);
 }
 
 std::vector<const Term*> withPacksOpened(const std::vector<const Term*>& args) {
@@ -155,7 +183,12 @@ const Term* Evaluator::number(const Node& node, const Term* scope) {
 const Term* Evaluator::builtin(const Node& node, const Term* scope) {
   const std::string_view op = node.op;
   if (op == "true" || op == "false") return terms_.boolean(op == "true");
-  if (op == "Attributed" || op == "Atomic") return evaluate(node[0], scope);
+  if (op == "Atomic") return terms_.builtin(op, {evaluate(node[0], scope)});
+  if (op == "Attributed") {
+    const Term* type = evaluate(node[0], scope);
+    const bool isNormalised = node.size() > 1 && (node[1].is("unorm") || node[1].is("snorm"));
+    return isNormalised ? terms_.builtin(node[1].op, {type}) : type;
+  }
   if (op == "RateQualified") return evaluate(node[1], scope);
   // What follows the pointee differs all the time, and says nothing that the pointer does not.
   if (isPointerOpcode(op)) return terms_.builtin(op, {evaluate(node[0], scope)});
@@ -284,13 +317,17 @@ const Term* Evaluator::tableIn(const Node& existential, const Term* scope) {
 
 const Term* Evaluator::sameType(const Term* one, const Term* other) {
   return terms_.split(terms_.builtin("pair", {one, other}), [this](const Term* pair) {
+    const bool areBothUnknown = std::ranges::all_of(pair->args, standsForOthers);
     for (const Term* type : pair->args) {
-      if (type->defines("interface") || type->is("UntaggedUnionType") || type->is("AnyValueType") ||
-          type->is("TaggedUnionType")) {
+      if (standsForOthers(type) && (!isUnionOfSeveral(type) || areBothUnknown)) {
         throw Unsupported("a type test on " + type->describe());
       }
     }
     const bool isSame = (*pair)[0] == (*pair)[1];
+    // Slang answers either way, by whether it has filled in the default order yet.
+    if (!isSame && areSameButForMatrixOrder((*pair)[0], (*pair)[1], budget_)) {
+      throw Unsupported("a type test on matrices that differ only in their order");
+    }
     if (isSame && pair->holdsEnum) caveats_.enumsLookAlike = true;
     return terms_.boolean(isSame);
   });

@@ -73,6 +73,8 @@ private:
     const Node* dominator = nullptr;
     std::vector<Value> parameters;
     std::vector<Meeting> meetings;
+    /// The arguments of the only edge that leads here, if there is just one.
+    std::optional<std::vector<Inst*>> onlyArguments;
     std::size_t position = 0;
     bool isSeen = false;
     bool isReached = false;
@@ -144,7 +146,9 @@ private:
   Inst* edgeTo(const Node& block) {
     Inst* entry = entryOf(block);
     BlockState& state = stateOf(block);
+    if (state.isStarted && state.onlyArguments) refuse(block, "a back edge to what is no loop");
     if (state.isStarted) return state.latch != nullptr ? state.latch : entry;
+    state.onlyArguments.reset();
     state.dominator = state.isReached ? commonDominator(state.dominator, current_) : current_;
     state.isReached = true;
     return entry;
@@ -177,7 +181,12 @@ private:
     body_.enter(block, state.dominator, state.entry);
     for (std::size_t index = 0; index < state.parameters.size(); ++index) {
       state.parameters[index].handles = state.meetings[index].handles.value_or(nullptr);
-      body_.define(*block.children[index], scope_, state.parameters[index]);
+      Value value = state.parameters[index];
+      // Core functions join their type tests with `||`, which passes the answer to a block.
+      if (state.onlyArguments && (*state.onlyArguments)[index]->is(Op::Const)) {
+        value.inst = (*state.onlyArguments)[index];
+      }
+      body_.define(*block.children[index], scope_, value);
     }
     for (const Node* statement : block.children) {
       if (statement->is("Expand")) {
@@ -202,7 +211,10 @@ private:
     if (terminator.is("switch")) return importSwitch(terminator);
     if (terminator.is("unconditionalBranch")) {
       const std::vector<Inst*> arguments = argumentsOf(terminator, 1);
+      BlockState& target = stateOf(terminator[0]);
+      const bool isFirstEdge = !target.isReached;
       builder_.br(edgeTo(terminator[0]), arguments);
+      if (isFirstEdge && !arguments.empty()) target.onlyArguments = arguments;
     } else if (terminator.is("yield") && code_.is("Expand")) {
       yielding_ = builder_.place().parent;
     } else if (terminator.is("return_val") && instance_.result->term->is("Void")) {

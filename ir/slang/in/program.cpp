@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <string>
+#include <unordered_set>
 #include <utility>
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/slang/in/body.h"
 #include "passproof/ir/slang/in/flow.h"
 #include "passproof/ir/types.h"
+#include "passproof/ir/walk.h"
 
 namespace passproof::ir::slang::in {
 namespace {
@@ -35,6 +37,27 @@ bool holdsTags(const Type& type) {
 bool isWritable(const Value& pointer) {
   const Space space = spaceOf(pointer.inst->type());
   return space != Space::Uniform && space != Space::Push && space != Space::Input;
+}
+
+/// Whether a function, or one that it calls, writes anything but local variables.
+bool writesOutside(const Inst& func, Budget& budget) {
+  std::vector<const Inst*> pending{&func};
+  std::unordered_set<const Inst*> seen{&func};
+  while (!pending.empty()) {
+    const std::vector<Inst*> insts = descendants(*pending.back());
+    pending.pop_back();
+    budget.spend(insts.size() / 16);
+    for (const Inst* inst : insts) {
+      if (inst->is(Op::Atomic) ||
+          (inst->is(Op::Store) && spaceOf(inst->operand(0)->type()) != Space::Function)) {
+        return true;
+      }
+      if (inst->is(Op::Call) && seen.insert(inst->operand(0)).second) {
+        pending.push_back(inst->operand(0));
+      }
+    }
+  }
+  return false;
 }
 
 } // namespace
@@ -143,6 +166,10 @@ Value Program::variable(const Term* definition) {
   variables_.emplace(definition, variable);
   if (!node.children.empty()) {
     const Instance& instance = instantiate(definition, *type.element, {});
+    // The language lets it run early, late or never, and Slang drops it with the last use.
+    if (writesOutside(*instance.func, context_.budget)) {
+      refuse(node, "a static whose initialiser has side effects");
+    }
     context_.handles.store(variable.handles, *type.element, instance.handles);
     initialisers_.emplace(node.line, Initialiser{variable, &instance});
   }

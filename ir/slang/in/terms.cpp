@@ -49,6 +49,11 @@ std::optional<Scalar> scalarNamed(const Term* type) {
   return std::nullopt;
 }
 
+const Term* withoutQualifiers(const Term* type) {
+  while (type->is("Atomic") || type->is("unorm") || type->is("snorm")) type = (*type)[0];
+  return type;
+}
+
 std::uint64_t extendedBits(const Term* integer) {
   const Scalar scalar = *scalarNamed((*integer)[0]);
   return scalar.isSigned ? static_cast<std::uint64_t>(signExtend(integer->bits, scalar.width))
@@ -75,6 +80,8 @@ const Term* Terms::intern(Term term) {
     term.isOpen = term.isOpen || arg->isOpen;
     term.holdsEnum = term.holdsEnum || arg->holdsEnum;
   }
+  // As a generic's argument, a constant has the type that its parameter gives it.
+  if (term.kind == Term::Kind::Integer) term.holdsEnum = false;
   return &*terms_.insert(std::move(term)).first;
 }
 

@@ -34,7 +34,7 @@ struct Term {
   const Term* scope = nullptr;
   std::uint64_t bits = 0;
   std::vector<const Term*> args;
-  /// Whether there is a `Choice` in it, and whether there is an enum.
+  /// Whether there is a `Choice` in it, and whether an enum is, as a type.
   bool isOpen = false;
   bool holdsEnum = false;
 
@@ -59,6 +59,9 @@ struct Scalar {
   bool isFloat = false;
 };
 std::optional<Scalar> scalarNamed(const Term* type);
+
+/// `Atomic<T>` and `unorm T` are other types than `T`, but have its values.
+const Term* withoutQualifiers(const Term* type);
 
 /// The value of an `Integer`, extended as its type says.
 std::uint64_t extendedBits(const Term* integer);

@@ -48,6 +48,7 @@ std::optional<std::uint32_t> Type::indexOf(const Term* key) const {
 }
 
 const Type& Types::of(const Term* term) {
+  term = withoutQualifiers(term);
   if (const auto found = types_.find(term); found != types_.end()) return found->second;
   const Budget::Step step(budget_);
   Type type = build(term);
@@ -154,6 +155,9 @@ Type Types::structure(const Term* term) {
   }
   Type type = record(each(members));
   type.keys = std::move(keys);
+  // The linkage names of a user's types are mangled.
+  const Node* linkage = term->node->decoration("export");
+  type.isAnyValueStruct = linkage != nullptr && (*linkage)[0].op.starts_with("AnyValue");
   return type;
 }
 

@@ -36,12 +36,15 @@ struct Type {
   /// Of elements or members.
   std::uint32_t count = 0;
   bool holdsHandles = false;
+  /// The struct of words that `generateAnyValueMarshallingFunctions` makes of an any-value.
+  bool isAnyValueStruct = false;
   /// How many types it is made of, repeats included, and how deeply they nest.
   std::uint64_t weight = 1;
   std::uint32_t depth = 0;
 
   /// Whether it is a vector, matrix or array.
   [[nodiscard]] bool isList() const { return shape >= Shape::Vector && shape <= Shape::Array; }
+  [[nodiscard]] bool isPacked() const { return shape == Shape::Words || isAnyValueStruct; }
   /// Whether its words are the compiler's choice, which one pass may make otherwise than the last.
   [[nodiscard]] bool isTagged() const {
     return shape == Shape::Words || term->is("SetTagType") || term->is("TaggedUnionType") ||

@@ -163,10 +163,10 @@ Value Values::convert(const Value& value, const Type& type) {
   if (&from == &type) return value;
   const Budget::Step step(context_.budget);
   if (from.ir == nullptr || type.ir == nullptr) misfit(from, type);
-  if (from.shape == Shape::Words || type.shape == Shape::Words) {
+  if (from.isPacked() || type.isPacked()) {
     // Packed, such a value would keep the padding of its largest alternative.
-    const Type& plain = from.shape == Shape::Words ? type : from;
-    if (plain.shape != Shape::Words && plain.term->isOpen) misfit(from, type);
+    const Type& plain = from.isPacked() ? type : from;
+    if (!plain.isPacked() && plain.term->isOpen) misfit(from, type);
     return reinterpret(value, type);
   }
   if (from.term->defines("interface") || type.term->defines("interface")) misfit(from, type);
