@@ -155,7 +155,7 @@ void Body::statement() {
       Choice{8, nests && features.pointers, &Body::cellStatement},
       Choice{5, !environment_.callables.empty(), &Body::callStatement},
       Choice{3, !environment_.witnesses.empty(), &Body::callMethod},
-      Choice{5, dynamic, &Body::dispatchStatement},
+      Choice{features.muchDispatch ? 60U : 5U, dynamic, &Body::dispatchStatement},
       Choice{2, dynamic && nests && !forSlang, &Body::typeTestStatement},
       Choice{1, dynamic && nests && !forSlang, &Body::optionalStatement},
       Choice{4, nests, &Body::ifStatement},

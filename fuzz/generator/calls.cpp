@@ -228,6 +228,7 @@ void Body::dispatchStatement() {
   Inst* opened = open(existential);
   if (const std::optional<Witness> witness = pickWitness(nullptr, ir::typeOf(existential))) {
     callThrough(*witness, opened);
+    if (program_.features.muchDispatch) callThrough(*witness, opened);
     if (source_.percent(35)) callGenericOn(*witness);
     if (source_.percent(35) && !program_.settings.forSlang) wrapOpened(*witness);
   }

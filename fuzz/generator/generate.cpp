@@ -43,6 +43,14 @@ Features chooseFeatures(ByteSource source, const GeneratorSettings& settings) {
   // Two nests would be all of a small program, and more.
   features.manyNests = source.percent(30) && settings.size >= 200;
   if (features.manyNests) features.loops = features.earlyExits = features.multiLevelExits = true;
+  // Run-time dispatch needs several rare things at once, so some programs are about little else.
+  features.muchDispatch =
+      source.percent(20) && settings.dynamicDispatch && !settings.forVulkan && settings.size >= 200;
+  if (features.muchDispatch) {
+    features.existentials = true;
+    features.associatedTypes = source.percent(50);
+    features.manyNests = features.algebra = false;
+  }
   return features;
 }
 
@@ -144,7 +152,8 @@ void addDefinitions(Program& program, ByteSource& source) {
   const SlangFeatures& slang = program.slang.features;
   const bool nests = features.associatedTypes || slang.existentialParts || slang.blankets;
   const std::size_t first = nests ? source.pick({2U, 2U, 3U}) : 1;
-  while (usesInterfaces && program.interfaces.size() < first && below(40)) {
+  while (usesInterfaces && program.interfaces.size() < first &&
+         below(features.muchDispatch ? 70 : 40)) {
     ByteSource bytes = source.split(kDefinitionBytes);
     addInterface(program, bytes);
   }

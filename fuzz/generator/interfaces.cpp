@@ -44,7 +44,7 @@ public:
       require("base", ir::tableType(base_, self_));
     }
     if (source_.percent(50) && !forSlang) require("constant", types(program_.environment).scalar());
-    switch (source_.below(8)) {
+    switch (source_.below(program_.features.muchDispatch ? 4 : 8)) {
     case 0: require("with", ir::funcType(self_, {self_, word})); break;
     case 1:
       require("update", ir::funcType(ir::voidType(module), {ir::ptrType(self_), word}));

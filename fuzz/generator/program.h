@@ -20,7 +20,7 @@ using ir::Op;
 
 /// Each program enables a random subset, so that rare combinations are not crowded out.
 struct Features {
-  bool generics, associatedTypes, genericTypes, existentials, tableValues, com;
+  bool generics, associatedTypes, genericTypes, existentials, muchDispatch, tableValues, com;
   bool loops, switches, earlyExits, multiLevelExits, manyNests;
   bool narrowIntegers, wideIntegers, signedIntegers, floats, vectors, algebra;
   bool pointers, globals, functionValues, unsizedArrays, exports, specConstants;
