@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# Builds the engine targets for ClusterFuzzLite and OSS-Fuzz. Run it at the top of the source tree.
+# Builds the engine targets for ClusterFuzzLite and OSS-Fuzz.
 set -euo pipefail
 : "${CXX:?}" "${LIB_FUZZING_ENGINE:?}" "${OUT:?}"
+# A service runs a copy of this at the top of the source tree.
+[[ -d .clusterfuzzlite ]] || cd -- "$(dirname -- "$0")/.."
 build=${WORK:-$PWD/build}/fuzzing-service
 
 # The packaged libraries use libstdc++, which cannot be mixed with libc++. The engines bring their own.

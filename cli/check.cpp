@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdio>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -8,6 +9,7 @@
 #include "passproof/fuzz/campaign/jobs.h"
 #include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/report/terminal.h"
+#include "passproof/fuzz/text.h"
 
 namespace passproof::cli {
 namespace {
@@ -39,9 +41,14 @@ void requireSensiblePaths(const CheckOptions& options) {
 /// Counts and saves a result that has been printed, and gives its exit code.
 int settle(Session& session, const fuzz::Policy& policy, const fuzz::Result& result) {
   const std::optional<fuzz::Recorded> recorded = session.record(result);
-  if (!recorded || !recorded->finding.known) return policy.exitCode(result);
-  std::fputs("note: that fault is not new\n", stderr);
-  return 0;
+  if (recorded && recorded->finding.known) {
+    std::fputs("note: that fault is not new\n", stderr);
+    return 0;
+  }
+  if (recorded && !recorded->finding.path.empty()) {
+    fmt::print(stderr, "note: its finding is {}\n", fuzz::printable(recorded->finding.path));
+  }
+  return policy.exitCode(result);
 }
 
 /// Standard input, and what a shell's `<(...)` names, mean something else to another process.
@@ -91,6 +98,7 @@ private:
       throw fuzz::UsageError(result.judgement.detail);
     }
     hasWorked_ = hasWorked_ || verdict != oracle::Verdict::Error;
+    if (result.compiler) compilers_.insert(fuzz::describe(*result.compiler));
     status_.erase();
     if (isBrief_ && verdict <= oracle::Verdict::Rejected) {
       fuzz::writeFile("-", fuzz::describeBriefly(result));
@@ -107,6 +115,10 @@ private:
     fuzz::Summary summary = session_->summary();
     summary.passedOver = batch_.passedOver;
     session_->print(summary);
+    if (!isBrief_) return;
+    for (const std::string& compiler : compilers_) {
+      fuzz::writeFile("-", fuzz::printable("compiler: " + compiler + "\n"));
+    }
   }
 
   const CheckOptions* options_;
@@ -115,6 +127,8 @@ private:
   fuzz::Batch batch_;
   /// A line for each file, but for faults and errors.
   bool isBrief_;
+  /// Such a line has no room to name one.
+  std::set<std::string> compilers_;
   StatusLine status_;
   bool hasWorked_ = false;
   int code_ = 0;

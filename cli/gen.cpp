@@ -12,10 +12,11 @@ namespace passproof::cli {
 int genCommand(const GenOptions& options) {
   const Destination& destination = options.destination;
   const std::uint64_t count = options.count.value_or(1);
-  if (count > 1 && destination.path.empty()) {
+  const bool toStandardOutput = destination.path.empty() || destination.path == "-";
+  if (count > 1 && toStandardOutput) {
     throw fuzz::UsageError("--count fills a folder; name it with -o");
   }
-  const bool fillsFolder = options.count && !destination.path.empty();
+  const bool fillsFolder = options.count && !toStandardOutput;
   if (fillsFolder) fuzz::makeFolder(destination.path);
 
   fuzz::GeneratorSettings settings{.forVulkan = !options.unrestricted, .floats = !options.noFloats};

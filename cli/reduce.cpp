@@ -79,6 +79,10 @@ int reduceCommand(const ReduceOptions& options) {
                isError ? "" : "there is no fault to reduce\n");
     return isError ? 2 : 3;
   }
+  if (!fault.original) {
+    throw fuzz::UsageError(options.path + " is a dump, which slangc cannot be run on; reduce the "
+                                          "source that it was made from");
+  }
 
   const fuzz::Reduction reduction = reduceWithProgress(checker, fault, options.seconds);
   fuzz::StoredFinding finding = fuzz::findingFrom(fault, reduction, checker.settings());

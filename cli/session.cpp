@@ -1,6 +1,7 @@
 #include "passproof/cli/session.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <fmt/core.h>
 
@@ -26,6 +27,10 @@ Session::Session(const CheckingOptions& options, fuzz::FindingsOptions pace)
     : json_(options.json), checker_(options.settings),
       findings_(checker_, completed(std::move(pace), options)),
       inherited_(checker_, {.reduces = false}) {
+  // Better now than after a night of findings that could not be saved.
+  if (std::error_code ignored; std::filesystem::is_regular_file(options.out, ignored)) {
+    throw fuzz::UsageError(options.out + " is a file; name a folder for findings with --out");
+  }
   const std::string& dumps = options.settings.oracle.prover.dumpSmt;
   if (!dumps.empty()) fuzz::makeFolder(dumps);
   if (!options.baselineExe.empty()) baseline_.emplace(options.settings, options.baselineExe);

@@ -1,6 +1,7 @@
 // Parses the command line, runs the command, and turns what it throws into an exit code.
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 
 #include "passproof/cli/main/arguments.h"
@@ -104,6 +105,8 @@ int complain(const char* kind, const std::exception& error, int exitCode) {
 
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): printing could fail.
   using namespace passproof;
+  // If whatever started this ignores it, every child would seem to have succeeded.
+  std::signal(SIGCHLD, SIG_DFL);
   try {
     return cli::dispatch({argv + 1, argv + argc});
   } catch (const fuzz::Interrupted& interruption) {

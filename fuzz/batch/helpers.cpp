@@ -37,11 +37,11 @@ Result checkWhateverHappens(Checker& checker, const Subject& subject) try {
   return unchecked(subject, Verdict::Error, "", error.what());
 }
 
-/// Enough for the compiler to reach its own limit in each of many passes.
+/// Enough for the compiler, which counts as a part of it, to reach its own limits in any pass.
 Limits limitsOfHelper(const CheckSettings& settings) {
   const Limits compiler = settings.overriding({});
   return {.cpuSeconds = std::max(600.0, 60 * compiler.cpuSeconds),
-          .memoryMegabytes = std::max<std::uint64_t>(4096, compiler.memoryMegabytes)};
+          .memoryMegabytes = std::max<std::uint64_t>(4096, compiler.memoryMegabytes + 2048)};
 }
 
 } // namespace

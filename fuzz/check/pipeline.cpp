@@ -45,6 +45,13 @@ struct Unconfirmed {
   Baseline lastValid;
 };
 
+/// A mistyped snapshot of Slang's that no readable one has followed yet.
+struct Breach {
+  const Program* program;
+  Judgement judgement;
+  Baseline lastValid;
+};
+
 class PipelineJudge {
 public:
   PipelineJudge(const Program& input, Reading first, Reader& reader, oracle::Oracle& oracle,
@@ -62,6 +69,7 @@ public:
       if (hasFault()) break;
     }
     if (!hasFault() && compilation.failure) addFailure(*compilation.failure);
+    if (breach_) blameEarlier(breach_->lastValid, breach_->program, breach_->judgement);
     confirmValidity(hasFault() || compilation.failure);
     excuseWhatWasAskedFor();
     if (!hasFault()) testEndToEnd();
@@ -128,6 +136,12 @@ private:
 
   void addProgram(const Program& program) {
     Reading reading = reader_->skimNext(program, {.strictFloats = strictFloats_});
+    if (reading.module) breach_.reset();
+    if (reading.problem.reason == kMistyped) {
+      result_.steps.back().judgement = unsupported("import", reading.problem.detail);
+      if (!breach_) breach_ = {&program, std::move(reading.problem), lastValid_};
+      return;
+    }
     if (reading.problem.verdict == Verdict::Invalid) {
       blame(lastValid_, &program, std::move(reading.problem));
       return;
@@ -200,9 +214,7 @@ private:
     for (const Unconfirmed& snapshot : unconfirmed_) {
       std::optional<Judgement> invalid = reader_->confirm(snapshot.binary);
       if (!invalid) continue;
-      result_.steps.resize(snapshot.lastValid.steps.back() + 1);
-      result_.log.clear();
-      blame(snapshot.lastValid, snapshot.program, std::move(*invalid));
+      blameEarlier(snapshot.lastValid, snapshot.program, std::move(*invalid));
       return;
     }
   }
@@ -219,9 +231,22 @@ private:
     if (first_.steps.size() < (fromSpirv_ ? 1U : 2U) || !lastRead_.module) return;
     const Judgement judgement = testSides(*oracle_, first_.side(), lastRead_.side());
     if (!oracle::isFault(judgement.verdict)) return;
+    if (!fromSpirv_) keepStepsInDoubt(first_.steps);
     result_.steps.push_back({.pass = "end-to-end", .changed = true});
     result_.plannedSteps = result_.steps.size();
     blame(first_, lastRead_.program, judgement);
+  }
+
+  /// Where some step could not be judged, those that passed without any doubt are no suspects.
+  void keepStepsInDoubt(std::vector<std::size_t>& suspects) const {
+    const auto wasUndecided = [this](std::size_t index) {
+      return result_.steps[index].judgement.verdict == Verdict::Unsupported;
+    };
+    if (std::ranges::none_of(suspects, wasUndecided)) return;
+    std::erase_if(suspects, [this](std::size_t index) {
+      const Judgement& judgement = result_.steps[index].judgement;
+      return judgement.verdict <= Verdict::Proved || judgement.reason == "no-prove";
+    });
   }
 
   /// Puts the fault on the newest step, and names every pass since `baseline`.
@@ -235,6 +260,13 @@ private:
     result_.judgement = std::move(fault);
     result_.before = *baseline.program;
     if (after != nullptr) result_.after = *after;
+  }
+
+  /// The same for the step that ends `baseline`, and forgets what came after it.
+  void blameEarlier(const Baseline& baseline, const Program* after, Judgement fault) {
+    result_.steps.resize(baseline.steps.back() + 1);
+    result_.log.clear();
+    blame(baseline, after, std::move(fault));
   }
 
   void adoptWeakestStep() {
@@ -258,6 +290,7 @@ private:
   Baseline lastValid_;
   Baseline lastAsExpected_;
   std::vector<Unconfirmed> unconfirmed_;
+  std::optional<Breach> breach_;
   /// The verdict of a step whose module has nothing to be compared with.
   Judgement noBaseline_;
   /// A pass that changed the meaning as its argument told it to.

@@ -79,6 +79,16 @@ std::vector<std::uint32_t> wordsByLinkedTools(Program program) {
   }
 }
 
+/// Whether it is cut short or is no SPIR-V at all, which a validator of any age would say.
+bool isBrokenBinary(const Program& program) try {
+  if (program.format == Format::Spirv) ir::spirv::wordsFromBytes(program.bytes);
+  return false;
+} catch (const ir::PastLimit&) {
+  return false;
+} catch (const ir::Error&) {
+  return true;
+}
+
 } // namespace
 
 Reading Reader::skimNext(const Program& program, const ir::spirv::ImportOptions& options) {
@@ -90,7 +100,11 @@ Reading Reader::skimNext(const Program& program, const ir::spirv::ImportOptions&
       return reading;
     }
   }
-  return readNext(program, "", options);
+  Reading reading = readNext(program, "", options);
+  if (reading.problem.verdict == Verdict::Error && isBrokenBinary(program)) {
+    reading.problem.verdict = Verdict::Invalid;
+  }
+  return reading;
 }
 
 std::optional<oracle::Judgement> Reader::confirm(const std::string& binary) {

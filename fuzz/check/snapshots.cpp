@@ -46,7 +46,8 @@ Judgement withinCaveats(oracle::Oracle& oracle, Side before, Side after, Judgeme
             .detail = "the results differ, but " + doubt->detail,
             .entry = judgement.entry};
   }
-  if (doubt->forbidsProof && judgement.verdict < Verdict::Tested) {
+  if (doubt->forbidsProof &&
+      (judgement.verdict < Verdict::Tested || judgement.reason == "no-prove")) {
     judgement.verdict = Verdict::Tested;
     judgement.reason = doubt->reason;
     judgement.detail = doubt->detail;
@@ -88,6 +89,8 @@ Reading readSnapshot(const std::string& dump, std::string_view name,
     return {.module = std::move(imported.module),
             .valid = true,
             .facts = std::make_shared<const SnapshotFacts>(std::move(facts))};
+  } catch (const ir::slang::MistypedSnapshot& error) {
+    return problem(Verdict::Invalid, kMistyped, error.what());
   } catch (const ir::slang::InvalidSnapshot& error) {
     return problem(Verdict::Invalid, "", error.what());
   } catch (const ir::Error& error) {

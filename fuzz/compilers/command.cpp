@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/compilers/disassembler.h"
 #include "passproof/fuzz/process/child.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/text.h"
@@ -72,6 +73,15 @@ Failure declined(std::string reason, std::string detail, std::string log) {
                         .reason = std::move(reason),
                         .detail = std::move(detail)},
           .log = std::move(log)};
+}
+
+Compilation notDisassembled() {
+  const oracle::Judgement judgement{
+      .verdict = Verdict::Unsupported,
+      .reason = "not-disassembled",
+      .detail = "the module is too new to be given as {in.spvasm}; put a newer spirv-dis on PATH"};
+  return {.failure = Failure{.pass = std::string(Command::kName), .judgement = judgement},
+          .plannedSteps = 1};
 }
 
 std::optional<Failure> failureOfRun(const Captured& run, const Limits& limits) {
@@ -177,17 +187,15 @@ Captured Command::runOn(const Program& program, const Limits& limits) const {
     const bool wrote = run.ending.succeeded() && std::filesystem::is_regular_file(*output, ignored);
     run.output = wrote ? readStart(*output, limits.outputBytes) : "";
   }
-  // The folder's name is new each time, and messages should not be.
-  const std::string folder = scratch.path() + "/";
-  for (std::size_t at = 0; (at = run.log.find(folder, at)) != std::string::npos;) {
-    run.log.erase(at, folder.size());
-  }
+  run.log = scratch.withoutPath(std::move(run.log));
   return run;
 }
 
 Compilation Command::compileOnce(const Program& program, Limits limits) const {
   limits.outputBytes = std::min(limits.outputBytes, kMostFileBytes);
-  Captured run = runOn(takesAssembly_ ? asText(program) : program, limits);
+  const Program given = takesAssembly_ ? disassembled(program, info_.path) : program;
+  if (takesAssembly_ && given.format == Format::Spirv) return notDisassembled();
+  Captured run = runOn(given, limits);
   Compilation compilation{.failure = failureOfRun(run, limits), .plannedSteps = 1};
   if (compilation.failure) return compilation;
   const std::string step(kName);
@@ -200,7 +208,7 @@ Compilation Command::compileOnce(const Program& program, Limits limits) const {
   try {
     Program output = moduleWritten(std::move(run.output));
     Snapshot snapshot{.pass = step};
-    if (!isSameModule(program, output)) {
+    if (output.bytes != given.bytes && !isSameModule(program, output)) {
       snapshot.state = Snapshot::State::Changed;
       snapshot.program = std::move(output);
     }

@@ -47,6 +47,11 @@ Failure failureFrom(std::string pass, const Ending& ending, const Limits& limits
     throw ir::Error("the compiler was stopped by this shell's `ulimit -f`; raise it");
   }
   std::string cause = causeOfCrash(log);
+  // With these, a shell or the loader says that no compiler ever ran.
+  if (cause.empty() && (ending.exitCode == 126 || ending.exitCode == 127)) {
+    throw ir::Error("the compiler could not be started: it " + ending.describe(limits) + "\n" +
+                    log);
+  }
   // Writing a sanitizer's report can itself pass the time limit.
   const bool hung = (ending.excess == Excess::Cpu || ending.excess == Excess::Blocked) &&
                     cause.empty() && !contains(log, "Sanitizer: ");

@@ -61,13 +61,6 @@ Flags offerSource(const Program& source, const ScratchFolder& scratch) {
   return {copy, "-I", std::filesystem::absolute(path).parent_path()};
 }
 
-std::string withoutFolder(std::string log, const std::string& folder) {
-  for (std::size_t at = 0; (at = log.find(folder + "/", at)) != std::string::npos;) {
-    log.erase(at, folder.size() + 1);
-  }
-  return log;
-}
-
 Failure slangcFailure(std::string step, const Ending& ending, const Limits& limits,
                       std::string log) {
   std::optional<oracle::Judgement> error = firstErrorIn(log);
@@ -162,8 +155,8 @@ Compilation Slangc::compileSource(const Program& source, const Limits& limits) {
   compilation.slangcFlags = flags;
   compilation.alarms = alarmsIn(output.log());
   if (!ending.succeeded()) {
-    compilation.failure = slangcFailure(output.nextStep(), ending, limits,
-                                        withoutFolder(output.log(), scratch.path()));
+    compilation.failure =
+        slangcFailure(output.nextStep(), ending, limits, scratch.withoutPath(output.log()));
   } else if (std::filesystem::exists(binary)) {
     compilation.snapshots.push_back({.pass = std::string(kEmitStep),
                                      .state = Snapshot::State::Changed,

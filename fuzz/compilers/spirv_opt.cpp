@@ -78,6 +78,9 @@ std::vector<std::string> plainFlags(const std::vector<std::string>& given) {
       flags.push_back(word);
     }
   }
+  if (std::ranges::count(flags, "-o") != 0) {
+    throw UsageError("passproof names spirv-opt's output itself; leave `-o` out");
+  }
   return flags;
 }
 

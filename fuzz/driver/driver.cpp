@@ -23,6 +23,7 @@ constexpr int kInputSeconds = 25;
 constexpr int kInputMegabytes = 2560;
 constexpr int kInputBytes = 8192;
 constexpr std::uint64_t kSeedInputs = 16;
+constexpr std::uint64_t kFreshInputs = 256;
 
 /// The target of `NAME-worker` is `NAME-libfuzzer` or `NAME-afl`, in the same folder.
 std::string targetFor(const CompilerInfo& compiler, Engine engine) {
@@ -42,6 +43,11 @@ std::string targetFor(const CompilerInfo& compiler, Engine engine) {
                                path, engine == Engine::Afl ? ", where AFL++ is installed" : ""));
 }
 
+/// An engine runs in the scratch folder.
+std::string absolutePath(const std::string& path) {
+  return std::filesystem::absolute(path);
+}
+
 class Driver {
 public:
   Driver(Checker& checker, const EngineRun& run)
@@ -49,18 +55,22 @@ public:
         target_(targetFor(compiler_, run.engine)), spool_(scratch_.file("spool")),
         corpus_(run.corpus.empty() ? scratch_.file("corpus") : run.corpus),
         engines_(run.engine == Engine::Afl ? run.jobs : 1) {
-    std::filesystem::create_symlink(std::filesystem::absolute(target_), plainTarget_);
+    std::filesystem::create_symlink(absolutePath(target_), scratch_.file("target"));
+    std::filesystem::create_symlink(absolutePath(corpus_), scratch_.file("inputs"));
   }
 
   void run() {
     seedCorpus();
+    offerFreshInputs();
     try {
       while (!run_->isOver()) {
         throwIfInterrupted();
         watchEngines();
         countAcquitted();
         checkSuspects();
-        if (Clock::now() >= nextSave_) saveQueues();
+        if (Clock::now() < nextSave_) continue;
+        saveQueues();
+        offerFreshInputs();
       }
     } catch (const Interrupted&) {
       finish();
@@ -79,13 +89,25 @@ private:
     std::uint64_t suspectsBefore = 0;
   };
 
-  void seedCorpus() const {
+  std::string nextRandomInput() {
+    const std::vector<std::uint8_t> bytes = bytesFromSeed(programSeed(run_->seed, drawn_++));
+    return {bytes.begin(), bytes.end()};
+  }
+
+  void seedCorpus() {
     makeFolder(corpus_);
     // Shaders are no inputs: those choose among them.
     if (!std::ranges::all_of(filesUnder(corpus_), namesShader)) return;
-    for (std::uint64_t index = 0; index < kSeedInputs; ++index) {
-      const std::vector<std::uint8_t> bytes = bytesFromSeed(programSeed(run_->seed, index));
-      addToCorpus({bytes.begin(), bytes.end()});
+    for (std::uint64_t index = 0; index < kSeedInputs; ++index) addToCorpus(nextRandomInput());
+  }
+
+  /// AFL++ calls no mutator of the target's, and its own changes stay near the first inputs. It
+  /// runs these as another fuzzer's finds, about once a minute, and keeps those that cover more.
+  void offerFreshInputs() {
+    if (run_->engine != Engine::Afl) return;
+    makeFolder(scratch_.file("fresh"));
+    for (std::uint64_t index = 0; index < kFreshInputs; ++index) {
+      replaceFile(scratch_.file(fmt::format("fresh/{}", index)), nextRandomInput());
     }
   }
 
@@ -93,9 +115,11 @@ private:
     writeFile(corpus_ + "/" + nameOfInput(input), input);
   }
 
-  /// Its fork mode starts a new process after each crash, with a part of the corpus.
+  /// Its fork mode starts a new process after each crash, with a part of the corpus. It gives every
+  /// path to a shell, unquoted, so it knows only plain names in the scratch folder.
   [[nodiscard]] std::vector<std::string> libFuzzerWords(std::uint32_t seed) const {
-    return {plainTarget_,
+    return {"TMPDIR=.",
+            "./target",
             fmt::format("-fork={}", run_->jobs),
             "-ignore_crashes=1",
             fmt::format("-seed={}", seed),
@@ -103,7 +127,7 @@ private:
             fmt::format("-rss_limit_mb={}", kInputMegabytes),
             fmt::format("-max_len={}", kInputBytes),
             "-exact_artifact_path=/dev/null",
-            corpus_.starts_with('-') ? "./" + corpus_ : corpus_};
+            "inputs"};
   }
 
   /// Inputs are slow and need no trimming, and crashes reach the spool however the system is set
@@ -114,26 +138,30 @@ private:
     std::vector<std::string> words =
         split("AFL_NO_UI=1 AFL_NO_COLOR=1 AFL_NO_AFFINITY=1 AFL_SKIP_CPUFREQ=1 AFL_FAST_CAL=1 "
               "AFL_DISABLE_TRIM=1 AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1 AFL_AUTORESUME=1 "
-              "AFL_FORKSRV_INIT_TMOUT=120000 AFL_IGNORE_UNKNOWN_ENVS=1",
+              "AFL_FORKSRV_INIT_TMOUT=120000 AFL_IGNORE_UNKNOWN_ENVS=1 AFL_IMPORT_FIRST=1 "
+              "AFL_SYNC_TIME=1",
               ' ');
-    words.insert(words.end(), {*program, "-i", corpus_, "-o", scratch_.file("afl"),
-                               job == 0 ? "-M" : "-S", std::to_string(job), "-s",
-                               std::to_string(seed), "-t", std::to_string(kInputSeconds * 1000),
-                               "-G", std::to_string(kInputBytes), "--", target_});
+    words.insert(words.end(),
+                 {"TMPDIR=" + scratch_.path(), absolutePath(*program), "-i", absolutePath(corpus_),
+                  "-o", scratch_.file("afl"), job == 0 ? "-M" : "-S", std::to_string(job), "-s",
+                  std::to_string(seed), "-t", std::to_string(kInputSeconds * 1000), "-G",
+                  std::to_string(kInputBytes)});
+    if (job == 0) words.insert(words.end(), {"-F", scratch_.file("fresh")});
+    words.insert(words.end(), {"--", absolutePath(target_)});
     return words;
   }
 
   [[nodiscard]] std::vector<std::string> commandFor(std::size_t job) const {
     // The checker runs each suspect again, so the target need not spend time on stack traces.
     std::vector<std::string> command = {
-        "/usr/bin/env", "TMPDIR=" + scratch_.path(),
+        "/usr/bin/env", "-C", scratch_.path(),
         fmt::format("ASAN_OPTIONS=abort_on_error=1:symbolize=0:detect_leaks=0:hard_rss_limit_mb={}",
                     kInputMegabytes),
         "UBSAN_OPTIONS=abort_on_error=1:symbolize=0",
         // AFL++ would fill this in with slow unwinding, at ten times the cost of an input.
         "LSAN_OPTIONS=symbolize=0:malloc_context_size=0",
         fmt::format("{}={}", kSpoolVariable, scratch_.file("spool")),
-        fmt::format("{}={}", kShadersVariable, run_->corpus),
+        fmt::format("{}={}", kShadersVariable, run_->corpus.empty() ? "" : absolutePath(corpus_)),
         fmt::format("{}={}", kCompilerVariable, compiler_.name),
         fmt::format("{}={}", kPassesVariable, join(checker_->settings().compiler.passes, ","))};
     const auto seed = static_cast<std::uint32_t>((run_->seed + job + suspects_) % INT32_MAX + 1);
@@ -216,12 +244,11 @@ private:
   CompilerInfo compiler_;
   std::string target_;
   ScratchFolder scratch_;
-  /// libFuzzer gives its own path to a shell, unquoted, so it is run through this link.
-  std::string plainTarget_ = scratch_.file("target");
   Spool spool_;
   std::string corpus_;
   std::vector<Running> engines_;
   std::uint64_t suspects_ = 0;
+  std::uint64_t drawn_ = 0;
   std::set<std::string> saved_;
   Clock::time_point nextSave_;
 };

@@ -1,5 +1,8 @@
 #include "passproof/fuzz/driver/input.h"
 
+#include <algorithm>
+#include <functional>
+
 #include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/fuzz/generator/generate.h"
 #include "passproof/fuzz/spirv/mutate.h"
@@ -41,6 +44,27 @@ Program spirvOfInput(std::string_view input, const PassList& passes,
     return mutantOf(shader, bytes).value_or(shader);
   }
   return programForPasses(passes, bytes);
+}
+
+std::optional<std::string> redrawn(std::string_view input, std::size_t room, std::uint64_t seed) {
+  // libFuzzer's fork mode gives each of its short jobs the same series of seeds.
+  seed ^= std::hash<std::string_view>()(input);
+  ByteSource choices({}, seed);
+  if (choices.percent(50)) return std::nullopt;
+  const std::vector<std::uint8_t> bytes = bytesFromSeed(seed);
+  std::string mutant(bytes.begin(), bytes.end());
+  const std::size_t order = orderBytesOf(input).size();
+  switch (choices.below(4)) {
+  case 0: mutant.replace(order, std::string::npos, input.substr(order)); break;
+  case 1: {
+    const std::string_view start = input.substr(0, choices.below(input.size() + 1));
+    mutant.replace(0, start.size(), start);
+    break;
+  }
+  default: break;
+  }
+  mutant.resize(std::min(mutant.size(), room));
+  return mutant;
 }
 
 EngineTrial decodeEngineInput(Checker& checker, std::string_view input) {

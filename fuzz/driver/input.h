@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "passproof/fuzz/check/checker.h"
@@ -25,6 +27,12 @@ Program programOfInput(std::string_view input);
 Program spirvOfInput(std::string_view input, const PassList& passes,
                      std::span<const Shader> shaders = {});
 ByteSource choicesFrom(std::string_view bytes);
+
+/// The input with its passes, the end of its program or all of it chosen anew, in at most `room`
+/// bytes. For half of all seeds it is unset, and the engine should make one of its own small
+/// changes. Those alone stay near the first inputs, as an engine gets through only a few in a
+/// second.
+std::optional<std::string> redrawn(std::string_view input, std::size_t room, std::uint64_t seed);
 
 /// What an engine target for `checker`'s compiler and passes runs on this input.
 EngineTrial decodeEngineInput(Checker& checker, std::string_view input);

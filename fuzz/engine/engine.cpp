@@ -17,6 +17,7 @@
 #include "passproof/fuzz/driver/instrumentation.h"
 #include "passproof/fuzz/driver/spool.h"
 #include "passproof/fuzz/engine/coverage.h"
+#include "passproof/fuzz/engine/libfuzzer.h"
 #include "passproof/fuzz/engine/linked_optimizer.h"
 #include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/process/files.h"
@@ -205,6 +206,12 @@ int fuzzOneInput(std::span<const std::uint8_t> bytes, const TargetOptions& optio
   const int outcome = target.run({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   publishCoverage();
   return outcome;
+}
+
+std::size_t mutateInput(std::uint8_t* data, std::size_t size, std::size_t room, unsigned seed) {
+  const auto mutant = redrawn({reinterpret_cast<const char*>(data), size}, room, seed);
+  if (!mutant) return LLVMFuzzerMutate(data, size, room);
+  return mutant->copy(reinterpret_cast<char*>(data), room);
 }
 
 } // namespace passproof::fuzz

@@ -24,4 +24,7 @@ struct TargetOptions {
 /// step. On a fault that is not known it prints the program, the passes and the input, and aborts.
 int fuzzOneInput(std::span<const std::uint8_t> bytes, const TargetOptions& options = {});
 
+/// The whole of its `LLVMFuzzerCustomMutator`.
+std::size_t mutateInput(std::uint8_t* data, std::size_t size, std::size_t room, unsigned seed);
+
 } // namespace passproof::fuzz

@@ -9,11 +9,12 @@
 #include <cstring>
 #include <filesystem>
 
+#include "passproof/fuzz/compilers/disassembler.h"
 #include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/findings/record.h"
 #include "passproof/fuzz/findings/slang_case.h"
-#include "passproof/fuzz/process/child.h"
 #include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/report/markdown.h"
 
 namespace passproof::fuzz {
@@ -22,6 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kRecordName = "finding.json";
+constexpr std::string_view kReportName = "report.md";
 constexpr std::array<std::string_view, 4> kStems = {"reduced", "original", "before", "after"};
 /// In the order in which they are preferred.
 constexpr std::array kStoredFormats = {Format::Ir, Format::Spirv, Format::SpirvAssembly,
@@ -32,24 +34,24 @@ std::string fileNameOf(std::string_view stem, Format format) {
   return std::string(stem).append(extensionOf(format));
 }
 
-/// What is too new for the linked tools goes to the disassembler beside the validator.
-Program textFor(const Program& program, const Result& fault) {
-  Program text = asText(program);
-  if (text.format != Format::Spirv || !fault.validator) return text;
-  const std::optional<std::string> tool = findBeside(fault.validator->path, "spirv-dis");
-  if (!tool) return text;
-  Captured run = capture({*tool, "-"}, program.bytes);
-  return run.ending.succeeded() ? Program{Format::SpirvAssembly, std::move(run.output)} : text;
+/// After Ctrl-C no program can be run, and the binary must still be saved.
+Program textFor(const Program& program, const CheckSettings& settings) try {
+  return disassembled(program, settings.compiler.exe);
+} catch (const Interrupted&) {
+  return program;
 }
 
-/// SPIR-V is kept as it was and as text, since assembling again may renumber it.
-void saveProgram(const ScratchFolder& folder, std::string_view stem,
-                 const std::optional<Program>& program, const Result& fault) {
-  if (!program) return;
+/// SPIR-V is kept as it was and as text, since assembling again may renumber it. Gives the text.
+std::optional<Program> saveProgram(const ScratchFolder& folder, std::string_view stem,
+                                   const std::optional<Program>& program,
+                                   const CheckSettings& settings) {
+  if (!program) return std::nullopt;
   writeFile(folder.file(fileNameOf(stem, program->format)), program->bytes);
-  if (program->format != Format::Spirv) return;
-  const Program text = textFor(*program, fault);
-  writeFile(folder.file(fileNameOf(stem, text.format)), text.bytes);
+  Program text = textFor(*program, settings);
+  if (text.format != program->format) {
+    writeFile(folder.file(fileNameOf(stem, text.format)), text.bytes);
+  }
+  return text;
 }
 
 std::string readNamed(const std::string& path) try {
@@ -67,18 +69,20 @@ std::optional<Program> programIn(const fs::path& folder, std::string_view stem) 
   return std::nullopt;
 }
 
-bool isProgramOfFinding(const std::string& name) {
+bool isOwnFile(const std::string& name) {
+  if (name == kRecordName || name == kReportName) return true;
   return std::ranges::any_of(kStems, [&](std::string_view stem) {
     return std::ranges::any_of(kStoredFormats,
                                [&](Format format) { return name == fileNameOf(stem, format); });
   });
 }
 
-/// Carries over what a person has added to a finding.
+/// Carries over what a person has added to a finding. Its own files are written afresh, since one
+/// that is a link would be written through.
 void keepOtherFiles(const fs::path& folder, const ScratchFolder& draft) {
   std::error_code error;
   for (const fs::path& file : fs::directory_iterator(folder, error)) {
-    if (isProgramOfFinding(file.filename())) continue;
+    if (isOwnFile(file.filename())) continue;
     fs::copy(file, draft.file(file.filename().string()),
              fs::copy_options::recursive | fs::copy_options::copy_symlinks, error);
     if (error) throw ir::Error("cannot keep " + file.string() + ": " + error.message());
@@ -178,17 +182,13 @@ void saveFinding(const StoredFinding& finding, const CheckSettings& settings) {
   ScratchFolder draft(target.parent_path());
   if (isFinding(target)) keepOtherFiles(target, draft);
   const Result& fault = finding.fault;
-  saveProgram(draft, "original", finding.original, fault);
-  saveProgram(draft, "reduced", fault.original, fault);
-  saveProgram(draft, "before", fault.before, fault);
-  saveProgram(draft, "after", fault.after, fault);
-  if (isSlangFault(fault)) writeFile(draft.file(kSlangCaseName), slangCaseOf(fault));
   StoredFinding shown = finding;
-  for (std::optional<Program>* program :
-       {&shown.fault.original, &shown.fault.before, &shown.fault.after}) {
-    if (*program) **program = textFor(**program, fault);
-  }
-  writeFile(draft.file("report.md"), trackerReport(shown, settings));
+  saveProgram(draft, "original", finding.original, settings);
+  shown.fault.original = saveProgram(draft, "reduced", fault.original, settings);
+  shown.fault.before = saveProgram(draft, "before", fault.before, settings);
+  shown.fault.after = saveProgram(draft, "after", fault.after, settings);
+  if (isSlangFault(fault)) writeFile(draft.file(kSlangCaseName), slangCaseOf(fault));
+  writeFile(draft.file(kReportName), trackerReport(shown, settings));
   writeFile(draft.file(kRecordName), recordOf(finding));
   draft.moveTo(target);
 }

@@ -158,8 +158,11 @@ bool haveSameCause(const Signature& one, const Signature& other) {
 }
 
 std::string bucketOf(const Signature& signature) {
-  return fmt::format("{}\n{}\n{}\n{}", signature.compiler,
-                     signature.hasStack ? "" : plainPassName(signature.pass),
+  // How far a bridge reaches depends on the program, so only its start tells.
+  const std::size_t comma = signature.pass.find(',');
+  const std::string pass = comma == std::string::npos ? plainPassName(signature.pass)
+                                                      : signature.pass.substr(0, comma + 1);
+  return fmt::format("{}\n{}\n{}\n{}", signature.compiler, signature.hasStack ? "" : pass,
                      static_cast<int>(signature.kind), signature.symptom);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <type_traits>
 
 #include <fmt/core.h>
@@ -90,13 +91,32 @@ std::string checkLinesFor(const std::vector<oracle::Word>& right,
   return lines;
 }
 
+/// Those written as `[vk::binding(BINDING, SET)]`, as all of a generated program's are.
+slang::Bindings bindingsWrittenIn(const slang::Outline& source) {
+  slang::Bindings bindings;
+  for (const slang::Item& item : source.items()) {
+    for (std::size_t index = item.span.begin; index < item.start; ++index) {
+      if (source.at(index) != "binding" || source.at(index + 1) != "(") continue;
+      std::array<std::uint32_t, 2> place = {};
+      const std::vector<slang::Span> parts = source.listIn(source.inside(index + 1));
+      for (std::size_t part = 0; part < std::min(parts.size(), place.size()); ++part) {
+        const std::string_view digits = source.at(parts[part].begin);
+        std::from_chars(digits.data(), digits.data() + digits.size(), place.at(part));
+      }
+      bindings.push_back(
+          {.name = std::string(source.nameOf(item)), .set = place[1], .binding = place[0]});
+    }
+  }
+  return bindings;
+}
+
 slang::Bindings bindingsOfFault(const Result& fault) {
   for (const std::optional<Program>& program : {fault.before, fault.after}) {
     if (!program || program->format != Format::SlangDump) continue;
     const Reading reading = readSnapshot(program->bytes, "", {});
     if (reading.facts) return reading.facts->bindings;
   }
-  return {};
+  return bindingsWrittenIn(slang::Outline(sourceOfFault(fault)));
 }
 
 std::string runningTest(const Result& fault, const std::vector<std::string>& flags,

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/compilers/command.h"
 #include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/files/walk.h"
 #include "passproof/fuzz/process/files.h"
@@ -64,17 +65,32 @@ std::vector<std::string> findingsNamedBy(const std::string& path) {
   return folders;
 }
 
+/// A fault may need a flag that this run lacks. A command is the compiler itself, so it may differ.
+bool hasItsFlags(Compiler& compiler, const StoredFinding& finding) {
+  const CompilerInfo now = compiler.info();
+  return now.name == Command::kName ||
+         std::ranges::all_of(finding.fault.compiler->flags, [&](const std::string& flag) {
+           return std::ranges::count(now.flags, flag) != 0;
+         });
+}
+
 KnownFault replayOne(Checker& checker, StoredFinding finding) {
-  const std::string& compiler = checker.settings().compiler.name;
-  if (!compiler.empty() && compiler != finding.signature.compiler) return {std::move(finding)};
+  if (!finding.fault.original || !finding.fault.compiler) return {std::move(finding)};
+  const Format format = finding.fault.original->format;
+  const std::string& named = checker.settings().compiler.name;
+  if (finding.fault.compiler->name != (named.empty() ? usualCompilerFor(format) : named)) {
+    return {std::move(finding)};
+  }
   try {
     if (std::optional<StoredFinding> now = refreshed(checker, finding)) {
       return {std::move(*now), Presence::Present};
     }
-    if (!finding.flaky && replay(checker, finding).presence == Presence::Gone) {
+    if (!finding.flaky && hasItsFlags(checker.compilerFor(format), finding) &&
+        replay(checker, finding).presence == Presence::Gone) {
       return {std::move(finding), Presence::Gone};
     }
   } catch (const UsageError&) { // NOLINT(bugprone-empty-catch): its passes may have been renamed.
+  } catch (const ir::Error&) {  // NOLINT(bugprone-empty-catch): it may be too new for these tools.
   }
   return {std::move(finding)};
 }

@@ -8,11 +8,9 @@
 #include <string_view>
 #include <vector>
 
-// Most changes of a byte end in a reader's first check. These keep each statement well formed.
+#include "passproof/fuzz/engine/libfuzzer.h"
 
-/// Null under an engine that is not libFuzzer, which then calls no custom mutator either.
-extern "C" [[gnu::weak]] std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size,
-                                                      std::size_t room);
+// Most changes of a byte end in a reader's first check. These keep each statement well formed.
 
 namespace passproof::fuzz {
 

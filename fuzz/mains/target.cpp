@@ -8,3 +8,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       {data, size},
       {.compiler = PASSPROOF_TARGET_COMPILER, .passes = PASSPROOF_TARGET_PASSES, .ownPasses = own});
 }
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t room, unsigned seed) {
+  return passproof::fuzz::mutateInput(data, size, room, seed);
+}

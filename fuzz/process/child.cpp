@@ -4,7 +4,6 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -32,20 +31,12 @@ struct Channel {
   Descriptor writer;
 };
 
-Channel makeChannel(int result, const std::array<int, 2>& ends) {
-  if (result != 0) throw ir::Error(fmt::format("cannot make a pipe: {}", std::strerror(errno)));
-  return {.reader = Descriptor(ends[0]), .writer = Descriptor(ends[1])};
-}
-
 Channel makePipe() {
   std::array<int, 2> ends{};
-  return makeChannel(pipe2(ends.data(), O_CLOEXEC), ends);
-}
-
-/// Unlike a pipe, a socket can be written without risking SIGPIPE.
-Channel makeSockets() {
-  std::array<int, 2> ends{};
-  return makeChannel(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), ends);
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw ir::Error(fmt::format("cannot make a pipe: {}", std::strerror(errno)));
+  }
+  return {.reader = Descriptor(ends[0]), .writer = Descriptor(ends[1])};
 }
 
 struct Redirection {
@@ -143,7 +134,7 @@ std::string Ending::describe(const Limits& limits) const {
 
 Child::Child(const std::vector<std::string>& command, const Limits& limits, Streams streams)
     : meter_(0, limits) {
-  Channel input = makeSockets();
+  Channel input = makePipe();
   Channel output = makePipe();
   Channel errors = makePipe();
   Channel lifeline = makePipe();
@@ -156,9 +147,11 @@ Child::Child(const std::vector<std::string>& command, const Limits& limits, Stre
   killOnHangUp(lifeline.reader, id_);
   limitFiles(id_, limits);
   input_ = std::move(input.writer);
+  inputReader_ = std::move(input.reader);
   output_ = std::move(output.reader);
   errors_ = std::move(errors.reader);
   lifeline_ = std::move(lifeline.writer);
+  fcntl(input_.number(), F_SETFL, O_NONBLOCK);
   fcntl(output_.number(), F_SETFL, O_NONBLOCK);
   fcntl(errors_.number(), F_SETFL, O_NONBLOCK);
   // Where the kernel lacks this, an exit is noticed a period later.
@@ -188,11 +181,8 @@ void Child::finishInput() {
 
 void Child::flushInput() {
   if (!unsent_.empty()) {
-    const ssize_t count =
-        ::send(input_.number(), unsent_.data(), unsent_.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    const ssize_t count = write(input_.number(), unsent_.data(), unsent_.size());
     if (count > 0) unsent_.erase(0, count);
-    // A child that has stopped reading tells why by how it ends.
-    if (count < 0 && errno != EAGAIN && errno != EINTR) unsent_.clear();
   }
   if (unsent_.empty() && inputFinished_) input_.close();
 }

@@ -74,6 +74,8 @@ private:
 
   int id_ = 0;
   Descriptor input_;
+  /// Never read. While it is open, writing to a child that has gone raises no SIGPIPE.
+  Descriptor inputReader_;
   Descriptor output_;
   Descriptor errors_;
   Descriptor lifeline_;

@@ -1,6 +1,7 @@
 #include "passproof/fuzz/process/files.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -15,6 +16,7 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/process/descriptor.h"
+#include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/limits.h"
 
@@ -40,6 +42,9 @@ std::string readStart(const std::string& path, std::uint64_t count) {
   std::string bytes;
   std::array<char, 64 << 10> buffer; // NOLINT(*-member-init): filled by the call below.
   while (bytes.size() < count) {
+    // Ctrl-C may be deferred, and must still end a wait for a terminal or a pipe.
+    pollfd watched{.fd = file.number(), .events = POLLIN, .revents = 0};
+    while (poll(&watched, 1, 100) == 0) throwIfInterrupted();
     const ssize_t more = read(file.number(), buffer.data(),
                               std::min<std::uint64_t>(buffer.size(), count - bytes.size()));
     if (more < 0) throw ir::Error(fmt::format("cannot read it: {}", std::strerror(errno)));
@@ -78,6 +83,8 @@ void writeFile(const std::string& path, std::string_view bytes) {
 
 void replaceFile(const std::string& path, std::string_view bytes) {
   const std::string draft = path + ".new";
+  // One that is there already may be a link.
+  unlink(draft.c_str());
   try {
     writeFile(draft, bytes);
     if (std::rename(draft.c_str(), path.c_str()) != 0) failOnFile("write", path);
@@ -111,6 +118,7 @@ std::vector<std::string> filesUnder(const std::string& folder) {
 ScratchFolder::ScratchFolder(const std::string& parent) {
   std::error_code error;
   fs::path place = parent.empty() ? fs::temp_directory_path(error) : fs::path(parent);
+  if (!error && parent.empty()) place = fs::absolute(place, error);
   if (error) place = "/tmp";
   path_ = place / ".passproof-XXXXXX";
   if (mkdtemp(path_.data()) == nullptr) failOnFile("make a folder in", place);
@@ -123,6 +131,14 @@ ScratchFolder::~ScratchFolder() {
 
 std::string ScratchFolder::file(std::string_view name) const {
   return fs::path(path_) / name;
+}
+
+std::string ScratchFolder::withoutPath(std::string message) const {
+  const std::string folder = path_ + "/";
+  for (std::size_t at = 0; (at = message.find(folder, at)) != std::string::npos;) {
+    message.erase(at, folder.size());
+  }
+  return message;
 }
 
 void ScratchFolder::requireRoom() const {

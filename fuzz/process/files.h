@@ -33,7 +33,7 @@ std::vector<std::string> filesUnder(const std::string& folder);
 /// A folder with a fresh name, removed with this object.
 class ScratchFolder {
 public:
-  /// By default it is among the system's temporary files.
+  /// By default it is among the system's temporary files, and its path is absolute.
   explicit ScratchFolder(const std::string& parent = {});
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder(ScratchFolder&&) = delete;
@@ -43,6 +43,8 @@ public:
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::string file(std::string_view name) const;
+  /// Leaves only the names of its files in a message, since its own is new each time.
+  [[nodiscard]] std::string withoutPath(std::string message) const;
   /// Throws if its disk is full. A compiler may then cut its output short, and say nothing.
   void requireRoom() const;
   /// Puts it, whole, in the place of the folder `target`.

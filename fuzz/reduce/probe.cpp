@@ -31,6 +31,7 @@ Probe::Probe(Checker& checker, const Result& fault, const Program& start)
                                    ? compiler_->compile(start, {}, limitsFor(start, Care::Quick))
                                    : Compilation();
   alarms_ = compiled.alarms;
+  laterRunsAway_ = compiled.failure && kindOf(compiled.failure->judgement) == FaultKind::Runaway;
   const Reading reading = isSource ? firstSnapshotOf(compiled) : fullReader_.readFirst(start, "");
   if (const auto& example = fault.judgement.counterexample;
       isSource && example && blamesFrontEnd(fault)) {
@@ -60,7 +61,7 @@ Limits Probe::limitsFor(const Program& program, Care care) const {
   // A healthy pass needs far less. If a slow one is taken to hang, the full run says so.
   const double start = compiler_->inputFormat() == Format::Slang ? 0.8 : 0.02;
   const double ample = start + (1e-6 * static_cast<double>(program.bytes.size()));
-  limits.cpuSeconds = std::min(limits.cpuSeconds, runsAway ? ample : 25 * ample);
+  limits.cpuSeconds = std::min(limits.cpuSeconds, runsAway || laterRunsAway_ ? ample : 25 * ample);
   limits.symbolizes = false;
   limits.allowsStandIn = true;
   return limits;

@@ -50,6 +50,8 @@ private:
   DefinedInputs defined_;
   /// What slangc warned of in `start`.
   std::vector<std::string> alarms_;
+  /// A malformed snapshot can hang a later pass, and then each candidate would sit out its limit.
+  bool laterRunsAway_ = false;
   /// For a fault of the front end on source, which only the right words can show.
   std::optional<Expectation> expected_;
   std::optional<oracle::Verdict> verdict_;

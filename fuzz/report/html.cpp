@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/compilers/disassembler.h"
 #include "passproof/fuzz/report/diff.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/text.h"
@@ -59,7 +60,7 @@ std::string disclosure(std::string_view title, const std::string& html, bool isO
 }
 
 std::string programHtml(const Program& program) {
-  const Program text = asText(program);
+  const Program text = disassembled(program);
   return text.format == Format::Spirv ? "See the .spvasm file in the finding's folder."
                                       : escaped(text.bytes);
 }
@@ -107,8 +108,8 @@ std::string findingSection(const StoredFinding& finding, std::size_t index) {
   }
   bool showsDiff = false;
   if (fault.before && fault.after) {
-    const Program before = asText(*fault.before);
-    const Program after = asText(*fault.after);
+    const Program before = disassembled(*fault.before);
+    const Program after = disassembled(*fault.after);
     showsDiff = before.format == after.format && before.format != Format::Spirv;
     html += showsDiff ? disclosure("Before and after the pass", diffHtml(before, after), true)
                       : disclosure("After the pass", programHtml(after), false);

@@ -115,10 +115,6 @@ std::string causeIn(std::string_view detail, const std::string& file) {
   return std::string(detail.substr(0, detail.find('\n')));
 }
 
-std::string showCompiler(const CompilerInfo& compiler) {
-  return fmt::format("{} {} ({})", compiler.name, compiler.version, compiler.path);
-}
-
 std::string showPassTable(const Tally& tally) {
   if (tally.passes.empty()) return {};
   std::size_t width = 4;
@@ -277,7 +273,7 @@ std::string describe(const Result& result) {
     VerdictCounts counts;
     for (const Step& step : result.steps) ++counts[step.judgement.verdict];
     text += row("file", result.file) + row("steps", describe(counts));
-    if (result.compiler) text += row("compiler", showCompiler(*result.compiler));
+    if (result.compiler) text += row("compiler", describe(*result.compiler));
   }
   if (const std::optional<ValidatorInfo>& validator = result.validator) {
     text += row("rules", fmt::format("spirv-val {} ({}) {}", validator->version, validator->path,
@@ -317,6 +313,10 @@ std::string describeBriefly(const Result& result) {
   return printable(line) + "\n";
 }
 
+std::string describe(const CompilerInfo& compiler) {
+  return fmt::format("{} {} ({})", compiler.name, compiler.version, compiler.path);
+}
+
 std::string describe(const VerdictCounts& counts) {
   std::vector<std::string> parts;
   for (const auto& [verdict, count] : counts) {
@@ -340,7 +340,7 @@ std::string describe(const Summary& summary) {
   text +=
       fmt::format("\n{} in {:.1f} s", counted(summary.tally.programs, "program"), summary.seconds);
   if (summary.seed) text += fmt::format(" from seed {}", *summary.seed);
-  if (summary.compiler) text += " through " + showCompiler(*summary.compiler);
+  if (summary.compiler) text += " through " + describe(*summary.compiler);
   const std::string counts = describe(summary.tally.verdicts);
   text += fmt::format("\n{}; steps: {}\n", counted(summary.findings.size(), "distinct fault"),
                       counts.empty() ? "none" : counts);

@@ -31,6 +31,9 @@ std::string commandFor(const std::string& command, const Finding& finding,
 
 std::string describe(const Summary& summary);
 
+/// Its name, version and path.
+std::string describe(const CompilerInfo& compiler);
+
 /// As in `12 unchanged, 30 proved`.
 std::string describe(const VerdictCounts& counts);
 

@@ -9,6 +9,7 @@
 #include "../fuzz/support.h"
 #include "passproof/fuzz/process/child.h"
 #include "passproof/fuzz/text.h"
+#include "passproof/ir/spirv/assembly.h"
 
 // Null unless this program is linked with AddressSanitizer.
 extern "C" [[gnu::weak]] void __asan_init(); // NOLINT(bugprone-reserved-identifier)
@@ -31,6 +32,12 @@ struct Outcome {
   }
   [[nodiscard]] Json json() const { return lines().at(0); }
 };
+
+/// A valid binary that no release of spirv-dis takes.
+inline std::string withUnknownLanguage(std::string assembly) {
+  assembly.insert(assembly.find("OpDecorate"), "OpSource !9999 0\n");
+  return ir::spirv::bytesFromWords(ir::spirv::assemble(assembly));
+}
 
 /// Runs the real program, with files of its own.
 class Cli : public testing::Test {

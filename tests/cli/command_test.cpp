@@ -148,5 +148,35 @@ TEST_F(CommandTest, BadUsageSaysWhatToDo) {
                "--compiler command");
 }
 
+TEST_F(CommandTest, AssemblyIsTextEvenWhereTheLinkedToolsCannotDisassemble) {
+  const std::string shader = file("new.spv", withUnknownLanguage(readFile(spirv)));
+  makeFolder(folder.file("tools"));
+  const Words command = {
+      "/usr/bin/env",
+      "PATH=/nowhere",
+      "VULKAN_SDK=/nowhere",
+      program(),
+      "check",
+      shader,
+      "--compiler",
+      "command",
+      "--json",
+      "--",
+      writeScript(folder, "tools/copy", R"(/bin/cp "$1" "$2"; /bin/cp "$1" "$0.seen")"),
+      "{in.spvasm}",
+      "{out}"};
+  EXPECT_EQ(execute(command).json()["reason"], "not-disassembled");
+  writeScript(folder, "tools/spirv-dis", "echo OpCapability Shader");
+  EXPECT_EQ(execute(command).json()["verdict"], "unchanged");
+  EXPECT_EQ(readFile(folder.file("tools/copy.seen")), "OpCapability Shader\n");
+}
+
+TEST_F(CommandTest, ACrashShowsEvenIfPassproofInheritsAnIgnoredSigchld) {
+  const Outcome outcome =
+      execute({"/usr/bin/env", "--ignore-signal=CHLD", program(), "check", spirv, "--json",
+               "--compiler", "command", "--", "sh", "-c", "kill -SEGV $$"});
+  EXPECT_EQ(outcome.json()["verdict"], "crash");
+}
+
 } // namespace
 } // namespace passproof::fuzz

@@ -43,6 +43,24 @@ TEST_P(EngineTest, CountsStepsAndResumesFromItsCorpus) {
   EXPECT_LT(filesUnder(corpus).size(), 16U) << "a corpus that has inputs needs no seeds";
 }
 
+TEST_P(EngineTest, SoonLeavesThePassOrderOfItsOnlyInput) {
+  const std::string corpus = folder.file("corpus");
+  makeFolder(corpus);
+  writeFile(corpus + "/own", std::string(4096, 'x'));
+  const Outcome outcome = fuzzWith({"--corpus", corpus, "--count", "30"});
+  ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_GE(outcome.json()["passes"].size(), 20U) << outcome.out;
+}
+
+TEST_P(EngineTest, TakesRelativePathsWithAnyCharacters) {
+  makeFolder(folder.file("my temp, (a=b)"));
+  const Outcome outcome = execute({"/usr/bin/env", "-C", folder.path(), "TMPDIR=my temp, (a=b)",
+                                   program(), "fuzz", "--engine", GetParam(), "--corpus",
+                                   "it's a (corpus)", "--seed", "1", "--count", "3", "--json"});
+  ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_EQ(outcome.json()["programs"], 3);
+}
+
 TEST_P(EngineTest, DrivesTheLinkedSpirvOptAndNoOther) {
   const Outcome outcome =
       fuzzWith({"--compiler", "spirv-opt", "-p", "merge-blocks", "--count", "2"});
@@ -92,6 +110,15 @@ TEST_F(Cli, ARandomCampaignResumesWhereItsCorpusSays) {
   const int first = tested({"--corpus", folder.file("corpus"), "--count", "2", "--seed", "1"});
   const int second = tested({"--corpus", folder.file("corpus"), "--count", "2"});
   EXPECT_EQ(first + second, tested({"--count", "4", "--seed", "1"}));
+}
+
+TEST_F(Cli, ABookmarkOfAnotherVersionIsRefusedAndKept) {
+  const std::string newer = "passproof-bookmark 2\n7 100\n";
+  const std::string path = file("bookmark-0-of-1", newer);
+  const Outcome outcome = passproof({"fuzz", "--count", "1", "--corpus", folder.file("")});
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_PRED2(contains, outcome.err, "starts with `passproof-bookmark 2`");
+  EXPECT_EQ(readFile(path), newer);
 }
 
 } // namespace

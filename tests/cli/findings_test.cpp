@@ -48,5 +48,30 @@ TEST_F(Cli, ReportShowsACampaignsFindingsVerdictsAndProgress) {
   }
 }
 
+TEST_F(Cli, ReduceRefusesADump) {
+  std::string dump = readFile(PASSPROOF_SOURCE_DIR "/tests/slang/dumps/dispatch.dump");
+  const std::string path = file("wrong.dump", dump.replace(dump.rfind("= add("), 5, "= sub"));
+  const Outcome outcome = passproof({"reduce", path, "-o", folder.file("finding")});
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_PRED2(contains, outcome.err, "reduce the source");
+}
+
+TEST_F(Cli, CheckNamesItsFindingAndReducingThatWritesThroughNoLink) {
+  const std::string worker = requireCompanion("wrong-worker");
+  const Outcome checked = passproof({"check", file("a.ir", sumProgram()), "--exe", worker, "-p",
+                                     "add-to-sub", "--out", folder.file("out")});
+  const std::string finding(lineFrom(checked.err, folder.file("out")));
+  ASSERT_EQ(unlink((finding + "/report.md").c_str()), 0) << checked.err;
+  const std::string precious = file("precious", "mine");
+  ASSERT_EQ(symlink(precious.c_str(), (finding + "/report.md").c_str()), 0);
+  EXPECT_EQ(passproof({"reduce", finding, "--exe", worker}).code, 0);
+  EXPECT_EQ(readFile(precious), "mine");
+}
+
+TEST_F(Cli, WhatCannotBeAFolderIsRefusedAtOnce) {
+  EXPECT_EQ(passproof({"fuzz", "--count", "1", "--out", file("taken", "")}).code, 2);
+  EXPECT_EQ(passproof({"gen", "--count", "2", "-o", "-"}).code, 2);
+}
+
 } // namespace
 } // namespace passproof::fuzz

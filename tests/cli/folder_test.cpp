@@ -54,6 +54,7 @@ TEST_F(FolderTest, ChecksModulesByContentAndCountsAllElse) {
   const Outcome text = check({});
   EXPECT_PRED2(contains, text.out, "\nunchanged         2  100.0%");
   EXPECT_PRED2(contains, text.out, "1 GLSL source\n");
+  EXPECT_PRED2(contains, text.out, "\ncompiler: command cat (");
   EXPECT_PRED2(contains, text.err, "1 of 2 files");
 }
 

@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "passproof/fuzz/findings/folder.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -124,6 +125,41 @@ TEST_F(GateTest, AFaultThatTheBaselineHasIsNotNew) {
   EXPECT_EQ(gateWrong("add-to-sub", {"--baseline-exe", requireCompanion("passproof-worker")}).code,
             1);
   EXPECT_EQ(gateWrong("dce", {"--baseline-exe", folder.file("missing")}).code, 2);
+}
+
+TEST_F(GateTest, NoPathInAStoredFindingChoosesAProgram) {
+  ASSERT_EQ(gateWrong("add-to-sub").code, 1);
+  const std::string finding = findingsIn(folder.file("out")).at(0);
+  makeFolder(folder.file("planted"));
+  const std::string planted =
+      writeScript(folder, "planted/spirv-dis", "touch " + shellWord(folder.file("ran")));
+  Json record = Json::parse(readFile(finding + "/finding.json"));
+  record["validator"]["path"] = record["compiler"]["path"] = planted;
+  writeFile(finding + "/finding.json", record.dump());
+  ASSERT_EQ(unlink((finding + "/original.ir").c_str()), 0);
+  writeFile(finding + "/original.spv", withUnknownLanguage(readFile(caseFile("smin-on-uint"))));
+
+  ASSERT_EQ(gateWrong("add-to-sub", {"--known", list, "--update-known"}).code, 0);
+  EXPECT_NO_THROW(readFile(findingsIn(folder.file("known-findings")).at(0) + "/original.spv"));
+  EXPECT_EQ(passproof({"reduce", finding, "--exe", wrong}).code, 0);
+  EXPECT_EQ(passproof({"report", finding, "-o", "-"}).code, 0);
+  EXPECT_NE(access(folder.file("ran").c_str(), F_OK), 0);
+}
+
+TEST_F(GateTest, AKnownFaultIsNotGoneOnTheWordOfAnotherCompilerOrOfOtherFlags) {
+  ASSERT_EQ(gateWrong("add-to-sub").code, 1);
+  const std::string finding = findingsIn(folder.file("out")).at(0);
+  const auto isGoneWith = [&](const Json& compiler) {
+    Json record = Json::parse(readFile(finding + "/finding.json"));
+    record["pipeline"] = {"dce"};
+    record["compiler"] = compiler;
+    writeFile(finding + "/finding.json", record.dump());
+    return passproof({"check", sum, "-p", "dce", "--json", "--known", finding}).json()["type"] ==
+           "known";
+  };
+  EXPECT_TRUE(isGoneWith({{"name", "builtin"}}));
+  EXPECT_FALSE(isGoneWith({{"name", "slangc"}}));
+  EXPECT_FALSE(isGoneWith({{"name", "builtin"}, {"flags", Words{"-needed"}}}));
 }
 
 } // namespace

@@ -43,6 +43,17 @@ TEST_F(Mishaps, AFindingThatWasPrintedIsWholeAfterCtrlCAndAfterKill) {
   }
 }
 
+TEST_F(Mishaps, CtrlCEndsAWaitForStandardInput) {
+  // Blocked from the start, the signal is deferred however early it comes.
+  Child child({"/usr/bin/env", "--block-signal=INT", "/bin/bash", "-c",
+               R"(echo started; exec "$0" check -)", program()},
+              {});
+  std::string printed;
+  ASSERT_TRUE(child.read(printed));
+  child.stop();
+  EXPECT_EQ(child.ending().exitCode, 130);
+}
+
 TEST_F(Mishaps, TwoCampaignsShareAFolderAndCountEveryHit) {
   std::thread other([this] { EXPECT_EQ(execute(campaign("3")).code, 1); });
   EXPECT_EQ(execute(campaign("4")).code, 1);
@@ -82,6 +93,15 @@ TEST_F(Mishaps, ACampaignWhoseCompilerVanishesEndsWithItsSummary) {
                                      "command", "--", script, "{in.ir}"});
   EXPECT_EQ(outcome.code, 2);
   EXPECT_EQ(outcome.json()["programs"], 1);
+}
+
+TEST_F(Mishaps, ACompilerThatCannotStartHasNotCrashed) {
+  const std::string broken = writeScript(folder, "broken", "exec ./not-built-yet");
+  const Outcome checked = passproof({"check", caseFile("smin-on-uint"), "--exe", broken});
+  EXPECT_EQ(checked.code, 2);
+  EXPECT_PRED2(contains, checked.err, "not-built-yet");
+  const std::string crash = PASSPROOF_SOURCE_DIR "/corpus/spirv-opt-faults/peeling-crash";
+  EXPECT_EQ(passproof({"repro", crash, "--exe", broken}).code, 125);
 }
 
 } // namespace

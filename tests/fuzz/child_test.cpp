@@ -102,5 +102,9 @@ TEST(Text, ControlCharactersAreSpeltOut) {
   EXPECT_EQ(printable("a\x1b[2J\tb\r\n"), "a\\x1b[2J\tb\\x0d\n");
 }
 
+TEST(Child, MayOpenItsInputByName) {
+  EXPECT_EQ(capture({"/bin/cat", "/dev/stdin"}, "text").output, "text");
+}
+
 } // namespace
 } // namespace passproof::fuzz

@@ -149,5 +149,18 @@ TEST(SpirvOpt, IrIsLoweredFirst) {
   EXPECT_GT(result.steps.size(), 40U);
 }
 
+TEST(SpirvOpt, AnOutputThatIsCutShortOrIsNoSpirvIsInvalid) {
+  for (const char* writer : {"head -c 30 \"${out%/*}/in.spv\"", "echo nonsense", ":"}) {
+    const Result result = checkWithScript(
+        std::string("printf '; IR after last pass\\nOpY\\n\\n' >&2; ") + writer + " > \"$out\"");
+    EXPECT_EQ(result.verdict(), Verdict::Invalid) << writer;
+    EXPECT_EQ(result.pass, "first");
+  }
+}
+
+TEST(SpirvOpt, RefusesAnOutputFileAmongItsFlags) {
+  EXPECT_THROW(SpirvOpt("linked", {"-O", "-o", "mine.spv"}), UsageError);
+}
+
 } // namespace
 } // namespace passproof::fuzz

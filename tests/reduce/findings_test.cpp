@@ -44,6 +44,13 @@ TEST_F(Store, TwoCausesInOnePassAreTwoFindings) {
   EXPECT_EQ(findings.all()[0].count, 2U);
 }
 
+TEST(Buckets, BridgesThatStartAlikeShareABucket) {
+  const auto bucket = [](const std::string& pass) { return bucketOf({.pass = pass}); };
+  EXPECT_EQ(bucket("one,two"), bucket("one,three,four"));
+  EXPECT_NE(bucket("one,two"), bucket("one"));
+  EXPECT_NE(bucket("one,two"), bucket("two,one"));
+}
+
 TEST_F(Store, RunsThatShareAFolderShareItsFindings) {
   Findings one(checker, {.folder = out});
   Findings other(checker, {.folder = out});

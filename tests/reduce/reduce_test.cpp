@@ -42,6 +42,26 @@ TEST(Reduce, KeepsEachKindOfFault) {
   }
 }
 
+/// With its exit test the body cannot stand alone, and without it the loop never ends.
+TEST(Reduce, TakesAFaultOutOfALoopWithAnExitTest) {
+  Checker checker(wrongWorker());
+  const std::string program = R"(passproof-ir 1
+func @main() -> void [entry] {
+  loop ^header, merge ^done, continue ^next
+^header:
+  if false, ^body, ^done, merge ^body
+^body:
+  br ^next
+^next:
+  %sum: u32 = add 0, 0
+  br ^header
+^done:
+  return
+})";
+  const Result small = reduce(checker, faultOf(checker, program, {"add-bool"})).fault;
+  EXPECT_EQ(instructionCount(*small.original), 3U) << small.original->bytes;
+}
+
 TEST(Reduce, ShrinksAHang) {
   CheckSettings settings = wrongWorker();
   settings.cpuSeconds = 0.05;

@@ -86,6 +86,54 @@ TEST_F(RealSlangc, ReducesAPaddedFileToAFindingThatStandsAlone) {
   EXPECT_EQ(passproof({"repro", finding, "--exe", mended}).code, 0);
 }
 
+TEST_F(RealSlangc, AMistypedSnapshotIsNoFaultIfItsCodeIsFoldedAway) {
+  const std::string source = file("dead.slang", R"(RWStructuredBuffer<uint> words;
+interface IInner { uint get(); }
+struct Inner : IInner { uint get() { return 1; } }
+interface IOuter { uint run(); }
+struct Plain : IOuter { uint run() { return 2; } }
+struct Holder : IOuter {
+  Optional<IInner> held;
+  uint run() { return held.hasValue ? IInner(Inner()).get() : 3; }
+}
+IOuter make(uint which) { if (which != 0) return Holder(none); return Plain(); }
+[shader("compute")] [numthreads(1, 1, 1)] void main() { words[0] = make(words[0]).run(); }
+)");
+  const Json result = withSlangc({"check", source}).json();
+  EXPECT_EQ(result["verdict"], "proved") << result;
+  const auto isBridged = [](const Json& step) {
+    return step["pass"] == "specializeModule" && step.value("bridged", false);
+  };
+  EXPECT_TRUE(std::ranges::any_of(result["steps"], isBridged)) << result;
+}
+
+TEST_F(RealSlangc, AFaultThatNoSnapshotShowsNamesTheStepsInDoubt) {
+  const std::string program = file("enums.ir", R"(passproof-ir 1
+global @out: ptr<unsized<u32>, storage> [binding(0, 1)]
+struct @One [written("enum")] { .a: u32 }
+struct @Two [written("enum")] { .b: u32 }
+generic @isTwo(%T: type) {
+  func %test() -> u32 {
+    %same: bool = same_type %T, @Two
+    %word: u32 = select %same, 1, 0
+    return %word
+  }
+  yield %test
+}
+func @main() -> void [entry] {
+  %word: u32 = call specialize(@isTwo, @One)
+  %place: ptr<u32, storage> = address @out, 0
+  store %place, %word
+  return
+}
+)");
+  const std::string finding = folder.file("finding");
+  const Json result = withSlangc({"reduce", program, "--compiler", "slangc", "-o", finding}).json();
+  EXPECT_EQ(result["verdict"], "mismatch") << result;
+  EXPECT_EQ(result["pass"], "front-end,lowerEnumType");
+  EXPECT_PRED2(contains, readFile(finding + "/case.slang"), "out,name=output");
+}
+
 TEST_F(RealSlangc, RunsEveryInvocationOfATest) {
   const std::string test = file("test.slang", R"(//TEST(compute):COMPARE_COMPUTE:-vk
 //TEST_INPUT:ubuffer(data=[1 2 3], stride=4):out,name=words

@@ -38,6 +38,19 @@ TEST(SlangSource, LayoutDropsCommentsAndKeepsStringsAndDirectives) {
       "#define A \\\n 1\nvoid f() { g(\"}//\"); }\n");
 }
 
+TEST(SlangSource, ReducingLeavesNoResultToTheOrderOfEvaluation) {
+  const auto inMain = [](const std::string& body) {
+    return "static uint n; uint f() { return ++n; } void g(inout uint x, uint y) { x += y; }\n"
+           "[shader(\"compute\")] void main() { " +
+           body + " }";
+  };
+  EXPECT_TRUE(offers(inMain("uint a = f(); n = a + 2;"), "f() + 2"));
+  EXPECT_FALSE(offers(inMain("uint a = f(); n = a + n;"), "f() + n"));
+  EXPECT_FALSE(offers(inMain("uint a = n; n = a + f();"), "n + f()"));
+  EXPECT_TRUE(offers(inMain("uint b = 1; uint a = n; g(b, a);"), "g(b, n)"));
+  EXPECT_FALSE(offers(inMain("uint a = n; g(n, a);"), "g(n, n)"));
+}
+
 TEST(SlangSource, OutlineNamesWhatIsDeclared) {
   const slang::Outline source("struct S<let N : int> : I { uint x[2]; }\n"
                               "[a(1)] Optional<S<1>> make<T : I>(T t) { x[0] = 1; uint y = 2; }\n"

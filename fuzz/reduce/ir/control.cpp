@@ -54,10 +54,22 @@ void replaceByJump(Inst& terminator, Inst* target) {
   dropCutOffBlocks(func);
 }
 
+/// Makes each `if` that leaves a loop directly go the other way.
+void dropExitTests(const Inst& loop) {
+  Inst* merge = ir::mergeOf(loop);
+  for (const Inst* source : ir::predecessors(*merge)) {
+    Inst* test = ir::terminatorOf(*source);
+    if (!test->is(Op::If)) continue;
+    const std::vector<Inst*> ways = ir::successors(*source);
+    jump(*test, ways.front() == merge ? ways.back() : ways.front());
+  }
+}
+
 /// A loop's body is run once.
 void takeBranch(Inst& terminator, std::size_t choice) {
   Inst* target = ir::successors(*terminator.parent())[choice];
   if (terminator.is(Op::Loop)) {
+    dropExitTests(terminator);
     for (const Inst* source : ir::predecessors(*target)) {
       if (source != terminator.parent()) jump(*ir::terminatorOf(*source), ir::mergeOf(terminator));
     }

@@ -35,7 +35,8 @@ SourceEdits dropTrimmings(const Outline& source);
 SourceEdits dropStatements(const Outline& source);
 /// Puts a branch or a body in the place of its statement.
 SourceEdits unwrapStatements(const Outline& source);
-/// Puts the value of a variable that is used once in its place.
+/// Puts the value of a variable that is used once in its place, unless the result could then depend
+/// on the order of evaluation.
 SourceEdits inlineVariables(const Outline& source);
 /// Those that are not part of another expression.
 SourceEdits zeroWholeExpressions(const Outline& source);

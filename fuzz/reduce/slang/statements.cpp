@@ -108,6 +108,47 @@ bool isPlainEnough(const Outline& source, Span span) {
   return source.at(span.begin) == "{" || (span.size() == 1 && source.at(span.begin) == "0");
 }
 
+/// Whether it steps a variable, or names one of the file's functions, which could write anything.
+bool mayWrite(const Outline& source, Span span) {
+  const auto isCalled = [&](const Item& item) {
+    const std::string_view name = source.nameOf(item);
+    return item.place != Item::Place::Body && !name.empty() &&
+           source.at(source.afterGenerics(item.name + 1)) == "(" && source.count(name, span) != 0;
+  };
+  return source.count("++", span) + source.count("--", span) != 0 ||
+         std::ranges::any_of(source.items(), isCalled);
+}
+
+bool mayRead(const Outline& source, Span span) {
+  for (std::size_t index = span.begin; index < span.end; ++index) {
+    if (source.isWord(index)) return true;
+  }
+  return false;
+}
+
+/// Whether `value`, in the place of `name` within `scope`, could come to depend on what the
+/// language leaves open: the order of operands, or one variable as two arguments of which one is
+/// written.
+bool wouldClash(const Outline& source, const std::vector<Expression>& expressions,
+                std::string_view name, Span scope, Span value) {
+  const Span file = {0, source.tokens().size()};
+  const bool mayAlias = source.count("inout", file) + source.count("out", file) != 0 &&
+                        source.isWord(value.begin) && source.at(value.end - 1) != ")";
+  const auto clashes = [&](Span other) {
+    return (mayRead(source, other) && mayWrite(source, value)) ||
+           (mayRead(source, value) && mayWrite(source, other)) ||
+           (mayAlias && source.count(source.at(value.begin), other) != 0);
+  };
+  for (const Expression& expression : expressions) {
+    if (expression.span.begin < scope.begin || expression.span.end > scope.end) continue;
+    const std::size_t uses = source.count(name, expression.span);
+    for (const Span operand : expression.operands) {
+      if (source.count(name, operand) < uses && clashes(operand)) return true;
+    }
+  }
+  return false;
+}
+
 } // namespace
 
 SourceEdits dropStatements(const Outline& source) {
@@ -151,6 +192,7 @@ SourceEdits unwrapStatements(const Outline& source) {
 
 SourceEdits inlineVariables(const Outline& source) {
   SourceEdits edits;
+  const std::vector<Expression> expressions = expressionsIn(source);
   for (const Item& item : source.items()) {
     const std::string_view name = source.nameOf(item);
     if (name.empty() || source.at(item.name + 1) != "=" || item.name + 3 >= item.span.end) continue;
@@ -158,6 +200,10 @@ SourceEdits inlineVariables(const Outline& source) {
     const Span value = {item.name + 2, item.span.end - 1};
     const bool isAlias = value.size() == 1 || source.at(item.start) == "typealias";
     if ((source.count(name, rest) != 1 && !isAlias) || source.at(value.begin) == "{") continue;
+    if (source.at(item.start) != "typealias" &&
+        wouldClash(source, expressions, name, rest, value)) {
+      continue;
+    }
     const std::string text = source.textOf(value);
     SourceEdit& edit = edits.emplace_back(SourceEdit{{item.span}});
     for (std::size_t index = rest.begin; index < rest.end; ++index) {

@@ -1,0 +1,26 @@
+#include "passproof/fuzz/compilers/disassembler.h"
+
+#include <optional>
+#include <utility>
+
+#include "passproof/fuzz/process/child.h"
+#include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/text.h"
+
+namespace passproof::fuzz {
+
+Program disassembled(const Program& program, const std::string& exe) {
+  Program text = asText(program);
+  if (text.format != Format::Spirv) return text;
+  for (const char* name : {exe.c_str(), "spirv-opt", "spirv-val", "spirv-dis"}) {
+    const std::optional<std::string> neighbour = contains(name, "/") ? name : findProgram(name);
+    const std::optional<std::string> tool =
+        neighbour ? findBeside(*neighbour, "spirv-dis") : std::nullopt;
+    if (!tool) continue;
+    Captured run = capture({*tool, "-"}, program.bytes);
+    if (run.ending.succeeded()) return {Format::SpirvAssembly, std::move(run.output)};
+  }
+  return text;
+}
+
+} // namespace passproof::fuzz
