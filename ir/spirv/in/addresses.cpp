@@ -152,7 +152,7 @@ Inst* AddressedAccess::load() {
   readOperands(1);
   const Spot spot = pointee();
   // The address may be a bad one, so a proof must not let the load run where it did not.
-  emitNamed(builder_, Op::Effect, nullptr, "quiet load", {spot.address});
+  emitQuiet(builder_, "load", {spot.address});
   return read(spot);
 }
 

@@ -101,8 +101,7 @@ Inst* BodyImporter::relaxAccessed(const Instruction& source, Access access, Inst
 void BodyImporter::noteAccess(Inst* pointer, AccessFlags flags, Inst* stored) {
   const Space space = spaceOf(pointer->type());
   const auto note = [&](const std::string& kind) {
-    emitNamed(builder_, Op::Effect, nullptr,
-              fmt::format("quiet {} {}", kind, stored != nullptr ? "store" : "load"),
+    emitQuiet(builder_, kind + (stored != nullptr ? " store" : " load"),
               stored != nullptr ? std::vector{stored} : std::vector<Inst*>());
   };
   if (isBuffer(space)) {

@@ -127,6 +127,10 @@ Inst* emitNamed(Builder& builder, Op op, Inst* type, const std::string& name, In
   return builder.emit(op, type, operands);
 }
 
+void emitQuiet(Builder& builder, const std::string& what, InstSpan arguments) {
+  emitNamed(builder, Op::Effect, nullptr, "quiet " + what, arguments);
+}
+
 bool translateInvocations(BodyImporter& body, const Instruction& source) {
   using enum spv::Op;
   if (source.is(OpDemoteToHelperInvocation)) {

@@ -168,9 +168,9 @@ void Operation::noteDemands(Op op, Inst* type) {
 /// the instruction must keep its operands and its modes, so a proof cannot use those freedoms.
 void Operation::recordDemands() {
   std::string name =
-      "quiet " + (source_.is(spv::Op::OpExtInst) ? glslName(source_[1]) : nameOf(source_.opcode()));
+      source_.is(spv::Op::OpExtInst) ? glslName(source_[1]) : nameOf(source_.opcode());
   for (const std::string& demands : demands_) name += demands;
-  emitNamed(context_.builder, Op::Effect, nullptr, name, operands());
+  emitQuiet(context_.builder, name, operands());
 }
 
 Inst* Operation::finish(Inst* result) {

@@ -40,5 +40,7 @@ std::uint64_t settingAt(BodyImporter& body, const Instruction& source, std::size
 
 /// `type` is null for an opcode with no result.
 Inst* emitNamed(Builder& builder, Op op, Inst* type, const std::string& name, InstSpan arguments);
+/// An effect that no run shows, but that a proof must keep.
+void emitQuiet(Builder& builder, const std::string& what, InstSpan arguments);
 
 } // namespace passproof::ir::spirv

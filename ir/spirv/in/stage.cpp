@@ -170,7 +170,7 @@ void StageSide::copyOne(const std::string& key, const Piece& piece, Inst* outsid
     builder_.store(outside, piece.isRelaxed ? relax(builder_, *piece.variable, value) : value);
     // Without such a variable the pipeline has a default, which no run shows.
     if (piece.builtIn && piece.builtIn != spv::BuiltIn::Position && piece.path.empty()) {
-      emitNamed(builder_, Op::Effect, nullptr, "quiet output " + key, {});
+      emitQuiet(builder_, "output " + key, {});
     }
   }
   Module& module = definitions_.module();
