@@ -55,7 +55,8 @@ void fuzzAtRandom(const FuzzOptions& options, fuzz::Bookmark& bookmark, Campaign
 void keepInput(const std::string& folder, const std::string& name, const std::string& input,
                const Campaign& campaign) try {
   fuzz::makeFolder(folder);
-  fuzz::writeFile(folder + "/" + name, input);
+  const std::string path = folder + "/" + name;
+  if (!fuzz::isThere(path)) fuzz::replaceFile(path, input);
 } catch (const ir::Error& error) {
   campaign.say(fmt::format("warning: {}", error.what()));
 }

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/process/own_output.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/spirv/mutate.h"
 #include "passproof/fuzz/text.h"
@@ -97,7 +97,9 @@ int transform(fuzz::Checker& checker, const std::string& text, fuzz::PassList pa
   }
   if (format == fuzz::Format::SpirvAssembly) program = fuzz::asText(program);
   if (format == fuzz::Format::Slang) program.bytes = ir::slang::print(ir::parse(program.bytes));
-  fuzz::writeFile(path.empty() ? "-" : path, program.bytes);
+  fuzz::writeOwnOutput(path.empty() ? "-" : path, program.bytes, [&](std::string_view old) {
+    return fuzz::formatOf(old) == fuzz::formatOf(program.bytes);
+  });
   return 0;
 }
 

@@ -1,8 +1,11 @@
 #include <unistd.h>
 
+#include <filesystem>
+
 #include <fmt/core.h>
 
 #include "passproof/cli/commands.h"
+#include "passproof/fuzz/findings/replacement.h"
 #include "passproof/fuzz/findings/replay.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/process/interrupt.h"
@@ -26,8 +29,10 @@ fuzz::Result faultToReduce(fuzz::Checker& checker, const std::string& path,
   if (named.empty()) {
     if (const auto now = fuzz::refreshed(checker, *stored)) return now->fault;
   }
-  return checker.check(fault.file, fault.original ? *fault.original : *fault.before,
-                       named.empty() ? fault.passes : named);
+  const fuzz::Program& program = fault.original ? *fault.original : *fault.before;
+  return checker.check(fault.file, program,
+                       named.empty() ? fault.passes
+                                     : checker.compilerFor(program.format).passesFor(named));
 }
 
 fuzz::Reduction reduceWithProgress(fuzz::Checker& checker, const fuzz::Result& fault,
@@ -63,9 +68,89 @@ std::string accountOf(const fuzz::Result& fault, const fuzz::Reduction& reductio
   return text;
 }
 
+bool isOwnFolder(const std::string& out, const std::optional<fuzz::StoredFinding>& stored) {
+  std::error_code ignored;
+  return stored && std::filesystem::equivalent(out, stored->path, ignored);
+}
+
+/// Why `finding` may not take the place of the one in `folder`; empty if it may.
+std::string objectionTo(const std::string& folder, const fuzz::StoredFinding& finding) {
+  if (!fuzz::holdsSameFault(folder, finding)) {
+    return "holds a finding of another program or another fault";
+  }
+  const std::vector<std::string> edited = fuzz::editedFilesIn(folder);
+  return edited.empty()
+             ? ""
+             : "holds files that may have been edited (" + fuzz::join(edited, ", ") + ")";
+}
+
+void requireNothingToLose(const std::string& out, const fuzz::StoredFinding& finding) {
+  const std::string objection = fuzz::isFinding(out) ? objectionTo(out, finding) : "";
+  if (objection.empty()) return;
+  throw fuzz::UsageError(fmt::format("{} {}, so it is not replaced; remove it, name another folder "
+                                     "with -o, or give it to `reduce` to go on with it",
+                                     out, objection));
+}
+
+/// `ID`, `ID-2` and so on: the first that is free, or that an earlier run of the same left.
+std::string nameAmong(const std::string& parent, const fuzz::StoredFinding& finding) {
+  std::string name = finding.id;
+  for (unsigned copy = 2;; ++copy) {
+    const std::string path = fmt::format("{}/{}", parent, name);
+    if (!fuzz::isThere(path) || (fuzz::isFinding(path) && objectionTo(path, finding).empty())) {
+      return name;
+    }
+    name = fmt::format("{}-{}", finding.id, copy);
+  }
+}
+
+/// A finding that is reduced again still tells where it first came from.
+fuzz::StoredFinding findingOf(const fuzz::Result& fault, const fuzz::Reduction& reduction,
+                              const fuzz::CheckSettings& settings,
+                              const std::optional<fuzz::StoredFinding>& stored) {
+  fuzz::StoredFinding finding = fuzz::findingFrom(fault, reduction, settings);
+  if (stored && stored->original) {
+    finding.source = stored->source;
+    finding.original = stored->original;
+    finding.originalPasses = stored->originalPasses;
+    finding.count = stored->count;
+  }
+  return finding;
+}
+
+/// With no path, it gets one under `findings`.
+void saveAndSayWhatWasKept(fuzz::StoredFinding& finding, const fuzz::CheckSettings& settings) {
+  const std::string parent = "findings";
+  std::optional<fuzz::OutputLock> lock;
+  if (finding.path.empty()) {
+    lock.emplace(parent);
+    finding.id = nameAmong(parent, finding);
+    finding.path = parent + "/" + finding.id;
+  }
+  if (fuzz::holdsSameFault(finding.path, finding)) {
+    finding.count = std::max(finding.count, fuzz::loadFinding(finding.path).count);
+  }
+  const fuzz::Replacement plan = fuzz::planReplacement(finding);
+  fuzz::saveFinding(finding, settings);
+  std::string notes;
+  if (!plan.moving.empty()) {
+    notes += fmt::format("note: kept in {}/{}: {}\n", finding.path, plan.shelf,
+                         fuzz::join(plan.moving, ", "));
+  }
+  if (plan.report != fuzz::Replacement().report) {
+    notes += fmt::format("note: report.md may hold your notes, so the new report is {}/{}\n",
+                         finding.path, plan.report);
+  }
+  fmt::print(stderr, "{}", fuzz::printable(notes));
+}
+
 } // namespace
 
 int reduceCommand(const ReduceOptions& options) {
+  if (options.out == "-") {
+    throw fuzz::UsageError(
+        "-o names a folder, which cannot be standard output; --json prints the result");
+  }
   std::optional<fuzz::StoredFinding> stored;
   if (fuzz::namesFinding(options.path)) stored = fuzz::loadFinding(options.path);
   if (!options.out.empty()) fuzz::requireRoomForFinding(options.out);
@@ -83,18 +168,16 @@ int reduceCommand(const ReduceOptions& options) {
     throw fuzz::UsageError(options.path + " is a dump, which slangc cannot be run on; reduce the "
                                           "source that it was made from");
   }
+  if (!options.out.empty() && !isOwnFolder(options.out, stored)) {
+    requireNothingToLose(options.out,
+                         findingOf(fault, {.fault = fault}, checker.settings(), stored));
+  }
 
   const fuzz::Reduction reduction = reduceWithProgress(checker, fault, options.seconds);
-  fuzz::StoredFinding finding = fuzz::findingFrom(fault, reduction, checker.settings());
-  finding.path = options.out.empty() ? "findings/" + finding.id : options.out;
-  if (stored && stored->original) {
-    finding.source = stored->source;
-    finding.original = stored->original;
-    finding.originalPasses = stored->originalPasses;
-    finding.count = stored->count;
-    if (options.out.empty()) finding.path = stored->path;
-  }
-  fuzz::saveFinding(finding, checker.settings());
+  fuzz::StoredFinding finding = findingOf(fault, reduction, checker.settings(), stored);
+  const bool goesOn = options.out.empty() && stored && stored->original;
+  finding.path = fuzz::pathArgument(goesOn ? stored->path : options.out);
+  saveAndSayWhatWasKept(finding, checker.settings());
 
   const fuzz::Result shown = fuzz::savedAt(finding.path, finding.fault);
   fmt::print(stderr, "{}", fuzz::printable(accountOf(fault, reduction)));

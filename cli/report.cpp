@@ -5,6 +5,7 @@
 
 #include "passproof/cli/commands.h"
 #include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/process/own_output.h"
 #include "passproof/fuzz/report/html.h"
 #include "passproof/fuzz/report/json.h"
 #include "passproof/fuzz/text.h"
@@ -12,6 +13,14 @@
 namespace passproof::cli {
 
 int reportCommand(const ReportOptions& options) {
+  if (options.json && options.out == "-") {
+    throw fuzz::UsageError("with --json the page cannot go to standard output too");
+  }
+  if (std::ranges::count(options.folders, "-") != 0) {
+    throw fuzz::UsageError(
+        "report reads folders, not standard input; for one named `-`, write ./-");
+  }
+  const fuzz::MarkupFile page(options.out, "<title>passproof report</title>");
   std::vector<fuzz::StoredFinding> findings;
   std::vector<fuzz::PastCampaign> campaigns;
   std::vector<std::string> problems;
@@ -30,10 +39,7 @@ int reportCommand(const ReportOptions& options) {
   std::sort(findings.begin(), findings.end(), [](const auto& one, const auto& other) {
     return std::tie(other.count, one.path) < std::tie(one.count, other.path);
   });
-  if (options.json && options.out == "-") {
-    throw fuzz::UsageError("with --json the page cannot go to standard output too");
-  }
-  fuzz::writeFile(options.out, fuzz::htmlReport(findings, campaigns, problems));
+  page.write(fuzz::htmlReport(findings, campaigns, problems));
   for (const std::string& problem : problems) {
     fmt::print(stderr, "left out: {}\n", fuzz::printable(problem));
   }

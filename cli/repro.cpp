@@ -22,7 +22,7 @@ constexpr int kCannotTell = 125;
 fuzz::Replayed replayFinding(const ReproOptions& options) {
   const fuzz::StoredFinding finding = fuzz::loadFinding(options.path);
   fuzz::Checker checker(fuzz::settingsFor(finding, options.settings));
-  fuzz::Replayed replayed = fuzz::replay(checker, finding, options.settings.compiler.passes);
+  fuzz::Replayed replayed = fuzz::replay(checker, finding, checker.settings().compiler.passes);
   const std::optional<fuzz::CompilerInfo>& first = finding.fault.compiler;
   if (replayed.presence == Presence::Gone && options.settings.compiler.exe.empty() && first &&
       replayed.result->compiler && replayed.result->compiler->path != first->path) {

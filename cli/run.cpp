@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "passproof/cli/commands.h"
+#include "passproof/cli/device.h"
 #include "passproof/cli/modules.h"
+#include "passproof/fuzz/check/input_keys.h"
 #include "passproof/fuzz/check/snapshots.h"
 #include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/process/files.h"
@@ -77,17 +79,12 @@ std::string showOutput(oracle::Output output, const oracle::Input& input,
 }
 
 /// A SPIR-V file goes to the device as it is, so that the run owes nothing to the emitter.
-oracle::RunResult runOnDevice(const std::string& name, const std::string& binary,
-                              const ir::Inst& entry, const oracle::Input& input) {
+oracle::RunResult runOnChosenDevice(const RunOptions& options, const std::string& binary,
+                                    const ir::Inst& entry, const oracle::Input& input) {
   const std::vector<std::uint32_t> words =
       binary.empty() ? ir::spirv::emit(entry.module()) : ir::spirv::wordsFromBytes(binary);
-  try {
-    oracle::vulkan::Device device(name);
-    fmt::print(stderr, "device: {}\n", fuzz::printable(device.name()));
-    return {.output = device.run(words, entry, input)};
-  } catch (const oracle::vulkan::NoDevice& error) {
-    throw ir::Unsupported(error.what());
-  }
+  const double seconds = options.settings.cpuSeconds.value_or(oracle::vulkan::kPatienceSeconds);
+  return {.output = runOnDevice(*options.device, words, entry, input, seconds)};
 }
 
 int reportRun(const RunOptions& options, oracle::RunResult result, const ir::Inst& entry,
@@ -140,8 +137,16 @@ int runLoaded(const RunOptions& options, const Loaded& loaded,
   const ir::Inst& entry =
       findEntry(*reading.module, options.entry.empty() ? replay->entry : options.entry);
   const oracle::Input& input = replay->input;
+  if (!options.inputJson.empty()) {
+    const std::vector<std::string> unused =
+        fuzz::requireKnownKeys(input, replay->isCounterexample, reading, entry);
+    if (!unused.empty()) {
+      fmt::print(stderr, "note: this program does not have the input's {}\n",
+                 fuzz::join(unused, ", "));
+    }
+  }
   return reportRun(options,
-                   options.device ? runOnDevice(*options.device, reading.binary, entry, input)
+                   options.device ? runOnChosenDevice(options, reading.binary, entry, input)
                                   : oracle::run(entry, input),
                    entry, input, kOutputBuffer);
 }

@@ -17,3 +17,13 @@ endif()
 find_path(PASSPROOF_CLI11_HEADERS CLI/CLI.hpp REQUIRED)
 find_path(PASSPROOF_JSON_HEADERS nlohmann/json.hpp REQUIRED)
 include_directories(SYSTEM ${PASSPROOF_CLI11_HEADERS} ${PASSPROOF_JSON_HEADERS})
+
+# dtl 1.20 assigns to a member in a const function, which clang 19 refuses even if it is never
+# called. So the build uses a copy of its headers without that `const`.
+find_path(PASSPROOF_DTL_HEADERS dtl/dtl.hpp REQUIRED)
+set(PASSPROOF_MENDED_HEADERS ${PROJECT_BINARY_DIR}/mended)
+file(COPY ${PASSPROOF_DTL_HEADERS}/dtl DESTINATION ${PASSPROOF_MENDED_HEADERS}
+  NO_SOURCE_PERMISSIONS PATTERN Diff.hpp EXCLUDE)
+file(READ ${PASSPROOF_DTL_HEADERS}/dtl/Diff.hpp dtl_diff)
+string(REPLACE "enableTrivial () const" "enableTrivial ()" dtl_diff "${dtl_diff}")
+file(GENERATE OUTPUT ${PASSPROOF_MENDED_HEADERS}/dtl/Diff.hpp CONTENT "${dtl_diff}")

@@ -2,6 +2,8 @@
 passproof_layer(fuzz passproof_oracle EXCEPT engine library mains worker)
 set_source_files_properties(driver/instrumentation.cpp PROPERTIES
   COMPILE_DEFINITIONS PASSPROOF_SPIRV_INSTRUMENTATION="${PASSPROOF_SPIRV_INSTRUMENTATION}")
+set_source_files_properties(report/diff.cpp PROPERTIES
+  COMPILE_OPTIONS "-isystem;${PASSPROOF_MENDED_HEADERS}")
 
 file(GLOB sources CONFIGURE_DEPENDS worker/*.cpp)
 passproof_library(worker passproof_passes SOURCES ${sources})

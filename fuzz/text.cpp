@@ -84,9 +84,19 @@ std::string shellWord(std::string_view word) {
   return quoted + "'";
 }
 
+std::string pathArgument(const std::string& path) {
+  return path.starts_with('-') ? "./" + path : path;
+}
+
 std::string shellLine(std::vector<std::string> words) {
   for (std::string& word : words) word = shellWord(word);
   return join(words, " ");
+}
+
+std::string checksumOf(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325; // FNV-1a
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return fmt::format("{:016x}", hash);
 }
 
 std::string printable(std::string_view text) {

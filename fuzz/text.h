@@ -27,7 +27,12 @@ std::string closestWord(std::string_view word, const std::vector<std::string>& k
 
 /// One word of a command that a person can paste into a shell.
 std::string shellWord(std::string_view word);
+/// A path that a command cannot take for a flag, or for standard input.
+std::string pathArgument(const std::string& path);
 std::string shellLine(std::vector<std::string> words);
+
+/// Sixteen hexadecimal digits, the same on every machine. It shows an edit, but not a forgery.
+std::string checksumOf(std::string_view bytes);
 
 /// With control characters other than line ends and tabs spelt out, so that a terminal shows them.
 /// So is the first character of what GitHub Actions would take for a command.

@@ -37,7 +37,7 @@ void addProving(CLI::App& app, oracle::OracleOptions& oracle) {
       fmt::format("Z3's resource limit for one proof ({})", oracle.prover.solverBudget),
       oracle.prover.solverBudget, 1)
       ->excludes(noProve);
-  addText(app, "--dump-smt", "DIR", "Also write each solver query here", oracle.prover.dumpSmt)
+  addFolder(app, "--dump-smt", "Also write each solver query here", oracle.prover.dumpSmt)
       ->excludes(noProve);
 }
 
@@ -129,7 +129,7 @@ void addCampaign(CLI::App& app, CampaignOptions& options) {
                            options.maxFindings, 1);
   addChecking(app, options, "The passes (a random order for built-in ones; O for spirv-opt)");
   options.out = "findings";
-  addText(app, "--out", "DIR", "Save each distinct fault in a folder here (findings)", options.out);
+  addFolder(app, "--out", "Save each distinct fault in a folder here (findings)", options.out);
 }
 
 /// CI systems count from 0 or from 1, so N/N is another name for 0/N.
@@ -161,7 +161,7 @@ CLI::App* addCheck(CLI::App& parent, CheckOptions& options) {
   options.jobs = fuzz::availableCores();
   addExpectation(app, options.settings.expected);
   addChecking(app, options, "The passes (optimize,lower for built-in ones; O for spirv-opt)");
-  addText(app, "--out", "DIR", "Save each distinct fault in a folder here", options.out);
+  addFolder(app, "--out", "Save each distinct fault in a folder here", options.out);
   return &app;
 }
 
@@ -176,8 +176,8 @@ CLI::App* addFuzz(CLI::App& parent, FuzzOptions& options) {
             [&options](const std::string& text) { options.shard = parseShard(text); });
   addChoice(app, "--engine", {"random", "libfuzzer", "afl"}, "What chooses the programs (random)",
             [&options](std::size_t index) { options.engine = static_cast<fuzz::Engine>(index); });
-  addText(app, "--corpus", "DIR", "Mutate the shaders in it, keep progress there, and resume",
-          options.corpus);
+  addFolder(app, "--corpus", "Mutate the shaders in it, keep progress there, and resume",
+            options.corpus);
   addCampaign(app, options);
   return &app;
 }
@@ -188,7 +188,9 @@ CLI::App* addGate(CLI::App& parent, GateOptions& options) {
   options.jobs = fuzz::availableCores();
   CLI::Option* corpus =
       addOption(app, "--corpus", "PATH", "A file or folder to replay (passproof's own corpus)",
-                [&options](const std::string& path) { options.corpus.push_back(path); })
+                [&options](const std::string& path) {
+                  options.corpus.push_back(requireFolderName("--corpus", path));
+                })
           ->take_all();
   addFlag(app, "--no-corpus", "Replay nothing", options.noCorpus)->excludes(corpus);
   addNumber<std::uint32_t>(app, "--count", "N", "The number of generated programs", options.count,
@@ -300,6 +302,9 @@ CLI::App* addRun(CLI::App& parent, RunOptions& options) {
               }
               options.device = device == "vulkan" ? "" : device.substr(device.find(':') + 1);
             });
+  addNumber<double>(app, "--timeout", "SECONDS", "Limit for the device's driver (60)",
+                    options.settings.cpuSeconds, 0.01, 1e6)
+      ->needs(app.get_option("--device"));
   addJson(app, options.json);
   app.footer("Exit: 0 it finished, 1 undefined behaviour, 2 a bad file or bad usage, 3 not run.");
   return &app;

@@ -36,6 +36,22 @@ inline CLI::Option* addText(CLI::App& app, const std::string& name, const std::s
   });
 }
 
+inline const std::string& requireFolderName(const std::string& option, const std::string& value) {
+  if (value.empty()) throw CLI::ValidationError(option, "it is empty");
+  if (value == "-") {
+    throw CLI::ValidationError(
+        option, "it names a folder, which `-` is not; for one of that name, write ./-");
+  }
+  return value;
+}
+
+inline CLI::Option* addFolder(CLI::App& app, const std::string& name, const std::string& help,
+                              std::string& target) {
+  return addOption(app, name, "DIR", help, [&target, name](const std::string& value) {
+    target = requireFolderName(name, value);
+  });
+}
+
 /// It takes items with commas between, and may be given more than once.
 inline CLI::Option* addList(CLI::App& app, const std::string& name, const std::string& valueName,
                             const std::string& help, const Setter& add) {

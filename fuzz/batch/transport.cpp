@@ -22,7 +22,7 @@ PASSPROOF_FIELDS(oracle::Judgement, verdict, reason, detail, entry, counterexamp
                  inputsTried, undefinedOutputs)
 PASSPROOF_FIELDS(oracle::ValidatorSettings, targetEnv, flags)
 PASSPROOF_FIELDS(ValidatorInfo, path, version, settings)
-PASSPROOF_FIELDS(CompilerInfo, name, path, version, flags)
+PASSPROOF_FIELDS(CompilerInfo, name, path, version, flags, flagsWithPasses)
 PASSPROOF_FIELDS(Program, format, bytes, path)
 PASSPROOF_FIELDS(Step, pass, judgement, changed, bridged)
 PASSPROOF_FIELDS(Result, file, afterFile, compiler, validator, passes, judgement, pass, step, steps,

@@ -13,8 +13,9 @@ namespace passproof::fuzz {
 /// needs.
 class Bookmark {
 public:
-  /// Reads it from the folder `corpus`, unless that is empty, or it is for another seed than the
-  /// one `wanted`. With no seed from either, it draws one. Throws `ir::Error`.
+  /// Reads it from the folder `corpus`, unless that is empty. Each seed has its own, and with none
+  /// `wanted` it is that of the folder's first campaign. With no seed from either, it draws one.
+  /// Throws `ir::Error`.
   Bookmark(const std::string& corpus, Shard shard, std::optional<std::uint64_t> wanted);
 
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
@@ -24,7 +25,12 @@ public:
   void pass(std::uint64_t own);
 
 private:
+  /// False if the file is another seed's, or another campaign is about to make it so.
+  bool adopt(const std::string& path, std::optional<std::uint64_t> wanted, bool isShared);
+
   Descriptor file_;
+  /// What somebody wrote below the numbers.
+  std::string notes_;
   std::uint64_t seed_;
   std::uint64_t next_ = 0;
 };

@@ -40,7 +40,9 @@ oracle::Judgement judgePair(const Reading& before, const Reading& after, oracle:
   const Side second = {&*after.module, after.facts.get()};
   oracle.alsoTry(expected ? std::vector{expected->input} : std::vector<oracle::Input>());
   oracle::Judgement held = expected ? holdTo(*expected, second) : oracle::Judgement();
-  return held.verdict == Verdict::Mismatch ? held : compareSides(oracle, first, second);
+  return held.verdict == Verdict::Mismatch
+             ? held
+             : withExpectedWords(compareSides(oracle, first, second), held);
 }
 
 } // namespace
@@ -123,8 +125,7 @@ Result Checker::checkFile(const std::string& path) {
     const Reading first = Reader(unused, {}).readFirst(program, path);
     if (!first.valid) return {.file = path, .judgement = first.problem};
   }
-  const PassList& named = settings_.compiler.passes;
-  return check(path, program, named.empty() ? compilerFor(program.format).defaultPasses() : named);
+  return check(path, program, compilerFor(program.format).passesFor(settings_.compiler.passes));
 }
 
 Result Checker::check(const std::string& name, const Program& program, const PassList& passes) {

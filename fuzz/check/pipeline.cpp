@@ -186,7 +186,7 @@ private:
       blame(lastRead_, &program, judgement);
       return;
     }
-    settle(lastRead_.steps, judgement);
+    settle(lastRead_.steps, held ? withExpectedWords(judgement, *held) : judgement);
     first_.steps.insert(first_.steps.end(), lastRead_.steps.begin(), lastRead_.steps.end());
     if (judgement.verdict <= Verdict::Tested) next.inputsRun = judgement.inputsTried;
     lastRead_ = std::move(next);

@@ -84,7 +84,8 @@ Compilation notDisassembled() {
           .plannedSteps = 1};
 }
 
-std::optional<Failure> failureOfRun(const Captured& run, const Limits& limits) {
+std::optional<Failure> failureOfRun(const Captured& run, const Limits& limits,
+                                    std::string_view given) {
   const Ending ending = seenThroughShell(run.ending);
   if (ending.succeeded()) {
     if (!run.output.empty()) return std::nullopt;
@@ -93,8 +94,8 @@ std::optional<Failure> failureOfRun(const Captured& run, const Limits& limits) {
                     "has no {out}, to standard output",
                     run.log);
   }
-  if (ending.exitCode == 0 || ending.excess || !causeOfCrash(run.log).empty()) {
-    return failureFrom(std::string(Command::kName), ending, limits, run.log);
+  if (ending.exitCode == 0 || ending.excess || !causeOfCrash(run.log, given).empty()) {
+    return failureFrom(std::string(Command::kName), ending, limits, run.log, given);
   }
   std::string_view complaint = lineFrom(run.log, "error");
   if (complaint.empty()) complaint = lineFrom(trim(run.log), "");
@@ -196,7 +197,7 @@ Compilation Command::compileOnce(const Program& program, Limits limits) const {
   const Program given = takesAssembly_ ? disassembled(program, info_.path) : program;
   if (takesAssembly_ && given.format == Format::Spirv) return notDisassembled();
   Captured run = runOn(given, limits);
-  Compilation compilation{.failure = failureOfRun(run, limits), .plannedSteps = 1};
+  Compilation compilation{.failure = failureOfRun(run, limits, given.bytes), .plannedSteps = 1};
   if (compilation.failure) return compilation;
   const std::string step(kName);
   const auto fail = [&](Verdict verdict, const char* reason, const ir::Error& error) {

@@ -5,7 +5,6 @@
 #include <csignal>
 
 #include "passproof/fuzz/process/child.h"
-#include "passproof/fuzz/text.h"
 #include "passproof/ir/error.h"
 
 namespace passproof::fuzz {
@@ -28,33 +27,22 @@ Compilation compilePatiently(Compiler& compiler, const Program& program, const P
   return compiler.compile(program, passes, longer);
 }
 
-std::string causeOfCrash(std::string_view log) {
-  for (const std::string_view sign :
-       {"assertion failed", "Assertion ", "runtime error: ", "terminate called",
-        "SUMMARY: ", "panicked at", "Traceback (most recent"}) {
-    const std::size_t found = log.find(sign);
-    if (found == std::string_view::npos) continue;
-    const std::string_view line = log.substr(log.rfind('\n', found) + 1);
-    return std::string(line.substr(0, line.find('\n')));
-  }
-  return {};
-}
-
-Failure failureFrom(std::string pass, const Ending& ending, const Limits& limits, std::string log) {
+Failure failureFrom(std::string pass, const Ending& ending, const Limits& limits, std::string log,
+                    std::string_view given) {
   rlimit inherited{};
   if (ending.signal == SIGXFSZ && getrlimit(RLIMIT_FSIZE, &inherited) == 0 &&
       inherited.rlim_max < limits.outputBytes) {
     throw ir::Error("the compiler was stopped by this shell's `ulimit -f`; raise it");
   }
-  std::string cause = causeOfCrash(log);
+  std::string cause = causeOfCrash(log, given);
   // With these, a shell or the loader says that no compiler ever ran.
   if (cause.empty() && (ending.exitCode == 126 || ending.exitCode == 127)) {
     throw ir::Error("the compiler could not be started: it " + ending.describe(limits) + "\n" +
                     log);
   }
   // Writing a sanitizer's report can itself pass the time limit.
-  const bool hung = (ending.excess == Excess::Cpu || ending.excess == Excess::Blocked) &&
-                    cause.empty() && !contains(log, "Sanitizer: ");
+  const bool hung =
+      (ending.excess == Excess::Cpu || ending.excess == Excess::Blocked) && cause.empty();
   if (cause.empty()) cause = "it " + ending.describe(limits);
   return {.pass = std::move(pass),
           .judgement = {.verdict = hung ? oracle::Verdict::Hang : oracle::Verdict::Crash,

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "passproof/fuzz/compilers/crash_report.h"
 #include "passproof/fuzz/compilers/program.h"
 #include "passproof/fuzz/process/limits.h"
 #include "passproof/oracle/verdict.h"
@@ -28,7 +29,11 @@ struct CompilerInfo {
   /// `linked` for a library.
   std::string path;
   std::string version;
+  /// What each run of it is given, besides the passes.
   std::vector<std::string> flags;
+  /// The flags as the user gave them, if some named passes. Those are in the list of passes, and
+  /// not in `flags`.
+  std::vector<std::string> flagsWithPasses;
 };
 
 /// What one pass left behind.
@@ -77,6 +82,10 @@ public:
   [[nodiscard]] virtual Format inputFormat() const = 0;
   /// The passes of `check` when none are named.
   [[nodiscard]] virtual PassList defaultPasses() const = 0;
+  /// All that `check` runs when `-p` has `named`, which may be empty.
+  [[nodiscard]] virtual PassList passesFor(const PassList& named) const {
+    return named.empty() ? defaultPasses() : named;
+  }
   /// The passes for one program of a campaign. `named` may be empty.
   virtual PassList campaignPasses(const PassList& named, std::uint64_t seed) = 0;
 
@@ -90,10 +99,9 @@ public:
 Compilation compilePatiently(Compiler& compiler, const Program& program, const PassList& passes,
                              const Limits& limits);
 
-/// The `crash` or `hang` of a compiler whose process ended so, having written `log`.
-Failure failureFrom(std::string pass, const Ending& ending, const Limits& limits, std::string log);
-
-/// The line in which a sanitizer, an assertion or an uncaught exception says what went wrong.
-std::string causeOfCrash(std::string_view log);
+/// The `crash` or `hang` of a compiler whose process ended so, having written `log`. It may have
+/// quoted `given` there.
+Failure failureFrom(std::string pass, const Ending& ending, const Limits& limits, std::string log,
+                    std::string_view given = {});
 
 } // namespace passproof::fuzz

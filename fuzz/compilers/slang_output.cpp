@@ -18,19 +18,36 @@ struct SlangError {
   std::string message;
 };
 
+/// `text` starts with the diagnostic's severity.
+std::optional<SlangError> slangErrorAtStartOf(std::string_view text) {
+  for (const std::string_view grade : {"fatal ", "internal ", "compiler "}) {
+    if (text.starts_with(grade)) text.remove_prefix(grade.size());
+  }
+  if (!text.starts_with("error[") && !text.starts_with("error ")) return std::nullopt;
+  text.remove_prefix(std::string_view("error[").size());
+  const std::size_t end = text.find_first_not_of("E-0123456789");
+  const std::size_t colon = text.find(": ");
+  if (end == 0 || colon == std::string_view::npos || colon > end + 1) return std::nullopt;
+  return SlangError{std::string(text.substr(0, end)), std::string(text.substr(colon + 2))};
+}
+
+/// Only the code in a diagnostic's own heading counts: its message may repeat anything.
 std::optional<SlangError> slangErrorOn(std::string_view line) {
   if (line.starts_with("internal compiler error")) return SlangError{"E99997", std::string(line)};
-  for (const std::string_view sign : {"error[", "error "}) {
-    const std::size_t at = line.find(sign);
-    // Lines that quote the source have a bar in front.
-    if (at == std::string_view::npos || line.find('|') < at || contains(line, "warning")) continue;
-    const std::string_view rest = line.substr(at + sign.size());
-    const std::size_t end = rest.find_first_not_of("E-0123456789");
-    if (end == 0 || !contains(rest, ": ") || rest.find(": ") > end + 1) continue;
-    return SlangError{std::string(rest.substr(0, end)),
-                      std::string(rest.substr(rest.find(": ") + 2))};
+  if (std::optional<SlangError> error = slangErrorAtStartOf(line)) return error;
+  // As -enable-machine-readable-diagnostics writes it.
+  if (const auto fields = split(line, '\t');
+      fields.size() > 2 && fields[0].starts_with('E') && !contains(fields[0], " ")) {
+    if (!fields[1].ends_with("error")) return std::nullopt;
+    return SlangError{fields[0], fields.back()};
   }
-  return std::nullopt;
+  const bool isOtherHeading =
+      line.starts_with("warning[") || line.starts_with("note[") || line.starts_with("note: ");
+  const std::size_t place = line.find("): ");
+  if (isOtherHeading || line.starts_with(' ') || place == std::string_view::npos) {
+    return std::nullopt;
+  }
+  return slangErrorAtStartOf(line.substr(place + 3));
 }
 
 /// Without the words that all internal errors share.
@@ -90,7 +107,7 @@ std::string SlangOutput::nextStep() const {
 }
 
 std::optional<oracle::Judgement> firstErrorIn(std::string_view log) {
-  const std::vector<std::string> lines = split(log, '\n');
+  const std::vector<std::string> lines = split(withoutQuotedSource(log), '\n');
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const std::optional<SlangError> error = slangErrorOn(lines[index]);
     if (!error) continue;

@@ -53,7 +53,7 @@ bool isFileOf(const Program& source) try {
 /// The arguments that give slangc the source: its own file if that will do, and else a copy under
 /// the same name, which is its module's.
 Flags offerSource(const Program& source, const ScratchFolder& scratch) {
-  if (isFileOf(source)) return {source.path.starts_with('-') ? "./" + source.path : source.path};
+  if (isFileOf(source)) return {pathArgument(source.path)};
   const std::filesystem::path path = source.path.empty() ? "case.slang" : source.path;
   const std::string copy = scratch.file(path.stem().string() + ".slang");
   writeFile(copy, source.bytes);
@@ -61,18 +61,20 @@ Flags offerSource(const Program& source, const ScratchFolder& scratch) {
   return {copy, "-I", std::filesystem::absolute(path).parent_path()};
 }
 
-Failure slangcFailure(std::string step, const Ending& ending, const Limits& limits,
-                      std::string log) {
+Failure slangcFailure(std::string step, const Ending& ending, const Limits& limits, std::string log,
+                      const Program& source) {
+  const std::string given = source.path + "\n" + source.bytes;
+  const bool reportsCrash = !causeOfCrash(log, given).empty();
   std::optional<oracle::Judgement> error = firstErrorIn(log);
-  if (error && !ending.excess && ending.signal == 0 && causeOfCrash(log).empty()) {
+  if (error && !ending.excess && ending.signal == 0 && !reportsCrash) {
     if (error->detail.starts_with("command line: ")) {
       throw UsageError(fmt::format("slangc says: {}", lineFrom(error->detail, "error")));
     }
     return {std::move(step), std::move(*error), std::move(log)};
   }
   // Warnings about the program say nothing of a crash.
-  if (!error && causeOfCrash(log).empty() && log.starts_with("warning")) log.clear();
-  Failure failure = failureFrom(std::move(step), ending, limits, std::move(log));
+  if (!error && !reportsCrash && log.starts_with("warning")) log.clear();
+  Failure failure = failureFrom(std::move(step), ending, limits, std::move(log), given);
   // To die of a wrong program is another fault than to die of a right one.
   if (error) failure.judgement.detail += " after an error";
   return failure;
@@ -156,7 +158,7 @@ Compilation Slangc::compileSource(const Program& source, const Limits& limits) {
   compilation.alarms = alarmsIn(output.log());
   if (!ending.succeeded()) {
     compilation.failure =
-        slangcFailure(output.nextStep(), ending, limits, scratch.withoutPath(output.log()));
+        slangcFailure(output.nextStep(), ending, limits, scratch.withoutPath(output.log()), source);
   } else if (std::filesystem::exists(binary)) {
     compilation.snapshots.push_back({.pass = std::string(kEmitStep),
                                      .state = Snapshot::State::Changed,

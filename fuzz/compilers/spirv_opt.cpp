@@ -60,30 +60,6 @@ std::vector<std::string> wordsOfConfiguration(const std::string& path) try {
   throw UsageError("-Oconfig=" + error.describe(path));
 }
 
-/// Each in one word, and those of `-Oconfig=FILE` in its place, so that a finding needs no file.
-std::vector<std::string> plainFlags(const std::vector<std::string>& given) {
-  constexpr std::string_view kConfiguration = "-Oconfig=";
-  std::vector<std::string> words;
-  for (const std::string& word : given) {
-    const std::vector<std::string> more =
-        word.starts_with(kConfiguration) ? wordsOfConfiguration(word.substr(kConfiguration.size()))
-                                         : std::vector{word};
-    words.insert(words.end(), more.begin(), more.end());
-  }
-  std::vector<std::string> flags;
-  for (const std::string& word : words) {
-    if (!flags.empty() && std::ranges::count(kFlagsWithArgument, flags.back()) != 0) {
-      flags.back() += "=" + word;
-    } else {
-      flags.push_back(word);
-    }
-  }
-  if (std::ranges::count(flags, "-o") != 0) {
-    throw UsageError("passproof names spirv-opt's output itself; leave `-o` out");
-  }
-  return flags;
-}
-
 /// None if a flag stands for several.
 PassList passesOf(const std::vector<std::string>& flags) {
   PassList names;
@@ -121,8 +97,8 @@ void adoptOutput(std::vector<Snapshot>& snapshots, const Program& input, std::st
   last->program = {Format::Spirv, std::move(output)};
 }
 
-bool endedWithDiagnostic(const Ending& ending, std::string_view log) {
-  return !ending.excess && ending.exitCode == 1 && causeOfCrash(log).empty();
+bool endedWithDiagnostic(const Ending& ending, std::string_view log, const Program& program) {
+  return !ending.excess && ending.exitCode == 1 && causeOfCrash(log, program.bytes).empty();
 }
 
 Failure rejection(std::string pass, const std::string& log) {
@@ -143,8 +119,45 @@ bool blamesFlags(std::string_view log) {
 
 } // namespace
 
+std::vector<std::string> plainFlags(const std::vector<std::string>& given) {
+  constexpr std::string_view kConfiguration = "-Oconfig=";
+  std::vector<std::string> words;
+  for (const std::string& word : given) {
+    const std::vector<std::string> more =
+        word.starts_with(kConfiguration) ? wordsOfConfiguration(word.substr(kConfiguration.size()))
+                                         : std::vector{word};
+    words.insert(words.end(), more.begin(), more.end());
+  }
+  std::vector<std::string> flags;
+  for (const std::string& word : words) {
+    if (!flags.empty() && std::ranges::count(kFlagsWithArgument, flags.back()) != 0) {
+      flags.back() += "=" + word;
+    } else {
+      flags.push_back(word);
+    }
+  }
+  if (std::ranges::count(flags, "-o") != 0) {
+    throw UsageError("passproof names spirv-opt's output itself; leave `-o` out");
+  }
+  return flags;
+}
+
+PassList takePassesFrom(std::vector<std::string>& flags) {
+  PassList passes;
+  for (const std::string& flag : flags) {
+    if (!runsPasses(flag)) continue;
+    const std::string name = flag.substr(flag.starts_with("--") ? 2 : 1);
+    passes.push_back(flagForPass(name) == flag ? name : flag);
+  }
+  std::erase_if(flags, runsPasses);
+  return passes;
+}
+
 SpirvOpt::SpirvOpt(const std::string& exe, const std::vector<std::string>& flags)
     : info_{.name = std::string(kName), .path = exe, .flags = plainFlags(flags)} {
+  std::vector<std::string> given = info_.flags;
+  passesInFlags_ = takePassesFrom(info_.flags);
+  if (!passesInFlags_.empty()) info_.flagsWithPasses = std::move(given);
   if (exe.empty()) info_.path = findProgram(kName).value_or(std::string(kLinked));
   if (info_.path == kLinked) {
     program_ = requireCompanion("passproof-spirv-opt");
@@ -156,8 +169,13 @@ SpirvOpt::SpirvOpt(const std::string& exe, const std::vector<std::string>& flags
 }
 
 PassList SpirvOpt::defaultPasses() const {
-  if (std::any_of(info_.flags.begin(), info_.flags.end(), runsPasses)) return {};
-  return {"O"};
+  return passesInFlags_.empty() ? PassList{"O"} : PassList();
+}
+
+PassList SpirvOpt::passesFor(const PassList& named) const {
+  PassList passes = named.empty() ? defaultPasses() : named;
+  passes.insert(passes.end(), passesInFlags_.begin(), passesInFlags_.end());
+  return passes;
 }
 
 PassList SpirvOpt::campaignPasses(const PassList& named, std::uint64_t seed) {
@@ -165,7 +183,7 @@ PassList SpirvOpt::campaignPasses(const PassList& named, std::uint64_t seed) {
 }
 
 PassList SpirvOpt::passesFrom(const PassList& named, const ByteSource& choices) {
-  if (!named.empty() || defaultPasses().empty()) return named;
+  if (!named.empty() || !passesInFlags_.empty()) return passesFor(named);
   if (!missing_) missing_ = findMissingPasses();
   return choosePasses(choices, *missing_);
 }
@@ -257,7 +275,7 @@ Compilation SpirvOpt::run(const Program& program, const PassList& passes, const 
       throw UsageError(
           fmt::format("{} succeeded but wrote no module; is it a spirv-opt?", program_));
     }
-  } else if (endedWithDiagnostic(child.ending(), log)) {
+  } else if (endedWithDiagnostic(child.ending(), log, program)) {
     // Only a marker tells a pass's complaint from one about the flags.
     if (!prints && blamesFlags(log)) return run(program, passes, limits, true);
     if (compilation.snapshots.empty() && reader.running().empty() && blamesFlags(log)) {
@@ -265,7 +283,7 @@ Compilation SpirvOpt::run(const Program& program, const PassList& passes, const 
     }
     compilation.failure = rejection(running, log);
   } else {
-    compilation.failure = failureFrom(running, child.ending(), limits, log);
+    compilation.failure = failureFrom(running, child.ending(), limits, log, program.bytes);
   }
   nameByFlags(compilation, names);
   markChangesOfMeaning(compilation);

@@ -26,9 +26,9 @@ constexpr std::uint64_t kSeedInputs = 16;
 constexpr std::uint64_t kFreshInputs = 256;
 
 /// The target of `NAME-worker` is `NAME-libfuzzer` or `NAME-afl`, in the same folder.
-std::string targetFor(const CompilerInfo& compiler, Engine engine) {
+std::string targetFor(const CompilerInfo& compiler, const CompilerChoice& choice, Engine engine) {
   const bool isBuiltin = compiler.name == Builtin::kName;
-  if (!isBuiltin && (compiler.path != kLinked || !compiler.flags.empty())) {
+  if (!isBuiltin && (compiler.path != kLinked || !choice.flags.empty())) {
     throw UsageError("an engine needs the compiler in its own process: use `--exe linked` with no "
                      "flags after `--`, or `--engine random`");
   }
@@ -52,7 +52,8 @@ class Driver {
 public:
   Driver(Checker& checker, const EngineRun& run)
       : checker_(&checker), run_(&run), compiler_(checker.compilerFor(Format::Ir).info()),
-        target_(targetFor(compiler_, run.engine)), spool_(scratch_.file("spool")),
+        target_(targetFor(compiler_, checker.settings().compiler, run.engine)),
+        spool_(scratch_.file("spool")),
         corpus_(run.corpus.empty() ? scratch_.file("corpus") : run.corpus),
         engines_(run.engine == Engine::Afl ? run.jobs : 1) {
     std::filesystem::create_symlink(absolutePath(target_), scratch_.file("target"));

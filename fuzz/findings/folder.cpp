@@ -12,18 +12,18 @@
 #include "passproof/fuzz/compilers/disassembler.h"
 #include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/findings/record.h"
+#include "passproof/fuzz/findings/replacement.h"
 #include "passproof/fuzz/findings/slang_case.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/report/markdown.h"
+#include "passproof/fuzz/text.h"
 
 namespace passproof::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kRecordName = "finding.json";
-constexpr std::string_view kReportName = "report.md";
 constexpr std::array<std::string_view, 4> kStems = {"reduced", "original", "before", "after"};
 /// In the order in which they are preferred.
 constexpr std::array kStoredFormats = {Format::Ir, Format::Spirv, Format::SpirvAssembly,
@@ -69,24 +69,13 @@ std::optional<Program> programIn(const fs::path& folder, std::string_view stem) 
   return std::nullopt;
 }
 
-bool isOwnFile(const std::string& name) {
-  if (name == kRecordName || name == kReportName) return true;
-  return std::ranges::any_of(kStems, [&](std::string_view stem) {
-    return std::ranges::any_of(kStoredFormats,
-                               [&](Format format) { return name == fileNameOf(stem, format); });
-  });
-}
-
-/// Carries over what a person has added to a finding. Its own files are written afresh, since one
-/// that is a link would be written through.
-void keepOtherFiles(const fs::path& folder, const ScratchFolder& draft) {
-  std::error_code error;
-  for (const fs::path& file : fs::directory_iterator(folder, error)) {
-    if (isOwnFile(file.filename())) continue;
-    fs::copy(file, draft.file(file.filename().string()),
-             fs::copy_options::recursive | fs::copy_options::copy_symlinks, error);
-    if (error) throw ir::Error("cannot keep " + file.string() + ": " + error.message());
+Checksums checksumsOfFilesIn(const ScratchFolder& draft) {
+  Checksums files;
+  for (const std::string& path : filesUnder(draft.path())) {
+    std::error_code ignored;
+    files[fs::path(path).filename()] = checksumOf(readStart(path, fs::file_size(path, ignored)));
   }
+  return files;
 }
 
 } // namespace
@@ -95,8 +84,11 @@ StoredFinding findingFrom(const Result& fault, const Reduction& reduction,
                           const CheckSettings& settings) {
   Signature signature = signatureOf(reduction.fault);
   std::string id = idOf(signature);
+  Result reduced = reduction.fault;
+  // A finding names all of its passes in its pipeline.
+  if (reduced.compiler) reduced.compiler->flagsWithPasses.clear();
   return {.id = std::move(id),
-          .fault = reduction.fault,
+          .fault = std::move(reduced),
           .source = fault.file,
           .original = fault.original,
           .originalPasses = fault.passes,
@@ -113,14 +105,23 @@ bool isFinding(const std::string& folder) {
   return fs::is_regular_file(fs::path(folder) / kRecordName, ignored);
 }
 
+bool isProgramOrRecord(const std::string& name) {
+  if (name == kRecordName) return true;
+  return std::ranges::any_of(kStems, [&](std::string_view stem) {
+    return std::ranges::any_of(kStoredFormats,
+                               [&](Format format) { return name == fileNameOf(stem, format); });
+  });
+}
+
 bool namesFinding(const std::string& path) {
+  if (path == "-") return false;
   std::error_code ignored;
   return fs::is_directory(path, ignored) || fs::path(path).filename() == kRecordName;
 }
 
 void requireRoomForFinding(const std::string& path) {
   std::error_code ignored;
-  if (!fs::exists(path, ignored) || isFinding(path)) return;
+  if (!isThere(path) || isFinding(path)) return;
   if (fs::is_directory(path, ignored) && fs::is_empty(path, ignored)) return;
   throw ir::Error(path + " is there already, and is no finding");
 }
@@ -180,7 +181,6 @@ void saveFinding(const StoredFinding& finding, const CheckSettings& settings) {
   makeFolder(target.parent_path());
   // Filled under another name, so that a finding is either whole or absent.
   ScratchFolder draft(target.parent_path());
-  if (isFinding(target)) keepOtherFiles(target, draft);
   const Result& fault = finding.fault;
   StoredFinding shown = finding;
   saveProgram(draft, "original", finding.original, settings);
@@ -188,8 +188,12 @@ void saveFinding(const StoredFinding& finding, const CheckSettings& settings) {
   shown.fault.before = saveProgram(draft, "before", fault.before, settings);
   shown.fault.after = saveProgram(draft, "after", fault.after, settings);
   if (isSlangFault(fault)) writeFile(draft.file(kSlangCaseName), slangCaseOf(fault));
-  writeFile(draft.file(kReportName), trackerReport(shown, settings));
-  writeFile(draft.file(kRecordName), recordOf(finding));
+  const std::string report = trackerReport(shown, settings);
+  // As late as can be, so that no edit falls between the plan and the move.
+  const Replacement plan = planReplacement(finding);
+  writeFile(draft.file(plan.report), report);
+  writeFile(draft.file(kRecordName), recordOf(finding, checksumsOfFilesIn(draft)));
+  carryOver(target, plan, draft);
   draft.moveTo(target);
 }
 

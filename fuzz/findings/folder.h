@@ -41,6 +41,8 @@ StoredFinding findingFrom(const Result& fault, const Reduction& reduction,
                           const CheckSettings& settings);
 
 bool isFinding(const std::string& folder);
+/// Whether a file of this name in a finding is one that `loadFinding` reads.
+bool isProgramOrRecord(const std::string& name);
 /// Whether it is a folder or a finding.json, and so no program.
 bool namesFinding(const std::string& path);
 /// Throws unless `path` is free, an empty folder, or a finding.
@@ -50,9 +52,9 @@ std::vector<std::string> findingsIn(const std::string& path);
 /// Takes the folder, or its finding.json.
 StoredFinding loadFinding(const std::string& path);
 
-/// Writes `finding.path`, whole or not at all. It replaces a finding, and keeps what else that
-/// folder holds; it refuses any other folder that is not empty. `settings` are for the commands in
-/// report.md.
+/// Writes `finding.path`, whole or not at all. It replaces a finding, but loses nothing of it that
+/// was added or edited, or that is about another fault; see replacement.h. It refuses any other
+/// folder that is not empty. `settings` are for the commands in report.md.
 void saveFinding(const StoredFinding& finding, const CheckSettings& settings);
 void addHits(const std::string& folder, std::uint64_t hits);
 

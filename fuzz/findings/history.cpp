@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "passproof/fuzz/files/encoding.h"
+#include "passproof/fuzz/findings/seal.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/report/json.h"
 #include "passproof/ir/error.h"
@@ -40,12 +41,33 @@ std::vector<std::string> campaignFilesIn(const std::string& folder) {
   return files;
 }
 
+/// Whether it has the name and the bytes that a campaign gave it. A file from before checksums has
+/// only its layout to show that.
+bool isAsCampaignLeftIt(const std::string& file) try {
+  constexpr std::string_view kLikeName = ".campaign-2026-01-31T120000Z-0123abcd.json";
+  const std::string name = std::filesystem::path(file).filename();
+  std::error_code ignored;
+  if (name.size() != kLikeName.size() ||
+      !is_regular_file(std::filesystem::symlink_status(file, ignored)))
+    return false;
+  const std::string text = readFile(file);
+  const auto object = nlohmann::ordered_json::parse(text);
+  return object.at("type") == "campaign" && object.at("format") == 1 &&
+         text == object.dump() + "\n" &&
+         (object.contains(kSealKey) ? hasUnbrokenSeal(object)
+                                    : std::prev(object.end()).key() == "progress");
+} catch (const ir::Error&) {
+  return false;
+} catch (const nlohmann::json::exception&) {
+  return false;
+}
+
 void forgetOldest(const std::string& folder) {
   constexpr std::size_t kMostCampaigns = 200;
   const std::vector<std::string> files = campaignFilesIn(folder);
   for (std::size_t index = 0; index + kMostCampaigns <= files.size(); ++index) {
     std::error_code ignored;
-    std::filesystem::remove(files[index], ignored);
+    if (isAsCampaignLeftIt(files[index])) std::filesystem::remove(files[index], ignored);
   }
 }
 
@@ -93,6 +115,8 @@ void CampaignHistory::update(const Summary& summary) {
   for (const Milestone& row : progress_) {
     object["progress"].push_back({row.seconds, row.programs, row.findings, row.hits});
   }
+  const std::string seal = sealOf(object);
+  object[kSealKey] = seal;
   try {
     makeFolder(folder_);
     if (progress_.size() == 2) forgetOldest(folder_);

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "passproof/fuzz/compilers/spirv_opt.h"
+#include "passproof/fuzz/findings/seal.h"
 #include "passproof/fuzz/report/json.h"
 #include "passproof/ir/error.h"
 
@@ -75,6 +77,18 @@ Result resultIn(const Record& record) {
   return result;
 }
 
+/// Older findings have passes among spirv-opt's flags. Those ran after the pipeline, so they belong
+/// to it unless the fault came first.
+void movePassesOutOfFlags(StoredFinding& finding) {
+  Result& fault = finding.fault;
+  if (!fault.compiler || fault.compiler->name != SpirvOpt::kName) return;
+  const PassList more = takePassesFrom(fault.compiler->flags);
+  finding.originalPasses.insert(finding.originalPasses.end(), more.begin(), more.end());
+  if (fault.steps.empty() || fault.steps.size() > fault.passes.size()) {
+    fault.passes.insert(fault.passes.end(), more.begin(), more.end());
+  }
+}
+
 [[noreturn]] void failOnRecord(const std::exception& error) {
   const std::string_view cause = error.what();
   const std::size_t tag = cause.find("] ");
@@ -83,7 +97,7 @@ Result resultIn(const Record& record) {
 
 } // namespace
 
-std::string recordOf(const StoredFinding& finding) {
+std::string recordOf(const StoredFinding& finding, const Checksums& files) {
   Record record = Record::parse(toJson(savedAt(".", finding.fault)));
   record["id"] = finding.id;
   record["count"] = finding.count;
@@ -97,7 +111,19 @@ std::string recordOf(const StoredFinding& finding) {
   }
   if (finding.cpuSeconds) record["timeout"] = *finding.cpuSeconds;
   if (finding.memoryMegabytes) record["memory"] = *finding.memoryMegabytes;
+  record["checksums"] = files;
+  const std::string seal = sealOf(record);
+  record[kSealKey] = seal;
   return textOf(record);
+}
+
+Checksums checksumsInRecord(const std::string& bytes) try {
+  const Record record = Record::parse(bytes);
+  Checksums files = record.at("checksums");
+  if (hasUnbrokenSeal(record)) files[std::string(kRecordName)] = checksumOf(bytes);
+  return files;
+} catch (const Record::exception&) {
+  return {};
 }
 
 StoredFinding parseRecord(const std::string& text) try {
@@ -118,6 +144,7 @@ StoredFinding parseRecord(const std::string& text) try {
   if (!oracle::isFault(finding.fault.verdict())) throw ir::Error("its verdict is no fault");
   if (record.contains("timeout")) finding.cpuSeconds = record.at("timeout").get<double>();
   if (record.contains("memory")) finding.memoryMegabytes = record.at("memory").get<std::uint64_t>();
+  movePassesOutOfFlags(finding);
   return finding;
 } catch (const Record::exception& error) {
   failOnRecord(error);

@@ -7,6 +7,7 @@
 
 #include "passproof/fuzz/check/pipeline.h"
 #include "passproof/fuzz/compilers/command.h"
+#include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/fuzz/reduce/probe.h"
 #include "passproof/fuzz/slang/tokens.h"
 #include "passproof/fuzz/text.h"
@@ -173,6 +174,11 @@ bool onlyChooseCode(const std::vector<std::string>& flags) {
 CheckSettings settingsFor(const StoredFinding& finding, CheckSettings given) {
   if (const std::optional<CompilerInfo>& compiler = finding.fault.compiler) {
     if (given.compiler.name.empty()) given.compiler.name = compiler->name;
+    if (given.compiler.name == SpirvOpt::kName) {
+      given.compiler.flags = plainFlags(given.compiler.flags);
+      const PassList more = takePassesFrom(given.compiler.flags);
+      given.compiler.passes.insert(given.compiler.passes.end(), more.begin(), more.end());
+    }
     if (given.compiler.flags.empty() && given.compiler.name == compiler->name) {
       if (compiler->name == Command::kName) {
         throw UsageError("a command is never run on a finding's word. If you trust this one, add: "
@@ -202,9 +208,10 @@ Replayed replay(Checker& checker, const StoredFinding& finding, const PassList& 
   }
   try {
     const Program& program = fault.original ? *fault.original : *fault.before;
-    checker.compilerFor(program.format);
+    const Compiler& compiler = checker.compilerFor(program.format);
     try {
-      return replayOn(checker, finding, program, passes.empty() ? fault.passes : passes);
+      return replayOn(checker, finding, program,
+                      passes.empty() ? fault.passes : compiler.passesFor(passes));
     } catch (const UsageError& error) {
       if (!passes.empty()) throw;
       return replayWithoutItsPass(checker, finding, error.what());

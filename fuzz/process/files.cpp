@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <random>
 
 #include <fmt/core.h>
 
@@ -32,6 +33,18 @@ namespace fs = std::filesystem;
 bool isProgram(const fs::path& path) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
+}
+
+/// The file that `path` stands for, even if a link leads to one that is not there yet.
+fs::path endOfLinks(fs::path path) {
+  constexpr int kMostLinks = 40;
+  std::error_code ignored;
+  for (int links = 0; fs::is_symlink(path, ignored); ++links) {
+    errno = ELOOP;
+    if (links == kMostLinks) failOnFile("write", path);
+    path = path.parent_path() / fs::read_symlink(path, ignored);
+  }
+  return path;
 }
 
 } // namespace
@@ -82,16 +95,35 @@ void writeFile(const std::string& path, std::string_view bytes) {
 }
 
 void replaceFile(const std::string& path, std::string_view bytes) {
-  const std::string draft = path + ".new";
-  // One that is there already may be a link.
-  unlink(draft.c_str());
+  const fs::path target = endOfLinks(path);
+  const std::string draft =
+      target.parent_path() / fmt::format(".passproof-{:08x}", std::random_device()());
+  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file.isOpen()) failOnFile("write", path);
   try {
-    writeFile(draft, bytes);
-    if (std::rename(draft.c_str(), path.c_str()) != 0) failOnFile("write", path);
+    writeAll(file, bytes, path);
+    std::error_code ignored;
+    if (const fs::file_status old = fs::status(target, ignored); fs::exists(old)) {
+      fs::permissions(draft, old.permissions(), ignored);
+    }
+    if (std::rename(draft.c_str(), target.c_str()) != 0) failOnFile("write", path);
   } catch (const ir::Error&) {
     unlink(draft.c_str());
     throw;
   }
+}
+
+std::string freeName(const std::string& stem, std::string_view extension) {
+  std::string path = stem + std::string(extension);
+  for (unsigned copy = 2; isThere(path); ++copy) {
+    path = fmt::format("{}-{}{}", stem, copy, extension);
+  }
+  return path;
+}
+
+bool isThere(const std::string& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
 }
 
 void makeFolder(const std::string& path) {
@@ -155,8 +187,16 @@ void ScratchFolder::moveTo(const std::string& target) {
   if (std::rename(path_.c_str(), target.c_str()) == 0) return;
   // The old folder then has this one's name, and is removed in its place.
   if (renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) == 0) return;
-  fs::remove_all(target, ignored);
-  if (std::rename(path_.c_str(), target.c_str()) != 0) failOnFile("write", target);
+  // This file system cannot swap them. The old one goes only once the new one is in its place.
+  const std::string aside = path_ + "-old";
+  if (std::rename(target.c_str(), aside.c_str()) != 0) failOnFile("write", target);
+  if (std::rename(path_.c_str(), target.c_str()) != 0) {
+    const int cause = errno;
+    std::rename(aside.c_str(), target.c_str());
+    errno = cause;
+    failOnFile("write", target);
+  }
+  fs::remove_all(aside, ignored);
 }
 
 std::optional<std::string> findProgram(std::string_view name) {

@@ -23,8 +23,13 @@ std::string readStart(const std::string& path, std::uint64_t count);
 void writeAll(const Descriptor& file, std::string_view bytes, const std::string& name);
 /// `-` is standard output.
 void writeFile(const std::string& path, std::string_view bytes);
-/// Whatever happens, the file has its old bytes or all of the new ones.
+/// Whatever happens, the file has its old bytes or all of the new ones. It keeps its permissions,
+/// and a link to it stays a link.
 void replaceFile(const std::string& path, std::string_view bytes);
+/// Whether anything has this name, even a link that leads nowhere.
+bool isThere(const std::string& path);
+/// The first of `STEM.EXT`, `STEM-2.EXT` and so on that is not there. `extension` has its dot.
+std::string freeName(const std::string& stem, std::string_view extension = {});
 /// Makes the folders above it too.
 void makeFolder(const std::string& path);
 /// The files in a folder and those below it, in order of path. None if there is no such folder.

@@ -83,7 +83,8 @@ FaultKind kindOf(const oracle::Judgement& fault) {
   case oracle::Verdict::Invalid: return FaultKind::Invalid;
   case oracle::Verdict::Hang: return FaultKind::Runaway;
   case oracle::Verdict::Crash:
-    return contains(fault.detail, " MB of ") ? FaultKind::Runaway : FaultKind::Crash;
+    return fault.detail.starts_with("it ") && contains(fault.detail, " MB of ") ? FaultKind::Runaway
+                                                                                : FaultKind::Crash;
   default: return FaultKind::WrongResult;
   }
 }

@@ -67,10 +67,11 @@ std::string programHtml(const Program& program) {
 
 std::string diffHtml(const Program& before, const Program& after) {
   std::string html;
-  for (const DiffLine& line : diffLines(before.bytes, after.bytes)) {
+  for (const DiffLine& line : diffHunks(before.bytes, after.bytes)) {
     const std::string text = escaped(line.mark + line.text);
     const char* const tag = line.mark == '-' ? "del" : "ins";
-    html += line.mark == ' ' ? text + "\n" : fmt::format("<{0}>{1}</{0}>\n", tag, text);
+    html += line.mark != '-' && line.mark != '+' ? text + "\n"
+                                                 : fmt::format("<{0}>{1}</{0}>\n", tag, text);
   }
   return html;
 }
@@ -104,7 +105,7 @@ std::string findingSection(const StoredFinding& finding, std::size_t index) {
                                  escaped(finding.id), escaped(describe(fault)));
   if (fault.original) {
     html += fmt::format("<p>Replay it: <code>passproof repro {}</code></p>\n",
-                        escaped(shellWord(finding.path)));
+                        escaped(shellWord(pathArgument(finding.path))));
   }
   bool showsDiff = false;
   if (fault.before && fault.after) {

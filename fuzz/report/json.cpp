@@ -1,9 +1,11 @@
 #include "passproof/fuzz/report/json.h"
 
+#include <algorithm>
 #include <sstream>
 
 #include <nlohmann/json.hpp>
 
+#include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/ir/error.h"
 
 namespace passproof::fuzz {
@@ -61,7 +63,21 @@ Json jsonOf(const CompilerInfo& compiler) {
   return {{"name", compiler.name},
           {"path", compiler.path},
           {"version", compiler.version},
-          {"flags", compiler.flags}};
+          {"flags", compiler.flagsWithPasses.empty() ? compiler.flags : compiler.flagsWithPasses}};
+}
+
+/// Each pass is named once: among the flags if it was given there, and else in the pipeline.
+void putCompiler(Json& object, CompilerInfo compiler, PassList passes) {
+  std::vector<std::string> given = compiler.flagsWithPasses;
+  const PassList inFlags = takePassesFrom(given);
+  if (std::mismatch(inFlags.rbegin(), inFlags.rend(), passes.rbegin(), passes.rend()).first ==
+      inFlags.rend()) {
+    passes.resize(passes.size() - inFlags.size());
+  } else {
+    compiler.flagsWithPasses.clear();
+  }
+  object["compiler"] = jsonOf(compiler);
+  object["pipeline"] = passes;
 }
 
 Json jsonOf(const VerdictCounts& counts) {
@@ -109,10 +125,7 @@ std::string toJson(const Result& result) {
   putJudgement(object, result.judgement);
   putText(object, "pass", result.pass);
   if (result.step) object["step"] = *result.step;
-  if (result.compiler) {
-    object["compiler"] = jsonOf(*result.compiler);
-    object["pipeline"] = result.passes;
-  }
+  if (result.compiler) putCompiler(object, *result.compiler, result.passes);
   if (result.validator) {
     object["validator"] = {{"path", result.validator->path},
                            {"version", result.validator->version},
@@ -228,12 +241,14 @@ Replay parseReplay(const std::string& text) {
     }
     if (object.contains("counterexample")) {
       const Json& example = object["counterexample"];
-      Replay replay{.input = parseInput(example.contains("input") ? example["input"] : Json())};
+      Replay replay{.input = parseInput(example.contains("input") ? example["input"] : Json()),
+                    .isCounterexample = true};
       if (object["entry"].is_string()) replay.entry = object["entry"].get<std::string>();
       return replay;
     }
     if (!object.contains("type")) {
-      return {.input = parseInput(object.contains("input") ? object["input"] : object)};
+      return {.input = parseInput(object.contains("input") ? object["input"] : object),
+              .isCounterexample = object.contains("input") && object.contains("before")};
     }
   }
   throw ir::Error("it holds no input and no counterexample");

@@ -23,6 +23,8 @@ struct Replay {
   oracle::Input input;
   /// Empty if the text names none.
   std::string entry;
+  /// It is the input of a whole counterexample, and so may have keys of a second program.
+  bool isCounterexample = false;
 };
 
 /// Reads a counterexample's input, a counterexample, or a result. Of several lines of JSON it takes

@@ -88,7 +88,7 @@ std::string whatItMade(const Program& before, const Program& after) {
   const std::string heading = "\n## What the pass made of it\n\n";
   if (before.format != after.format) return heading + fenced(after.bytes);
   std::string diff;
-  for (const DiffLine& line : diffLines(before.bytes, after.bytes)) {
+  for (const DiffLine& line : diffHunks(before.bytes, after.bytes)) {
     diff += line.mark + line.text + "\n";
   }
   return heading + fenced(diff, "diff");

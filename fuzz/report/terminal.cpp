@@ -182,7 +182,10 @@ std::string showShortfalls(std::vector<Shortfall> shortfalls) {
 
 std::string commandFor(const std::string& command, const Result& result,
                        const CheckSettings& settings) {
-  std::vector<std::string> words = {ownCommand(), command, result.file};
+  const auto named = [](const std::string& file) {
+    return file == "-" ? file : pathArgument(file);
+  };
+  std::vector<std::string> words = {ownCommand(), command, named(result.file)};
   const auto add = [&](std::initializer_list<std::string> more) {
     words.insert(words.end(), more);
   };
@@ -191,11 +194,11 @@ std::string commandFor(const std::string& command, const Result& result,
   } else if (result.compiler) {
     add({"--compiler", result.compiler->name});
     if (result.compiler->name != Builtin::kName || !settings.compiler.exe.empty()) {
-      add({"--exe", result.compiler->path});
+      add({"--exe", pathArgument(result.compiler->path)});
     }
     if (!result.passes.empty()) add({"-p", join(result.passes, ",")});
   } else if (!result.afterFile.empty()) {
-    add({result.afterFile});
+    add({named(result.afterFile)});
   }
   if (settings.expected) {
     const auto listed = [](const auto& buffers) {
@@ -229,8 +232,8 @@ std::string commandFor(const std::string& command, const Finding& finding,
                        const CheckSettings& settings) {
   // A finding holds every setting, but no program is run on its word.
   const CompilerChoice& choice = settings.compiler;
-  std::vector<std::string> words = {ownCommand(), command, finding.path};
-  if (!choice.exe.empty()) words.insert(words.end(), {"--exe", choice.exe});
+  std::vector<std::string> words = {ownCommand(), command, pathArgument(finding.path)};
+  if (!choice.exe.empty()) words.insert(words.end(), {"--exe", pathArgument(choice.exe)});
   if (choice.name == Command::kName) {
     words.emplace_back("--");
     words.insert(words.end(), choice.flags.begin(), choice.flags.end());

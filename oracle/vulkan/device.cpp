@@ -14,8 +14,6 @@
 namespace passproof::oracle::vulkan {
 namespace {
 
-constexpr std::uint64_t kPatienceSeconds = 60;
-
 struct BoundBuffer {
   const Port* port;
   std::uint32_t set;
@@ -33,7 +31,7 @@ public:
   void addPort(const Port& port, const Input& input);
   void createLayout();
   void createPipeline(const std::vector<std::uint32_t>& words, const std::string& entry);
-  void submit();
+  void submit(double seconds);
   [[nodiscard]] Output output() const;
 
 private:
@@ -239,7 +237,7 @@ void Dispatch::record(VkCommandBuffer commands) {
   check(PASSPROOF_VK(context_, vkEndCommandBuffer)(commands), "record commands");
 }
 
-void Dispatch::submit() {
+void Dispatch::submit(double seconds) {
   const VkCommandPoolCreateInfo poolInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                          .queueFamilyIndex = context_.queueFamily()};
   const Owned<VkCommandPool> pool = PASSPROOF_MAKE(CommandPool, poolInfo, "make a command pool");
@@ -262,11 +260,10 @@ void Dispatch::submit() {
                           .pCommandBuffers = &commands};
   check(PASSPROOF_VK(context_, vkQueueSubmit)(queue, 1, &work, fence), "start the run");
   const VkResult result = PASSPROOF_VK(context_, vkWaitForFences)(
-      context_.device(), 1, &fence, VK_TRUE, kPatienceSeconds * 1'000'000'000);
+      context_.device(), 1, &fence, VK_TRUE, static_cast<std::uint64_t>(seconds * 1e9));
   if (result == VK_TIMEOUT) {
     context_.abandon();
-    throw ir::Error(
-        fmt::format("the run on {} did not end in {} s", context_.name(), kPatienceSeconds));
+    throw ir::Error(fmt::format("the run on {} did not end in {:g} s", context_.name(), seconds));
   }
   check(result, "finish the run");
 }
@@ -313,8 +310,8 @@ const std::string& Device::name() const {
   return context_->name();
 }
 
-Output Device::run(std::span<const std::uint32_t> words, const ir::Inst& entry,
-                   const Input& input) {
+Output Device::run(std::span<const std::uint32_t> words, const ir::Inst& entry, const Input& input,
+                   double seconds) {
   if (context_->isStuck()) throw ir::Error(name() + " is still busy with a run that did not end");
   if (entry.decoration(ir::Op::EntryPoint) == nullptr) {
     throw ir::Unsupported("a device runs only entry points, and `" + entry.name() + "` is none");
@@ -328,7 +325,7 @@ Output Device::run(std::span<const std::uint32_t> words, const ir::Inst& entry,
   for (const Port& port : interface.ports) dispatch.addPort(port, input);
   dispatch.createLayout();
   dispatch.createPipeline(isolateInvocation(words, input), entry.name());
-  dispatch.submit();
+  dispatch.submit(seconds);
   return dispatch.output();
 }
 

@@ -16,6 +16,8 @@ public:
   using Error::Error;
 };
 
+inline constexpr double kPatienceSeconds = 60;
+
 class Context;
 
 /// Runs modules on a Vulkan device: a check that shares no arithmetic with the interpreter. Vulkan
@@ -34,8 +36,10 @@ public:
 
   /// Runs one invocation, as `oracle::run` does. `words` are a valid module, and `entry` is one of
   /// its entry points as imported, or the one that it was emitted from. A device cannot tell what
-  /// is undefined, so every word comes back with some value. Throws `ir::Error` if it fails.
-  Output run(std::span<const std::uint32_t> words, const ir::Inst& entry, const Input& input);
+  /// is undefined, so every word comes back with some value. Throws `ir::Error` if it fails, or if
+  /// the dispatch takes over `seconds`.
+  Output run(std::span<const std::uint32_t> words, const ir::Inst& entry, const Input& input,
+             double seconds = kPatienceSeconds);
 
 private:
   std::unique_ptr<Context> context_;

@@ -238,6 +238,8 @@ void dumpQuery(const std::string& folder, std::string_view name, const std::stri
   std::error_code ignored;
   std::filesystem::create_directories(folder, ignored);
   const std::string path = fmt::format("{}/{}-{:016x}.smt2", folder, name, hash);
+  // It holds this same query, or what somebody has made of it.
+  if (std::error_code absent; std::filesystem::file_size(path, absent) != 0 && !absent) return;
   std::ofstream file(path);
   file << text << "(check-sat)\n" << std::flush;
   if (!file) throw ir::Error("cannot write " + path);
