@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "passproof/ir/watch.h"
+
 namespace passproof::ir {
 namespace {
 
@@ -150,6 +152,8 @@ Inst* Module::follow(std::uint32_t id) const {
 }
 
 Inst* Module::allocate(Op op, Inst* type, InstSpan operands) {
+  // Every reader, and cloning, comes through here.
+  Watch::count();
   Inst* inst = state_->insts.emplace_back(new Inst(*this, op, idBound())).get();
   inst->type_.set(type);
   inst->assignOperands(operands);

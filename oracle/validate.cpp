@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <memory>
 #include <string_view>
 
 #include <spirv-tools/libspirv.hpp>
 
+#include "passproof/ir/aside.h"
 #include "passproof/ir/error.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "passproof/ir/spirv/reader.h"
@@ -97,6 +99,24 @@ Validation tooOldFor(const std::string& option) {
               "the linked spirv-val " + ir::spirv::linkedToolsVersion() + " has no " + option};
 }
 
+Validation validateHere(std::span<const std::uint32_t> words, const ValidatorSettings& settings) {
+  const std::string name =
+      settings.targetEnv.empty() ? environmentsFor(words).front() : settings.targetEnv;
+  spv_target_env environment{};
+  if (!spvParseTargetEnv(name.c_str(), &environment)) return tooOldFor("--target-env " + name);
+  const spvtools::ValidatorOptions options;
+  for (const std::string& flag : settings.flags) {
+    const Relaxation* relaxation = findRelaxation(flag);
+    if (relaxation == nullptr || relaxation->set == nullptr) return tooOldFor(flag);
+    relaxation->set(options, true);
+  }
+  // Working out friendly names takes a pass over the module, and only a message needs them.
+  spvValidatorOptionsSetFriendlyNames(options, false);
+  if (runLinked(words, environment, options).valid()) return {};
+  spvValidatorOptionsSetFriendlyNames(options, true);
+  return runLinked(withoutSourceLanguage(words), environment, options);
+}
+
 bool mentions(std::string_view message, std::string_view phrase) {
   return message.find(phrase) != std::string_view::npos;
 }
@@ -160,21 +180,15 @@ std::vector<std::string> ValidatorSettings::optimizerArguments() const {
 }
 
 Validation validate(std::span<const std::uint32_t> words, const ValidatorSettings& settings) {
-  const std::string name =
-      settings.targetEnv.empty() ? environmentsFor(words).front() : settings.targetEnv;
-  spv_target_env environment{};
-  if (!spvParseTargetEnv(name.c_str(), &environment)) return tooOldFor("--target-env " + name);
-  const spvtools::ValidatorOptions options;
-  for (const std::string& flag : settings.flags) {
-    const Relaxation* relaxation = findRelaxation(flag);
-    if (relaxation == nullptr || relaxation->set == nullptr) return tooOldFor(flag);
-    relaxation->set(options, true);
-  }
-  // Working out friendly names takes a pass over the module, and only a message needs them.
-  spvValidatorOptionsSetFriendlyNames(options, false);
-  if (runLinked(words, environment, options).valid()) return {};
-  spvValidatorOptionsSetFriendlyNames(options, true);
-  return runLinked(withoutSourceLanguage(words), environment, options);
+  // Its time grows with the cube of the nesting of branches. A module this short cannot nest
+  // deeply.
+  constexpr std::size_t kFewWords = 1500;
+  if (words.size() <= kFewWords) return validateHere(words, settings);
+  const auto validation = std::make_shared<Validation>();
+  ir::runAside([validation, settings, copy = std::vector(words.begin(), words.end())] {
+    *validation = validateHere(copy, settings);
+  });
+  return std::move(*validation);
 }
 
 Validation classifyRejection(std::string message) {

@@ -7,6 +7,7 @@
 #include "passproof/ir/control.h"
 #include "passproof/ir/limits.h"
 #include "passproof/ir/text.h"
+#include "passproof/ir/watch.h"
 
 namespace passproof::ir {
 namespace {
@@ -97,6 +98,7 @@ void Structure::claim(const Inst& terminator, const Inst* block, const Construct
 }
 
 void Structure::visit(const Inst& block) {
+  Watch::count();
   Inst* terminator = terminatorOf(block);
   if (terminator == nullptr) return;
   const Construct* construct = blocks_.at(&block).construct;

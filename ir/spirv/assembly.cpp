@@ -1,10 +1,12 @@
 #include "passproof/ir/spirv/assembly.h"
 
 #include <algorithm>
+#include <memory>
 
 #include <fmt/core.h>
 #include <spirv-tools/libspirv.hpp>
 
+#include "passproof/ir/aside.h"
 #include "passproof/ir/error.h"
 #include "passproof/ir/spirv/reader.h"
 
@@ -112,17 +114,27 @@ std::string assemblerEnvironment(Version version) {
 std::vector<std::uint32_t> assemble(std::string_view text, Version fallback) {
   if (endOfLeadingComments(text) == text.size()) throw Error("there is no instruction to assemble");
   const Version version = declaredVersion(text).value_or(fallback);
-  std::string cause;
-  Position position;
-  // An old assembler knows an enumerant only from the version that made it core, though an
-  // extension may bring it sooner. Whether a version allows it is for the validator to say.
-  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
-  tools.SetMessageConsumer(keepFirstError(cause, position));
-  std::vector<std::uint32_t> words;
-  const std::string terminated(text); // The assembler looks one character past the end.
-  if (!tools.Assemble(terminated, &words, SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS)) {
-    throw Error(cause.empty() ? "the text does not assemble" : cause, position);
+  // The assembler looks one character past the end, so it gets a string.
+  const auto assembled = std::make_shared<std::vector<std::uint32_t>>();
+  auto work = [assembled, terminated = std::string(text)] {
+    std::string cause;
+    Position position;
+    // An old assembler knows an enumerant only from the version that made it core, though an
+    // extension may bring it sooner. Whether a version allows it is for the validator to say.
+    spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+    tools.SetMessageConsumer(keepFirstError(cause, position));
+    if (!tools.Assemble(terminated, assembled.get(),
+                        SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS)) {
+      throw Error(cause.empty() ? "the text does not assemble" : cause, position);
+    }
+  };
+  constexpr std::size_t kLongText = 1U << 20U;
+  if (text.size() < kLongText) {
+    work();
+  } else {
+    runAside(std::move(work));
   }
+  std::vector<std::uint32_t> words = std::move(*assembled);
   words.at(1) = (version.major << 16U) | (version.minor << 8U);
   return words;
 }

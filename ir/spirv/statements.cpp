@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "passproof/ir/watch.h"
+
 namespace passproof::ir::spirv {
 namespace {
 
@@ -53,6 +55,7 @@ bool Statements::atStatement() const {
 }
 
 const Statement* Statements::next() {
+  Watch::count();
   if (word_.text.empty()) return nullptr;
   statement_.position = word_.position;
   statement_.result = {};

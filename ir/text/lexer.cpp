@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "passproof/ir/text/spelling.h"
+#include "passproof/ir/watch.h"
 
 namespace passproof::ir::text {
 
@@ -144,6 +145,7 @@ Token::Kind Lexer::scanKind() {
 }
 
 void Lexer::advance() {
+  Watch::count();
   skipBlanks();
   const std::size_t start = offset_;
   token_.position = here();

@@ -3,6 +3,7 @@
 #include "passproof/ir/text.h"
 #include "passproof/ir/text/names.h"
 #include "passproof/ir/text/spelling.h"
+#include "passproof/ir/watch.h"
 
 namespace passproof::ir {
 namespace {
@@ -29,6 +30,7 @@ public:
 
   /// An instruction and its children, on lines of their own.
   void whole(const Inst& inst, unsigned depth) {
+    Watch::count();
     if (inst.is(Op::Block)) return block(inst, depth);
     indent(depth);
     head(inst);

@@ -4,6 +4,7 @@
 #include "passproof/ir/analysis/structure.h"
 #include "passproof/ir/verify/rules.h"
 #include "passproof/ir/walk.h"
+#include "passproof/ir/watch.h"
 
 namespace passproof::ir::rules {
 namespace {
@@ -31,6 +32,7 @@ private:
   }
 
   void checkOperand(const Inst& user, const Inst* value) {
+    Watch::count();
     if (value == nullptr || value->is(Op::Block) || value->scope() != func_) return;
     if (value->has(Hoistable)) {
       for (const Inst* part : realOperands(*value)) checkOperand(user, part);

@@ -7,6 +7,7 @@
 #include "passproof/ir/types.h"
 #include "passproof/ir/verify/rules.h"
 #include "passproof/ir/walk.h"
+#include "passproof/ir/watch.h"
 
 namespace passproof::ir {
 namespace rules {
@@ -49,6 +50,7 @@ namespace {
 
 template <typename Check> void checkEach(const std::vector<Inst*>& insts, const Check& check) {
   for (Inst* inst : insts) {
+    Watch::count();
     try {
       check(*inst);
     } catch (const Error& error) {

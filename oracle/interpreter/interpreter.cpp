@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passproof/ir/watch.h"
 #include "passproof/oracle/interpreter/machine.h"
 
 namespace passproof::oracle {
@@ -205,6 +206,7 @@ bool Interpreter::shapesTypes(const std::string& key) const {
 }
 
 void Interpreter::run(const Input& input, const RunSettings& settings, Observation& observation) {
+  ir::Watch::poll();
   interfaceFor(input);
   reset(observation);
   instance_->loadBuffers(input, observation);

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "passproof/ir/watch.h"
 #include "passproof/oracle/interpreter/observation.h"
 #include "passproof/oracle/interpreter/textures.h"
 #include "passproof/oracle/interpreter/translator.h"
@@ -30,6 +31,8 @@ public:
   void run(const RunSettings& settings, const Others& others, Observation& observation);
 
 private:
+  static constexpr std::uint64_t kStepsBetweenPolls = 1U << 14U;
+
   struct Frame {
     /// The step after the call.
     std::uint32_t resume = 0;
@@ -60,6 +63,9 @@ private:
   bool switchOn(const Step& step);
   bool iterate(const Step& step);
   bool hasFuel();
+  /// Counts the work of a step that moves many cells, and polls if that is due.
+  void countSteps(std::uint64_t steps);
+  void pollIfDue();
   bool call(Step step);
   bool finishCall(const Step& step);
   bool dispatch(Step step);
@@ -105,6 +111,8 @@ private:
   Observation* observation_ = nullptr;
   /// The step after the one being performed.
   std::uint32_t next_ = 0;
+  /// The count of steps at which to poll the watches next.
+  std::uint64_t pollAt_ = 0;
   std::vector<Frame> stack_;
   std::vector<Cell> heap_;
   Checkpoint checkpoint_;
@@ -113,5 +121,16 @@ private:
   std::uint32_t meetings_ = 0;
   Textures textures_;
 };
+
+inline void Machine::pollIfDue() {
+  if (observation_->steps < pollAt_) return;
+  pollAt_ = observation_->steps + kStepsBetweenPolls;
+  ir::Watch::poll();
+}
+
+inline void Machine::countSteps(std::uint64_t steps) {
+  observation_->steps += steps;
+  pollIfDue();
+}
 
 } // namespace passproof::oracle

@@ -70,6 +70,7 @@ bool Machine::switchOn(const Step& step) {
 }
 
 bool Machine::hasFuel() {
+  pollIfDue();
   const Observation& seen = *observation_;
   if (seen.steps > settings_.maxSteps || seen.iterations > settings_.maxIterations) {
     return stop(Status::OutOfFuel, "running out of fuel");

@@ -17,7 +17,7 @@ constexpr std::uint32_t kBoxHeader = 2;
 void Machine::copyCells(std::uint32_t to, const Cell* from, std::uint32_t count) {
   Cell* cells = code_.cells.data() + to;
   for (std::uint32_t index = 0; index < count; ++index) cells[index] = from[index];
-  observation_->steps += count / 4;
+  countSteps(count / 4);
 }
 
 void Machine::undefine(const Step& step) {
@@ -26,7 +26,7 @@ void Machine::undefine(const Step& step) {
     const std::uint64_t bits = settings_.choice.valueFor(joinHalves(step.d, step.b + index)) & mask;
     code_.cells[step.to + index] = Cell::undefined(step.a != 0 ? kArbitraryExistential : bits);
   }
-  observation_->steps += step.c / 4;
+  countSteps(step.c / 4);
 }
 
 void Machine::choose(const Step& step) {

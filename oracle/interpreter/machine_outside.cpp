@@ -89,7 +89,7 @@ void Machine::recordArguments(const NamedStep& named, std::size_t first) {
 
 bool Machine::performNamed(const Step& step) {
   const NamedStep& named = code_.named[step.a];
-  observation_->steps += 8;
+  countSteps(8);
   const bool isSilent = named.verb == Verb::Quiet || observation_->discarded;
   if (isSilent && ir::has(named.op, ir::NoResult)) return true;
   if (named.verb >= Verb::Peek && named.verb <= Verb::Alter) return accessByAddress(named);
@@ -194,7 +194,7 @@ void Machine::shareWorkgroup() {
       if (isKept) appendScalar(words, type.width, shown, observation_->intervals);
       if (others_.seed != 0) cells[index] = leftByOthers(type, Choice::scramble(round + index));
     }
-    observation_->steps += variable.leaves.size() / 4;
+    countSteps(variable.leaves.size() / 4);
   }
 }
 
@@ -206,7 +206,7 @@ void Machine::shareBuffers() {
     std::vector<Cell>& seen = observation_->buffersSeen[index].words;
     if (seen.size() < kMostWordsSeen)
       seen.insert(seen.end(), buffer.words.begin(), buffer.words.end());
-    observation_->steps += buffer.words.size() / 4;
+    countSteps(buffer.words.size() / 4);
     if (!others_.writeBuffers) continue;
     const auto first = others_.input->find(buffer.key);
     for (std::size_t word = 0; word < buffer.words.size(); ++word) {

@@ -125,6 +125,7 @@ void Machine::run(const RunSettings& settings, const Others& others, Observation
   heap_.clear();
   checkpoint_.step = 0;
   next_ = 0;
+  pollAt_ = kStepsBetweenPolls;
   // Translating more code moves the steps and the cells, so they are found afresh each time.
   do {
     ++observation.steps;

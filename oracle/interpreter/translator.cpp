@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "passproof/ir/watch.h"
+
 namespace passproof::oracle {
 namespace {
 
@@ -140,6 +142,7 @@ void Translator::translateRoutine(std::uint32_t routine) {
 }
 
 bool Translator::translateInstruction(const Inst& inst) {
+  ir::Watch::count();
   environment_ = body_->function->environment;
   return guarded(inst, [&] {
     if (const Inst* runtimeValue = firstUnbound(inst)) {

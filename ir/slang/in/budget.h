@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "passproof/ir/error.h"
+#include "passproof/ir/watch.h"
 
 namespace passproof::ir::slang::in {
 
@@ -26,6 +27,7 @@ public:
   };
 
   void spend(std::uint64_t work) {
+    Watch::count(work);
     if (work > left_) {
       left_ = 0;
       throw Unsupported("a program that is too large once its generics are evaluated");

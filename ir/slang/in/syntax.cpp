@@ -6,12 +6,14 @@
 
 #include "passproof/ir/limits.h"
 #include "passproof/ir/slang/in/line.h"
+#include "passproof/ir/watch.h"
 
 namespace passproof::ir::slang::in {
 namespace {
 
 /// Removes the first line of `text`, and gives it without its indent and its line break.
 std::string_view takeLine(std::string_view& text) {
+  Watch::count();
   std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(text.size(), line.size() + 1));
   while (line.starts_with('\t')) line.remove_prefix(1);

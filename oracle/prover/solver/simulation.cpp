@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "passproof/ir/watch.h"
 #include "passproof/oracle/prover/terms/functions.h"
 
 namespace passproof::oracle::prover {
@@ -89,6 +90,7 @@ void Simulation::set(Term variable, const Lanes& values) {
 }
 
 void Simulation::evaluate(Term term) {
+  ir::Watch::count();
   const Node& node = graph_[term];
   Lanes& result = addRow(term).values;
   const auto operand = [&](unsigned index) -> const Lanes& {

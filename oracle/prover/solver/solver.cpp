@@ -10,7 +10,9 @@
 
 #include <fmt/core.h>
 
+#include "passproof/ir/aside.h"
 #include "passproof/ir/error.h"
+#include "passproof/ir/watch.h"
 #include "passproof/oracle/prover/solver/circuit.h"
 #include "passproof/oracle/prover/solver/z3_library.h"
 #include "passproof/oracle/prover/terms/give_up.h"
@@ -27,6 +29,9 @@ constexpr double kLargestCircuit = 400'000;
 /// a millisecond for this many units of work, which is over ten times what they take.
 constexpr std::size_t kFewTerms = 500;
 constexpr unsigned kWorkForEachMillisecond = 30;
+/// Within both of these, Z3 answers in about a tenth of a second, and is not worth a thread.
+constexpr double kBriefCircuit = 10'000;
+constexpr std::uint64_t kBriefWork = 20'000;
 
 template <typename Handle> using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
 
@@ -259,27 +264,61 @@ public:
   Context& operator=(const Context&) = delete;
   ~Context() { Z3_del_context(z3_); }
 
-  Answer ask(const Graph& graph, const Query& query, const std::string& dumpFolder) {
+  /// If a watch stops it, Z3 may still be at work, so `context` must never be used again.
+  static Answer ask(std::shared_ptr<Context> context, const Graph& graph, const Query& query,
+                    const std::string& dumpFolder) {
+    ir::Watch::poll();
     std::vector<Term> terms = graph.cone(query.conditions);
-    if (query.milliseconds == 0 && circuitSize(graph, terms, query.abstract) > kLargestCircuit) {
-      return {};
+    const double circuit = circuitSize(graph, terms, query.abstract);
+    if (query.milliseconds == 0 && circuit > kLargestCircuit) return {};
+    Z3_context z3 = context->z3_;
+    auto question = std::make_shared<Question>(std::move(context), graph, query, std::move(terms));
+    if (!dumpFolder.empty()) {
+      dumpQuery(dumpFolder, query.name, Z3_solver_to_string(z3, question->solver.get()));
     }
-    Translation translation(z3_, graph, query, std::move(terms));
-    const auto solver = makeSolver(query, translation);
-    for (Z3_ast assertion : translation.assertions()) {
-      Z3_solver_assert(z3_, solver.get(), assertion);
+    if (circuit <= kBriefCircuit && query.limit <= kBriefWork) {
+      question->check();
+      return question->answer();
     }
-    if (!dumpFolder.empty())
-      dumpQuery(dumpFolder, query.name, Z3_solver_to_string(z3_, solver.get()));
-    const Z3_lbool result = Z3_solver_check(z3_, solver.get());
-    if (result == Z3_L_UNDEF || Z3_get_error_code(z3_) != Z3_OK) return {};
-    if (result == Z3_L_FALSE) return {.status = Answer::Status::No};
-    const auto model =
-        own(z3_, Z3_solver_get_model(z3_, solver.get()), Z3_model_inc_ref, Z3_model_dec_ref);
-    return {.status = Answer::Status::Yes, .model = translation.readModel(model.get())};
+    // Z3 heeds an interrupt only where it counts its work, so it is not waited for.
+    ir::runAside([question] { question->check(); }, [z3] { Z3_interrupt(z3); });
+    Answer answer = question->answer();
+    // Freeing a large circuit can take a second too.
+    if (circuit > kBriefCircuit)
+      ir::runAside([last = std::move(question)]() mutable { last.reset(); });
+    return answer;
   }
 
 private:
+  /// All that one query holds of Z3's. No two threads may use a context at once, so these are
+  /// released together, by whichever thread is the last to need them.
+  struct Question {
+    Question(std::shared_ptr<Context> owner, const Graph& graph, const Query& query,
+             std::vector<Term> terms)
+        : context(std::move(owner)), translation(context->z3_, graph, query, std::move(terms)),
+          solver(context->makeSolver(query, translation)) {
+      for (Z3_ast assertion : translation.assertions()) {
+        Z3_solver_assert(context->z3_, solver.get(), assertion);
+      }
+    }
+
+    void check() { result = Z3_solver_check(context->z3_, solver.get()); }
+
+    Answer answer() {
+      Z3_context z3 = context->z3_;
+      if (result == Z3_L_UNDEF || Z3_get_error_code(z3) != Z3_OK) return {};
+      if (result == Z3_L_FALSE) return {.status = Answer::Status::No};
+      const auto model =
+          own(z3, Z3_solver_get_model(z3, solver.get()), Z3_model_inc_ref, Z3_model_dec_ref);
+      return {.status = Answer::Status::Yes, .model = translation.readModel(model.get())};
+    }
+
+    std::shared_ptr<Context> context;
+    Translation translation;
+    Owned<Z3_solver> solver;
+    Z3_lbool result = Z3_L_UNDEF;
+  };
+
   Owned<Z3_tactic> sequence(std::initializer_list<const char*> names) {
     const auto hold = [&](Z3_tactic tactic) {
       return own(z3_, tactic, Z3_tactic_inc_ref, Z3_tactic_dec_ref);
@@ -327,15 +366,18 @@ Solver::Solver(std::string dumpFolder) : dumpFolder_(std::move(dumpFolder)) {}
 Solver::~Solver() = default;
 
 Answer Solver::solve(const Graph& graph, const Query& query) {
-  return Context().ask(graph, query, dumpFolder_);
+  return Context::ask(std::make_shared<Context>(), graph, query, dumpFolder_);
 }
 
 Answer::Status Solver::decide(const Graph& graph, const Query& query) {
-  if (!shared_) shared_ = std::make_unique<Context>();
+  // It is put back only if the query comes to its end.
+  std::shared_ptr<Context> context = shared_ ? std::move(shared_) : std::make_shared<Context>();
   Query quick = query;
   quick.limit /= 8;
-  const Answer::Status status = shared_->ask(graph, quick, dumpFolder_).status;
-  return status != Answer::Status::Undecided ? status : Context().ask(graph, query, {}).status;
+  const Answer::Status status = Context::ask(context, graph, quick, dumpFolder_).status;
+  shared_ = std::move(context);
+  if (status != Answer::Status::Undecided) return status;
+  return Context::ask(std::make_shared<Context>(), graph, query, {}).status;
 }
 
 } // namespace passproof::oracle::prover

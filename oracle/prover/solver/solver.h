@@ -48,7 +48,7 @@ public:
 
 private:
   class Context;
-  std::unique_ptr<Context> shared_;
+  std::shared_ptr<Context> shared_;
   std::string dumpFolder_;
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "passproof/ir/error.h"
+#include "passproof/ir/watch.h"
 #include "passproof/oracle/prover/terms/give_up.h"
 #include "passproof/oracle/prover/terms/rules.h"
 
@@ -81,6 +82,7 @@ Graph::Graph(Style style) : style_(style), nodes_{Node{.kind = Kind::Variable}},
 }
 
 void Graph::spend(std::uint64_t steps) {
+  ir::Watch::count(steps);
   work_ += steps;
   if (work_ > workLimit_) {
     throw GiveUp("work-limit", "symbolic evaluation passed its limit on work");
@@ -122,6 +124,7 @@ Term Graph::intern(const Node& node) {
 }
 
 Term Graph::make(Node node) {
+  ir::Watch::count();
   auto& [first, second, third] = node.operands;
   if (node.kind <= Kind::Apply) return intern(node);
   if (node.kind == Kind::Branch) return choose(first, second, third);
@@ -218,6 +221,7 @@ std::vector<Term> Graph::cone(std::span<const Term> roots) const {
   for (std::size_t index = 0; index < terms.size(); ++index) {
     for (const Term operand : nodes_[terms[index]].operands) visit(operand);
   }
+  ir::Watch::count(terms.size());
   std::ranges::sort(terms);
   return terms;
 }
