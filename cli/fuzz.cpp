@@ -1,3 +1,7 @@
+#include <chrono>
+#include <cstdio>
+#include <memory>
+
 #include <fmt/core.h>
 
 #include "passproof/cli/campaign.h"
@@ -8,6 +12,8 @@
 #include "passproof/fuzz/driver/spool.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/report/json.h"
+#include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/text.h"
 
 namespace passproof::cli {
@@ -15,6 +21,28 @@ namespace {
 
 bool timeIsUp(const FuzzOptions& options, const Session& session) {
   return options.seconds && session.seconds() >= *options.seconds;
+}
+
+/// Replaying known faults, or trying out a command that hangs, may take all the time that there is.
+/// Then this prints an empty summary, and gives null.
+std::unique_ptr<Campaign> startInTime(const FuzzOptions& options, std::uint64_t seed) {
+  const auto began = std::chrono::steady_clock::now();
+  const auto seconds = [began] {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  };
+  // Even the shortest run gets a second in which to find that its usage is bad.
+  const auto isLate = [&] { return options.seconds && seconds() >= *options.seconds + 1; };
+  auto campaign = fuzz::unlessAbandoned(isLate, [&] {
+    const fuzz::FindingsOptions pace{.rationsTime = true, .plannedSeconds = options.seconds};
+    auto fresh = std::make_unique<Campaign>(options, pace, seed);
+    fresh->session().checker().compilerFor(fuzz::Format::Ir);
+    return fresh;
+  });
+  if (campaign) return std::move(*campaign);
+  std::fputs("time was up before the first program could be checked\n", stderr);
+  const fuzz::Summary empty{.seconds = seconds(), .seed = seed};
+  fuzz::writeFile("-", options.json ? fuzz::toJson(empty) : fuzz::describe(empty));
+  return nullptr;
 }
 
 /// The shaders in the corpus, if the compiler can be given SPIR-V.
@@ -32,18 +60,29 @@ std::vector<fuzz::Shader> shadersToMutate(const FuzzOptions& options, Campaign& 
 }
 
 void fuzzAtRandom(const FuzzOptions& options, fuzz::Bookmark& bookmark, Campaign& campaign) {
-  const std::vector<fuzz::Shader> shaders = shadersToMutate(options, campaign);
+  const auto isLate = [&] { return timeIsUp(options, campaign.session()); };
+  const std::vector<fuzz::Shader> shaders = fuzz::unlessAbandoned(isLate, [&] {
+                                              return shadersToMutate(options, campaign);
+                                            }).value_or(std::vector<fuzz::Shader>());
   const std::uint64_t first = bookmark.next();
   const auto check = [&](fuzz::Checker& checker, std::uint64_t own) -> std::optional<fuzz::Result> {
     if (options.count && options.shard.place(own) >= *options.count) return std::nullopt;
-    if (timeIsUp(options, campaign.session())) return std::nullopt;
     const std::uint64_t place = options.shard.place(first + own);
     const std::uint64_t seed = fuzz::programSeed(campaign.seed(), place);
-    // Two of three are mutants, of each shader in turn.
-    if (shaders.empty() || place % 3 == 2) return fuzz::checkGenerated(checker, seed);
-    return fuzz::checkMutant(checker, shaders[(place - place / 3) % shaders.size()], seed);
+    return fuzz::unlessAbandoned(isLate, [&] {
+      // Two of three are mutants, of each shader in turn.
+      if (shaders.empty() || place % 3 == 2) return fuzz::checkGenerated(checker, seed);
+      return fuzz::checkMutant(checker, shaders[(place - place / 3) % shaders.size()], seed);
+    });
   };
   const auto take = [&](const fuzz::Result& result, std::uint64_t own) {
+    // With several jobs, many results may be waiting when time is up. Their faults are saved as
+    // they are. One that the baseline has yet to be asked about is still being checked, and is
+    // left.
+    const bool wasWaiting = isLate();
+    if (wasWaiting && !options.baselineExe.empty() && oracle::isFault(result.verdict()))
+      return true;
+    const fuzz::AbandonWhen unreduced([wasWaiting] { return wasWaiting; });
     campaign.take(result);
     bookmark.pass(first + own);
     return !campaign.hasFoundEnough();
@@ -98,7 +137,8 @@ void fuzzWithEngine(const FuzzOptions& options, Campaign& campaign) {
                    .jobs = options.jobs,
                    .take = take,
                    .takeUnexplained = takeUnexplained,
-                   .isOver = isOver});
+                   .isOver = isOver,
+                   .timeIsUp = [&] { return timeIsUp(options, session); }});
 }
 
 } // namespace
@@ -115,8 +155,9 @@ int fuzzCommand(FuzzOptions options) {
     choice.exe = fuzz::kLinked;
   }
   fuzz::Bookmark bookmark(isRandom ? options.corpus : "", options.shard, options.seed);
-  Campaign campaign(options, {.rationsTime = true, .plannedSeconds = options.seconds},
-                    bookmark.seed());
+  const std::unique_ptr<Campaign> started = startInTime(options, bookmark.seed());
+  if (!started) return 3;
+  Campaign& campaign = *started;
   const fuzz::CompilerInfo compiler =
       campaign.session().checker().compilerFor(fuzz::Format::Ir).info();
   campaign.say(fmt::format(

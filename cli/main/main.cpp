@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include "passproof/cli/main/arguments.h"
 #include "passproof/cli/main/option_kinds.h"
+#include "passproof/fuzz/process/backstop.h"
 #include "passproof/fuzz/process/interrupt.h"
+#include "passproof/ir/aside.h"
 #include "passproof/ir/spirv/assembly.h"
 
 namespace passproof::cli {
@@ -100,6 +103,19 @@ int complain(const char* kind, const std::exception& error, int exitCode) {
   return exitCode;
 }
 
+int exitCodeOf(std::vector<std::string> arguments) {
+  try {
+    return dispatch(std::move(arguments));
+  } catch (const fuzz::Interrupted& interruption) {
+    fuzz::dieIfNotDeferred();
+    return complain("passproof", interruption, 130);
+  } catch (const ir::Unsupported& error) {
+    return complain("unsupported", error, 3);
+  } catch (const std::exception& error) {
+    return complain("error", error, 2);
+  }
+}
+
 } // namespace
 } // namespace passproof::cli
 
@@ -107,13 +123,9 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): printing
   using namespace passproof;
   // If whatever started this ignores it, every child would seem to have succeeded.
   std::signal(SIGCHLD, SIG_DFL);
-  try {
-    return cli::dispatch({argv + 1, argv + argc});
-  } catch (const fuzz::Interrupted& interruption) {
-    return cli::complain("passproof", interruption, 130);
-  } catch (const ir::Unsupported& error) {
-    return cli::complain("unsupported", error, 3);
-  } catch (const std::exception& error) {
-    return cli::complain("error", error, 2);
-  }
+  fuzz::startBackstop();
+  const int code = cli::exitCodeOf({argv + 1, argv + argc});
+  if (!ir::hasAbandonedWork()) return code;
+  std::fflush(nullptr);
+  std::_Exit(code);
 }

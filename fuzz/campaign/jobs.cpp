@@ -2,6 +2,7 @@
 
 #include <sched.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <exception>
@@ -34,6 +35,7 @@ public:
       const std::lock_guard lock(mutex_);
       closed_ = true;
     }
+    isLeft_ = true;
     hasRoom_.notify_all();
     for (std::thread& thread : threads_) thread.join();
   }
@@ -62,6 +64,7 @@ public:
 
 private:
   void serve(Checker& checker) {
+    const AbandonWhen unwanted([this] { return isLeft_.load(); });
     std::unique_lock lock(mutex_);
     while (true) {
       hasRoom_.wait(lock, [this] { return closed_ || slots_.size() < capacity_; });
@@ -92,6 +95,8 @@ private:
   std::deque<Slot> slots_;
   std::uint64_t given_ = 0;
   bool closed_ = false;
+  /// No more results will be taken, so those in hand need not be finished.
+  std::atomic<bool> isLeft_ = false;
   std::vector<std::thread> threads_;
 };
 

@@ -176,7 +176,7 @@ private:
     // The engine holds each input to its limits.
     constexpr Limits kNoLimits{
         .cpuSeconds = 1e12, .memoryMegabytes = UINT32_MAX, .outputBytes = INT64_MAX};
-    for (std::size_t job = 0; job < engines_.size(); ++job) {
+    for (std::size_t job = 0; job < engines_.size() && !run_->isOver(); ++job) {
       Running& engine = engines_[job];
       if (!engine.child) {
         engine = {.child =
@@ -210,8 +210,11 @@ private:
       ++suspects_;
       std::optional<Result> result;
       if (suspect->program) {
-        result = checker_->check("input " + nameOfInput(suspect->input), *suspect->program,
+        result = unlessAbandoned(run_->timeIsUp, [&] {
+          return checker_->check("input " + nameOfInput(suspect->input), *suspect->program,
                                  suspect->passes);
+        });
+        if (!result) return;
         run_->take(*result, suspect->input);
       }
       if (!result || !oracle::isFault(result->verdict())) run_->takeUnexplained(suspect->input);
@@ -233,9 +236,11 @@ private:
 
   void finish() {
     // Given the chance, AFL++ ends its target and frees its shared memory.
+    std::vector<Child*> children;
     for (const Running& engine : engines_) {
-      if (engine.child && run_->engine == Engine::Afl) engine.child->stop();
+      if (engine.child && run_->engine == Engine::Afl) children.push_back(engine.child.get());
     }
+    Child::stopAll(children, std::chrono::milliseconds(200));
     saveQueues();
     engines_.clear();
   }
@@ -259,7 +264,8 @@ private:
 void runEngine(Checker& checker, const EngineRun& run) {
   Driver driver(checker, run);
   // An unknown pass is bad usage, and must not look like a target that dies on every input.
-  if (!checker.settings().compiler.passes.empty()) checkGenerated(checker, run.seed);
+  const auto trial = [&] { return checkGenerated(checker, run.seed); };
+  if (!checker.settings().compiler.passes.empty() && !unlessAbandoned(run.timeIsUp, trial)) return;
   driver.run();
 }
 

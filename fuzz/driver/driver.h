@@ -24,6 +24,8 @@ struct EngineRun {
   std::function<void(const std::string& input)> takeUnexplained;
   /// Asked several times a second.
   std::function<bool()> isOver;
+  /// Asked while an input is checked again. Once it holds, so must `isOver`.
+  std::function<bool()> timeIsUp = [] { return false; };
 };
 
 /// Runs a coverage-guided engine on the target that goes with `checker`'s compiler. Each input on

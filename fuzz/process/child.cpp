@@ -210,9 +210,20 @@ bool Child::read(std::string& output) {
   return false;
 }
 
-bool Child::readBriefly(std::string& output) {
-  if (!ending_) {
+void Child::heedInterrupts() {
+  try {
     throwIfInterrupted();
+    ir::Watch::poll();
+  } catch (...) {
+    // Nobody will read its answer. After a signal, its owner may want to ask it to stop first.
+    if (!ending_ && pendingInterrupt() == 0) end(std::nullopt);
+    throw;
+  }
+}
+
+bool Child::readBriefly(std::string& output) {
+  heedInterrupts();
+  if (!ending_) {
     if (const std::optional<Excess> excess = meter_.check()) end(excess);
   }
   if (!ending_) {
@@ -226,6 +237,8 @@ bool Child::readBriefly(std::string& output) {
     if (watched[0].revents != 0 && receive(output_, output)) return true;
     if (!hasExited()) return true;
     end(std::nullopt);
+    // The same signal may have ended it, which says nothing of the program that it was given.
+    if (ending_->wasKilledFromOutside()) throwIfInterrupted();
   }
   // What is left fits one read. A child that left the group must not keep this going.
   receiveLog();
@@ -235,13 +248,25 @@ bool Child::readBriefly(std::string& output) {
 }
 
 void Child::stop() {
-  if (ending_) return;
-  kill(id_, SIGINT);
-  std::string unwanted;
-  for (int waits = 0; waits < 500 && !hasExited(); ++waits) {
-    if (!receive(output_, unwanted)) poll(nullptr, 0, 10);
+  stopAll(std::array{this}, std::chrono::seconds(5));
+}
+
+void Child::stopAll(std::span<Child* const> children, std::chrono::milliseconds patience) {
+  const auto isRunning = [](const Child* child) { return !child->ending_ && !child->hasExited(); };
+  for (const Child* child : children) {
+    if (isRunning(child)) kill(child->id_, SIGINT);
   }
-  end(std::nullopt);
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (std::ranges::any_of(children, isRunning) && std::chrono::steady_clock::now() < deadline) {
+    std::string unwanted;
+    for (Child* child : children) child->receive(child->output_, unwanted);
+    if (unwanted.empty()) poll(nullptr, 0, 5);
+  }
+  for (Child* child : children) {
+    if (child->ending_) continue;
+    if (isRunning(child)) releaseSharedMemoryOf(child->id_);
+    child->end(std::nullopt);
+  }
 }
 
 bool Child::hasExited() const {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,12 +55,14 @@ public:
   void finishInput();
 
   /// Waits for more standard output and appends it. False once the child has ended and all is read.
-  /// Throws `Interrupted`.
+  /// Throws `Interrupted` and `ir::OutOfTime`, after which the child is of no more use.
   bool read(std::string& output);
   /// The same, but it may come back with nothing new, after a moment.
   bool readBriefly(std::string& output);
   /// Asks it to end, as Ctrl-C would, and ends it if it has not within a few seconds.
   void stop();
+  /// The same for several at once.
+  static void stopAll(std::span<Child* const> children, std::chrono::milliseconds patience);
 
   /// For after `read` has said false.
   [[nodiscard]] const Ending& ending() const { return *ending_; }
@@ -66,6 +70,7 @@ public:
   [[nodiscard]] const std::string& log() const { return log_; }
 
 private:
+  void heedInterrupts();
   void flushInput();
   bool receive(Descriptor& from, std::string& into);
   void receiveLog();

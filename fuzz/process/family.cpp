@@ -2,13 +2,16 @@
 
 #include <dirent.h>
 #include <poll.h>
+#include <sys/shm.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <memory>
+#include <sstream>
 
 #include <fmt/core.h>
 
@@ -26,17 +29,51 @@ template <typename Test> std::vector<int> processesWhere(const Test& test) {
   return ids;
 }
 
+void addChildren(std::vector<int>& family, const std::string& thread) {
+  std::ifstream children(thread + "/children");
+  for (int child = 0; children >> child;) {
+    if (std::ranges::count(family, child) == 0) family.push_back(child);
+  }
+}
+
+std::vector<int> withDescendants(std::vector<int> family) {
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+  for (std::size_t next = 0; next < family.size(); ++next) {
+    addChildren(family, fmt::format("/proc/{0}/task/{0}", family[next]));
+  }
+  return family;
+}
+
 } // namespace
 
 std::vector<int> familyOf(int leader) {
-  std::vector<int> family = processesWhere([leader](int id) { return getpgid(id) == leader; });
-  for (std::size_t next = 0; next < family.size(); ++next) {
-    std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", family[next]));
-    for (int child = 0; children >> child;) {
-      if (std::ranges::count(family, child) == 0) family.push_back(child);
+  return withDescendants(processesWhere([leader](int id) { return getpgid(id) == leader; }));
+}
+
+std::vector<int> ownDescendants() {
+  std::vector<int> children;
+  std::error_code error;
+  for (std::filesystem::directory_iterator thread("/proc/self/task", error);
+       !error && thread != end(thread); thread.increment(error)) {
+    addChildren(children, thread->path());
+  }
+  return withDescendants(std::move(children));
+}
+
+void releaseSharedMemoryOf(int creator) {
+  std::ifstream table("/proc/sysvipc/shm");
+  for (std::string line; std::getline(table, line);) {
+    std::istringstream row(line);
+    std::string other;
+    int key = 0;
+    int segment = 0;
+    int maker = 0;
+    // One with a key is meant to be found by others.
+    if (row >> key >> segment >> other >> other >> maker && key == IPC_PRIVATE &&
+        maker == creator) {
+      shmctl(segment, IPC_RMID, nullptr);
     }
   }
-  return family;
 }
 
 std::vector<int> readersOf(const Descriptor& writer, int number) {

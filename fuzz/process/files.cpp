@@ -18,6 +18,7 @@
 
 #include "passproof/fuzz/process/descriptor.h"
 #include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/process/leftovers.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/limits.h"
 
@@ -153,12 +154,15 @@ ScratchFolder::ScratchFolder(const std::string& parent) {
   if (!error && parent.empty()) place = fs::absolute(place, error);
   if (error) place = "/tmp";
   path_ = place / ".passproof-XXXXXX";
+  Leftovers leftovers;
   if (mkdtemp(path_.data()) == nullptr) failOnFile("make a folder in", place);
+  leftovers.add(path_);
 }
 
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
+  Leftovers().forget(path_);
 }
 
 std::string ScratchFolder::file(std::string_view name) const {
@@ -181,6 +185,8 @@ void ScratchFolder::requireRoom() const {
 }
 
 void ScratchFolder::moveTo(const std::string& target) {
+  // The backstop must not empty it as it moves.
+  const Leftovers untouched;
   // It was made private to this user.
   std::error_code ignored;
   fs::permissions(path_, fs::status(fs::path(path_).parent_path(), ignored).permissions(), ignored);

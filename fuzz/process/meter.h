@@ -10,8 +10,16 @@ namespace passproof::fuzz {
 
 enum class Excess : std::uint8_t { Cpu, Blocked, Memory, Output };
 
-/// Holds a process group to its limits. It samples the group only once a task has lasted a whole
-/// period, so short tasks cost nothing.
+struct Usage {
+  double cpuSeconds = 0;
+  std::uint64_t residentBytes = 0;
+  bool runnable = false;
+};
+
+Usage usageOfMainThread();
+
+/// Holds a process group to its limits, and charges its time to this thread's `ir::TimeLimit`. It
+/// samples the group only once a task has lasted a whole period, so short tasks cost nothing.
 class Meter {
 public:
   static constexpr std::chrono::milliseconds kPeriod{50};
@@ -32,6 +40,7 @@ private:
   Limits limits_;
   Clock::time_point lastSample_ = Clock::now();
   std::optional<double> cpuAtStart_;
+  std::optional<double> cpuCharged_;
   std::chrono::duration<double> blocked_{0};
   std::uint64_t outputBytes_ = 0;
 };
