@@ -1,6 +1,9 @@
 #include "passproof/fuzz/compilers/spirv_tools.h"
 
+#include <charconv>
 #include <cstdlib>
+#include <optional>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -16,9 +19,20 @@ namespace {
 
 constexpr std::string_view kUnknownRelease = "unknown";
 
-/// Releases are YEAR.NUMBER, and there are under ten a year.
+/// Releases are YEAR.NUMBER, and may go on, as in `2026.4-dev`.
+std::optional<std::pair<unsigned, unsigned>> numbersOf(std::string_view release) {
+  std::pair<unsigned, unsigned> numbers;
+  const char* const last = release.data() + release.size();
+  const auto [dot, error] = std::from_chars(release.data(), last, numbers.first);
+  if (error != std::errc()) return std::nullopt;
+  if (dot != last && *dot == '.') std::from_chars(dot + 1, last, numbers.second);
+  return numbers;
+}
+
 bool isOlder(const std::string& release, const std::string& other) {
-  return release != kUnknownRelease && other != kUnknownRelease && release < other;
+  const auto own = numbersOf(release);
+  const auto others = numbersOf(other);
+  return own && others && *own < *others;
 }
 
 /// spirv-as says "error: LINE: COLUMN: cause".
