@@ -93,6 +93,11 @@ std::string discarded(const Evidence& evidence) {
 /// The verdict when no input has shown a fault.
 Judgement weigh(const Tester& tester, const Proof& proof) {
   const Evidence& evidence = tester.evidence();
+  // The prover might have found an input to run, so this is not known to be vacuous.
+  if (proof.reason == kMaxTimeReason && (evidence.defined == 0 || evidence.agreed == 0)) {
+    return outOfTimeBefore("the proof had finished, and no input could be compared" +
+                           discarded(evidence));
+  }
   if (evidence.defined == 0) return vacuous(tester);
   if (proof.status == Proof::Status::Proved) return {.verdict = Verdict::Proved};
   if (proof.status != Proof::Status::Bounded && evidence.agreed == 0) {
@@ -114,6 +119,29 @@ Judgement withEvidence(Judgement result, const Tester& tester) {
   return result;
 }
 
+Proof unfinishedProof() {
+  return {.reason = kMaxTimeReason, .detail = outOfTimeBefore("the proof had finished").detail};
+}
+
+/// Whether `work` came to its end before time ran out.
+template <typename Work> bool finishes(const Work& work) {
+  try {
+    work();
+    return true;
+  } catch (const ir::OutOfTime&) {
+    return false;
+  }
+}
+
+/// A fault is still one if there is no time to shrink its input.
+Judgement faultOf(Tester& tester, bool shrinks) {
+  try {
+    return tester.fault(shrinks);
+  } catch (const ir::OutOfTime&) {
+    return tester.fault(false);
+  }
+}
+
 /// Passes often change only what the importer leaves out.
 bool areOneProgram(const ir::Module& left, const ir::Module& right) {
   return left.idBound() == right.idBound() && ir::print(left) == ir::print(right);
@@ -122,17 +150,21 @@ bool areOneProgram(const ir::Module& left, const ir::Module& right) {
 enum class Method : std::uint8_t { Test, TestFirst, ProveFirst };
 
 /// Which of two verdicts on one pair is reported: a fault, a mismatch first; else the weaker.
-bool outranks(Verdict verdict, Verdict other) {
-  return isFault(verdict) && isFault(other) ? verdict < other : verdict > other;
+bool outranks(const Judgement& one, const Judgement& other) {
+  if (one.verdict == other.verdict) return one.ranOutOfTime() && !other.ranOutOfTime();
+  return isFault(one.verdict) && isFault(other.verdict) ? one.verdict < other.verdict
+                                                        : one.verdict > other.verdict;
 }
 
 } // namespace
 
 struct Oracle::State {
-  Judgement compare(const ir::Module& before, const ir::Module& after, Method method);
-  Judgement compareEntries(const ir::Inst& before, const ir::Inst& after, Method method);
-  Proof prove(const ir::Inst& before, const ir::Inst& after);
-  Proof confirm(Tester& tester, const ir::Inst& before, Proof proof);
+  Judgement compare(const ir::Module& before, const ir::Module& after, Method method,
+                    double proofSeconds);
+  Judgement compareEntries(const ir::Inst& before, const ir::Inst& after, Method method,
+                           double proofSeconds);
+  Proof prove(const ir::Inst& before, const ir::Inst& after, double seconds);
+  Proof confirm(Tester& tester, const ir::Inst& before, Proof proof, double seconds);
 
   OracleOptions options;
   std::vector<Input> moreInputs;
@@ -140,10 +172,12 @@ struct Oracle::State {
   std::optional<Prover> prover;
 };
 
-Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& after, Method method) {
+Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& after, Method method,
+                                 double proofSeconds) {
+  const std::vector<ir::Inst*> entries = before.roots();
   const std::vector<ir::Inst*> counterparts = after.roots();
   std::optional<Judgement> worst;
-  for (const ir::Inst* entry : before.roots()) {
+  for (const ir::Inst* entry : entries) {
     const auto counterpart =
         std::find_if(counterparts.begin(), counterparts.end(), [entry](const ir::Inst* other) {
           return other->name() == entry->name() &&
@@ -152,13 +186,20 @@ Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& aft
         });
     Judgement result =
         judgement(Verdict::Invalid, "missing-entry", "an entry point or exported function is gone");
+    // A slow proof leaves time to test the entry points after it.
+    const double seconds = entry == entries.back()
+                               ? proofSeconds
+                               : std::min(proofSeconds, ir::TimeLimit::secondsLeft() / 2);
     try {
-      if (counterpart != counterparts.end()) result = compareEntries(*entry, **counterpart, method);
+      if (counterpart != counterparts.end())
+        result = compareEntries(*entry, **counterpart, method, seconds);
+    } catch (const ir::OutOfTime&) {
+      result = outOfTimeBefore("the tests had finished");
     } catch (const ir::Error& error) {
       result = judgement(Verdict::Unsupported, "interpreter", error.what());
     }
     result.entry = entry->name();
-    if (!worst || outranks(result.verdict, worst->verdict)) worst = std::move(result);
+    if (!worst || outranks(result, *worst)) worst = std::move(result);
     if (worst->verdict == Verdict::Mismatch) break;
   }
   if (worst) return std::move(*worst);
@@ -167,7 +208,7 @@ Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& aft
 }
 
 Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& after,
-                                        Method method) {
+                                        Method method, double proofSeconds) {
   // A pointer cannot be given as words, so the tester would only call it unsupported.
   if (takesPointer(before) != takesPointer(after)) return signatureChanged();
   std::optional<Proof> early;
@@ -176,33 +217,52 @@ Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& 
     if (std::optional<Judgement> changed = checkBoundary(glance.trial()))
       return std::move(*changed);
     glance.test(1);
-    if (!glance.hasFault() && glance.evidence().defined != 0) early = prove(before, after);
+    if (!glance.hasFault() && glance.evidence().defined != 0)
+      early = prove(before, after, proofSeconds);
     if (early && early->status == Proof::Status::Proved) {
       return withEvidence({.verdict = Verdict::Proved}, glance);
     }
   }
   Tester tester(before, after);
   if (std::optional<Judgement> changed = checkBoundary(tester.trial())) return std::move(*changed);
-  tester.replay(options.knownInputs);
-  tester.replay(moreInputs);
-  if (!tester.hasFault()) tester.test(options.inputs);
+  const bool isTested = finishes([&] {
+    tester.replay(options.knownInputs);
+    tester.replay(moreInputs);
+    if (!tester.hasFault()) tester.test(options.inputs);
+  });
+  if (!isTested && !tester.hasFault()) {
+    return withEvidence(outOfTimeBefore("the tests had finished"), tester);
+  }
   Proof proof = {.reason = "no-prove", .detail = "no proof was asked for"};
   if (method != Method::Test && !tester.hasFault()) {
-    proof = confirm(tester, before, early ? std::move(*early) : prove(before, after));
+    proof = early ? std::move(*early) : prove(before, after, proofSeconds);
+    const bool hasSuspects = !proof.suspects.empty();
+    if (proof.reason != kMaxTimeReason &&
+        !finishes([&] { proof = confirm(tester, before, std::move(proof), proofSeconds); })) {
+      // An input that the prover doubts is as much a test as the others.
+      if (hasSuspects && !tester.hasFault()) {
+        return withEvidence(outOfTimeBefore("the prover's inputs had been run"), tester);
+      }
+      proof = unfinishedProof();
+    }
   }
-  return withEvidence(tester.hasFault() ? tester.fault(options.shrinks) : weigh(tester, proof),
+  return withEvidence(tester.hasFault() ? faultOf(tester, options.shrinks) : weigh(tester, proof),
                       tester);
 }
 
-Proof Oracle::State::prove(const ir::Inst& before, const ir::Inst& after) {
+Proof Oracle::State::prove(const ir::Inst& before, const ir::Inst& after, double seconds) {
   if (!prover) prover.emplace(options.prover);
-  if (areOneProgram(before.module(), after.module())) return {.status = Proof::Status::Proved};
-  Proof proof = prover->prove(before, after);
-  return proof;
+  const ir::TimeLimit limit(seconds);
+  try {
+    if (areOneProgram(before.module(), after.module())) return {.status = Proof::Status::Proved};
+    return prover->prove(before, after);
+  } catch (const ir::OutOfTime&) {
+    return unfinishedProof();
+  }
 }
 
 /// A proof counts only with a run that it speaks of, so the prover is asked for one if need be.
-Proof Oracle::State::confirm(Tester& tester, const ir::Inst& before, Proof proof) {
+Proof Oracle::State::confirm(Tester& tester, const ir::Inst& before, Proof proof, double seconds) {
   tester.replay(proof.suspects);
   const Evidence& evidence = tester.evidence();
   const bool lacksBoundedRun =
@@ -210,6 +270,7 @@ Proof Oracle::State::confirm(Tester& tester, const ir::Inst& before, Proof proof
   if (tester.hasFault() || (evidence.defined != 0 && !lacksBoundedRun)) return proof;
 
   const std::uint32_t ended = evidence.ended;
+  const ir::TimeLimit limit(seconds);
   tester.replay(prover->findDefinedInputs(before));
   if (lacksBoundedRun && evidence.ended == ended) {
     return {.reason = "no-run-within-bound",
@@ -234,16 +295,19 @@ void Oracle::alsoTry(std::vector<Input> inputs) {
   state_->moreInputs = std::move(inputs);
 }
 
-Judgement Oracle::compare(const ir::Module& before, const ir::Module& after) {
-  return state_->compare(before, after, state_->options.prove ? Method::TestFirst : Method::Test);
+Judgement Oracle::compare(const ir::Module& before, const ir::Module& after, double proofSeconds) {
+  return state_->compare(before, after, state_->options.prove ? Method::TestFirst : Method::Test,
+                         proofSeconds);
 }
 
-Judgement Oracle::compareStep(const ir::Module& before, const ir::Module& after) {
-  return state_->compare(before, after, state_->options.prove ? Method::ProveFirst : Method::Test);
+Judgement Oracle::compareStep(const ir::Module& before, const ir::Module& after,
+                              double proofSeconds) {
+  return state_->compare(before, after, state_->options.prove ? Method::ProveFirst : Method::Test,
+                         proofSeconds);
 }
 
 Judgement Oracle::test(const ir::Module& before, const ir::Module& after) {
-  return state_->compare(before, after, Method::Test);
+  return state_->compare(before, after, Method::Test, 0);
 }
 
 } // namespace passproof::oracle

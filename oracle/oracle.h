@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "passproof/ir/module.h"
+#include "passproof/ir/time_limit.h"
 #include "passproof/oracle/prove.h"
 #include "passproof/oracle/verdict.h"
 
@@ -20,8 +21,9 @@ struct OracleOptions {
   ProverOptions prover;
 };
 
-/// Turns two modules into a verdict. The same pair always gets the same one. Reuse an oracle: it
-/// keeps the prover warm.
+/// Turns two modules into a verdict. The same pair always gets the same one, unless an
+/// `ir::TimeLimit` runs out. Then it is a fault if one was found, `tested` if the tests were
+/// finished, and otherwise `undecided`. Reuse an oracle: it keeps the prover warm.
 class Oracle {
 public:
   explicit Oracle(OracleOptions options = {});
@@ -37,11 +39,14 @@ public:
 
   /// Whether `after` refines `before`, for each entry point and exported function of `before`.
   /// Both are verified modules. Telling that a step changed nothing is the caller's job.
-  Judgement compare(const ir::Module& before, const ir::Module& after);
+  /// The prover gets no more than `proofSeconds` of CPU time.
+  Judgement compare(const ir::Module& before, const ir::Module& after,
+                    double proofSeconds = ir::kNoTimeLimit);
 
   /// The same for one step of a pipeline that is then tested from end to end. A step that is proved
   /// is run only until `before` has defined an output.
-  Judgement compareStep(const ir::Module& before, const ir::Module& after);
+  Judgement compareStep(const ir::Module& before, const ir::Module& after,
+                        double proofSeconds = ir::kNoTimeLimit);
 
   /// The same by testing alone, whatever the options say.
   Judgement test(const ir::Module& before, const ir::Module& after);

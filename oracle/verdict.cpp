@@ -5,9 +5,9 @@
 namespace passproof::oracle {
 namespace {
 
-constexpr std::array<std::string_view, 13> kVerdictNames = {
-    "unchanged", "proved", "bounded", "tested", "vacuous", "unsupported", "rejected",
-    "mismatch",  "new-ub", "invalid", "crash",  "hang",    "error"};
+constexpr std::array<std::string_view, 14> kVerdictNames = {
+    "unchanged", "proved",   "bounded", "tested",  "undecided", "vacuous", "unsupported",
+    "rejected",  "mismatch", "new-ub",  "invalid", "crash",     "hang",    "error"};
 static_assert(kVerdictNames.size() == static_cast<unsigned>(Verdict::Error) + 1);
 
 } // namespace
@@ -21,6 +21,12 @@ std::optional<Verdict> findVerdict(std::string_view name) {
     if (kVerdictNames.at(index) == name) return static_cast<Verdict>(index);
   }
   return std::nullopt;
+}
+
+Judgement outOfTimeBefore(std::string_view event) {
+  return {.verdict = Verdict::Undecided,
+          .reason = kMaxTimeReason,
+          .detail = "--max-time ran out before " + std::string(event)};
 }
 
 } // namespace passproof::oracle

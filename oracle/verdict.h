@@ -15,6 +15,7 @@ enum class Verdict : std::uint8_t {
   Proved,
   Bounded,
   Tested,
+  Undecided,
   Vacuous,
   Unsupported,
   Rejected,
@@ -33,6 +34,9 @@ std::optional<Verdict> findVerdict(std::string_view name);
 constexpr bool isFault(Verdict verdict) {
   return verdict >= Verdict::Mismatch && verdict <= Verdict::Hang;
 }
+
+/// The reason of a verdict that would have been stronger, or a fault, with more time.
+inline constexpr const char* kMaxTimeReason = "max-time";
 
 /// An input on which the interpreter saw two programs differ.
 struct Counterexample {
@@ -57,6 +61,11 @@ struct Judgement {
   std::uint32_t inputsTried = 0;
   /// The most output words that `before` left undefined on one input.
   std::uint32_t undefinedOutputs = 0;
+
+  [[nodiscard]] bool ranOutOfTime() const { return reason == kMaxTimeReason; }
 };
+
+/// `undecided`, because time ran out before `event`, as in "the tests had finished".
+Judgement outOfTimeBefore(std::string_view event);
 
 } // namespace passproof::oracle

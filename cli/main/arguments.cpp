@@ -48,9 +48,10 @@ void addPolicy(CLI::App& app, CheckingOptions& options) {
           [&options](const std::string& name) {
             const std::optional<oracle::Verdict> verdict = oracle::findVerdict(name);
             if (!verdict || *verdict > oracle::Verdict::Rejected) {
-              throw CLI::ValidationError("--allow", "`" + name +
-                                                        "` is not one of: bounded, "
-                                                        "tested, vacuous, unsupported, rejected");
+              throw CLI::ValidationError("--allow",
+                                         "`" + name +
+                                             "` is not one of: bounded, "
+                                             "tested, undecided, vacuous, unsupported, rejected");
             }
             options.policy.allowed.push_back(*verdict);
           });
@@ -96,6 +97,11 @@ void addExpectation(CLI::App& app, std::optional<fuzz::Expectation>& expected) {
 void addChecking(CLI::App& app, CheckingOptions& options, const std::string& passesHelp) {
   addCompiler(app, options.settings, passesHelp);
   addProving(app, options.settings.oracle);
+  addNumber<double>(
+      app, "--max-time", "CPU_SECONDS",
+      fmt::format("Limit for one file or program; the result covers what was done ({:g})",
+                  options.settings.timeLimit()),
+      options.settings.maxSeconds, 0.001, 1e6);
   addPolicy(app, options);
   addFlag(app, "--no-reduce", "Save faults as they were found", options.reduces, false);
   addNumber<std::uint32_t>(
@@ -205,6 +211,8 @@ CLI::App* addGate(CLI::App& parent, GateOptions& options) {
 
 CLI::App* addReduce(CLI::App& parent, ReduceOptions& options) {
   CLI::App& app = *parent.add_subcommand("reduce", "Shrink a fault's program, passes and input");
+  // A fault may have been found under any --max-time.
+  options.settings.maxSeconds = ir::kNoTimeLimit;
   addText(app, "FILE|FINDING", "", "IR text, SPIR-V, its assembly, Slang, or a finding",
           options.path)
       ->required();
@@ -222,6 +230,8 @@ CLI::App* addReduce(CLI::App& parent, ReduceOptions& options) {
 
 CLI::App* addRepro(CLI::App& parent, ReproOptions& options) {
   CLI::App& app = *parent.add_subcommand("repro", "Tell whether a compiler has a finding's fault");
+  // A check that was cut short could not say that a fault is gone.
+  options.settings.maxSeconds = ir::kNoTimeLimit;
   addText(app, "FINDING|ENGINE_INPUT", "", "A finding, or a raw input of libFuzzer or AFL++",
           options.path)
       ->required();

@@ -40,7 +40,7 @@ Result checkWhateverHappens(Checker& checker, const Subject& subject) try {
 /// Enough for the compiler, which counts as a part of it, to reach its own limits in any pass.
 Limits limitsOfHelper(const CheckSettings& settings) {
   const Limits compiler = settings.overriding({});
-  return {.cpuSeconds = std::max(600.0, 60 * compiler.cpuSeconds),
+  return {.cpuSeconds = std::max({600.0, 60 * compiler.cpuSeconds, 2 * settings.timeLimit()}),
           .memoryMegabytes = std::max<std::uint64_t>(4096, compiler.memoryMegabytes + 2048)};
 }
 
@@ -74,9 +74,11 @@ Result Helpers::ask(const Subject& subject, bool mayRepeat) {
   helper->send(encode({Message::Kind::Run, subject.path + '\0' + subject.afterPath}));
   for (std::string unread; helper->read(unread);) {
     if (const std::optional<Message> answer = takeMessage(unread)) {
+      Result result = unpackResult(answer->text);
+      // One that ran out of time may have left the validator or Z3 at work, and is ended.
       const std::lock_guard lock(mutex_);
-      idle_.push_back(std::move(helper));
-      return unpackResult(answer->text);
+      if (!result.ranOutOfTime()) idle_.push_back(std::move(helper));
+      return result;
     }
   }
   const Ending& ending = helper->ending();

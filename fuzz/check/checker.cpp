@@ -1,10 +1,13 @@
 #include "passproof/fuzz/check/checker.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "passproof/fuzz/check/pipeline.h"
 #include "passproof/fuzz/check/snapshots.h"
 #include "passproof/fuzz/compilers/command.h"
+#include "passproof/fuzz/process/interrupt.h"
 #include "passproof/ir/text.h"
 
 namespace passproof::fuzz {
@@ -47,6 +50,11 @@ oracle::Judgement judgePair(const Reading& before, const Reading& after, oracle:
 
 } // namespace
 
+double CheckSettings::timeLimit() const {
+  // It takes five times the limit of a pass to call that a hang.
+  return maxSeconds.value_or(std::max(60.0, 6 * cpuSeconds.value_or(0)));
+}
+
 Limits CheckSettings::overriding(Limits defaults) const {
   defaults.cpuSeconds = cpuSeconds.value_or(defaults.cpuSeconds);
   defaults.memoryMegabytes = memoryMegabytes.value_or(defaults.memoryMegabytes);
@@ -88,6 +96,23 @@ const SpirvTools& Checker::ownTools() {
   return *ownTools_;
 }
 
+template <typename Work> bool Checker::withinLimit(const Work& work) {
+  const Interruptible interruptible;
+  try {
+    const ir::TimeLimit limit(settings_.timeLimit());
+    work();
+    return true;
+  } catch (const ir::OutOfTime&) {
+    // A worker that was stopped in the middle of a program cannot take another.
+    const std::string name(Builtin::kName);
+    if (toolchains_.contains(name)) {
+      toolchains_.at(name).compiler = std::make_unique<Builtin>(settings_.compiler.exe);
+    }
+    lowerer_.reset();
+    return false;
+  }
+}
+
 Result Checker::comparePair(const std::string& beforePath, const std::string& afterPath) {
   Result result{.file = beforePath, .afterFile = afterPath};
   try {
@@ -99,16 +124,22 @@ Result Checker::comparePair(const std::string& beforePath, const std::string& af
   }
   const bool beforeIsIr = result.before->format == Format::Ir;
   const SpirvTools unused;
-  Reader reader(beforeIsIr && result.after->format == Format::Ir ? unused : ownTools(),
-                settings_.validator);
-  Reading before = isSlang(result.before->format) ? readSlang(beforePath, *result.before)
-                                                  : reader.readFirst(*result.before, beforePath);
-  if (before.module && result.after->format != Format::Ir) dropExports(*before.module);
-  const Reading after = isSlang(result.after->format) ? readSlang(afterPath, *result.after)
-                                                      : reader.readNext(*result.after, afterPath);
-  result.judgement = judgePair(before, after, oracle_, settings_.expected);
-  result.validator = reader.validator();
+  const SpirvTools& tools = beforeIsIr && result.after->format == Format::Ir ? unused : ownTools();
+  if (!withinLimit([&] { comparePrograms(result, tools); })) {
+    result.judgement = oracle::outOfTimeBefore("the two modules had been validated and compared");
+  }
   return result;
+}
+
+void Checker::comparePrograms(Result& pair, const SpirvTools& tools) {
+  Reader reader(tools, settings_.validator);
+  Reading before = isSlang(pair.before->format) ? readSlang(pair.file, *pair.before)
+                                                : reader.readFirst(*pair.before, pair.file);
+  if (before.module && pair.after->format != Format::Ir) dropExports(*before.module);
+  const Reading after = isSlang(pair.after->format) ? readSlang(pair.afterFile, *pair.after)
+                                                    : reader.readNext(*pair.after, pair.afterFile);
+  pair.validator = reader.validator();
+  pair.judgement = judgePair(before, after, oracle_, settings_.expected);
 }
 
 Result Checker::checkFile(const std::string& path) {
@@ -118,18 +149,27 @@ Result Checker::checkFile(const std::string& path) {
   } catch (const ir::Error& error) {
     return {.file = path, .judgement = unreadable(path, error)};
   }
-  if (program.format == Format::SlangDump) return checkDump(path, program);
+  if (program.format == Format::SlangDump) return check(path, program, {});
   // A bad file is refused before the worker starts, which under `ulimit -v` it cannot.
   if (program.format == Format::Ir && toolchains_.empty()) {
     const SpirvTools unused;
-    const Reading first = Reader(unused, {}).readFirst(program, path);
+    Reading first;
+    if (!withinLimit([&] { first = Reader(unused, {}).readFirst(program, path); })) {
+      first.problem = oracle::outOfTimeBefore("the program had been read");
+    }
     if (!first.valid) return {.file = path, .judgement = first.problem};
   }
   return check(path, program, compilerFor(program.format).passesFor(settings_.compiler.passes));
 }
 
 Result Checker::check(const std::string& name, const Program& program, const PassList& passes) {
-  if (program.format == Format::SlangDump) return checkDump(name, program);
+  Result result{.file = name,
+                .judgement =
+                    oracle::outOfTimeBefore("the program had been validated and compiled")};
+  if (program.format == Format::SlangDump) {
+    withinLimit([&] { result = checkDump(name, program); });
+    return result;
+  }
   Toolchain& toolchain = toolchainFor(program.format);
   const bool takesSlang = toolchain.compiler->inputFormat() == Format::Slang;
   if (takesSlang ? isSpirv(program.format) : isSlang(program.format)) {
@@ -139,9 +179,11 @@ Result Checker::check(const std::string& name, const Program& program, const Pas
   }
   const bool needsLowering =
       program.format == Format::Ir && toolchain.compiler->inputFormat() != Format::Ir;
-  Result result = takesSlang      ? checkWithSlangc(toolchain, name, program, passes)
-                  : needsLowering ? lowerAndCheck(toolchain, name, program, passes)
-                                  : checkWith(toolchain, name, program, passes);
+  withinLimit([&] {
+    result = takesSlang      ? checkWithSlangc(toolchain, name, program, passes)
+             : needsLowering ? lowerAndCheck(toolchain, name, program, passes)
+                             : checkWith(toolchain, name, program, passes);
+  });
   result.file = name;
   result.compiler = toolchain.compiler->info();
   result.passes = passes;

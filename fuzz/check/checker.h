@@ -22,13 +22,18 @@ struct CheckSettings {
   std::optional<double> cpuSeconds;
   std::optional<std::uint64_t> memoryMegabytes;
   std::optional<Expectation> expected;
+  /// `--max-time`: the CPU time for one program or pair, the compiler's included. It may be
+  /// `ir::kNoTimeLimit`. Without it, `timeLimit` gives the default.
+  std::optional<double> maxSeconds;
 
+  [[nodiscard]] double timeLimit() const;
   [[nodiscard]] Limits overriding(Limits defaults) const;
   [[nodiscard]] Limits limitsFor(const Compiler& subject, Format format = Format::Ir) const;
 };
 
 /// Joins compilers, tools and the oracle. It starts each when first needed and keeps it, so reuse
-/// one. Its functions throw `UsageError` and `Interrupted`; a bad file is a result.
+/// one. Its functions throw `UsageError` and `Interrupted`; a bad file is a result. A check
+/// that runs out of time may replace the compiler, so keep no reference to that across one.
 class Checker {
 public:
   explicit Checker(CheckSettings settings);
@@ -50,6 +55,9 @@ public:
 private:
   Toolchain& toolchainFor(Format format);
   const SpirvTools& ownTools();
+  /// Holds `work` to the time limit, and lets Ctrl-C stop it. False if time ran out before its end.
+  template <typename Work> bool withinLimit(const Work& work);
+  void comparePrograms(Result& pair, const SpirvTools& tools);
   Result checkWith(Toolchain& toolchain, const std::string& name, const Program& program,
                    const PassList& passes);
   Result checkWithSlangc(Toolchain& toolchain, const std::string& name, const Program& program,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 #include <span>
 
 #include "passproof/fuzz/check/snapshots.h"
@@ -9,6 +10,7 @@
 #include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/slang/test_input.h"
 #include "passproof/fuzz/text.h"
+#include "passproof/ir/clone.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -38,11 +40,10 @@ Baseline baselineOf(const Program& program, Reading& reading) {
   return {&program, std::make_shared<ir::Module>(std::move(*reading.module)), reading.facts};
 }
 
-/// A snapshot that only the linked validator has seen, and the valid one before it.
-struct Unconfirmed {
-  const Program* program;
-  std::string binary;
-  Baseline lastValid;
+/// A comparison that was cut short, to leave time for the steps after it.
+struct Postponed {
+  Baseline before;
+  Baseline after;
 };
 
 /// A mistyped snapshot of Slang's that no readable one has followed yet.
@@ -63,16 +64,18 @@ public:
 
   Result judge(const Compilation& compilation) && {
     result_.plannedSteps = compilation.plannedSteps;
-    for (const Snapshot& snapshot : begin(compilation)) {
+    const std::span<const Snapshot> snapshots = begin(compilation);
+    changesLeft_ = std::ranges::count(snapshots, Snapshot::State::Changed, &Snapshot::state);
+    for (const Snapshot& snapshot : snapshots) {
       throwIfInterrupted();
       addSnapshot(snapshot);
       if (hasFault()) break;
     }
     if (!hasFault() && compilation.failure) addFailure(*compilation.failure);
     if (breach_) blameEarlier(breach_->lastValid, breach_->program, breach_->judgement);
-    confirmValidity(hasFault() || compilation.failure);
     excuseWhatWasAskedFor();
     if (!hasFault()) testEndToEnd();
+    resumePostponed();
     if (!hasFault()) adoptWeakestStep();
     return std::move(result_);
   }
@@ -127,11 +130,24 @@ private:
                                 snapshot.pass + " is meant to change behaviour or the interface");
     }
     if (snapshot.state == Snapshot::State::Missing) {
-      result_.steps.back().judgement =
-          unsupported("missing-snapshot", "the compiler could not print the module");
-    } else {
-      addProgram(snapshot.program);
+      leaveUnvalidated(unsupported("missing-snapshot", "the compiler could not print the module"));
+      return;
     }
+    --changesLeft_;
+    try {
+      if (ir::TimeLimit::secondsLeft() == 0) throw ir::OutOfTime();
+      addProgram(snapshot.program);
+    } catch (const ir::OutOfTime&) {
+      leaveUnvalidated(oracle::outOfTimeBefore("its module had been validated and compared"));
+      // This snapshot may have mended it.
+      breach_.reset();
+    }
+  }
+
+  /// The newest step's module may be invalid, so no later comparison can vouch for that step.
+  void leaveUnvalidated(Judgement why) {
+    result_.steps.back().judgement = std::move(why);
+    unvalidated_.insert(result_.steps.size() - 1);
   }
 
   void addProgram(const Program& program) {
@@ -146,14 +162,19 @@ private:
       blame(lastValid_, &program, std::move(reading.problem));
       return;
     }
-    if (reading.provisional) unconfirmed_.push_back({&program, reading.binary, lastValid_});
     if (reading.valid) lastValid_ = {.program = &program};
     if (reading.module) {
       addModule(baselineOf(program, reading));
-    } else if (reading.problem.verdict == Verdict::Error) {
-      result_.steps.back().judgement = unsupported("unreadable-snapshot", reading.problem.detail);
+      return;
+    }
+    Judgement problem = reading.problem.verdict == Verdict::Error
+                            ? unsupported("unreadable-snapshot", reading.problem.detail)
+                            : std::move(reading.problem);
+    // Slang's own IR has no validator. What is wrong with it shows in the SPIR-V, or not at all.
+    if (reading.valid || program.format == Format::SlangDump) {
+      result_.steps.back().judgement = std::move(problem);
     } else {
-      result_.steps.back().judgement = std::move(reading.problem);
+      leaveUnvalidated(std::move(problem));
     }
   }
 
@@ -177,11 +198,16 @@ private:
       return;
     }
     if (fromIr_ && program.format != Format::Ir) {
-      dropExports(*first_.module);
-      dropExports(*lastRead_.module);
+      for (Baseline* baseline : {&first_, &lastRead_}) {
+        // A postponed comparison needs its modules as they were.
+        if (!postponed_.empty()) {
+          baseline->module = std::make_shared<ir::Module>(ir::cloneModule(*baseline->module));
+        }
+        dropExports(*baseline->module);
+      }
     }
-    const Judgement judgement = fromSpirv_ ? oracle_->compareStep(*lastRead_.module, *next.module)
-                                           : compareSides(*oracle_, lastRead_.side(), next.side());
+    const Judgement judgement = compareWithinShare(next);
+    if (judgement.ranOutOfTime()) postponed_.push_back({lastRead_, next});
     if (oracle::isFault(judgement.verdict)) {
       blame(lastRead_, &program, judgement);
       return;
@@ -192,10 +218,47 @@ private:
     lastRead_ = std::move(next);
   }
 
+  /// A fault that one run would show in a late step must not be lost to a slow step before it. So
+  /// at first, tests leave half of the time that there is. Proofs share a quarter of the whole, and
+  /// once that is gone each gets only enough for an easy one.
+  Judgement compareWithinShare(const Baseline& next) {
+    const double left = ir::TimeLimit::secondsLeft();
+    const double least = left / (8.0 * static_cast<double>(changesLeft_ + 1));
+    const double proofSeconds =
+        left == ir::kNoTimeLimit ? left : std::max(left - (0.75 * secondsAtStart_), least);
+    const ir::TimeLimit share(changesLeft_ == 0 ? ir::kNoTimeLimit : left / 2);
+    return fromSpirv_ ? oracle_->compareStep(*lastRead_.module, *next.module, proofSeconds)
+                      : compareSides(*oracle_, lastRead_.side(), next.side(), proofSeconds);
+  }
+
+  /// They all come before any fault so far, so a fault in one of them is the first.
+  void resumePostponed() {
+    for (const Postponed& pair : postponed_) {
+      const double left = ir::TimeLimit::secondsLeft();
+      if (left == 0) return;
+      Judgement judgement;
+      try {
+        const ir::TimeLimit share(&pair == &postponed_.back() ? left : left / 2);
+        judgement = compareSides(*oracle_, pair.before.side(), pair.after.side());
+      } catch (const ir::OutOfTime&) {
+        continue;
+      }
+      if (oracle::isFault(judgement.verdict)) {
+        blameEarlier(pair.before, pair.after.program, std::move(judgement));
+        return;
+      }
+      const Verdict earlier = result_.steps[pair.before.steps.back()].judgement.verdict;
+      if (!judgement.ranOutOfTime() || judgement.verdict < earlier) {
+        settle(pair.before.steps, judgement);
+      }
+    }
+  }
+
   void settle(const std::vector<std::size_t>& steps, const Judgement& judgement) {
     for (const std::size_t index : steps) {
-      result_.steps[index].judgement = judgement;
       result_.steps[index].bridged = steps.size() > 1;
+      if (unvalidated_.contains(index)) continue;
+      result_.steps[index].judgement = judgement;
     }
   }
 
@@ -205,18 +268,6 @@ private:
     result_.steps.push_back({.pass = failure.pass, .judgement = failure.judgement});
     result_.log = failure.log;
     if (oracle::isFault(failure.judgement.verdict)) blame(lastValid_, nullptr, failure.judgement);
-  }
-
-  /// A process for each snapshot would cost more than all else. So the real validator sees the last
-  /// one, and the others only if something is amiss, which an invalid one may have caused.
-  void confirmValidity(bool isAmiss) {
-    if (unconfirmed_.empty() || (!isAmiss && !reader_->confirm(unconfirmed_.back().binary))) return;
-    for (const Unconfirmed& snapshot : unconfirmed_) {
-      std::optional<Judgement> invalid = reader_->confirm(snapshot.binary);
-      if (!invalid) continue;
-      blameEarlier(snapshot.lastValid, snapshot.program, std::move(*invalid));
-      return;
-    }
   }
 
   /// A layout or a default that the user chose may break the rules that the first module set.
@@ -229,18 +280,25 @@ private:
   /// Differences too small to be a fault in any one step can add up to one.
   void testEndToEnd() {
     if (first_.steps.size() < (fromSpirv_ ? 1U : 2U) || !lastRead_.module) return;
-    const Judgement judgement = testSides(*oracle_, first_.side(), lastRead_.side());
-    if (!oracle::isFault(judgement.verdict)) return;
-    if (!fromSpirv_) keepStepsInDoubt(first_.steps);
-    result_.steps.push_back({.pass = "end-to-end", .changed = true});
+    Judgement judgement;
+    try {
+      judgement = testSides(*oracle_, first_.side(), lastRead_.side());
+    } catch (const ir::OutOfTime&) {
+      judgement = oracle::outOfTimeBefore("the tests had finished");
+    }
+    const bool isFault = oracle::isFault(judgement.verdict);
+    if (!isFault && !judgement.ranOutOfTime()) return;
+    if (isFault && !fromSpirv_) keepStepsInDoubt(first_.steps);
+    result_.steps.push_back({.pass = "end-to-end", .judgement = judgement, .changed = true});
     result_.plannedSteps = result_.steps.size();
-    blame(first_, lastRead_.program, judgement);
+    if (isFault) blame(first_, lastRead_.program, judgement);
   }
 
   /// Where some step could not be judged, those that passed without any doubt are no suspects.
   void keepStepsInDoubt(std::vector<std::size_t>& suspects) const {
     const auto wasUndecided = [this](std::size_t index) {
-      return result_.steps[index].judgement.verdict == Verdict::Unsupported;
+      const Verdict verdict = result_.steps[index].judgement.verdict;
+      return verdict == Verdict::Unsupported || verdict == Verdict::Undecided;
     };
     if (std::ranges::none_of(suspects, wasUndecided)) return;
     std::erase_if(suspects, [this](std::size_t index) {
@@ -270,10 +328,11 @@ private:
   }
 
   void adoptWeakestStep() {
-    const auto weakest = std::max_element(result_.steps.begin(), result_.steps.end(),
-                                          [](const Step& one, const Step& other) {
-                                            return one.judgement.verdict < other.judgement.verdict;
-                                          });
+    const auto weakest = std::max_element(
+        result_.steps.begin(), result_.steps.end(), [](const Step& one, const Step& other) {
+          return std::pair(one.judgement.verdict, one.judgement.ranOutOfTime()) <
+                 std::pair(other.judgement.verdict, other.judgement.ranOutOfTime());
+        });
     if (weakest == result_.steps.end()) return;
     result_.judgement = weakest->judgement;
     if (result_.verdict() <= Verdict::Proved) return;
@@ -289,7 +348,11 @@ private:
   Baseline lastRead_;
   Baseline lastValid_;
   Baseline lastAsExpected_;
-  std::vector<Unconfirmed> unconfirmed_;
+  std::vector<Postponed> postponed_;
+  std::set<std::size_t> unvalidated_;
+  /// The changed snapshots after the one in hand.
+  std::size_t changesLeft_ = 0;
+  double secondsAtStart_ = ir::TimeLimit::secondsLeft();
   std::optional<Breach> breach_;
   /// The verdict of a step whose module has nothing to be compared with.
   Judgement noBaseline_;
@@ -307,6 +370,7 @@ private:
 Result judgePipeline(const Program& input, Reading first, const Compilation& compilation,
                      Reader& reader, oracle::Oracle& oracle,
                      const std::optional<Expectation>& expected) {
+  const Interruptible interruptible;
   std::optional<Expectation> narrowed = expected;
   if (narrowed && !isSlang(input.format)) {
     if (auto obstacle = holdInputTo(*narrowed, first)) {

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/check/snapshots.h"
+#include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/limits.h"
 #include "passproof/ir/spirv/assembly.h"
@@ -92,13 +93,9 @@ bool isBrokenBinary(const Program& program) try {
 } // namespace
 
 Reading Reader::skimNext(const Program& program, const ir::spirv::ImportOptions& options) {
-  if (validated_ && isSpirv(program.format) && tools_->path() != kLinked) {
+  if (validated_ && program.format == Format::SpirvAssembly && tools_->path() != kLinked) {
     const std::vector<std::uint32_t> words = wordsByLinkedTools(program);
-    if (!words.empty() && oracle::validate(words, settings_).valid()) {
-      Reading reading = importValid(words, "", options);
-      reading.provisional = true;
-      return reading;
-    }
+    if (!words.empty() && validate(words, false).valid()) return importValid(words, "", options);
   }
   Reading reading = readNext(program, "", options);
   if (reading.problem.verdict == Verdict::Error && isBrokenBinary(program)) {
@@ -107,17 +104,11 @@ Reading Reader::skimNext(const Program& program, const ir::spirv::ImportOptions&
   return reading;
 }
 
-std::optional<oracle::Judgement> Reader::confirm(const std::string& binary) {
-  const oracle::Validation validation = validate(ir::spirv::wordsFromBytes(binary), false);
-  if (validation.valid()) return std::nullopt;
-  oracle::Judgement problem = refusal(validation, "", false);
-  return problem.verdict == Verdict::Invalid ? std::optional(std::move(problem)) : std::nullopt;
-}
-
-oracle::Judgement Reader::refusal(const oracle::Validation& validation, std::string_view name,
+oracle::Judgement Reader::refusal(const oracle::Validation& validation,
+                                  std::span<const std::uint32_t> words, std::string_view name,
                                   bool first) const {
-  const bool trusted =
-      validation.status == oracle::Validation::Status::Invalid && (first || !tools_->outdated());
+  const bool trusted = validation.status == oracle::Validation::Status::Invalid &&
+                       (first || !tools_->outdated() || !age_.couldExplain(validation, words));
   const std::string complaint =
       fmt::format("spirv-val {} {}: {}", tools_->release(),
                   trusted ? "rejects it" : "may be too old for it", validation.message);
@@ -168,6 +159,17 @@ oracle::Validation Reader::validateEmitted(std::span<const std::uint32_t> words)
 }
 
 oracle::Validation Reader::validate(std::span<const std::uint32_t> words, bool first) {
+  // On deeply nested branches one run takes most of a minute, so none is repeated.
+  if (!words.empty() && std::ranges::equal(words, lastAccepted_)) return {};
+  oracle::Validation validation = runValidator(words, first);
+  if (validation.valid()) {
+    age_.accept(words);
+    lastAccepted_.assign(words.begin(), words.end());
+  }
+  return validation;
+}
+
+oracle::Validation Reader::runValidator(std::span<const std::uint32_t> words, bool first) {
   const bool rulesAreSet = std::exchange(validated_, true);
   if (rulesAreSet) return tools_->validate(words, settings_);
   if (!first) return validateEmitted(words);
@@ -181,6 +183,7 @@ oracle::Validation Reader::validate(std::span<const std::uint32_t> words, bool f
 
 Reading Reader::read(const Program& program, std::string_view name, bool first,
                      const ir::spirv::ImportOptions& options) {
+  const Interruptible interruptible;
   if (program.format == Format::Ir) return readIr(program.bytes, name);
   if (program.format == Format::SlangDump)
     return readSnapshot(program.bytes, name, snapshotOptions_);
@@ -203,7 +206,8 @@ Reading Reader::read(const Program& program, std::string_view name, bool first,
     const ir::Position at = ir::spirv::positionOfInstruction(program.bytes, validation.instruction);
     if (at.line != 0) place += fmt::format(":{}:{}", at.line, at.column);
   }
-  return {.problem = refusal(validation, place, first), .binary = ir::spirv::bytesFromWords(words)};
+  return {.problem = refusal(validation, words, place, first),
+          .binary = ir::spirv::bytesFromWords(words)};
 }
 
 void dropExports(ir::Module& module) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "passproof/fuzz/check/result.h"
+#include "passproof/fuzz/check/validator_age.h"
 #include "passproof/fuzz/compilers/spirv_tools.h"
 #include "passproof/ir/module.h"
 #include "passproof/ir/slang/import.h"
@@ -23,8 +24,6 @@ struct Reading {
   bool valid = false;
   /// SPIR-V in either form, as a binary; otherwise empty.
   std::string binary;
-  /// Only the linked validator has accepted it, in place of a program; see `Reader::confirm`.
-  bool provisional = false;
   /// Null unless the module is from one of Slang's snapshots.
   std::shared_ptr<const SnapshotFacts> facts;
 };
@@ -41,10 +40,8 @@ public:
   Reading readFirst(const Program& program, std::string_view name);
   Reading readNext(const Program& program, std::string_view name,
                    const ir::spirv::ImportOptions& options = {});
-  /// The same, but SPIR-V that the linked tools accept starts no process.
+  /// The same, but assembly that the linked tools can read starts no process for the assembler.
   Reading skimNext(const Program& program, const ir::spirv::ImportOptions& options);
-  /// The verdict on the binary of a provisional reading, if the real validator finds it `invalid`.
-  std::optional<oracle::Judgement> confirm(const std::string& binary);
 
   /// Learns how to read the floats in this compilation of Slang's. `first` may be null.
   void prepareFor(const Compilation& compilation, const ir::Module* first);
@@ -56,13 +53,17 @@ private:
   Reading read(const Program& program, std::string_view name, bool first,
                const ir::spirv::ImportOptions& options);
   [[nodiscard]] oracle::Judgement refusal(const oracle::Validation& validation,
+                                          std::span<const std::uint32_t> words,
                                           std::string_view name, bool first) const;
   oracle::Validation validate(std::span<const std::uint32_t> words, bool first);
+  oracle::Validation runValidator(std::span<const std::uint32_t> words, bool first);
   oracle::Validation validateEmitted(std::span<const std::uint32_t> words);
 
   const SpirvTools* tools_;
   oracle::ValidatorSettings settings_;
   bool validated_ = false;
+  std::vector<std::uint32_t> lastAccepted_;
+  ValidatorAge age_;
   ir::slang::ImportOptions snapshotOptions_;
 };
 

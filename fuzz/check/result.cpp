@@ -4,6 +4,11 @@
 
 namespace passproof::fuzz {
 
+bool Result::ranOutOfTime() const {
+  return judgement.ranOutOfTime() ||
+         std::ranges::any_of(steps, [](const Step& one) { return one.judgement.ranOutOfTime(); });
+}
+
 int Policy::exitCode(oracle::Verdict verdict) const {
   if (oracle::isFault(verdict)) return 1;
   if (verdict == oracle::Verdict::Error) return 2;

@@ -54,6 +54,8 @@ struct Result {
   std::string log;
 
   [[nodiscard]] oracle::Verdict verdict() const { return judgement.verdict; }
+  /// Whether some part got less checking for lack of time. If so, it shows no fault to be gone.
+  [[nodiscard]] bool ranOutOfTime() const;
 };
 
 /// Which verdicts short of a fault count as success.

@@ -18,7 +18,9 @@ bool showsWhenBlurred(oracle::Oracle& oracle, Side before, Side after, const Jud
                          .inputs = oracle.options().inputs,
                          .knownInputs = {fault.counterexample->input},
                          .shrinks = false});
-  return oracle::isFault(replay.test(blurred(*before.module), *after.module).verdict);
+  const Judgement again = replay.test(blurred(*before.module), *after.module);
+  if (again.ranOutOfTime()) throw ir::OutOfTime();
+  return oracle::isFault(again.verdict);
 } catch (const ir::Error&) {
   return false;
 }
@@ -105,9 +107,10 @@ Reading readingOfSource() {
           .valid = true};
 }
 
-Judgement compareSides(oracle::Oracle& oracle, Side before, Side after) {
+Judgement compareSides(oracle::Oracle& oracle, Side before, Side after, double proofSeconds) {
   if (!areKnownAlike(before, after)) {
-    return withinCaveats(oracle, before, after, oracle.compare(*before.module, *after.module));
+    return withinCaveats(oracle, before, after,
+                         oracle.compare(*before.module, *after.module, proofSeconds));
   }
   Judgement alike{.verdict = Verdict::Proved,
                   .entry = before.module->roots().at(0)->name(),

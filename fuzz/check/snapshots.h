@@ -39,7 +39,8 @@ Reading readingOfSource();
 ir::Module blurred(const ir::Module& module);
 
 /// The oracle's verdict, less what a snapshot's caveats take from it.
-oracle::Judgement compareSides(oracle::Oracle& oracle, Side before, Side after);
+oracle::Judgement compareSides(oracle::Oracle& oracle, Side before, Side after,
+                               double proofSeconds = ir::kNoTimeLimit);
 /// The same by testing alone.
 oracle::Judgement testSides(oracle::Oracle& oracle, Side before, Side after);
 

@@ -94,6 +94,7 @@ std::string claimOf(const Result& result) {
                        judgement.bound.value_or(0));
   case Verdict::Tested:
     return fmt::format("{} is right on {}", subject, counted(judgement.inputsTried, "input"));
+  case Verdict::Undecided: return subject + " was not shown to be right or wrong";
   case Verdict::Vacuous: return "no input gave a defined output, so " + subject + " is unchecked";
   case Verdict::Unsupported: return subject + " could not be checked";
   case Verdict::Rejected: return subject + " declined the program";
@@ -210,6 +211,9 @@ std::string commandFor(const std::string& command, const Result& result,
          listed(settings.expected->output)});
   }
   if (settings.cpuSeconds) add({"--timeout", fmt::format("{:g}", *settings.cpuSeconds)});
+  // Only `check` has the flag. The others take as long as they need.
+  if (settings.maxSeconds && command == "check")
+    add({"--max-time", fmt::format("{:g}", *settings.maxSeconds)});
   if (settings.memoryMegabytes) add({"--memory", std::to_string(*settings.memoryMegabytes)});
   if (!settings.validator.targetEnv.empty()) add({"--target-env", settings.validator.targetEnv});
   for (const std::string& flag : settings.validator.flags) add({"--val-flag=" + flag});

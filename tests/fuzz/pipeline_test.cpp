@@ -3,6 +3,7 @@
 
 #include "passproof/fuzz/campaign/campaign.h"
 #include "passproof/fuzz/check/pipeline.h"
+#include "passproof/fuzz/text.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "support.h"
 
@@ -45,10 +46,13 @@ TEST(Pipeline, TheFirstFaultIsItsVerdict) {
   EXPECT_EQ(result.before->bytes, sumProgram());
 }
 
-TEST(Pipeline, UnreadableSnapshotsAreBridged) {
+TEST(Pipeline, UnreadableSnapshotsAreBridgedButNotPassed) {
   const Result result =
       judged({.snapshots = {lost("a"), made("b", "garbled"), computing("c", "add %y, %x")}});
-  EXPECT_EQ(result.verdict(), Verdict::Proved);
+  EXPECT_EQ(result.verdict(), Verdict::Unsupported);
+  EXPECT_EQ(result.steps.at(0).judgement.reason, "missing-snapshot");
+  EXPECT_EQ(result.steps.at(1).judgement.reason, "unreadable-snapshot");
+  EXPECT_EQ(result.steps.at(2).judgement.verdict, Verdict::Proved);
   for (const Step& step : result.steps) EXPECT_TRUE(step.bridged);
 }
 
@@ -77,9 +81,9 @@ TEST(Pipeline, AnInvalidSnapshotIsBlamedBeforeALaterCrash) {
   EXPECT_EQ(judged({.snapshots = {lost("a")}, .failure = crashIn("b")}).pass, "a,b");
 }
 
-TEST(Pipeline, AnExternalValidatorSeesTheLastSnapshotAndThenSearchesBack) {
+TEST(Pipeline, AnExternalValidatorSeesEverySnapshot) {
   const ScratchFolder folder;
-  writeScript(folder, "spirv-as", "exit 1");
+  writeScript(folder, "spirv-as", "exec " + shellWord(requireProgram("spirv-as")) + " \"$@\"");
   writeScript(folder, "spirv-val",
               "[ \"$1\" = --version ] && { echo 'SPIRV-Tools 2099.1'; exit; }\necho >>\"$0.runs\"\n"
               "grep -q banned || exit 0\necho 'error: a new rule' >&2; exit 1");
@@ -98,9 +102,10 @@ TEST(Pipeline, AnExternalValidatorSeesTheLastSnapshotAndThenSearchesBack) {
   };
   EXPECT_EQ(judge({.snapshots = {naming("a"), naming("b"), naming("c")}}).verdict(),
             Verdict::Proved);
-  EXPECT_EQ(readFile(folder.file("spirv-val.runs")).size(), 2U);
+  EXPECT_EQ(readFile(folder.file("spirv-val.runs")).size(), 4U);
   for (const Compilation& compilation :
-       {Compilation{.snapshots = {naming("a"), naming("banned"), naming("banned too")}},
+       {Compilation{.snapshots = {naming("a"), naming("banned"), naming("c")}},
+        Compilation{.snapshots = {naming("a"), naming("banned"), naming("banned too")}},
         Compilation{.snapshots = {naming("a"), naming("banned"), naming("c")},
                     .failure = crashIn("d")}}) {
     const Result result = judge(compilation);

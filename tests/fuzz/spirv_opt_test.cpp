@@ -91,12 +91,12 @@ TEST(SpirvOpt, HowItEndsGivesTheVerdictOfTheLastMarker) {
   }
 }
 
-TEST(SpirvOpt, AValidatorsAgeIsNotBlamedOnAPass) {
+TEST(SpirvOpt, AnOlderValidatorCanStillRejectAWrongPhi) {
   const std::string body =
       "printf '; IR after last pass\\nOpY\\n\\n' >&2\nspirv-as --target-env vulkan1.1 " +
       shellWord(caseFile("invalid-unroll-body-phi", "after.spvasm")) + " -o \"$out\"";
   EXPECT_EQ(checkWithScript(body, "2020.1").verdict(), Verdict::Invalid);
-  EXPECT_EQ(checkWithScript(body, "2099.1").judgement.reason, "validator-too-old");
+  EXPECT_EQ(checkWithScript(body, "2099.1").verdict(), Verdict::Invalid);
 }
 
 TEST(SpirvOpt, StepsGoByTheirFlagsAndMayBeMeantToChangeMeaning) {
