@@ -27,6 +27,8 @@ mkdir -p "$OUT/lib" "$build/spirv-seeds"
 for text in corpus/spirv/*/before.spvasm corpus/stages/*.spvasm; do
   spirv-as --target-env vulkan1.1 "$text" -o "$build/spirv-seeds/${text//\//-}.spv"
 done
+# The spirv-opt targets reduce a fault with this, to tell whether it is known.
+cp "$build/bin/passproof-spirv-opt" "$OUT/"
 for program in "$build"/bin/fuzz_*; do
   name=${program##*/}
   cp "$program" "$OUT/"

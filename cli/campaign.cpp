@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/text.h"
 
@@ -52,20 +53,26 @@ bool Campaign::hasFoundEnough() const {
   return options_->maxFindings && session_.newFaultCount() >= *options_->maxFindings;
 }
 
-std::optional<fuzz::Recorded> Campaign::take(const fuzz::Result& result) {
+Settled Campaign::take(const fuzz::Result& result) {
+  Settled settled = session_.record(result);
   checkedAny_ = checkedAny_ || wasChecked(result, options_->policy);
-  std::optional<fuzz::Recorded> recorded = session_.record(result);
+  const std::optional<fuzz::Recorded>& recorded = settled.recorded;
   if (recorded && recorded->fault && !recorded->finding.known) {
     status_.erase();
     session_.print(*recorded);
   }
   tick();
-  return recorded;
+  return settled;
 }
 
 void Campaign::tick() {
   status_.update(session_);
   if (history_.isDue(session_.seconds())) history_.update(summary());
+}
+
+void Campaign::print(const fuzz::Result& result) const {
+  status_.erase();
+  session_.print(result);
 }
 
 void Campaign::say(const std::string& text) const {
@@ -76,7 +83,10 @@ void Campaign::say(const std::string& text) const {
 fuzz::Summary Campaign::summary() {
   fuzz::Summary summary = session_.summary();
   summary.seed = seed_;
-  summary.compiler = session_.checker().compilerFor(fuzz::Format::Ir).info();
+  try {
+    summary.compiler = session_.checker().compilerFor(fuzz::Format::Ir).info();
+  } catch (const fuzz::Interrupted&) { // NOLINT(bugprone-empty-catch): it is too late to start one.
+  }
   return summary;
 }
 

@@ -33,9 +33,9 @@ public:
   [[nodiscard]] bool checkedAny() const { return checkedAny_; }
   [[nodiscard]] bool hasFoundEnough() const;
 
-  /// Unset unless it is a fault.
-  std::optional<fuzz::Recorded> take(const fuzz::Result& result);
+  Settled take(const fuzz::Result& result);
   void tick();
+  void print(const fuzz::Result& result) const;
   /// A line on standard error.
   void say(const std::string& text) const;
   /// Prints the summary, and gives the exit code.

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "passproof/cli/campaign.h"
+#include "passproof/cli/test_cases.h"
 #include "passproof/fuzz/batch/helpers.h"
 #include "passproof/fuzz/campaign/jobs.h"
 #include "passproof/fuzz/process/interrupt.h"
@@ -25,6 +26,9 @@ void requireSensiblePaths(const CheckOptions& options) {
   if (std::ranges::count(paths, "-") + (options.known == "-" ? 1 : 0) > 1) {
     throw fuzz::UsageError("standard input can be read only once, so only one file may be `-`");
   }
+  if (options.junit == "-" && options.json) {
+    throw fuzz::UsageError("with --json the JUnit XML cannot go to standard output too");
+  }
   if (!isPair(options)) return;
   if (!options.baselineExe.empty()) {
     throw fuzz::UsageError("--baseline-exe needs passes to run; for two files add --each");
@@ -39,16 +43,20 @@ void requireSensiblePaths(const CheckOptions& options) {
 }
 
 /// Counts and saves a result that has been printed, and gives its exit code.
-int settle(Session& session, const fuzz::Policy& policy, const fuzz::Result& result) {
-  const std::optional<fuzz::Recorded> recorded = session.record(result);
-  if (recorded && recorded->finding.known) {
-    std::fputs("note: that fault is not new\n", stderr);
-    return 0;
+int settle(Session& session, TestReport& report, const fuzz::Result& result) {
+  const Settled settled = session.record(result);
+  const std::optional<fuzz::Recorded>& recorded = settled.recorded;
+  if (recorded && (recorded->finding.known || settled.later)) {
+    fmt::print(stderr, "note: that fault is not new{}\n", settled.later ? ", but behind it:" : "");
   }
-  if (recorded && !recorded->finding.path.empty()) {
+  if (settled.later) session.print(*settled.later);
+  if (recorded && !recorded->finding.known && !recorded->finding.path.empty()) {
     fmt::print(stderr, "note: its finding is {}\n", fuzz::printable(recorded->finding.path));
   }
-  return policy.exitCode(result);
+  fuzz::TestCase one = testCaseOf("check", result, settled, session.checker().settings());
+  if (settled.exitCode == 3) one.status = fuzz::TestCase::Status::Failed;
+  report.add(std::move(one));
+  return settled.exitCode;
 }
 
 /// Standard input, and what a shell's `<(...)` names, mean something else to another process.
@@ -59,8 +67,9 @@ bool isOnlyOurs(const std::string& path) {
 
 class BatchCheck {
 public:
-  BatchCheck(const CheckOptions& options, Session& session)
-      : options_(&options), session_(&session), helpers_(options.helperCommand, options.settings),
+  BatchCheck(const CheckOptions& options, Session& session, TestReport& report)
+      : options_(&options), session_(&session), report_(&report),
+        helpers_(options.helperCommand, options.settings),
         batch_(isPair(options) ? fuzz::batchOfPairs(options.paths[0], options.paths[1], options.out)
                                : fuzz::batchOfPaths(options.paths, options.settings.compiler.name,
                                                     options.out)),
@@ -105,7 +114,7 @@ private:
     } else {
       session_->print(result);
     }
-    code_ = fuzz::graverExitCode(code_, settle(*session_, options_->policy, result));
+    code_ = fuzz::graverExitCode(code_, settle(*session_, *report_, result));
     status_.update(*session_);
     return true;
   }
@@ -123,6 +132,7 @@ private:
 
   const CheckOptions* options_;
   Session* session_;
+  TestReport* report_;
   fuzz::Helpers helpers_;
   fuzz::Batch batch_;
   /// A line for each file, but for faults and errors.
@@ -134,6 +144,18 @@ private:
   int code_ = 0;
 };
 
+int checkPaths(const CheckOptions& options, TestReport& report) {
+  Session session(options);
+  const std::vector<std::string>& paths = options.paths;
+  if (fuzz::isFolder(paths[0]) || (paths.size() > 1 && !isPair(options))) {
+    return BatchCheck(options, session, report).run();
+  }
+  const fuzz::Result result = isPair(options) ? session.checker().comparePair(paths[0], paths[1])
+                                              : session.checker().checkFile(paths[0]);
+  session.print(result);
+  return settle(session, report, result);
+}
+
 } // namespace
 
 int checkCommand(const CheckOptions& options) {
@@ -143,15 +165,16 @@ int checkCommand(const CheckOptions& options) {
     return 0;
   }
   requireSensiblePaths(options);
-  Session session(options);
-  const std::vector<std::string>& paths = options.paths;
-  if (fuzz::isFolder(paths[0]) || (paths.size() > 1 && !isPair(options))) {
-    return BatchCheck(options, session).run();
+  TestReport report("check", options.junit);
+  try {
+    const int code = checkPaths(options, report);
+    report.write();
+    return code;
+  } catch (const fuzz::Interrupted&) {
+    report.addInterruption();
+    report.write();
+    throw;
   }
-  const fuzz::Result result = isPair(options) ? session.checker().comparePair(paths[0], paths[1])
-                                              : session.checker().checkFile(paths[0]);
-  session.print(result);
-  return settle(session, options.policy, result);
 }
 
 } // namespace passproof::cli

@@ -25,6 +25,8 @@ struct CheckingOptions {
   /// What tells old faults from new ones; either may be empty.
   std::string known;
   std::string baselineExe;
+  /// Where `check` and `gate` write JUnit XML; nowhere if empty.
+  std::string junit;
   bool json = false;
 };
 
@@ -57,7 +59,6 @@ struct GateOptions : CampaignOptions {
   /// Without any, the corpus is the one that comes with passproof.
   std::vector<std::string> corpus;
   bool noCorpus = false;
-  std::string junit;
   bool updatesKnown = false;
 };
 int gateCommand(GateOptions options);

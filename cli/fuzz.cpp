@@ -45,6 +45,14 @@ std::unique_ptr<Campaign> startInTime(const FuzzOptions& options, std::uint64_t 
   return nullptr;
 }
 
+/// Unset if it is too late to tell whether its fault is new. It is then not counted.
+std::optional<Settled> takeInTime(Campaign& campaign, const fuzz::Result& result, bool isLate) try {
+  const fuzz::AbandonWhen unreduced([isLate] { return isLate; });
+  return campaign.take(result);
+} catch (const fuzz::Abandoned&) {
+  return std::nullopt;
+}
+
 /// The shaders in the corpus, if the compiler can be given SPIR-V.
 std::vector<fuzz::Shader> shadersToMutate(const FuzzOptions& options, Campaign& campaign) {
   fuzz::Checker& checker = campaign.session().checker();
@@ -77,13 +85,8 @@ void fuzzAtRandom(const FuzzOptions& options, fuzz::Bookmark& bookmark, Campaign
   };
   const auto take = [&](const fuzz::Result& result, std::uint64_t own) {
     // With several jobs, many results may be waiting when time is up. Their faults are saved as
-    // they are. One that the baseline has yet to be asked about is still being checked, and is
-    // left.
-    const bool wasWaiting = isLate();
-    if (wasWaiting && !options.baselineExe.empty() && oracle::isFault(result.verdict()))
-      return true;
-    const fuzz::AbandonWhen unreduced([wasWaiting] { return wasWaiting; });
-    campaign.take(result);
+    // they are, unless it would take more work to tell whether they are new.
+    if (!takeInTime(campaign, result, isLate())) return true;
     bookmark.pass(first + own);
     return !campaign.hasFoundEnough();
   };
@@ -111,7 +114,8 @@ void fuzzWithEngine(const FuzzOptions& options, Campaign& campaign) {
     campaign.say(warning);
   }
   const auto take = [&](const fuzz::Result& result, const std::string& input) {
-    const std::optional<fuzz::Recorded> recorded = campaign.take(result);
+    const std::optional<fuzz::Recorded> recorded =
+        takeInTime(campaign, result, false).value_or(Settled()).recorded;
     if (recorded && recorded->fault && !recorded->finding.known &&
         !recorded->finding.path.empty()) {
       keepInput(recorded->finding.path, "engine-input", input, campaign);
@@ -135,6 +139,7 @@ void fuzzWithEngine(const FuzzOptions& options, Campaign& campaign) {
                    .corpus = options.corpus,
                    .seed = fuzz::programSeed(campaign.seed(), options.shard.index),
                    .jobs = options.jobs,
+                   .reportsEveryHit = !options.known.empty() || !options.baselineExe.empty(),
                    .take = take,
                    .takeUnexplained = takeUnexplained,
                    .isOver = isOver,

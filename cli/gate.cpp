@@ -1,23 +1,25 @@
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "passproof/cli/campaign.h"
+#include "passproof/cli/test_cases.h"
 #include "passproof/fuzz/campaign/jobs.h"
-#include "passproof/fuzz/gate/ci_report.h"
+#include "passproof/fuzz/compilers/spirv_opt.h"
 #include "passproof/fuzz/gate/corpus.h"
+#include "passproof/fuzz/gate/rules.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/process/installation.h"
 #include "passproof/fuzz/process/interrupt.h"
-#include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/text.h"
 
 namespace passproof::cli {
 namespace {
 
-using CaseStatus = fuzz::GateCase::Status;
+using CaseStatus = fuzz::TestCase::Status;
+using Origin = fuzz::GateRules::Origin;
 
 // Sized for about a minute on two cores. A run of spirv-opt has more steps, and costs more.
 constexpr std::uint64_t kBuiltinPrograms = 1000;
@@ -26,144 +28,165 @@ constexpr std::uint64_t kOtherPrograms = 200;
 constexpr std::uint64_t kProgramsForEachProved = 10;
 
 std::vector<std::string> corpusOf(const GateOptions& options) {
+  const std::string& compiler = options.settings.compiler.name;
   std::vector<std::string> paths = options.corpus;
   if (paths.empty() && !options.noCorpus) {
-    const bool isBuiltin = options.settings.compiler.name == fuzz::Builtin::kName;
     paths = {fuzz::requireData("corpus")};
-    if (isBuiltin) paths.push_back(fuzz::requireData("pass-cases"));
+    if (compiler == fuzz::Builtin::kName) paths.push_back(fuzz::requireData("pass-cases"));
   }
   std::vector<std::string> cases;
   for (const std::string& path : paths) {
-    const std::vector<std::string> more = fuzz::corpusCases(path, options.settings.compiler.name);
+    const std::vector<std::string> more = fuzz::corpusCases(path, compiler);
     cases.insert(cases.end(), more.begin(), more.end());
   }
   return cases;
 }
 
+/// The list is not there until the first update has gone well.
+GateOptions withoutAbsentList(GateOptions options) {
+  if (options.updatesKnown && !fuzz::isThere(options.known)) options.known.clear();
+  return options;
+}
+
 class Gate {
 public:
   explicit Gate(const GateOptions& options)
-      : options_(&options), campaign_(options, {}, options.seed) {}
+      : options_(withoutAbsentList(options)), report_("gate", options.junit),
+        campaign_(options_, {.examinesAll = options.updatesKnown}, options.seed),
+        rules_(campaign_.session().checker(), options.policy,
+               campaign_.session().triage().baseline()) {}
 
   void run() {
-    const std::vector<std::string> corpus = corpusOf(*options_);
-    const bool isBuiltin = options_->settings.compiler.name == fuzz::Builtin::kName;
+    corpus_ = corpusOf(options_);
+    const bool isBuiltin = options_.settings.compiler.name == fuzz::Builtin::kName;
     const std::uint64_t count =
-        options_->count.value_or(isBuiltin ? kBuiltinPrograms : kOtherPrograms);
+        options_.count.value_or(isBuiltin ? kBuiltinPrograms : kOtherPrograms);
     const std::uint64_t proved =
-        options_->policy.requireProof
+        options_.policy.requireProof
             ? count
             : (count + kProgramsForEachProved - 1) / kProgramsForEachProved;
-    campaign_.say(fmt::format("gating on {} and {}", fuzz::counted(corpus.size(), "corpus case"),
+    campaign_.say(fmt::format("gating on {} and {}", fuzz::counted(corpus_.size(), "corpus case"),
                               fuzz::counted(count, "generated program")));
     fuzz::Checker& prover = campaign_.session().checker();
-    runSuite(kCorpus, prover, 0, corpus.size(), [&](fuzz::Checker& checker, std::uint64_t index) {
-      return fuzz::replayCase(checker, corpus[index]);
-    });
-    const auto generated = [&](fuzz::Checker& checker, std::uint64_t index) {
-      return fuzz::checkGenerated(checker, fuzz::programSeed(options_->seed, index));
-    };
-    runSuite(kGenerated, prover, 0, proved, generated);
+    runSuite(options_.corpus.empty() ? Origin::OwnCorpus : Origin::UsersCorpus, prover, 0,
+             corpus_.size());
+    runSuite(Origin::Generated, prover, 0, proved);
     fuzz::CheckSettings testing = prover.settings();
     testing.oracle.prove = false;
     fuzz::Checker tester(std::move(testing));
-    runSuite(kGenerated, tester, proved, count, generated);
+    runSuite(Origin::Generated, tester, proved, count);
+    for (const std::string& reason : rules_.shortcomings()) fail(reason);
+    warnOfLostPasses(count);
   }
 
-  void noteInterruption() {
-    cases_.push_back({.suite = "gate",
-                      .name = "finished",
-                      .status = CaseStatus::Error,
-                      .message = "the gate was interrupted"});
-  }
+  void noteInterruption() { report_.addInterruption(); }
 
   int finish() {
-    addKnownCases();
-    if (!campaign_.checkedAny()) {
-      constexpr const char* kMessage = "nothing could be checked";
-      cases_.push_back(
-          {.suite = "gate", .name = "checked", .status = CaseStatus::Failed, .message = kMessage});
-      campaign_.say(fmt::format("the gate fails: {}", kMessage));
+    if (!campaign_.checkedAny()) fail("nothing could be checked");
+    if (const std::uint64_t worse = rules_.worseThanBaseline(); worse != 0) {
+      campaign_.say(fmt::format("the gate fails: {} can be checked with the baseline, but not with "
+                                "this build",
+                                fuzz::counted(worse, "program")));
     }
+    addKnownCases();
     warnOfIdlePasses();
     const char* const inActions = std::getenv("GITHUB_ACTIONS");
     if (inActions != nullptr && std::string_view(inActions) == "true") {
-      std::FILE* const stream = options_->json ? stderr : stdout;
-      fmt::print(stream, "{}", fuzz::annotationsOf(cases_));
+      std::FILE* const stream = options_.json ? stderr : stdout;
+      fmt::print(stream, "{}", fuzz::annotationsOf(report_.cases()));
       std::fflush(stream);
     }
     const int code = campaign_.finish();
-    if (!options_->junit.empty()) fuzz::writeFile(options_->junit, fuzz::junitOf(cases_));
-    return fuzz::graverExitCode(code, hadError_ ? 2 : 0);
+    report_.write();
+    return fuzz::graverExitCode(code, codeBesidesFaults());
   }
 
-  /// Says whether every new fault is now on the list.
-  bool updateKnown() {
-    Session& session = campaign_.session();
-    std::vector<std::string> added;
-    for (const fuzz::Finding& finding : session.summary().findings) {
-      if (!finding.known && !finding.path.empty()) added.push_back(finding.path);
+  /// Takes the exit code of the run, and gives that of the update.
+  int updateKnown(const std::string& list, int code) {
+    const fuzz::Triage& triage = campaign_.session().triage();
+    // A run that shows too little of the compiler cannot say that a fault is gone.
+    if (codeBesidesFaults() != 0 || triage.regressions() != 0) {
+      campaign_.say(
+          fmt::format("{} is left as it was, since no list would let this run pass", list));
+      return triage.regressions() != 0 ? code : codeBesidesFaults();
     }
-    fuzz::updateKnown(options_->known, session.known(), added, options_->settings);
-    campaign_.say(
-        fmt::format("added {} to {}", fuzz::counted(added.size(), "finding"), options_->known));
-    return added.size() == session.newFaultCount();
+    const auto added = triage.newFaults().examples();
+    fuzz::updateKnown(list, triage.known(), added, options_.settings);
+    campaign_.say(fmt::format("added {} to {}", fuzz::counted(added.size(), "finding"), list));
+    return 0;
   }
 
 private:
-  static constexpr const char* kCorpus = "corpus";
-  static constexpr const char* kGenerated = "generated";
-
-  void runSuite(const std::string& suite, fuzz::Checker& checker, std::uint64_t first,
-                std::uint64_t last,
-                const std::function<fuzz::Result(fuzz::Checker&, std::uint64_t)>& checkOne) {
-    if (campaign_.hasFoundEnough()) return;
-    const auto check = [&](fuzz::Checker& own, std::uint64_t index) {
-      return first + index < last ? std::optional(checkOne(own, first + index)) : std::nullopt;
-    };
-    const auto take = [&](const fuzz::Result& result, std::uint64_t) {
-      cases_.push_back(caseOf(suite, result));
-      return !campaign_.hasFoundEnough();
-    };
-    fuzz::runJobs(checker, options_->jobs,
-                  {.check = check, .take = take, .tick = [&] { campaign_.tick(); }});
+  [[nodiscard]] int codeBesidesFaults() const {
+    if (rules_.worseThanBaseline() != 0) return 1;
+    if (hadError_) return 2;
+    return fallsShort_ ? 3 : 0;
   }
 
-  fuzz::GateCase caseOf(const std::string& suite, const fuzz::Result& result) {
-    const std::optional<fuzz::Recorded> recorded = campaign_.take(result);
-    fuzz::GateCase one{.suite = suite, .name = result.file};
-    const int code = options_->policy.exitCode(result);
-    if (code == 0) return one;
-    one.status = CaseStatus::Skipped;
-    one.message = fuzz::headline(result);
-    one.detail = fuzz::describe(result);
-    if (suite == kCorpus) one.file = result.file;
-    if (code == 2) {
-      one.status = CaseStatus::Error;
-      hadError_ = true;
-      campaign_.session().print(result);
-    } else if (recorded && recorded->finding.known) {
-      one.message = "not new: " + one.message;
-    } else if (recorded) {
-      one.status = CaseStatus::Failed;
-      one.repeats = !recorded->fault;
-      if (!recorded->finding.path.empty()) {
-        one.detail +=
-            "  repeat it: " + fuzz::commandFor("repro", recorded->finding, options_->settings);
-      }
+  void fail(const std::string& reason) {
+    fallsShort_ = true;
+    report_.add(
+        {.suite = "gate", .name = "checked", .status = CaseStatus::Failed, .message = reason});
+    campaign_.say("the gate fails: " + reason);
+  }
+
+  /// Throws `ir::Error` for a file that cannot be read.
+  fuzz::Trial trialOf(fuzz::Checker& checker, Origin origin, std::uint64_t index) const {
+    if (origin != Origin::Generated) return fuzz::corpusTrial(checker, corpus_[index]);
+    return fuzz::generatedTrial(checker, fuzz::programSeed(options_.seed, index));
+  }
+
+  fuzz::Result check(fuzz::Checker& checker, Origin origin, std::uint64_t index) const {
+    if (origin != Origin::Generated) return fuzz::checkCorpusCase(checker, corpus_[index]);
+    return fuzz::checkGenerated(checker, fuzz::programSeed(options_.seed, index));
+  }
+
+  void runSuite(Origin origin, fuzz::Checker& checker, std::uint64_t first, std::uint64_t last) {
+    if (campaign_.hasFoundEnough()) return;
+    const auto checkOne = [&](fuzz::Checker& own, std::uint64_t index) {
+      return first + index < last ? std::optional(check(own, origin, first + index)) : std::nullopt;
+    };
+    const auto takeOne = [&](const fuzz::Result& result, std::uint64_t index) {
+      take(result, origin, first + index);
+      return !campaign_.hasFoundEnough();
+    };
+    fuzz::runJobs(checker, options_.jobs,
+                  {.check = checkOne, .take = takeOne, .tick = [&] { campaign_.tick(); }});
+  }
+
+  void take(const fuzz::Result& result, Origin origin, std::uint64_t index) {
+    using Standing = fuzz::GateRules::Standing;
+    const Settled settled = campaign_.take(result);
+    const bool isGenerated = origin == Origin::Generated;
+    fuzz::TestCase one =
+        testCaseOf(isGenerated ? "generated" : "corpus", result, settled, options_.settings);
+    if (!isGenerated) one.file = result.file;
+    const Standing standing =
+        rules_.add(origin, settled.later.value_or(result), settled.exitCode, [this, origin, index] {
+          return trialOf(campaign_.session().checker(), origin, index);
+        });
+    hadError_ = hadError_ || settled.exitCode == 2;
+    if (standing != Standing::Tolerated) one.status = CaseStatus::Failed;
+    if (standing == Standing::WorseThanBaseline) {
+      one.message = "worse than the baseline: " + one.message;
+      // A broken compiler fails every program alike.
+      one.repeats = rules_.worseThanBaseline() > 1;
     }
-    return one;
+    if (settled.exitCode == 2 || (standing != Standing::Tolerated && !one.repeats)) {
+      campaign_.print(settled.later.value_or(result));
+    }
+    report_.add(std::move(one));
   }
 
   /// The CTest gate of passproof_add_passes fails on these words.
   void warnOfIdlePasses() {
     // Few programs may all miss a pass by chance, which matters only if it was asked for.
     constexpr std::uint64_t kTellingPrograms = 100;
-    const fuzz::PassList& named = options_->settings.compiler.passes;
-    if (options_->settings.compiler.name != fuzz::Builtin::kName) return;
+    const fuzz::PassList& named = options_.settings.compiler.passes;
+    const bool isBuiltin = options_.settings.compiler.name == fuzz::Builtin::kName;
     if (campaign_.session().newFaultCount() != 0) return;
     for (const auto& [name, pass] : campaign_.session().tally().passes) {
-      const bool matters = named.empty() ? pass.programsGiven >= kTellingPrograms
+      const bool matters = named.empty() ? isBuiltin && pass.programsGiven >= kTellingPrograms
                                          : std::ranges::find(named, name) != named.end();
       if (!matters || pass.programsChanged != 0) continue;
       campaign_.say(fmt::format("warning: {} changed none of {}, so it is untested", name,
@@ -171,37 +194,56 @@ private:
     }
   }
 
-  void addKnownCases() {
-    for (const fuzz::KnownFault& known : campaign_.session().known()) {
-      if (known.presence != fuzz::Presence::Gone) continue;
-      cases_.push_back({.suite = "known",
-                        .name = known.finding.id,
-                        .status = CaseStatus::Gone,
-                        .message = fmt::format("the known fault {} is gone", known.finding.id),
-                        .detail = fmt::format("{} no longer shows its fault; `passproof gate "
-                                              "--update-known` takes it off the list",
-                                              known.finding.path)});
+  /// A campaign leaves out the passes that a build lacks, which is right for an older release.
+  void warnOfLostPasses(std::uint64_t count) {
+    fuzz::BaselineCompiler* const baseline = campaign_.session().triage().baseline();
+    if (baseline == nullptr || options_.settings.compiler.name != fuzz::SpirvOpt::kName) return;
+    const auto passesOf = [&](fuzz::Checker& checker) {
+      std::set<std::string> names;
+      for (std::uint64_t index = 0; index < count; ++index) {
+        const fuzz::PassList passes = checker.compilerFor(fuzz::Format::Ir)
+                                          .campaignPasses(options_.settings.compiler.passes,
+                                                          fuzz::programSeed(options_.seed, index));
+        names.insert(passes.begin(), passes.end());
+      }
+      return names;
+    };
+    const std::set<std::string> own = passesOf(campaign_.session().checker());
+    for (const std::string& pass : passesOf(baseline->checker())) {
+      if (own.contains(pass)) continue;
+      campaign_.say(fmt::format("warning: this build lacks {}, which the baseline has", pass));
     }
   }
 
-  const GateOptions* options_;
+  void addKnownCases() {
+    for (const fuzz::KnownFault& known : campaign_.session().triage().known()) {
+      if (known.presence != fuzz::Presence::Gone) continue;
+      report_.add({.suite = "known",
+                   .name = known.finding.id,
+                   .status = CaseStatus::Gone,
+                   .message = fmt::format("the known fault {} is gone", known.finding.id),
+                   .detail = fmt::format("{} no longer shows its fault; `passproof gate "
+                                         "--update-known` takes it off the list",
+                                         known.finding.path)});
+    }
+  }
+
+  GateOptions options_;
+  TestReport report_;
   Campaign campaign_;
-  std::vector<fuzz::GateCase> cases_;
+  fuzz::GateRules rules_;
+  std::vector<std::string> corpus_;
   bool hadError_ = false;
+  bool fallsShort_ = false;
 };
 
 } // namespace
 
 int gateCommand(GateOptions options) {
   if (options.settings.compiler.name.empty()) options.settings.compiler.name = fuzz::Builtin::kName;
-  if (options.updatesKnown && std::filesystem::is_directory(options.known)) {
-    throw fuzz::UsageError("--update-known writes a list, but --known names a folder");
+  if (options.updatesKnown && (fuzz::namesFinding(options.known) || options.known == "-")) {
+    throw fuzz::UsageError("--update-known writes a list, but --known names no file for one");
   }
-  if (options.updatesKnown && !std::filesystem::exists(options.known)) {
-    fuzz::updateKnown(options.known, {}, {}, options.settings);
-  }
-  // Better now than after minutes of work.
-  if (!options.junit.empty()) fuzz::writeFile(options.junit, "");
   Gate gate(options);
   try {
     gate.run();
@@ -212,7 +254,7 @@ int gateCommand(GateOptions options) {
     throw;
   }
   const int code = gate.finish();
-  return options.updatesKnown && gate.updateKnown() && code == 1 ? 0 : code;
+  return options.updatesKnown ? gate.updateKnown(options.known, code) : code;
 }
 
 } // namespace passproof::cli

@@ -1,6 +1,5 @@
 #include "passproof/cli/session.h"
 
-#include <algorithm>
 #include <filesystem>
 
 #include <fmt/core.h>
@@ -15,65 +14,79 @@ namespace passproof::cli {
 namespace {
 
 fuzz::FindingsOptions completed(fuzz::FindingsOptions findings, const CheckingOptions& options) {
+  // Better now than after a night of findings that could not be saved.
+  if (std::error_code ignored; std::filesystem::is_regular_file(options.out, ignored)) {
+    throw fuzz::UsageError(options.out + " is a file; name a folder for findings with --out");
+  }
   findings.folder = options.out;
-  findings.reduces = options.reduces && !(options.out.empty() && options.known.empty());
+  findings.reduces = findings.examinesAll || (options.reduces && !options.out.empty());
   findings.mostMegabytes = options.mostMegabytes;
   return findings;
+}
+
+std::vector<fuzz::KnownFault> knownFaultsOf(const CheckingOptions& options,
+                                            fuzz::Checker& checker) {
+  if (options.known.empty()) return {};
+  fuzz::deferInterrupts();
+  return fuzz::replayKnown(checker, options.known);
 }
 
 } // namespace
 
 Session::Session(const CheckingOptions& options, fuzz::FindingsOptions pace)
-    : json_(options.json), checker_(options.settings),
-      findings_(checker_, completed(std::move(pace), options)),
-      inherited_(checker_, {.reduces = false}) {
-  // Better now than after a night of findings that could not be saved.
-  if (std::error_code ignored; std::filesystem::is_regular_file(options.out, ignored)) {
-    throw fuzz::UsageError(options.out + " is a file; name a folder for findings with --out");
-  }
+    : json_(options.json), policy_(options.policy), checker_(options.settings),
+      triage_(checker_, completed(std::move(pace), options), knownFaultsOf(options, checker_),
+              options.baselineExe) {
   const std::string& dumps = options.settings.oracle.prover.dumpSmt;
   if (!dumps.empty()) fuzz::makeFolder(dumps);
-  if (!options.baselineExe.empty()) baseline_.emplace(options.settings, options.baselineExe);
-  if (!options.known.empty()) adoptKnown(options.known);
+  reportGone();
   fuzz::deferInterrupts();
 }
 
-void Session::adoptKnown(const std::string& path) {
-  known_ = fuzz::replayKnown(checker_, path);
-  for (const fuzz::KnownFault& fault : known_) {
-    if (fault.presence != fuzz::Presence::Gone) {
-      findings_.addKnown(fault.finding);
-    } else {
-      fuzz::writeFile(
-          "-", json_ ? fuzz::goneToJson(fault.finding)
-                     : fuzz::printable(fmt::format("gone: the known fault {} no longer shows\n",
-                                                   fault.finding.path)));
-    }
+void Session::reportGone() const {
+  for (const fuzz::KnownFault& fault : triage_.known()) {
+    if (fault.presence != fuzz::Presence::Gone) continue;
+    fuzz::writeFile(
+        "-", json_ ? fuzz::goneToJson(fault.finding)
+                   : fuzz::printable(fmt::format("gone: the known fault {} no longer shows\n",
+                                                 fault.finding.path)));
   }
 }
 
 std::size_t Session::newFaultCount() const {
-  return std::ranges::count(findings_.all(), false, &fuzz::Finding::known);
+  return triage_.newFaults().all().size();
 }
 
 double Session::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
-std::optional<fuzz::Recorded> Session::record(const fuzz::Result& result) {
-  tally_.add(result);
-  if (!oracle::isFault(result.verdict())) return std::nullopt;
-  if (baseline_ && baseline_->shares(result)) {
-    fuzz::Recorded old = inherited_.add(result);
-    old.finding.known = true;
-    return old;
+Settled Session::record(const fuzz::Result& result) {
+  if (!oracle::isFault(result.verdict())) {
+    tally_.add(result);
+    return {.exitCode = policy_.exitCode(result)};
   }
-  fuzz::Recorded recorded = findings_.add(result);
+  fuzz::Triaged triaged = triage_.add(result);
+  const fuzz::Recorded& recorded = triaged.recorded;
   if (!recorded.problem.empty()) {
     fmt::print(stderr, "warning: {} was not saved: {}\n", recorded.finding.id,
                fuzz::printable(recorded.problem));
   }
-  return recorded;
+  Settled settled{.exitCode = recorded.finding.known ? 0 : 1,
+                  .recorded = recorded,
+                  .later = std::move(triaged.uncovered)};
+  // What an old fault has left may well be undefined on every input.
+  fuzz::Policy lenient = policy_;
+  lenient.allowed.push_back(oracle::Verdict::Vacuous);
+  fuzz::Result whole = result;
+  for (fuzz::Result& later : triaged.laterSteps) {
+    whole.steps.insert(whole.steps.end(), later.steps.begin(), later.steps.end());
+    if (settled.exitCode != 0 || lenient.exitCode(later) <= 1) continue;
+    settled.exitCode = 3;
+    settled.later = std::move(later);
+  }
+  tally_.add(whole);
+  return settled;
 }
 
 void Session::print(const fuzz::Recorded& recorded) const {
@@ -93,12 +106,10 @@ void Session::print(const fuzz::Result& result) const {
 }
 
 fuzz::Summary Session::summary() const {
-  std::vector<fuzz::Finding> findings = findings_.all();
-  for (const fuzz::Finding& old : inherited_.all()) findings.emplace_back(old).known = true;
   return {.tally = tally_,
-          .findings = std::move(findings),
+          .findings = triage_.all(),
           .seconds = seconds(),
-          .secondsReducing = findings_.secondsReducing()};
+          .secondsReducing = triage_.newFaults().secondsReducing()};
 }
 
 void Session::print(const fuzz::Summary& summary) const {

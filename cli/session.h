@@ -4,10 +4,19 @@
 
 #include "passproof/cli/commands.h"
 #include "passproof/fuzz/campaign/campaign.h"
-#include "passproof/fuzz/gate/baseline.h"
-#include "passproof/fuzz/gate/known.h"
+#include "passproof/fuzz/gate/triage.h"
 
 namespace passproof::cli {
+
+/// What became of one program.
+struct Settled {
+  /// Under the policy. An old fault counts for nothing, but what came after it does.
+  int exitCode = 0;
+  /// Unset unless it has a fault.
+  std::optional<fuzz::Recorded> recorded;
+  /// The check behind an old fault that gave the exit code, if one did.
+  std::optional<fuzz::Result> later;
+};
 
 /// Counts, saves and prints the results of `check`, `fuzz` and `gate`. From its start, Ctrl-C
 /// throws `fuzz::Interrupted` and leaves the caller time to sum up.
@@ -20,11 +29,10 @@ public:
   [[nodiscard]] const fuzz::Tally& tally() const { return tally_; }
   /// Distinct faults that are neither known nor shared with the baseline.
   [[nodiscard]] std::size_t newFaultCount() const;
-  [[nodiscard]] const std::vector<fuzz::KnownFault>& known() const { return known_; }
+  fuzz::Triage& triage() { return triage_; }
   [[nodiscard]] double seconds() const;
 
-  /// Unset unless it is a fault.
-  std::optional<fuzz::Recorded> record(const fuzz::Result& result);
+  Settled record(const fuzz::Result& result);
   /// For a finding's first hit.
   void print(const fuzz::Recorded& recorded) const;
   void print(const fuzz::Result& result) const;
@@ -32,16 +40,13 @@ public:
   void print(const fuzz::Summary& summary) const;
 
 private:
-  void adoptKnown(const std::string& path);
+  void reportGone() const;
 
   bool json_;
+  fuzz::Policy policy_;
   fuzz::Checker checker_;
   fuzz::Tally tally_;
-  fuzz::Findings findings_;
-  std::vector<fuzz::KnownFault> known_;
-  std::optional<fuzz::BaselineCompiler> baseline_;
-  /// Those that the baseline has too. They are only counted.
-  fuzz::Findings inherited_;
+  fuzz::Triage triage_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 

@@ -34,7 +34,7 @@ install(DIRECTORY cmake/package/ DESTINATION ${package})
 install(DIRECTORY corpus DESTINATION share/passproof PATTERN faults EXCLUDE)
 install(DIRECTORY tests/passes/cases/ DESTINATION share/passproof/pass-cases)
 install(DIRECTORY docs examples DESTINATION share/doc/passproof PATTERN build EXCLUDE)
-install(FILES README.md LICENSE DESTINATION share/doc/passproof)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/passproof)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()

@@ -50,7 +50,7 @@ void addPolicy(CLI::App& app, CheckingOptions& options) {
             if (!verdict || *verdict > oracle::Verdict::Rejected) {
               throw CLI::ValidationError("--allow",
                                          "`" + name +
-                                             "` is not one of: bounded, "
+                                             "` is not one of: unchanged, bounded, "
                                              "tested, undecided, vacuous, unsupported, rejected");
             }
             options.policy.allowed.push_back(*verdict);
@@ -167,6 +167,7 @@ CLI::App* addCheck(CLI::App& parent, CheckOptions& options) {
   options.jobs = fuzz::availableCores();
   addExpectation(app, options.settings.expected);
   addChecking(app, options, "The passes (optimize,lower for built-in ones; O for spirv-opt)");
+  addText(app, "--junit", "FILE", "Write JUnit XML here", options.junit);
   addFolder(app, "--out", "Save each distinct fault in a folder here", options.out);
   return &app;
 }

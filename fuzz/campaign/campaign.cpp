@@ -18,16 +18,21 @@ GeneratorSettings generatorSettingsFor(const Compiler& compiler) {
 
 } // namespace
 
-Result checkGenerated(Checker& checker, std::uint64_t seed) {
+Trial generatedTrial(Checker& checker, std::uint64_t seed) {
   Compiler& compiler = checker.compilerFor(Format::Ir);
-  if (compiler.inputFormat() == Format::Spirv) {
-    const PassList passes = compiler.campaignPasses(checker.settings().compiler.passes, seed);
-    return checker.check("seed " + std::to_string(seed),
-                         programForPasses(passes, bytesFromSeed(seed)), passes);
-  }
-  const ir::Module module = generate(bytesFromSeed(seed), generatorSettingsFor(compiler));
-  return checker.check("seed " + std::to_string(seed), {Format::Ir, ir::print(module)},
-                       compiler.campaignPasses(checker.settings().compiler.passes, seed));
+  Trial trial{.name = "seed " + std::to_string(seed),
+              .passes = compiler.campaignPasses(checker.settings().compiler.passes, seed)};
+  const std::vector<std::uint8_t> bytes = bytesFromSeed(seed);
+  trial.program =
+      compiler.inputFormat() == Format::Spirv
+          ? programForPasses(trial.passes, bytes)
+          : Program{Format::Ir, ir::print(generate(bytes, generatorSettingsFor(compiler)))};
+  return trial;
+}
+
+Result checkGenerated(Checker& checker, std::uint64_t seed) {
+  const Trial trial = generatedTrial(checker, seed);
+  return checker.check(trial.name, trial.program, trial.passes);
 }
 
 Result checkMutant(Checker& checker, const Shader& shader, std::uint64_t seed) {

@@ -40,7 +40,16 @@ struct Shard {
   [[nodiscard]] std::uint64_t place(std::uint64_t own) const { return own * count + index; }
 };
 
-/// Generates the program and the passes that a seed stands for, and checks them.
+/// A program and the passes to run on it, which another build of the compiler can be given too.
+struct Trial {
+  std::string name;
+  Program program;
+  PassList passes;
+};
+
+/// The program and the passes that a seed stands for.
+Trial generatedTrial(Checker& checker, std::uint64_t seed);
+/// Generates those, and checks them.
 Result checkGenerated(Checker& checker, std::uint64_t seed);
 /// The same for a valid mutant of a shader, or for the shader itself if none turns up.
 Result checkMutant(Checker& checker, const Shader& shader, std::uint64_t seed);

@@ -180,7 +180,7 @@ void recordStep(Compilation& compilation, const std::string& pass, Message repor
   case Message::Kind::Emitted: changed(Format::Spirv); break;
   case Message::Kind::Invalid: failed(oracle::Verdict::Invalid, ""); break;
   case Message::Kind::Rejected: failed(oracle::Verdict::Rejected, "declined"); break;
-  case Message::Kind::LeftToHost: failed(oracle::Verdict::Unsupported, "com-interface"); break;
+  case Message::Kind::LeftToHost: failed(oracle::Verdict::Unsupported, kLeftToHost); break;
   default: throw UsageError("the worker broke the protocol; rebuild it with this passproof");
   }
 }

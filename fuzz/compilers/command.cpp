@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/compilers/disassembler.h"
+#include "passproof/fuzz/compilers/same_binary.h"
 #include "passproof/fuzz/process/child.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/text.h"
@@ -120,11 +121,7 @@ bool isSameModule(const Program& input, const Program& output) {
   if (isSpirv(input.format) != isSpirv(output.format)) return false;
   if (input.format == Format::Ir) return ir::print(ir::parse(input.bytes)) == output.bytes;
   if (output.format == Format::SpirvAssembly) return asText(input).bytes == output.bytes;
-  // Each tool signs the header, after the magic number and the version.
-  constexpr std::size_t kSigned = 8;
-  constexpr std::size_t kHeader = 20;
-  return input.bytes.compare(0, kSigned, output.bytes, 0, kSigned) == 0 &&
-         input.bytes.compare(kHeader, std::string::npos, output.bytes, kHeader) == 0;
+  return isSameBinary(input.bytes, output.bytes);
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/compilers/print_all.h"
+#include "passproof/fuzz/compilers/same_binary.h"
 #include "passproof/fuzz/compilers/spirv_tools.h"
 #include "passproof/fuzz/process/child.h"
 #include "passproof/fuzz/process/files.h"
@@ -83,14 +84,11 @@ void nameByFlags(Compilation& compilation, const PassList& names) {
 
 /// Puts the module that was really written in place of its text, which also saves assembling that.
 void adoptOutput(std::vector<Snapshot>& snapshots, const Program& input, std::string output) {
-  constexpr std::size_t kHeaderBytes = 20;
   auto last = std::find_if(snapshots.rbegin(), snapshots.rend(), [](const Snapshot& snapshot) {
     return snapshot.state != Snapshot::State::Unchanged;
   });
   if (last == snapshots.rend()) {
-    const bool same = output.size() == input.bytes.size() &&
-                      output.ends_with(std::string_view(input.bytes).substr(kHeaderBytes));
-    if (same) return;
+    if (isSameBinary(input.bytes, output)) return;
     last = snapshots.rbegin();
   }
   last->state = Snapshot::State::Changed;

@@ -163,6 +163,7 @@ private:
         "LSAN_OPTIONS=symbolize=0:malloc_context_size=0",
         fmt::format("{}={}", kSpoolVariable, scratch_.file("spool")),
         fmt::format("{}={}", kShadersVariable, run_->corpus.empty() ? "" : absolutePath(corpus_)),
+        fmt::format("{}={}", kEveryHitVariable, run_->reportsEveryHit ? "1" : ""),
         fmt::format("{}={}", kCompilerVariable, compiler_.name),
         fmt::format("{}={}", kPassesVariable, join(checker_->settings().compiler.passes, ","))};
     const auto seed = static_cast<std::uint32_t>((run_->seed + job + suspects_) % INT32_MAX + 1);

@@ -17,6 +17,8 @@ struct EngineRun {
   std::string corpus;
   std::uint64_t seed = 0;
   std::uint32_t jobs = 1;
+  /// Otherwise the target reports only a sample of the hits of a common fault.
+  bool reportsEveryHit = false;
 
   /// Takes the result of one program. For a fault, `input` is the engine's own.
   std::function<void(const Result&, const std::string& input)> take;

@@ -24,6 +24,8 @@ inline constexpr const char* kSpoolVariable = "PASSPROOF_SPOOL";
 inline constexpr const char* kCompilerVariable = "PASSPROOF_COMPILER";
 inline constexpr const char* kPassesVariable = "PASSPROOF_PASSES";
 inline constexpr const char* kShadersVariable = "PASSPROOF_SHADERS";
+/// Set if there are old faults, since any hit might then be the one that is new.
+inline constexpr const char* kEveryHitVariable = "PASSPROOF_EVERY_HIT";
 
 /// A file name for an input, the same on every machine.
 std::string nameOfInput(std::string_view bytes);

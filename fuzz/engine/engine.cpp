@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <filesystem>
 #include <map>
 #include <optional>
-#include <set>
 
 #include <fmt/core.h>
 
@@ -19,11 +17,12 @@
 #include "passproof/fuzz/engine/coverage.h"
 #include "passproof/fuzz/engine/libfuzzer.h"
 #include "passproof/fuzz/engine/linked_optimizer.h"
-#include "passproof/fuzz/files/encoding.h"
-#include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/engine/skipped_faults.h"
+#include "passproof/fuzz/findings/cause_line.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/spirv/passes.h"
 #include "passproof/fuzz/text.h"
+#include "passproof/fuzz/worker/serve.h"
 #include "passproof/fuzz/worker/steps.h"
 #include "passproof/passes/registry.h"
 
@@ -38,32 +37,20 @@ std::string fromEnvironment(const char* name, std::string_view otherwise = {}) {
   return std::string(value != nullptr ? value : otherwise);
 }
 
-std::string faultLine(oracle::Verdict verdict, const std::string& pass) {
-  return fmt::format("{} in {}", oracle::nameOf(verdict), pass);
-}
-
-/// The lines of the file `TARGET.known`, if there is one.
-std::set<std::string> knownFaultLines() {
-  const std::string path = std::filesystem::read_symlink("/proc/self/exe").string() + ".known";
-  std::set<std::string> lines;
-  if (!std::filesystem::exists(path)) return lines;
-  for (const std::string& line : split(readText(path), '\n')) lines.emplace(trim(line));
-  return lines;
-}
-
 class Target {
 public:
   explicit Target(const TargetOptions& options)
       : table_(options.ownPasses),
         named_(split(fromEnvironment(kPassesVariable, options.passes), ',')),
-        spool_(fromEnvironment(kSpoolVariable)) {
+        spool_(fromEnvironment(kSpoolVariable)),
+        reportsEveryHit_(!fromEnvironment(kEveryHitVariable).empty()) {
     const std::string compiler = fromEnvironment(kCompilerVariable, options.compiler);
     isBuiltin_ = compiler == Builtin::kName;
     if (!isBuiltin_ && compiler != SpirvOpt::kName) {
       throw UsageError(fmt::format("${} must be builtin or spirv-opt", kCompilerVariable));
     }
-    // passproof tells known faults from new ones itself, and more finely.
-    if (spool_.empty()) known_ = knownFaultLines();
+    // passproof tells known faults from new ones itself.
+    if (spool_.empty()) skipped_.emplace(compiler);
     if (isBuiltin_) return;
     const Uncovered uncovered;
     const auto say = [](const std::string& text) { fmt::print(stderr, "{}\n", printable(text)); };
@@ -78,13 +65,31 @@ private:
   int runAlone(std::string_view bytes) {
     const EngineTrial trial = decode(bytes);
     const Result result = check(trial);
+    if (!wasChecked(result)) return giveUpOn(trial, result);
     if (!oracle::isFault(result.verdict())) return 0;
-    const std::string line = faultLine(result.verdict(), result.pass);
-    if (known_.contains(line)) return kDiscard;
-    // ClusterFuzz recognises the last line, and groups by it.
+    const Uncovered uncovered;
+    const std::optional<std::string> line = skipped_->lineIfNew(result, trial.passes);
+    if (!line) return kDiscard;
+    stop(trial, result, *line);
+  }
+
+  /// ClusterFuzz recognises the last line, and groups by it.
+  [[noreturn]] static void stop(const EngineTrial& trial, const Result& result,
+                                const std::string& line) {
     fmt::print(stderr, "{}\npasses: {}\n{}ASSERTION FAILED: {}\n", asText(trial.program).bytes,
                join(trial.passes, ","), describe(result), line);
     std::abort();
+  }
+
+  /// Whether the compiler was run on it, and its work judged.
+  static bool wasChecked(const Result& result) { return !result.steps.empty(); }
+
+  /// An `error` is a fault of the generator or of lowering, which would waste a whole campaign.
+  static int giveUpOn(const EngineTrial& trial, const Result& result) {
+    const std::string line = "the generated program " + result.judgement.reason;
+    if (result.verdict() == oracle::Verdict::Error) stop(trial, result, line);
+    fmt::print(stderr, "not checked: {}\n", line);
+    return kDiscard;
   }
 
   int runForDriver(std::string_view bytes) {
@@ -93,15 +98,16 @@ private:
     const EngineTrial trial = decode(bytes);
     entry.describe(trial.program, trial.passes);
     const Result result = check(trial);
+    if (result.verdict() == oracle::Verdict::Error) return kDiscard;
     const bool isFault = oracle::isFault(result.verdict());
     if (!isFault || !isWorthReporting(result)) entry.acquit(result);
-    return isFault ? kDiscard : 0;
+    return isFault || !wasChecked(result) ? kDiscard : 0;
   }
 
   /// The driver could not keep up with every hit of a common fault.
   bool isWorthReporting(const Result& fault) {
-    const std::uint64_t hits = ++hits_[faultLine(fault.verdict(), fault.pass)];
-    return hits <= 4 || hits % 16 == 0;
+    const std::uint64_t hits = ++hits_[verdictAndPass(fault.verdict(), fault.pass)];
+    return reportsEveryHit_ || hits <= 4 || hits % 16 == 0;
   }
 
   [[nodiscard]] EngineTrial decode(std::string_view bytes) const {
@@ -112,18 +118,15 @@ private:
       return {.passes = withoutKnownFailures(names), .program = programOfInput(bytes)};
     }
     const PassList names = named_.empty() ? choosePasses(choicesFrom(order), missing_) : named_;
-    const PassList steps = known_.empty() ? names : stepsHere(names);
+    const PassList steps = skipped_ && skipped_->leavesOutAny() ? stepsHere(names) : names;
     const PassList safe = withoutKnownFailures(steps);
     return {.passes = safe == steps ? names : safe,
             .program = spirvOfInput(bytes, names, shaders_)};
   }
 
-  /// A crash cannot be skipped, but the pass can.
   [[nodiscard]] PassList withoutKnownFailures(PassList passes) const {
-    std::erase_if(passes, [&](const std::string& pass) {
-      return known_.contains(faultLine(oracle::Verdict::Crash, pass)) ||
-             known_.contains(faultLine(oracle::Verdict::Hang, pass));
-    });
+    std::erase_if(passes,
+                  [&](const std::string& pass) { return skipped_ && skipped_->leavesOut(pass); });
     return passes;
   }
 
@@ -151,28 +154,42 @@ private:
     return compilation;
   }
 
-  /// Unset if it cannot be lowered.
-  [[nodiscard]] std::optional<Program> compilerInput(const Program& program) const {
-    if (isBuiltin_ || program.format != Format::Ir) return program;
-    const Compilation lowering = compileHere(program, expanded({}));
-    if (lowering.failure) return std::nullopt;
-    return outputOf(lowering, program);
+  static Result notRun(oracle::Verdict verdict, const char* reason, std::string detail) {
+    return {.judgement = {.verdict = verdict, .reason = reason, .detail = std::move(detail)}};
   }
 
-  /// Only the compiler's own run is covered: not lowering, nor the validator beside it.
+  /// Only the compiler's own run is covered: not lowering, nor the validator beside it. The result
+  /// has no steps if the compiler was not run.
   Result check(const EngineTrial& trial) {
+    using oracle::Verdict;
     std::optional<Uncovered> uncovered(std::in_place);
-    const std::optional<Program> input = compilerInput(trial.program);
-    if (!input) return {};
+    Program input = trial.program;
+    if (!isBuiltin_ && input.format == Format::Ir) {
+      const Compilation lowering = compileHere(input, expanded({}));
+      if (const std::optional<Failure>& failure = lowering.failure) {
+        const bool isOurs = oracle::isFault(failure->judgement.verdict);
+        return notRun(isOurs ? Verdict::Error : Verdict::Unsupported, "could not be lowered",
+                      failure->pass + ": " + failure->judgement.detail);
+      }
+      input = outputOf(lowering, trial.program);
+    }
     Reader reader(tools_, {});
-    Reading first = reader.readFirst(*input, "the program");
-    if (!first.valid) return {};
+    Reading first = reader.readFirst(input, "the program");
+    if (!first.valid) {
+      // A mutant of a user's shader need not be valid.
+      const bool isOurs = shaders_.empty() && first.problem.verdict == Verdict::Error;
+      return notRun(isOurs ? Verdict::Error : Verdict::Unsupported, "is invalid",
+                    first.problem.detail);
+    }
+    if (skipped_ && skipped_->wouldFail(input, trial.passes)) {
+      return notRun(Verdict::Unsupported, "has a known fault", "");
+    }
     uncovered.reset();
     const Compilation compilation =
-        isBuiltin_ ? compileHere(*input, trial.passes) : optimiseHere(*input, trial.passes);
+        isBuiltin_ ? compileHere(input, trial.passes) : optimiseHere(input, trial.passes);
     if (!isBuiltin_) countChanges(compilation);
     uncovered.emplace();
-    return judgePipeline(*input, std::move(first), compilation, reader, oracle_);
+    return judgePipeline(input, std::move(first), compilation, reader, oracle_);
   }
 
   /// Which pass found work after which. For a library with no coverage, it is the only guidance.
@@ -192,13 +209,19 @@ private:
   std::vector<Shader> shaders_;
   /// Empty unless passproof runs the engine.
   std::string spool_;
-  std::set<std::string> known_;
+  bool reportsEveryHit_;
+  /// Unset if passproof runs the engine.
+  std::optional<SkippedFaults> skipped_;
   std::map<std::string, std::uint64_t> hits_;
   SpirvTools tools_;
   oracle::Oracle oracle_{{.prove = false}};
 };
 
 } // namespace
+
+void serveIfAskedTo(std::span<const passes::Pass> ownPasses) {
+  if (!fromEnvironment(kAsWorkerVariable).empty()) std::_Exit(serveWorker(ownPasses));
+}
 
 int fuzzOneInput(std::span<const std::uint8_t> bytes, const TargetOptions& options) {
   // An engine passes nothing from one input to the next.

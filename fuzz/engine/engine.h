@@ -19,7 +19,11 @@ struct TargetOptions {
   std::span<const passes::Pass> ownPasses;
 };
 
-/// The whole of an engine target's `LLVMFuzzerTestOneInput`, always with the same options. The
+/// The whole of an engine target's `LLVMFuzzerInitialize`. A target starts itself again as a
+/// worker, to reduce a fault, and then this does not return.
+void serveIfAskedTo(std::span<const passes::Pass> ownPasses);
+
+/// The whole of its `LLVMFuzzerTestOneInput`, always with the same options. The
 /// bytes choose a program and passes. The passes run in this process, and the oracle tests each
 /// step. On a fault that is not known it prints the program, the passes and the input, and aborts.
 int fuzzOneInput(std::span<const std::uint8_t> bytes, const TargetOptions& options = {});

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "passproof/fuzz/findings/shared_code.h"
+#include "passproof/fuzz/findings/variants.h"
 #include "passproof/fuzz/process/interrupt.h"
-#include "passproof/fuzz/reduce/probe.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -13,30 +14,13 @@ double secondsSince(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// Whether `pass` goes wrong on a fault's program in just the same way.
-bool alsoTrips(Checker& checker, Result fault, const std::string& pass) try {
-  if (!fault.original) return false;
-  fault.pass = pass;
-  const Program program = asCompilerInput(checker, *fault.original);
-  const std::optional<Result> other =
-      Probe(checker, fault, program).run(program, {pass}, Probe::Care::Quick);
-  if (!other || other->verdict() != fault.verdict()) return false;
-  const std::optional<oracle::Counterexample>& mine = fault.judgement.counterexample;
-  const std::optional<oracle::Counterexample>& theirs = other->judgement.counterexample;
-  if (!mine || !theirs) return other->judgement.detail == fault.judgement.detail;
-  return mine->input == theirs->input && mine->after == theirs->after &&
-         mine->afterUb == theirs->afterUb;
-} catch (const Interrupted&) {
-  return false;
-}
-
 } // namespace
 
 Findings::Findings(Checker& checker, FindingsOptions options)
     : checker_(&checker), options_(std::move(options)) {}
 
-void Findings::addKnown(const StoredFinding& known) {
-  entries_[addEntry(known)].finding.known = true;
+bool Findings::Entry::anySignature(const std::function<bool(const Signature&)>& holds) const {
+  return holds(signature) || std::ranges::any_of(variants, holds);
 }
 
 std::vector<Finding> Findings::all() const {
@@ -46,27 +30,75 @@ std::vector<Finding> Findings::all() const {
   return hit;
 }
 
+std::vector<std::vector<StoredFinding>> Findings::examples() const {
+  std::vector<std::vector<StoredFinding>> all;
+  all.reserve(hitOrder_.size());
+  for (const std::size_t index : hitOrder_) all.push_back(entries_[index].examples);
+  return all;
+}
+
 Recorded Findings::add(const Result& fault) {
+  return add(fault, {}).value();
+}
+
+std::optional<Recorded> Findings::add(const Result& fault,
+                                      const std::function<bool(const StoredFinding&)>& isOld) {
   const Signature rough = signatureOf(fault);
   Bucket& bucket = buckets_[bucketOf(rough)];
   ++bucket.hits;
   const std::optional<std::size_t> guess = likeliest(bucket, rough);
-  if (!bucket.entries.empty() && !isWorthReducing(bucket, !guess)) {
+  const bool mayGoUnseen = isOld ? guess.has_value() : !bucket.entries.empty();
+  if (mayGoUnseen && !isWorthReducing(bucket, !guess)) {
     return count(guess.value_or(bucket.entries.front()), {});
   }
   const auto began = std::chrono::steady_clock::now();
   ++bucket.reductions;
-  StoredFinding finding = examine(fault, !guess);
+  StoredFinding finding = isOld && fault.original
+                              ? findingFrom(fault, reduce(*checker_, fault), checker_->settings())
+                              : examine(fault, !guess);
+  if (isOld) {
+    // Half a reduction looks like no known fault.
+    throwIfInterrupted();
+    if (isOld(finding)) return std::nullopt;
+  }
   std::string problem;
-  // What is not reduced has no shape to tell it from the others.
+  // What is not reduced has no rewrite to tell it from the others.
   const std::size_t index = finding.reduced || bucket.entries.empty()
-                                ? place(std::move(finding), problem)
+                                ? place(finding, problem)
                                 : guess.value_or(bucket.entries.front());
+  keepExample(index, std::move(finding));
   if (std::count(bucket.entries.begin(), bucket.entries.end(), index) == 0) {
     bucket.entries.push_back(index);
   }
   secondsReducing_ += secondsSince(began);
   return count(index, std::move(problem));
+}
+
+/// A hit is known only if it is much like a stored program. So a finding keeps one of each sort.
+void Findings::keepExample(std::size_t index, StoredFinding finding) {
+  constexpr std::size_t kMostVariants = 32;
+  Entry& entry = entries_[index];
+  const auto covers = [&](const Signature& other) {
+    return bucketOf(other) == bucketOf(finding.signature) && explains(other, finding.signature);
+  };
+  if (finding.reduced && !entry.anySignature(covers) && entry.variants.size() < kMostVariants) {
+    entry.variants.push_back(finding.signature);
+    try {
+      if (!entry.finding.path.empty()) {
+        const OutputLock lock(options_.folder);
+        if (!isFull(lock)) saveVariant(entry.finding.path, finding, checker_->settings());
+      }
+    } catch (const ir::Error&) { // NOLINT(bugprone-empty-catch): the finding is whole without it.
+    }
+  }
+  if (options_.examinesAll &&
+      std::ranges::none_of(entry.examples, covers, &StoredFinding::signature)) {
+    entry.examples.push_back(std::move(finding));
+  }
+}
+
+bool Findings::isFull(const OutputLock& lock) const {
+  return lock.bytes() >> 20U >= options_.mostMegabytes;
 }
 
 /// A run of unknown length may borrow a little, or its first faults would never be reduced.
@@ -86,7 +118,8 @@ std::optional<std::size_t> Findings::likeliest(const Bucket& bucket, const Signa
   std::optional<std::size_t> best;
   for (const std::size_t index : bucket.entries) {
     const Entry& entry = entries_[index];
-    if (!entry.finding.reduced || !mayHoldCause(hit, entry.signature)) continue;
+    const auto isInHit = [&](const Signature& one) { return mayHold(hit.rewrite, one.rewrite); };
+    if (!entry.finding.reduced || !entry.anySignature(isInHit)) continue;
     if (!best || entry.finding.count > entries_[*best].finding.count) best = index;
   }
   return best;
@@ -97,8 +130,12 @@ std::optional<std::size_t> Findings::likeliest(const Bucket& bucket, const Signa
 bool Findings::isWorthReducing(const Bucket& bucket, bool looksNew) const {
   if (!options_.reduces) return false;
   const Entry& first = entries_[bucket.entries.front()];
-  if (first.finding.reduced && !needsShape(first.signature)) return false;
-  const double samples = std::sqrt(static_cast<double>(bucket.hits));
+  if (first.finding.reduced && !needsRewrite(first.signature)) return false;
+  if (options_.examinesAll) return true;
+  // A hang takes long to reduce, since each candidate sits out a time limit.
+  const double alwaysSampled = first.signature.kind == FaultKind::Runaway ? 0 : 8;
+  const auto hits = static_cast<double>(bucket.hits);
+  const double samples = std::max(std::sqrt(hits), std::min(hits, alwaysSampled));
   const auto done = static_cast<double>(bucket.reductions);
   if (!options_.rationsTime) return (looksNew && first.finding.reduced) || done + 1 <= samples;
   // The last fifth of the ration is for buckets that have no reduced finding at all.
@@ -132,21 +169,18 @@ std::optional<std::size_t> Findings::findCause(const StoredFinding& finding) {
     return found - entries_.begin();
   };
   const auto isSame = [&](const Entry& entry) {
-    return entry.finding.reduced && finding.reduced && haveSameCause(entry.signature, signature);
+    return entry.finding.reduced && finding.reduced &&
+           entry.anySignature([&](const Signature& other) {
+             return bucketOf(other) == bucketOf(signature) && areAkin(other, signature);
+           });
   };
   const auto cannotBeToldApart = [&](const Entry& entry) {
     return !(entry.finding.reduced && finding.reduced) &&
            bucketOf(entry.signature) == bucketOf(signature);
   };
-  // Passes share code, and then each makes the same mistake on the other's reduced program.
   const auto sharesCode = [&](const Entry& entry) {
-    const Signature& other = entry.signature;
-    return entry.finding.reduced && finding.reduced && other.compiler == signature.compiler &&
-           other.pass != signature.pass && other.kind == signature.kind &&
-           other.symptom == signature.symptom && signature.kind != FaultKind::Runaway &&
-           haveLikeShapes(other, signature) &&
-           (alsoTrips(*checker_, finding.fault, other.pass) ||
-            alsoTrips(*checker_, entry.fault, signature.pass));
+    return entry.finding.reduced && finding.reduced && areAkin(entry.signature, signature) &&
+           shareTheMistake(*checker_, finding.fault, entry.fault);
   };
   if (const std::optional<std::size_t> index = find(isSame)) return index;
   if (const std::optional<std::size_t> index = find(sharesCode)) return index;
@@ -155,8 +189,7 @@ std::optional<std::size_t> Findings::findCause(const StoredFinding& finding) {
 
 std::size_t Findings::place(StoredFinding finding, std::string& problem) {
   const auto needsNoSaving = [&](std::optional<std::size_t> index) {
-    return index &&
-           (entries_[*index].finding.known || entries_[*index].finding.reduced || !finding.reduced);
+    return index && (entries_[*index].finding.reduced || !finding.reduced);
   };
   std::optional<std::size_t> index = findCause(finding);
   if (needsNoSaving(index)) return *index;
@@ -188,7 +221,7 @@ std::size_t Findings::place(StoredFinding finding, std::string& problem) {
 
 void Findings::save(std::size_t index, StoredFinding finding, const OutputLock& lock) {
   Finding& row = entries_[index].finding;
-  if (row.path.empty() && lock.bytes() >> 20U >= options_.mostMegabytes) {
+  if (row.path.empty() && isFull(lock)) {
     throw ir::Error(options_.folder + " has reached its limit of " +
                     std::to_string(options_.mostMegabytes) + " MB");
   }
@@ -224,7 +257,10 @@ void Findings::adoptFolder() {
     const auto isThere = [&](const Entry& entry) { return entry.finding.path == path; };
     if (std::any_of(entries_.begin(), entries_.end(), isThere)) continue;
     try {
-      addEntry(loadFinding(path));
+      const StoredFinding finding = loadFinding(path);
+      std::vector<Signature> variants;
+      for (const StoredFinding& variant : variantsOf(path)) variants.push_back(variant.signature);
+      entries_[addEntry(finding)].variants = std::move(variants);
     } catch (const ir::Error&) {
       // It is damaged, or from a newer passproof. Its name stays taken.
       entries_.push_back({.finding = {.id = path.substr(path.rfind('/') + 1), .path = path},
@@ -238,7 +274,7 @@ Recorded Findings::count(std::size_t index, std::string problem) {
   Finding& row = entry.finding;
   const bool isFirst = row.count++ == 0;
   if (isFirst) hitOrder_.push_back(index);
-  if (!row.known && !row.path.empty()) {
+  if (!row.path.empty()) {
     try {
       const OutputLock lock(options_.folder);
       addHits(row.path, 1);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -21,7 +22,7 @@ struct Finding {
   std::string pass;
   /// Hits in this run.
   std::uint64_t count = 0;
-  /// It matches one that was given to `Findings::addKnown`.
+  /// It is on the known list, or the baseline has it too.
   bool known = false;
   bool flaky = false;
   bool reduced = false;
@@ -35,6 +36,8 @@ struct FindingsOptions {
   /// Holds reducing to its share of the run. Without it no clock is read, so that the same hits
   /// always give the same findings.
   bool rationsTime = false;
+  /// Reduces every hit that could have a cause of its own, and not just a sample.
+  bool examinesAll = false;
   /// How long the run will be, which lets early faults draw on the whole ration.
   std::optional<double> plannedSeconds;
   std::uint64_t mostMegabytes = 256;
@@ -55,14 +58,17 @@ public:
   /// `checker` reruns and reduces faults, and must outlive this.
   Findings(Checker& checker, FindingsOptions options);
 
-  /// From now on, hits with this finding's cause are `known`, and are not saved. Pass it through
-  /// `refreshed` (replay.h) first, so that it has the signature that today's hits get.
-  void addKnown(const StoredFinding& known);
   /// Takes a result whose verdict is a fault. After Ctrl-C it saves what it has reduced so far.
   Recorded add(const Result& fault);
+  /// The same for a hit that may be an old fault. It is counted unseen only where a finding of this
+  /// run could explain it. Otherwise it is reduced in full, and left out if `isOld` says so.
+  std::optional<Recorded> add(const Result& fault,
+                              const std::function<bool(const StoredFinding&)>& isOld);
 
   /// Those that were hit in this run, in order of first hit.
   [[nodiscard]] std::vector<Finding> all() const;
+  /// With `examinesAll`: for each of those, its hits in this run that no earlier one explains.
+  [[nodiscard]] std::vector<std::vector<StoredFinding>> examples() const;
   [[nodiscard]] double secondsReducing() const { return secondsReducing_; }
 
 private:
@@ -71,6 +77,11 @@ private:
     Signature signature;
     /// The stored fault, to try other passes on.
     Result fault;
+    /// Of the examples besides that one which its folder holds.
+    std::vector<Signature> variants;
+    std::vector<StoredFinding> examples;
+
+    [[nodiscard]] bool anySignature(const std::function<bool(const Signature&)>& holds) const;
   };
   /// The hits that look alike before they are reduced.
   struct Bucket {
@@ -84,6 +95,8 @@ private:
                                                      const Signature& hit) const;
   [[nodiscard]] bool isWorthReducing(const Bucket& bucket, bool looksNew) const;
   StoredFinding examine(const Result& fault, bool mayBorrow);
+  [[nodiscard]] bool isFull(const OutputLock& lock) const;
+  void keepExample(std::size_t index, StoredFinding finding);
   std::optional<std::size_t> findCause(const StoredFinding& finding);
   std::size_t place(StoredFinding finding, std::string& problem);
   void save(std::size_t index, StoredFinding finding, const OutputLock& lock);

@@ -1,7 +1,6 @@
 #include "passproof/fuzz/findings/folder.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 
 #include <algorithm>
 #include <array>
@@ -16,6 +15,7 @@
 #include "passproof/fuzz/findings/slang_case.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/process/lock.h"
 #include "passproof/fuzz/report/markdown.h"
 #include "passproof/fuzz/text.h"
 
@@ -216,16 +216,15 @@ OutputLock::OutputLock(const std::string& folder) : folder_(folder) {
   makeFolder(folder);
   handle_ = Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!handle_.isOpen()) throw ir::Error("cannot open " + folder + ": " + std::strerror(errno));
-  // Where a file system has no locks, findings are still whole, but may come twice.
-  while (flock(handle_.number(), LOCK_EX) != 0 && errno == EINTR) {
-  }
+  // Without the lock, findings are still whole, but may come twice.
+  waitForLock(handle_);
 }
 
 std::uint64_t OutputLock::bytes() const {
   std::uint64_t total = 0;
   for (const std::string& finding : findingsIn(folder_)) {
     std::error_code error;
-    for (const fs::directory_entry& file : fs::directory_iterator(finding, error)) {
+    for (const fs::directory_entry& file : fs::recursive_directory_iterator(finding, error)) {
       const std::uint64_t size = file.file_size(error);
       if (!error) total += size;
     }

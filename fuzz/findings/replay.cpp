@@ -103,7 +103,8 @@ Replayed weigh(FaultKind kind, Result result) {
         (verdict == Verdict::Vacuous || result.judgement.reason == "import" ||
          result.judgement.reason == "interpreter" || result.judgement.reason == "no-snapshots");
     const bool isGone =
-        verdict <= Verdict::Tested || (gaveValidOutput && kind != FaultKind::WrongResult);
+        !result.ranOutOfTime() &&
+        (verdict <= Verdict::Tested || (gaveValidOutput && kind != FaultKind::WrongResult));
     if (isGone) replayed.presence = Presence::Gone;
     if (!isGone) replayed.note = "the compiler's output could not be judged";
   }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <set>
 #include <string>
 
+#include "passproof/fuzz/cause/rewrite.h"
 #include "passproof/fuzz/reduce/symptom.h"
 
 namespace passproof::fuzz {
@@ -17,24 +17,24 @@ struct Signature {
   std::string symptom;
   /// The symptom holds a stack.
   bool hasStack = false;
-  /// The families of operations that the pass rewrote. If that is not known, those that it was
-  /// given.
-  std::set<std::string> shape;
+  Rewrite rewrite;
 };
 
 Signature signatureOf(const Result& fault);
 
-/// Whether two causes could share its bucket.
-bool needsShape(const Signature& signature);
+/// Whether two causes could share its bucket, so that only reducing can tell them apart.
+bool needsRewrite(const Signature& signature);
 
-// These two take reduced faults.
-bool haveSameCause(const Signature& one, const Signature& other);
-bool haveLikeShapes(const Signature& one, const Signature& other);
+/// Whether they are alike in all that shows without reducing, their passes aside.
+bool haveOneSymptom(const Signature& one, const Signature& other);
 
-/// Whether the pass rewrote in `hit`, among much else, all that it did in `reduced`.
-bool mayHoldCause(const Signature& hit, const Signature& reduced);
+// These two take reduced faults, and leave it to the caller to compare their passes.
+/// Whether `hit` is clearly the fault that `known` shows. In doubt it is not.
+bool explains(const Signature& known, const Signature& hit);
+/// Whether they most likely have one cause, which is enough to make one finding of them.
+bool areAkin(const Signature& one, const Signature& other);
 
-/// The same for hits that look alike before they are reduced.
+/// What is the same for hits that look alike before they are reduced.
 std::string bucketOf(const Signature& signature);
 
 /// A name for a folder, as in `loop-unroll-3fa1`.

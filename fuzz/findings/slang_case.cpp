@@ -193,9 +193,9 @@ std::vector<std::vector<std::string>> slangCommandsFor(const Result& fault) {
   return {compile, validate};
 }
 
-std::set<std::string> slangShapeOf(const Result& fault) {
+Rewrite slangFeaturesOf(const Result& fault) {
   const slang::Outline source(sourceOfFault(fault));
-  std::set<std::string> shape;
+  WordSet shape;
   for (const slang::Token& token : source.tokens()) {
     for (const SlangFeature& feature : kSlangFeatures) {
       if (slang::isOneOf(token.text, feature.words)) shape.emplace(feature.name);
@@ -209,7 +209,18 @@ std::set<std::string> slangShapeOf(const Result& fault) {
       shape.emplace("@static-member");
     }
   }
-  return shape;
+  Rewrite rewrite;
+  WordSet common;
+  for (const std::string& feature : shape) {
+    const bool isType = feature == "wide" || feature == "narrow" || feature == "float";
+    const bool isCommon = feature.starts_with('@');
+    const std::string word = feature.substr(isCommon ? 1 : 0);
+    rewrite.touched.insert(word);
+    if (isCommon) common.insert(word);
+    if (!isCommon) (isType ? rewrite.circumstances : rewrite.from).insert(word);
+  }
+  if (rewrite.from.empty()) rewrite.from = std::move(common);
+  return rewrite;
 }
 
 } // namespace passproof::fuzz

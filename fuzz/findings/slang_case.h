@@ -1,8 +1,8 @@
 #pragma once
 
-#include <set>
 #include <string>
 
+#include "passproof/fuzz/cause/rewrite.h"
 #include "passproof/fuzz/check/result.h"
 
 // What is special about a finding in slangc. Each function takes a fault with an `original`.
@@ -19,7 +19,8 @@ std::string slangCaseOf(const Result& fault);
 /// The commands that show the fault with no passproof, as words.
 std::vector<std::vector<std::string>> slangCommandsFor(const Result& fault);
 
-/// The language's features that the program uses, in the manner of `Signature::shape`.
-std::set<std::string> slangShapeOf(const Result& fault);
+/// What stands for the rewrite: the features of the language that the source uses. Every pass of
+/// Slang's rewrites much of the core library too, so its snapshots differ in too much.
+Rewrite slangFeaturesOf(const Result& fault);
 
 } // namespace passproof::fuzz

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passproof/fuzz/check/snapshots.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/reduce/symptom.h"
 #include "passproof/fuzz/text.h"
@@ -33,25 +34,50 @@ BaselineCompiler::BaselineCompiler(CheckSettings settings, const std::string& ex
   if (!checker_.settings().compiler.name.empty()) checker_.compilerFor(Format::Ir);
 }
 
-bool BaselineCompiler::shares(const Result& fault) {
-  if (!fault.compiler || !fault.original) return false;
+BaselineCompiler::Answer BaselineCompiler::ask(const Result& fault) {
+  if (!fault.compiler || !fault.original) return Answer::NoFault;
   checker_.compilerFor(fault.original->format);
+  const std::optional<Result> whole = check({fault.file, *fault.original, fault.passes});
+  if (whole && isSame(*whole, fault)) return Answer::SameFault;
   // An earlier pass may differ, so that the baseline's own run never shows the guilty one this
   // module.
-  return showsAgain(fault, *fault.original, fault.passes) ||
-         (fault.before && showsAgain(fault, *fault.before, split(fault.pass, ',')));
+  if (fault.before) {
+    const std::optional<Result> alone = check({fault.file, *fault.before, split(fault.pass, ',')});
+    if (alone && isSame(*alone, fault)) return Answer::SameFault;
+  }
+  const bool isUnclear = whole && (oracle::isFault(whole->verdict()) || whole->ranOutOfTime());
+  return isUnclear ? Answer::Unclear : Answer::NoFault;
 }
 
-bool BaselineCompiler::showsAgain(const Result& fault, const Program& program,
-                                  const PassList& passes) {
-  try {
-    const Result old = checker_.check(fault.file, program, passes);
-    return oracle::isFault(old.verdict()) && kindOf(old.judgement) == kindOf(fault.judgement) &&
-           blameOnePass(old, fault);
-  } catch (const UsageError&) {
-    // It lacks one of the passes.
-    return false;
+std::optional<Result> BaselineCompiler::check(const Trial& trial) try {
+  return checker_.check(trial.name, trial.program, trial.passes);
+} catch (const UsageError&) {
+  return std::nullopt;
+}
+
+bool BaselineCompiler::isSame(const Result& old, const Result& fault) {
+  const FaultKind kind = kindOf(fault.judgement);
+  return oracle::isFault(old.verdict()) && kindOf(old.judgement) == kind &&
+         blameOnePass(old, fault) && (kind != FaultKind::WrongResult || !outputsDiffer(old, fault));
+}
+
+/// An old mistake must not hide a new one that the same pass makes in the same program.
+bool BaselineCompiler::outputsDiffer(const Result& old, const Result& fault) {
+  if (!old.after || !fault.after || old.after->bytes == fault.after->bytes) return false;
+  Reader reader(checker_.toolsFor(fault.original->format), checker_.settings().validator);
+  const Reading first = reader.readFirst(*old.after, "");
+  const Reading second = reader.readNext(*fault.after, "");
+  if (!first.module || !second.module) return true;
+  oracle::OracleOptions options{.prove = false, .shrinks = false};
+  for (const Result* result : {&old, &fault}) {
+    if (const auto& example = result->judgement.counterexample) {
+      options.knownInputs.push_back(example->input);
+    }
   }
+  oracle::Oracle oracle(std::move(options));
+  return oracle::isFault(
+      testSides(oracle, {&*first.module, first.facts.get()}, {&*second.module, second.facts.get()})
+          .verdict);
 }
 
 } // namespace passproof::fuzz

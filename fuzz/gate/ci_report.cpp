@@ -11,7 +11,7 @@
 namespace passproof::fuzz {
 namespace {
 
-using Status = GateCase::Status;
+using Status = TestCase::Status;
 
 std::string xmlText(const std::string& text) {
   const std::string clean = asUtf8(printable(text));
@@ -36,16 +36,16 @@ const char* elementOf(Status status) {
   return status == Status::Error ? "error" : "skipped";
 }
 
-std::string countsOf(std::span<const GateCase> cases) {
+std::string countsOf(std::span<const TestCase> cases) {
   const auto count = [&](Status status) {
-    return std::ranges::count(cases, status, &GateCase::status);
+    return std::ranges::count(cases, status, &TestCase::status);
   };
   return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", cases.size(),
                      count(Status::Failed), count(Status::Error),
                      count(Status::Skipped) + count(Status::Gone));
 }
 
-std::string xmlOf(const GateCase& one) {
+std::string xmlOf(const TestCase& one) {
   const std::string start = fmt::format(R"(    <testcase classname="passproof.{}" name="{}")",
                                         one.suite, xmlText(one.name));
   if (one.status == Status::Passed) return start + "/>\n";
@@ -64,13 +64,13 @@ std::string commandText(const std::string& text, std::string_view reserved) {
 
 } // namespace
 
-std::string junitOf(const std::vector<GateCase>& cases) {
+std::string junitOf(std::string_view command, const std::vector<TestCase>& cases) {
   std::string xml = fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"passproof gate\" {}>\n",
-      countsOf(cases));
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"passproof {}\" {}>\n",
+      command, countsOf(cases));
   for (auto first = cases.begin(); first != cases.end();) {
     const auto last = std::find_if(first, cases.end(),
-                                   [&](const GateCase& one) { return one.suite != first->suite; });
+                                   [&](const TestCase& one) { return one.suite != first->suite; });
     xml += fmt::format("  <testsuite name=\"{}\" {}>\n", first->suite, countsOf({first, last}));
     for (; first != last; ++first) xml += xmlOf(*first);
     xml += "  </testsuite>\n";
@@ -78,11 +78,11 @@ std::string junitOf(const std::vector<GateCase>& cases) {
   return xml + "</testsuites>\n";
 }
 
-std::string annotationsOf(const std::vector<GateCase>& cases) {
+std::string annotationsOf(const std::vector<TestCase>& cases) {
   constexpr std::string_view kInMessage = "%\r\n";
   constexpr std::string_view kInProperty = "%\r\n:,";
   std::string commands;
-  for (const GateCase& one : cases) {
+  for (const TestCase& one : cases) {
     if (one.status == Status::Passed || one.status == Status::Skipped || one.repeats) continue;
     commands +=
         fmt::format("::{} {}title={}::{}\n", one.status == Status::Gone ? "warning" : "error",

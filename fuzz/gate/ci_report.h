@@ -2,13 +2,15 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
-// A gate's outcome, as CI systems read it. Text from programs and compilers stays text.
+// The outcome of `gate` or `check`, as CI systems read it. Text from programs and compilers stays
+// text.
 
 namespace passproof::fuzz {
 
-struct GateCase {
+struct TestCase {
   enum class Status : std::uint8_t { Passed, Skipped, Failed, Error, Gone };
 
   std::string suite;
@@ -24,10 +26,10 @@ struct GateCase {
 };
 
 /// The cases of one suite are neighbours.
-std::string junitOf(const std::vector<GateCase>& cases);
+std::string junitOf(std::string_view command, const std::vector<TestCase>& cases);
 
 /// Workflow commands for GitHub Actions: an error for each distinct failure, and a warning for each
 /// known fault that is gone.
-std::string annotationsOf(const std::vector<GateCase>& cases);
+std::string annotationsOf(const std::vector<TestCase>& cases);
 
 } // namespace passproof::fuzz

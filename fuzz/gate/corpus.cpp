@@ -7,6 +7,7 @@
 #include "passproof/fuzz/files/walk.h"
 #include "passproof/fuzz/findings/folder.h"
 #include "passproof/fuzz/findings/slang_case.h"
+#include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/error.h"
 
@@ -37,6 +38,14 @@ CorpusCase loadCase(const std::string& path, const std::string& compiler) {
   return loaded;
 }
 
+bool isOutputOfAPair(const FolderEntry& entry, const std::vector<FolderEntry>& entries) {
+  const std::filesystem::path file = entry.relativePath;
+  return file.stem() == "after" && std::ranges::any_of(entries, [&](const FolderEntry& other) {
+           const std::filesystem::path sibling = other.relativePath;
+           return sibling.stem() == "before" && sibling.parent_path() == file.parent_path();
+         });
+}
+
 } // namespace
 
 std::vector<std::string> corpusCases(const std::string& path, const std::string& compiler) {
@@ -44,33 +53,48 @@ std::vector<std::string> corpusCases(const std::string& path, const std::string&
   if (!std::filesystem::is_directory(path)) throw UsageError("there is no corpus at " + path);
   const bool wantsSlang = compiler == Slangc::kName;
   std::vector<std::string> cases;
-  for (const FolderEntry& entry : walkModules(path).entries) {
+  const Walk walk = walkModules(path);
+  const std::vector<FolderEntry>& entries = walk.entries;
+  for (const FolderEntry& entry : entries) {
     const std::filesystem::path file = pathUnder(path, entry.relativePath);
     const std::string folder = file.parent_path();
     if (isFinding(folder)) {
       const bool isOfSlang = std::filesystem::exists(file.parent_path() / kSlangCaseName);
       if (isOfSlang == wantsSlang && std::ranges::count(cases, folder) == 0)
         cases.push_back(folder);
-    } else if (file.stem() != "after" && entry.format != Format::SlangDump &&
+    } else if (!isOutputOfAPair(entry, entries) && entry.format != Format::SlangDump &&
                (entry.format == Format::Slang) == wantsSlang) {
       cases.push_back(file);
     }
   }
+  const auto isShown = [](const std::string& file) {
+    return !std::filesystem::path(file).filename().string().starts_with('.');
+  };
+  if (cases.empty() && std::ranges::any_of(filesUnder(path), isShown)) {
+    throw UsageError("the corpus " + path + " has files, but no program that " + compiler +
+                     " takes");
+  }
   return cases;
 }
 
-Result replayCase(Checker& checker, const std::string& path) {
+Trial corpusTrial(Checker& checker, const std::string& path) {
   Compiler& compiler = checker.compilerFor(Format::Ir);
-  CorpusCase loaded;
+  CorpusCase loaded = loadCase(path, compiler.info().name);
+  PassList passes = checker.settings().compiler.passes;
+  if (passes.empty()) passes = loaded.passes.empty() ? compiler.defaultPasses() : loaded.passes;
+  return {path, std::move(loaded.program), compiler.campaignPasses(passes, 0)};
+}
+
+Result checkCorpusCase(Checker& checker, const std::string& path) {
+  checker.compilerFor(Format::Ir);
+  Trial trial;
   try {
-    loaded = loadCase(path, compiler.info().name);
+    trial = corpusTrial(checker, path);
   } catch (const ir::Error& error) {
     return {.file = path,
             .judgement = {.verdict = oracle::Verdict::Error, .detail = error.describe(path)}};
   }
-  PassList passes = checker.settings().compiler.passes;
-  if (passes.empty()) passes = loaded.passes.empty() ? compiler.defaultPasses() : loaded.passes;
-  return checker.check(path, loaded.program, compiler.campaignPasses(passes, 0));
+  return checker.check(trial.name, trial.program, trial.passes);
 }
 
 } // namespace passproof::fuzz

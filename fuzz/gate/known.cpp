@@ -1,13 +1,12 @@
 #include "passproof/fuzz/gate/known.h"
 
 #include <algorithm>
+#include <cctype>
 #include <filesystem>
 
-#include <fmt/core.h>
-
 #include "passproof/fuzz/compilers/command.h"
-#include "passproof/fuzz/files/encoding.h"
-#include "passproof/fuzz/files/walk.h"
+#include "passproof/fuzz/findings/variants.h"
+#include "passproof/fuzz/gate/known_list.h"
 #include "passproof/fuzz/process/files.h"
 #include "passproof/fuzz/text.h"
 #include "passproof/ir/error.h"
@@ -16,43 +15,6 @@ namespace passproof::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view kListMagic = "passproof-known";
-constexpr std::string_view kListHeader = "passproof-known 1";
-
-/// Less the header, which a list that was written by hand may lack.
-std::vector<std::string> linesOfList(const std::string& list) {
-  std::vector<std::string> lines;
-  try {
-    lines = split(trim(readText(list)), '\n');
-  } catch (const ir::Error& error) {
-    throw UsageError("--known " + error.describe(list));
-  }
-  if (lines.empty() || !lines[0].starts_with(kListMagic)) return lines;
-  const std::string_view version = std::string_view(lines[0]).substr(kListMagic.size());
-  if (!version.starts_with(' ') && !version.starts_with('\t')) return lines;
-  if (fmt::format("{} {}", kListMagic, trim(version)) != kListHeader) {
-    throw UsageError(fmt::format("{} starts with `{}`, but this passproof reads `{}`", list,
-                                 trim(lines[0]), kListHeader));
-  }
-  lines.erase(lines.begin());
-  return lines;
-}
-
-/// None for a comment or a blank line.
-std::vector<std::string> findingsOnLine(const std::string& list, std::string_view line) {
-  line = trim(line);
-  if (line.empty() || line.starts_with('#')) return {};
-  std::string name(line);
-  // As it is written on Windows.
-  std::ranges::replace(name, '\\', '/');
-  const fs::path path = fs::path(list).parent_path() / name;
-  if (!isFolder(path)) {
-    throw UsageError(
-        fmt::format("{} names `{}`, but there is no folder {}", list, line, path.string()));
-  }
-  return findingsIn(path);
-}
 
 std::vector<std::string> findingsNamedBy(const std::string& path) {
   if (fs::is_directory(path)) return findingsIn(path);
@@ -74,25 +36,83 @@ bool hasItsFlags(Compiler& compiler, const StoredFinding& finding) {
          });
 }
 
-KnownFault replayOne(Checker& checker, StoredFinding finding) {
-  if (!finding.fault.original || !finding.fault.compiler) return {std::move(finding)};
-  const Format format = finding.fault.original->format;
-  const std::string& named = checker.settings().compiler.name;
-  if (finding.fault.compiler->name != (named.empty() ? usualCompilerFor(format) : named)) {
-    return {std::move(finding)};
+/// A symptom less its line numbers and offsets, which change with every build.
+std::string withoutPlaces(const std::string& symptom) {
+  std::vector<std::string> words = split(symptom, ' ');
+  for (std::string& word : words) {
+    if (word.starts_with("+0x")) word.clear();
+    std::erase_if(word, [](unsigned char letter) { return std::isdigit(letter) != 0; });
   }
+  return join(words, " ");
+}
+
+/// Whether a replay shows the stored mistake. A new one may strike the same program, and must not
+/// take the place of the known one.
+bool isStillTheSame(const Signature& stored, const Signature& now) {
+  if (stored.kind == FaultKind::Crash) {
+    // A stray access ends one build with a signal and another with an exception. Neither names a
+    // place, so hits are told by their programs.
+    return (needsRewrite(stored) && needsRewrite(now)) ||
+           withoutPlaces(stored.symptom) == withoutPlaces(now.symptom);
+  }
+  // Another release of the validator may word its complaint otherwise.
+  return explains(stored.rewrite, now.rewrite) &&
+         (stored.symptom == now.symptom || now.rewrite.sawOutput);
+}
+
+/// Whether the same input now gives another wrong output. The pass then makes another mistake in
+/// this program, and hits that look like it could be either.
+bool isWrongInAnotherWay(const Result& stored, const Result& now) {
+  const auto& one = stored.judgement.counterexample;
+  const auto& other = now.judgement.counterexample;
+  return one && other && one->input == other->input && one->afterUb.empty() &&
+         other->afterUb.empty() && one->after != other->after;
+}
+
+void addPresent(Checker& checker, const StoredFinding& stored, StoredFinding now,
+                std::vector<StoredFinding>& examples) {
+  if (!isStillTheSame(stored.signature, now.signature)) return;
+  if (!now.reduced && needsRewrite(now.signature)) {
+    examples.push_back(findingFrom(now.fault, reduce(checker, now.fault), checker.settings()));
+  }
+  examples.push_back(std::move(now));
+}
+
+/// Adds to `examples` what today's hits may be compared with.
+Presence replayExample(Checker& checker, const StoredFinding& finding,
+                       std::vector<StoredFinding>& examples) {
+  const Result& fault = finding.fault;
+  const std::string& named = checker.settings().compiler.name;
+  const bool canRun =
+      fault.original && fault.compiler &&
+      fault.compiler->name == (named.empty() ? usualCompilerFor(fault.original->format) : named);
+  Presence presence = Presence::Unknown;
   try {
-    if (std::optional<StoredFinding> now = refreshed(checker, finding)) {
-      return {std::move(*now), Presence::Present};
-    }
-    if (!finding.flaky && hasItsFlags(checker.compilerFor(format), finding) &&
-        replay(checker, finding).presence == Presence::Gone) {
-      return {std::move(finding), Presence::Gone};
+    if (std::optional<StoredFinding> now = canRun ? refreshed(checker, finding) : std::nullopt) {
+      presence = Presence::Present;
+      if (isWrongInAnotherWay(fault, now->fault)) return presence;
+      addPresent(checker, finding, std::move(*now), examples);
+    } else if (canRun && !finding.flaky &&
+               hasItsFlags(checker.compilerFor(fault.original->format), finding) &&
+               replay(checker, finding).presence == Presence::Gone) {
+      return Presence::Gone;
     }
   } catch (const UsageError&) { // NOLINT(bugprone-empty-catch): its passes may have been renamed.
   } catch (const ir::Error&) {  // NOLINT(bugprone-empty-catch): it may be too new for these tools.
   }
-  return {std::move(finding)};
+  examples.push_back(finding);
+  return presence;
+}
+
+KnownFault replayOne(Checker& checker, const std::string& folder) {
+  KnownFault known{.finding = loadFinding(folder)};
+  known.presence = replayExample(checker, known.finding, known.examples);
+  for (const StoredFinding& variant : variantsOf(known.finding.path)) {
+    const Presence presence = replayExample(checker, variant, known.examples);
+    if (presence == Presence::Present || known.presence == Presence::Gone)
+      known.presence = presence;
+  }
+  return known;
 }
 
 } // namespace
@@ -100,13 +120,14 @@ KnownFault replayOne(Checker& checker, StoredFinding finding) {
 std::vector<KnownFault> replayKnown(Checker& checker, const std::string& path) {
   std::vector<KnownFault> known;
   for (const std::string& folder : findingsNamedBy(path)) {
-    known.push_back(replayOne(checker, loadFinding(folder)));
+    known.push_back(replayOne(checker, folder));
   }
   return known;
 }
 
 void updateKnown(const std::string& list, const std::vector<KnownFault>& known,
-                 const std::vector<std::string>& added, const CheckSettings& settings) {
+                 const std::vector<std::vector<StoredFinding>>& added,
+                 const CheckSettings& settings) {
   const auto isGone = [&](const std::string& folder) {
     return std::any_of(known.begin(), known.end(), [&](const KnownFault& fault) {
       return fault.presence == Presence::Gone && fs::equivalent(fault.finding.path, folder);
@@ -119,20 +140,19 @@ void updateKnown(const std::string& list, const std::vector<KnownFault>& known,
     return !folders.empty() && std::all_of(folders.begin(), folders.end(), isGone);
   });
   const fs::path parent = fs::absolute(list).parent_path();
-  const fs::path store = fs::path(list).stem().concat("-findings");
-  for (const std::string& folder : added) {
-    StoredFinding finding = loadFinding(folder);
-    // The folder's name is unique among this run's findings, and is no text from a file.
-    fs::path line = store / fs::path(folder).filename();
-    while (fs::exists(parent / line)) line += "+";
-    makeFolder(parent / store);
-    finding.path = parent / line;
+  const fs::path store = storeOfList(list);
+  for (const std::vector<StoredFinding>& examples : added) {
+    StoredFinding finding = examples.at(0);
+    finding.path = freeName(parent / store / finding.id);
+    finding.id = fs::path(finding.path).filename();
     saveFinding(finding, settings);
-    lines.push_back(line);
+    for (const StoredFinding& variant : std::span(examples).subspan(1)) {
+      saveVariant(finding.path, variant, settings);
+    }
+    lines.push_back(store / finding.id);
   }
-  lines.emplace(lines.begin(), kListHeader);
   makeFolder(parent);
-  replaceFile(list, join(lines, "\n") + "\n");
+  writeList(list, std::move(lines));
 }
 
 } // namespace passproof::fuzz

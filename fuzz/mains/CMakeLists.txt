@@ -55,6 +55,7 @@ endif()
 
 # What a fuzzing service runs: a target for each linked compiler and pipeline, and each reader.
 add_custom_target(service-targets)
+add_dependencies(service-targets passproof-spirv-opt)
 
 function(passproof_service_target name compiler passes)
   passproof_target_main(${name}_main ${compiler} "${passes}")

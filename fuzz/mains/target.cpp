@@ -1,6 +1,11 @@
 #include "passproof/fuzz/engine/engine.h"
 #include "passproof/pass.h"
 
+extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
+  passproof::fuzz::serveIfAskedTo(passproof::ownPasses());
+  return 0;
+}
+
 // The build names the compiler and the passes.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const std::vector<passproof::Pass> own = passproof::ownPasses();

@@ -20,7 +20,7 @@ namespace {
 constexpr std::string_view kStampStart = "<!-- written by passproof, checksum ";
 constexpr const char* kChecksumAttribute = "user.passproof.checksum";
 
-bool isStream(const std::string& path) {
+bool namesStream(const std::string& path) {
   std::error_code ignored;
   // These name a descriptor, even if a file is behind it.
   return path == "-" || path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
@@ -62,7 +62,11 @@ std::string stamped(std::string_view markup) {
 
 MarkupFile::MarkupFile(std::string path, std::string oldSign)
     : path_(std::move(path)), oldSign_(std::move(oldSign)) {
-  if (!isStream(path_)) static_cast<void>(isFromOldRelease());
+  if (!namesStream(path_)) static_cast<void>(isFromOldRelease());
+}
+
+bool MarkupFile::isStream() const {
+  return namesStream(path_);
 }
 
 bool MarkupFile::isFromOldRelease() const {
@@ -81,7 +85,7 @@ bool MarkupFile::isFromOldRelease() const {
 }
 
 void MarkupFile::write(std::string_view markup) const {
-  if (isStream(path_)) return writeFile(path_, stamped(markup));
+  if (namesStream(path_)) return writeFile(path_, stamped(markup));
   if (isFromOldRelease()) {
     // It ends otherwise, so that nothing which gathers `*.xml` takes it for today's.
     const std::string kept = freeName(path_ + ".old");
@@ -94,7 +98,7 @@ void MarkupFile::write(std::string_view markup) const {
 
 void writeOwnOutput(const std::string& path, std::string_view bytes,
                     const std::function<bool(std::string_view)>& isOfItsKind) {
-  if (isStream(path)) return writeFile(path, bytes);
+  if (namesStream(path)) return writeFile(path, bytes);
   if (const std::string old = bytesAtStake(path); !old.empty() && old != bytes) {
     std::array<char, 64> mark{};
     const ssize_t length = getxattr(path.c_str(), kChecksumAttribute, mark.data(), mark.size() - 1);

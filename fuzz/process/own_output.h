@@ -20,6 +20,8 @@ public:
   /// whether such a file was edited, so it is not refused, but kept under another name.
   explicit MarkupFile(std::string path, std::string oldSign = {});
 
+  /// Whether each `write` adds to what is there.
+  [[nodiscard]] bool isStream() const;
   /// Whole or not at all. It checks again first, and may be called again.
   void write(std::string_view markup) const;
 

@@ -58,6 +58,7 @@ public:
 
   Reduction run() && {
     try {
+      const Interruptible interruptible;
       outcome_.flaky = !rerun();
       if (!outcome_.flaky) shrinkAndConfirm();
     } catch (const Interrupted&) {

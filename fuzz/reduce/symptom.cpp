@@ -34,17 +34,26 @@ bool isRuntimeFrame(std::string_view frame, std::string_view place) {
                      [&](std::string_view start) { return place.starts_with(start); });
 }
 
-/// The plain words that a message starts with. Any instruction that it quotes comes later.
-std::string plainWordsOf(std::string_view message) {
-  constexpr std::size_t kWords = 8;
+/// Up to the instruction that it quotes as its place.
+std::string_view claimIn(std::string_view message) {
   constexpr std::string_view kRejection = "rejects it: ";
   message = message.substr(0, message.find('\n'));
   if (contains(message, kRejection)) {
     message.remove_prefix(message.find(kRejection) + kRejection.size());
   }
+  return message.substr(0, message.find(", at `"));
+}
+
+/// The plain words that a message starts with, less what it quotes.
+std::string plainWordsOf(std::string_view message) {
+  constexpr std::size_t kWords = 8;
   std::vector<std::string> plain;
-  for (const std::string& word : split(message, ' ')) {
-    if (word.starts_with('`') || plain.size() == kWords) break;
+  bool isQuoted = false;
+  for (const std::string& word : split(claimIn(message), ' ')) {
+    if (plain.size() == kWords) break;
+    const bool wasQuoted = isQuoted;
+    if (std::ranges::count(word, '`') % 2 != 0) isQuoted = !isQuoted;
+    if (wasQuoted || contains(word, "`")) continue;
     if (contains(word, ".cpp:") || contains(word, ".h:")) {
       plain.push_back(word.substr(word.rfind('/') + 1));
     } else if (word != "error:" && word != "line" &&
@@ -108,6 +117,14 @@ std::vector<std::string> stackIn(std::string_view log) {
     if (!isRuntimeFrame(line, place)) stack.push_back(std::move(place));
   }
   return stack;
+}
+
+std::string subjectOf(const Result& fault) {
+  const std::string_view claim = claimIn(fault.judgement.detail);
+  if (kindOf(fault.judgement) != FaultKind::Invalid || !claim.starts_with('`')) return {};
+  const std::size_t end = claim.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1);
+  const bool isGeneral = end != std::string_view::npos && claim[end] == '<';
+  return isGeneral ? std::string(claim.substr(1, end - 1)) : "";
 }
 
 std::string symptomOf(const Result& fault) {

@@ -26,6 +26,9 @@ bool isInternalError(const Result& fault);
 /// libraries: functions, or else offsets.
 std::vector<std::string> stackIn(std::string_view log);
 
+/// The kind of type that a complaint of the verifier is about, such as `array`. Mostly empty.
+std::string subjectOf(const Result& fault);
+
 /// A crash's cause and stack, or a validator's complaint, without what names or counts a part of
 /// the program. Empty for other faults.
 std::string symptomOf(const Result& fault);

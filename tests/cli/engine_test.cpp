@@ -74,7 +74,7 @@ TEST_P(EngineTest, DrivesTheLinkedSpirvOptAndNoOther) {
 INSTANTIATE_TEST_SUITE_P(Engines, EngineTest, testing::Values("libfuzzer", "afl"),
                          [](const auto& test) { return test.param; });
 
-TEST_F(Cli, ATargetOnItsOwnSkipsTheFaultsInItsKnownFile) {
+TEST_F(Cli, ATargetOnItsOwnSkipsAWholePassIfItsKnownFileNamesNoCause) {
   const std::optional<std::string> built = findBeside("/proc/self/exe", "wrong-libfuzzer");
   if (!built) GTEST_SKIP() << "no libFuzzer in this build";
   const std::string target = folder.file("target");
@@ -85,10 +85,12 @@ TEST_F(Cli, ATargetOnItsOwnSkipsTheFaultsInItsKnownFile) {
   }
   EXPECT_PRED2(contains, capture(command).log, "AddressSanitizer");
   std::ignore = file("target.known", "crash in use-after-free\n");
-  EXPECT_PRED2(contains, capture(command).log, " in add-to-sub\n");
+  EXPECT_PRED2(contains, capture(command).log, " in add-to-sub (add -> sub)\n");
   std::ignore = file("target.known",
                      "crash in use-after-free\nmismatch in add-to-sub\nnew-ub in add-to-sub\n");
-  EXPECT_TRUE(capture(command).ending.succeeded());
+  const Captured run = capture(command);
+  EXPECT_TRUE(run.ending.succeeded());
+  EXPECT_PRED2(contains, run.log, "`mismatch in add-to-sub` names no cause");
 }
 
 TEST_F(Cli, TheTextReadersTargetRunsWithItsDictionary) {

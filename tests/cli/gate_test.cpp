@@ -1,35 +1,8 @@
-#include "cli.h"
+#include "gate.h"
 #include "passproof/fuzz/findings/folder.h"
 
 namespace passproof::fuzz {
 namespace {
-
-class GateTest : public Cli {
-protected:
-  void SetUp() override {
-    makeFolder(folder.file("corpus"));
-    sum = file("corpus/sum.ir", sumProgram());
-  }
-
-  /// On the small corpus alone, unless `more` asks for programs.
-  [[nodiscard]] Words gate(const Words& more) const {
-    Words words = {program(),         "gate", "--corpus", folder.file("corpus"), "--out",
-                   folder.file("out")};
-    words.insert(words.end(), more.begin(), more.end());
-    if (std::count(more.begin(), more.end(), "--count") == 0) words.emplace_back("--count=0");
-    return words;
-  }
-
-  [[nodiscard]] Outcome gateWrong(const std::string& passes, Words more = {}) const {
-    more.insert(more.end(), {"--exe", wrong, "-p", passes});
-    return execute(gate(more));
-  }
-
-  std::string sum;
-  std::string wrong = requireCompanion("wrong-worker");
-  std::string junit = folder.file("junit.xml");
-  std::string list = folder.file("known.txt");
-};
 
 TEST_F(GateTest, PassesRightPassesAndSaysTheSameWithAnyNumberOfJobs) {
   const Outcome alone = execute(gate({"--count", "3", "--jobs", "1", "--junit", junit, "--json"}));
@@ -140,7 +113,6 @@ TEST_F(GateTest, NoPathInAStoredFindingChoosesAProgram) {
   writeFile(finding + "/original.spv", withUnknownLanguage(readFile(caseFile("smin-on-uint"))));
 
   ASSERT_EQ(gateWrong("add-to-sub", {"--known", list, "--update-known"}).code, 0);
-  EXPECT_NO_THROW(readFile(findingsIn(folder.file("known-findings")).at(0) + "/original.spv"));
   EXPECT_EQ(passproof({"reduce", finding, "--exe", wrong}).code, 0);
   EXPECT_EQ(passproof({"report", finding, "-o", "-"}).code, 0);
   EXPECT_NE(access(folder.file("ran").c_str(), F_OK), 0);

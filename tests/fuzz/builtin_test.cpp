@@ -158,7 +158,7 @@ TEST(Engine, PassesRightPassesAndNamesAWrongOne) {
   for (const char* part : {"passproof-ir 1", "\npasses: ", "  input ", "\nASSERTION FAILED: "}) {
     EXPECT_PRED2(contains, wrong.log, part);
   }
-  EXPECT_TRUE(lineFrom(wrong.log, "ASSERTION FAILED: ").ends_with(" in add-to-sub"));
+  EXPECT_PRED2(contains, lineFrom(wrong.log, "ASSERTION FAILED: "), " in add-to-sub (add -> sub");
 }
 
 } // namespace

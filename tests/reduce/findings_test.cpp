@@ -1,6 +1,8 @@
 #include "passproof/fuzz/findings/findings.h"
 
 #include "passproof/fuzz/findings/replay.h"
+#include "passproof/fuzz/findings/variants.h"
+#include "passproof/fuzz/gate/triage.h"
 #include "passproof/fuzz/report/html.h"
 #include "passproof/fuzz/report/markdown.h"
 #include "passproof/fuzz/text.h"
@@ -81,10 +83,28 @@ TEST_F(Store, AFaultThatCannotBeSavedIsStillReported) {
 }
 
 TEST_F(Store, AKnownFindingTakesItsOwnHitsAndNoOthers) {
-  Findings findings(checker, {});
-  findings.addKnown(refreshed(checker, stored()).value());
-  EXPECT_TRUE(findings.add(faultOf(checker, clutteredProgram(), {"add-to-sub"})).finding.known);
-  EXPECT_FALSE(findings.add(sumFault("assume-no-wrap")).finding.known);
+  Triage triage(checker, {}, replayKnown(checker, stored().path), "");
+  EXPECT_TRUE(
+      triage.add(faultOf(checker, clutteredProgram(), {"add-to-sub"})).recorded.finding.known);
+  EXPECT_FALSE(triage.add(sumFault("assume-no-wrap")).recorded.finding.known);
+}
+
+TEST_F(Store, AFindingKeepsAVariantOfEachSortSoThatItsHitsAreKnown) {
+  const auto faultIn = [&](const std::string& operation) {
+    return faultOf(checker, programWith("  %r: u32 = " + operation + " %x, %y"), {"swap-min-max"});
+  };
+  Findings findings(checker, {.folder = out});
+  const std::string path = findings.add(faultIn("umin")).finding.path;
+  EXPECT_FALSE(Triage(checker, {}, replayKnown(checker, out), "")
+                   .add(faultIn("smax"))
+                   .recorded.finding.known);
+  for (const char* operation : {"smax", "umin", "smax"}) {
+    EXPECT_EQ(findings.add(faultIn(operation)).finding.path, path);
+  }
+  EXPECT_EQ(variantsOf(path).size(), 1U);
+  EXPECT_TRUE(Triage(checker, {}, replayKnown(checker, out), "")
+                  .add(faultIn("smax"))
+                  .recorded.finding.known);
 }
 
 TEST_F(Store, SavingReplacesOnlyAFindingAndKeepsWhatWasAddedToIt) {

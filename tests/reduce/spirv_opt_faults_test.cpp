@@ -1,5 +1,6 @@
 #include "passproof/fuzz/findings/signature.h"
-#include "passproof/fuzz/gate/known.h"
+#include "passproof/fuzz/gate/corpus.h"
+#include "passproof/fuzz/gate/triage.h"
 #include "passproof/fuzz/text.h"
 #include "support.h"
 
@@ -28,6 +29,23 @@ TEST_P(StoredSpirvOptFaults, ThoseOnTheListOfAReleaseShowInIt) {
   }
 }
 
+TEST_P(StoredSpirvOptFaults, TheListOfAReleaseCoversTheFaultsOfTheCorpus) {
+  if (GetParam() != std::string_view("linked") && access(GetParam(), X_OK) != 0) {
+    GTEST_SKIP() << "scripts/fetch-compilers installs it";
+  }
+  Checker checker(
+      {.compiler = {.name = "spirv-opt", .exe = GetParam()}, .oracle = {.prove = false}});
+  const std::string release = checker.compilerFor(Format::Spirv).info().version;
+  const std::string list = std::string(kSpirvOptFaults) + "/known-" + release + ".txt";
+  if (access(list.c_str(), R_OK) != 0) GTEST_SKIP() << "there is no list for " << release;
+  Triage triage(checker, {}, replayKnown(checker, list), "");
+  for (const std::string& path : corpusCases(PASSPROOF_SOURCE_DIR "/corpus", "spirv-opt")) {
+    const Result result = checkCorpusCase(checker, path);
+    EXPECT_TRUE(!oracle::isFault(result.verdict()) || triage.add(result).recorded.finding.known)
+        << path;
+  }
+}
+
 TEST(SpirvOptFaults, EachHasASignatureOfItsOwnAndARowInTheManual) {
   const std::string manual = readFile(PASSPROOF_SOURCE_DIR "/docs/real-faults.md");
   std::vector<StoredFinding> earlier;
@@ -35,7 +53,8 @@ TEST(SpirvOptFaults, EachHasASignatureOfItsOwnAndARowInTheManual) {
     const StoredFinding finding = loadFinding(folder);
     EXPECT_TRUE(contains(manual, "`" + finding.id + "`")) << finding.id;
     for (const StoredFinding& other : earlier) {
-      EXPECT_FALSE(haveSameCause(finding.signature, other.signature))
+      EXPECT_FALSE(bucketOf(finding.signature) == bucketOf(other.signature) &&
+                   areAkin(finding.signature, other.signature))
           << finding.id << " and " << other.id;
     }
     earlier.push_back(finding);
@@ -44,7 +63,7 @@ TEST(SpirvOptFaults, EachHasASignatureOfItsOwnAndARowInTheManual) {
 
 TEST(SpirvOptFaults, APassIsTheSameWhateverItsArgumentOrOldName) {
   const auto same = [](const char* one, const char* other) {
-    return haveSameCause({.pass = one, .shape = {"@loop"}}, {.pass = other, .shape = {"@loop"}});
+    return bucketOf({.pass = one}) == bucketOf({.pass = other});
   };
   EXPECT_TRUE(same("loop-unroll-partial=2", "loop-unroll-partial=3"));
   EXPECT_TRUE(same("ssa-rewrite", "eliminate-local-multi-store"));

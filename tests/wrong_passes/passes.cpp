@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <ctime>
+#include <map>
 #include <vector>
 
 #include "passproof/pass.h"
@@ -56,6 +57,31 @@ Changed skipBitOperations(ir::Module& module) {
     changed = Changed::Yes;
   }
   return changed;
+}
+
+/// One mistake in four operations.
+Changed swapMinMax(ir::Module& module) {
+  const std::map<ir::Op, ir::Op> others = {{ir::Op::UMin, ir::Op::UMax},
+                                           {ir::Op::UMax, ir::Op::UMin},
+                                           {ir::Op::SMin, ir::Op::SMax},
+                                           {ir::Op::SMax, ir::Op::SMin}};
+  Changed changed = Changed::No;
+  for (ir::Inst* inst : ir::descendants(*module.root())) {
+    if (!others.contains(inst->op())) continue;
+    module.replace(
+        inst,
+        ir::Builder(ir::before(inst)).emit(others.at(inst->op()), inst->type(), inst->operands()));
+    changed = Changed::Yes;
+  }
+  return changed;
+}
+
+/// A crash on `popcount`, and a wrong result for `add`.
+Changed crashOrSubtract(ir::Module& module) {
+  for (const ir::Inst* inst : ir::descendants(*module.root())) {
+    PASSPROOF_ASSERT(!inst->is(ir::Op::PopCount));
+  }
+  return addToSub(module);
 }
 
 Changed commuteInSecret(ir::Module& module) {
@@ -119,6 +145,8 @@ std::vector<Pass> ownPasses() {
       byName("assume-no-wrap", assumeNoWrap),
       byName("add-bool", addBool),
       byName("skip-bit-operations", skipBitOperations),
+      byName("swap-min-max", swapMinMax),
+      byName("crash-or-subtract", crashOrSubtract),
       byName("commute-in-secret", commuteInSecret),
       byName("use-after-free", useAfterFree),
       byName("fail-assertion", failAssertion),

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "passproof/cli/session.h"
+#include "passproof/fuzz/gate/ci_report.h"
+#include "passproof/fuzz/process/own_output.h"
+
+namespace passproof::cli {
+
+/// A program's row in a CI report. One that has an old fault, or could not be checked, is skipped.
+fuzz::TestCase testCaseOf(const std::string& suite, const fuzz::Result& result,
+                          const Settled& settled, const fuzz::CheckSettings& settings);
+
+/// The rows of one run, and the JUnit file that gets them.
+class TestReport {
+public:
+  /// `path` may be empty. Until `write`, the file says that the run has not finished, so that no
+  /// earlier run's stands for this one. Throws `ir::Error` if it cannot or may not be written.
+  TestReport(std::string command, const std::string& path);
+
+  void add(fuzz::TestCase one) { cases_.push_back(std::move(one)); }
+  /// Keeps half a run from looking like a whole one.
+  void addInterruption();
+  [[nodiscard]] const std::vector<fuzz::TestCase>& cases() const { return cases_; }
+  void write() const;
+
+private:
+  [[nodiscard]] fuzz::TestCase unfinished(const std::string& how) const;
+
+  std::string command_;
+  std::optional<fuzz::MarkupFile> file_;
+  std::vector<fuzz::TestCase> cases_;
+};
+
+} // namespace passproof::cli

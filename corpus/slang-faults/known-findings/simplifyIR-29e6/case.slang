@@ -1,0 +1,9 @@
+//TEST:COMPARE_COMPUTE(filecheck-buffer=CHECK):-vk -compute -entry main -xslang -O0
+//TEST_INPUT:ubuffer(data=[0], stride=4):out,name=output
+// Expected 1, but after simplifyIR it gives 0
+// CHECK: {{^}}1{{$}}
+[vk::binding(1)] RWStructuredBuffer<uint> output;
+[ForceInline] uint same4() { return 0; }
+[shader("compute")] [numthreads(1, 1, 1)] void main() {
+  output[0] = same4() < 0xffffffffffffffffull;
+}

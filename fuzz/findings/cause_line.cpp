@@ -1,0 +1,39 @@
+#include "passproof/fuzz/findings/cause_line.h"
+
+#include <fmt/core.h>
+
+#include "passproof/fuzz/text.h"
+
+namespace passproof::fuzz {
+
+std::string verdictAndPass(oracle::Verdict verdict, const std::string& pass) {
+  return fmt::format("{} in {}", oracle::nameOf(verdict), pass);
+}
+
+bool namesVerdictAndPass(std::string_view line) {
+  const std::vector<std::string> words = split(trim(line), ' ');
+  return words.size() == 3 && words[1] == "in" &&
+         oracle::isFault(oracle::findVerdict(words[0]).value_or(oracle::Verdict::Error));
+}
+
+std::string causeLineOf(const Result& fault) {
+  const Signature signature = signatureOf(fault);
+  return std::string(trim(fmt::format("{} ({}) {}", verdictAndPass(fault.verdict(), fault.pass),
+                                      describe(signature.rewrite), signature.symptom)));
+}
+
+std::optional<Signature> parseCauseLine(std::string_view line, const std::string& compiler) {
+  const std::size_t open = line.find('(');
+  const std::size_t close = line.find(')', open);
+  if (close == std::string_view::npos || !namesVerdictAndPass(line.substr(0, open))) {
+    return std::nullopt;
+  }
+  const std::vector<std::string> words = split(trim(line.substr(0, open)), ' ');
+  return Signature{.compiler = compiler,
+                   .pass = words[2],
+                   .kind = kindOf({.verdict = oracle::findVerdict(words[0]).value()}),
+                   .symptom = std::string(trim(line.substr(close + 1))),
+                   .rewrite = parseRewrite(line.substr(open + 1, close - open - 1))};
+}
+
+} // namespace passproof::fuzz
