@@ -36,7 +36,7 @@ inline CLI::Option* addText(CLI::App& app, const std::string& name, const std::s
   });
 }
 
-inline const std::string& requireFolderName(const std::string& option, const std::string& value) {
+inline std::string requireFolderName(const std::string& option, const std::string& value) {
   if (value.empty()) throw CLI::ValidationError(option, "it is empty");
   if (value == "-") {
     throw CLI::ValidationError(

@@ -20,7 +20,7 @@ namespace {
 constexpr std::string_view kUnknownRelease = "unknown";
 
 /// Releases are YEAR.NUMBER, and may go on, as in `2026.4-dev`.
-std::optional<std::pair<unsigned, unsigned>> numbersOf(std::string_view release) {
+std::optional<std::pair<unsigned, unsigned>> numbersOf(const std::string& release) {
   std::pair<unsigned, unsigned> numbers;
   const char* const last = release.data() + release.size();
   const auto [dot, error] = std::from_chars(release.data(), last, numbers.first);

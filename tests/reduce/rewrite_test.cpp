@@ -43,10 +43,8 @@ br ^joined(1)
 br ^joined(2)
 ^joined(%p: u32):
 )";
-  for (const std::string operation : {"add", "udiv"}) {
-    EXPECT_EQ(describe(rewriteOfBodies(start + "%r: u32 = " + operation + " %p, 3",
-                                       start + "%r: u32 = bitcast 4")),
-              "phi");
+  for (const char* use : {"%r: u32 = add %p, 3", "%r: u32 = udiv %p, 3"}) {
+    EXPECT_EQ(describe(rewriteOfBodies(start + use, start + "%r: u32 = bitcast 4")), "phi");
   }
 }
 
