@@ -157,14 +157,14 @@ private:
   void take(const fuzz::Result& result, Origin origin, std::uint64_t index) {
     using Standing = fuzz::GateRules::Standing;
     const Settled settled = campaign_.take(result);
+    const fuzz::Result& decisive = settled.later ? *settled.later : result;
     const bool isGenerated = origin == Origin::Generated;
     fuzz::TestCase one =
         testCaseOf(isGenerated ? "generated" : "corpus", result, settled, options_.settings);
     if (!isGenerated) one.file = result.file;
-    const Standing standing =
-        rules_.add(origin, settled.later.value_or(result), settled.exitCode, [this, origin, index] {
-          return trialOf(campaign_.session().checker(), origin, index);
-        });
+    const Standing standing = rules_.add(origin, decisive, settled.exitCode, [this, origin, index] {
+      return trialOf(campaign_.session().checker(), origin, index);
+    });
     hadError_ = hadError_ || settled.exitCode == 2;
     if (standing != Standing::Tolerated) one.status = CaseStatus::Failed;
     if (standing == Standing::WorseThanBaseline) {
@@ -173,7 +173,7 @@ private:
       one.repeats = rules_.worseThanBaseline() > 1;
     }
     if (settled.exitCode == 2 || (standing != Standing::Tolerated && !one.repeats)) {
-      campaign_.print(settled.later.value_or(result));
+      campaign_.print(decisive);
     }
     report_.add(std::move(one));
   }

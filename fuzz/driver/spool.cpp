@@ -73,9 +73,7 @@ bool holdsSuspect(const Descriptor& file) {
 } // namespace
 
 std::string nameOfInput(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325U; // FNV-1a
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3U;
-  return fmt::format("{:016x}", hash);
+  return checksumOf(bytes);
 }
 
 SpoolEntry::SpoolEntry(std::string folder, std::string_view input)
