@@ -206,8 +206,8 @@ private:
       const ir::Module& after = steps[index].module;
       const oracle::Judgement judgement = oracle_.compare(before, after);
       const bool isProved = judgement.verdict == oracle::Verdict::Proved;
-      const std::string outcome =
-          std::string(nameOf(judgement.verdict)) + (isProved ? "" : " " + judgement.reason);
+      const std::string outcome = std::string(nameOf(judgement.verdict)) +
+                                  (isProved ? "" : " " + std::string(nameOf(judgement.reason)));
       ++column.verdicts[outcome];
       column.tests.time([&] { oracle_.test(before, after); });
       column.proofs.time([&] {

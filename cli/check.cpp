@@ -103,7 +103,7 @@ private:
   bool take(const fuzz::Result& result) {
     const oracle::Verdict verdict = result.verdict();
     // Once the command line has worked for one file, the next one's trouble is that file's own.
-    if (!hasWorked_ && result.judgement.reason == fuzz::kUsageReason) {
+    if (!hasWorked_ && result.judgement.reason == oracle::Reason::Usage) {
       throw fuzz::UsageError(result.judgement.detail);
     }
     hasWorked_ = hasWorked_ || verdict != oracle::Verdict::Error;

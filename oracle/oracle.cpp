@@ -11,8 +11,8 @@
 namespace passproof::oracle {
 namespace {
 
-Judgement judgement(Verdict verdict, std::string reason, std::string detail) {
-  return {.verdict = verdict, .reason = std::move(reason), .detail = std::move(detail)};
+Judgement judgement(Verdict verdict, Reason reason, std::string detail) {
+  return {.verdict = verdict, .reason = reason, .detail = std::move(detail)};
 }
 
 /// Whether a caller could not tell the two apart: both are the same list of scalars.
@@ -42,8 +42,7 @@ bool takesPointer(const ir::Inst& func) {
 }
 
 Judgement signatureChanged() {
-  return judgement(Verdict::Invalid, "signature-changed",
-                   "the parameters or the result of an exported function changed");
+  return because(Verdict::Invalid, Reason::SignatureChanged);
 }
 
 /// The verdict on a change to how the function is called, which no run can show.
@@ -55,11 +54,10 @@ std::optional<Judgement> checkBoundary(Trial& trial) {
     return signatureChanged();
   }
   if (std::optional<std::string> change = changedContract(before, after)) {
-    return judgement(Verdict::Unsupported, "interface-changed", std::move(*change));
+    return judgement(Verdict::Unsupported, Reason::InterfaceChanged, std::move(*change));
   }
   if (before.workgroupSize != after.workgroupSize) {
-    return judgement(Verdict::Unsupported, "workgroup-size",
-                     "the workgroup size changed, which one invocation cannot show");
+    return because(Verdict::Unsupported, Reason::WorkgroupSize);
   }
   return std::nullopt;
 }
@@ -67,13 +65,13 @@ std::optional<Judgement> checkBoundary(Trial& trial) {
 Judgement vacuous(const Tester& tester) {
   const Evidence& evidence = tester.evidence();
   if (evidence.ended != 0) {
-    return judgement(Verdict::Vacuous, "undefined-outputs",
-                     "`before` wrote only undefined values on every input tried");
+    return because(Verdict::Vacuous, Reason::UndefinedOutputs);
   }
   if (tester.firstFailure().empty()) {
-    return judgement(Verdict::Vacuous, "not-run", "no input was tried");
+    return because(Verdict::Vacuous, Reason::NotRun);
   }
-  return judgement(Verdict::Vacuous, evidence.freed != 0 ? "always-undefined" : "out-of-fuel",
+  return judgement(Verdict::Vacuous,
+                   evidence.freed != 0 ? Reason::AlwaysUndefined : Reason::OutOfFuel,
                    "`before` ended on no input tried; the first met " + tester.firstFailure());
 }
 
@@ -94,14 +92,14 @@ std::string discarded(const Evidence& evidence) {
 Judgement weigh(const Tester& tester, const Proof& proof) {
   const Evidence& evidence = tester.evidence();
   // The prover might have found an input to run, so this is not known to be vacuous.
-  if (proof.reason == kMaxTimeReason && (evidence.defined == 0 || evidence.agreed == 0)) {
+  if (proof.reason == Reason::MaxTime && (evidence.defined == 0 || evidence.agreed == 0)) {
     return outOfTimeBefore("the proof had finished, and no input could be compared" +
                            discarded(evidence));
   }
   if (evidence.defined == 0) return vacuous(tester);
   if (proof.status == Proof::Status::Proved) return {.verdict = Verdict::Proved};
   if (proof.status != Proof::Status::Bounded && evidence.agreed == 0) {
-    return judgement(Verdict::Vacuous, "undecided",
+    return judgement(Verdict::Vacuous, Reason::Undecided,
                      "no input could be compared, and " + proof.detail + discarded(evidence));
   }
   Judgement result = judgement(Verdict::Tested, proof.reason, proof.detail);
@@ -120,7 +118,7 @@ Judgement withEvidence(Judgement result, const Tester& tester) {
 }
 
 Proof unfinishedProof() {
-  return {.reason = kMaxTimeReason, .detail = outOfTimeBefore("the proof had finished").detail};
+  return {.reason = Reason::MaxTime, .detail = outOfTimeBefore("the proof had finished").detail};
 }
 
 /// Whether `work` came to its end before time ran out.
@@ -184,8 +182,7 @@ Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& aft
                  (entry->decoration(ir::Op::EntryPoint) == nullptr ||
                   other->decoration(ir::Op::EntryPoint) != nullptr);
         });
-    Judgement result =
-        judgement(Verdict::Invalid, "missing-entry", "an entry point or exported function is gone");
+    Judgement result = because(Verdict::Invalid, Reason::MissingEntry);
     // A slow proof leaves time to test the entry points after it.
     const double seconds = entry == entries.back()
                                ? proofSeconds
@@ -196,15 +193,14 @@ Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& aft
     } catch (const ir::OutOfTime&) {
       result = outOfTimeBefore("the tests had finished");
     } catch (const ir::Error& error) {
-      result = judgement(Verdict::Unsupported, "interpreter", error.what());
+      result = judgement(Verdict::Unsupported, Reason::Interpreter, error.what());
     }
     result.entry = entry->name();
     if (!worst || outranks(result, *worst)) worst = std::move(result);
     if (worst->verdict == Verdict::Mismatch) break;
   }
   if (worst) return std::move(*worst);
-  return judgement(Verdict::Vacuous, "no-entry",
-                   "`before` has no entry point or exported function");
+  return because(Verdict::Vacuous, Reason::NoEntry);
 }
 
 Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& after,
@@ -233,11 +229,11 @@ Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& 
   if (!isTested && !tester.hasFault()) {
     return withEvidence(outOfTimeBefore("the tests had finished"), tester);
   }
-  Proof proof = {.reason = "no-prove", .detail = "no proof was asked for"};
+  Proof proof = {.reason = Reason::NoProve, .detail = std::string(sentenceOf(Reason::NoProve))};
   if (method != Method::Test && !tester.hasFault()) {
     proof = early ? std::move(*early) : prove(before, after, proofSeconds);
     const bool hasSuspects = !proof.suspects.empty();
-    if (proof.reason != kMaxTimeReason &&
+    if (proof.reason != Reason::MaxTime &&
         !finishes([&] { proof = confirm(tester, before, std::move(proof), proofSeconds); })) {
       // An input that the prover doubts is as much a test as the others.
       if (hasSuspects && !tester.hasFault()) {
@@ -273,7 +269,7 @@ Proof Oracle::State::confirm(Tester& tester, const ir::Inst& before, Proof proof
   const ir::TimeLimit limit(seconds);
   tester.replay(prover->findDefinedInputs(before));
   if (lacksBoundedRun && evidence.ended == ended) {
-    return {.reason = "no-run-within-bound",
+    return {.reason = Reason::NoRunWithinBound,
             .detail = fmt::format("no input was found on which `before` stays within {} rounds of "
                                   "each loop",
                                   proof.bound)};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "passproof/ir/module.h"
+#include "passproof/oracle/reason.h"
 #include "passproof/oracle/words.h"
 
 namespace passproof::oracle {
@@ -22,8 +23,8 @@ struct ProverOptions {
 struct Proof {
   enum class Status : std::uint8_t { Proved, Bounded, Unknown };
   Status status = Status::Unknown;
-  /// Unless proved: a stable code, and a sentence for people.
-  std::string reason;
+  /// Unless proved: why, and a sentence for people.
+  Reason reason = Reason::None;
   std::string detail;
   std::uint32_t bound = 0;
   /// Inputs that may tell the two apart. Only the interpreter's replay makes one a fault.

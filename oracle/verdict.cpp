@@ -23,9 +23,13 @@ std::optional<Verdict> findVerdict(std::string_view name) {
   return std::nullopt;
 }
 
+Judgement because(Verdict verdict, Reason reason) {
+  return {.verdict = verdict, .reason = reason, .detail = std::string(sentenceOf(reason))};
+}
+
 Judgement outOfTimeBefore(std::string_view event) {
   return {.verdict = Verdict::Undecided,
-          .reason = kMaxTimeReason,
+          .reason = Reason::MaxTime,
           .detail = "--max-time ran out before " + std::string(event)};
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "passproof/oracle/reason.h"
 #include "passproof/oracle/words.h"
 
 namespace passproof::oracle {
@@ -35,9 +36,6 @@ constexpr bool isFault(Verdict verdict) {
   return verdict >= Verdict::Mismatch && verdict <= Verdict::Hang;
 }
 
-/// The reason of a verdict that would have been stronger, or a fault, with more time.
-inline constexpr const char* kMaxTimeReason = "max-time";
-
 /// An input on which the interpreter saw two programs differ.
 struct Counterexample {
   Input input;
@@ -50,8 +48,8 @@ struct Counterexample {
 /// A verdict with its evidence.
 struct Judgement {
   Verdict verdict = Verdict::Unchanged;
-  /// For a verdict short of a proof, a stable code such as `solver-budget`.
-  std::string reason;
+  /// Mostly for a verdict short of a proof.
+  Reason reason = Reason::None;
   /// A sentence for people.
   std::string detail;
   /// The entry point or exported function that the verdict is about.
@@ -62,8 +60,11 @@ struct Judgement {
   /// The most output words that `before` left undefined on one input.
   std::uint32_t undefinedOutputs = 0;
 
-  [[nodiscard]] bool ranOutOfTime() const { return reason == kMaxTimeReason; }
+  [[nodiscard]] bool ranOutOfTime() const { return reason == Reason::MaxTime; }
 };
+
+/// With the reason's own sentence as its detail.
+Judgement because(Verdict verdict, Reason reason);
 
 /// `undecided`, because time ran out before `event`, as in "the tests had finished".
 Judgement outOfTimeBefore(std::string_view event);

@@ -20,21 +20,21 @@ namespace {
 
 using oracle::Verdict;
 
-Result unchecked(const Subject& subject, Verdict verdict, std::string_view reason,
+Result unchecked(const Subject& subject, Verdict verdict, oracle::Reason reason,
                  std::string_view cause) {
   return {.file = subject.path,
           .afterFile = subject.afterPath,
           .judgement = {.verdict = verdict,
-                        .reason = std::string(reason),
+                        .reason = reason,
                         .detail = fmt::format("{}: {}", subject.path, cause)}};
 }
 
 Result checkWhateverHappens(Checker& checker, const Subject& subject) try {
   return checkSubject(checker, subject);
 } catch (const UsageError& error) {
-  return unchecked(subject, Verdict::Error, kUsageReason, error.what());
+  return unchecked(subject, Verdict::Error, oracle::Reason::Usage, error.what());
 } catch (const std::exception& error) {
-  return unchecked(subject, Verdict::Error, "", error.what());
+  return unchecked(subject, Verdict::Error, oracle::Reason::None, error.what());
 }
 
 /// Enough for the compiler, which counts as a part of it, to reach its own limits in any pass.
@@ -65,7 +65,7 @@ std::unique_ptr<Child> Helpers::takeIdle() {
 Result Helpers::check(const Subject& subject) try {
   return ask(subject, true);
 } catch (const ir::Error& error) {
-  return unchecked(subject, Verdict::Error, "", error.what());
+  return unchecked(subject, Verdict::Error, oracle::Reason::None, error.what());
 }
 
 Result Helpers::ask(const Subject& subject, bool mayRepeat) {
@@ -84,12 +84,12 @@ Result Helpers::ask(const Subject& subject, bool mayRepeat) {
   const Ending& ending = helper->ending();
   if (mayRepeat && ending.wasKilledFromOutside()) return ask(subject, false);
   if (ending.excess) {
-    return unchecked(subject, Verdict::Unsupported, "too-costly",
+    return unchecked(subject, Verdict::Unsupported, oracle::Reason::TooCostly,
                      "checking it " + ending.describe(limits_));
   }
   const std::string cause = causeOfCrash(helper->log());
   Result result =
-      unchecked(subject, Verdict::Error, "internal",
+      unchecked(subject, Verdict::Error, oracle::Reason::Internal,
                 fmt::format("passproof itself {} while checking it; please report this{}{}",
                             ending.describe(limits_), cause.empty() ? "" : ": ", cause));
   result.log = helper->log();

@@ -11,9 +11,6 @@
 
 namespace passproof::fuzz {
 
-/// The `reason` of an `error` that was a `UsageError`.
-inline constexpr std::string_view kUsageReason = "usage";
-
 /// Checks files in other processes of this program. So a file that crashes the oracle or the linked
 /// validator, or takes all the memory that there is, costs only its own verdict.
 class Helpers {

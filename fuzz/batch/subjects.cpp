@@ -89,11 +89,12 @@ Batch batchOfPairs(const std::string& beforeFolder, const std::string& afterFold
   for (auto& [module, pair] : pairs) {
     const bool isNew = isMissing(pair.path);
     if (isNew || isMissing(pair.afterPath)) {
-      pair = {.path = isNew ? pair.afterPath : pair.path,
-              .verdict = {{.verdict = oracle::Verdict::Unsupported,
-                           .reason = isNew ? "only-in-after" : "only-in-before",
-                           .detail = fmt::format("{} has no {}", isNew ? beforeFolder : afterFolder,
-                                                 module)}}};
+      pair = {
+          .path = isNew ? pair.afterPath : pair.path,
+          .verdict = {
+              {.verdict = oracle::Verdict::Unsupported,
+               .reason = isNew ? oracle::Reason::OnlyInAfter : oracle::Reason::OnlyInBefore,
+               .detail = fmt::format("{} has no {}", isNew ? beforeFolder : afterFolder, module)}}};
     }
     batch.subjects.push_back(std::move(pair));
   }

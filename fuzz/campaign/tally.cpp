@@ -6,8 +6,10 @@ namespace passproof::fuzz {
 namespace {
 
 std::string constructOf(const oracle::Judgement& judgement, const std::string& file) {
-  const std::string& reason = judgement.reason;
-  if (reason != "import" && reason != "interpreter" && reason != "unsupported") return {};
+  const oracle::Reason reason = judgement.reason;
+  if (reason != oracle::Reason::Import && reason != oracle::Reason::Interpreter &&
+      reason != oracle::Reason::Unsupported)
+    return {};
   std::string_view text = judgement.detail;
   if (text.starts_with(file)) text.remove_prefix(file.size());
   const std::size_t start = text.find_first_not_of("0123456789: ");

@@ -20,7 +20,7 @@ struct PassTally {
 /// The steps that fell short of a proof for one reason.
 struct Shortfall {
   oracle::Verdict verdict = oracle::Verdict::Tested;
-  std::string reason;
+  oracle::Reason reason = oracle::Reason::None;
   /// Where the reason is only that something is not handled: what that is, without its place.
   std::string construct;
   std::uint64_t count = 0;

@@ -218,7 +218,7 @@ Result Checker::lowerAndCheck(Toolchain& toolchain, const std::string& name, con
   const Compilation lowering = lowerer_->compile(program, endingInSpirv({}), {});
   if (const std::optional<Failure>& failure = lowering.failure) {
     return {.judgement = {.verdict = Verdict::Unsupported,
-                          .reason = "not-lowered",
+                          .reason = oracle::Reason::NotLowered,
                           .detail = fmt::format("{} could not be lowered to SPIR-V: {}: {}", name,
                                                 failure->pass, failure->judgement.detail)}};
   }

@@ -32,8 +32,7 @@ Result Checker::checkWithSlangc(Toolchain& toolchain, const std::string& name,
   // A snapshot often shows what made slangc hang later, which saves waiting for it again.
   Result result = attempt();
   const bool hung = result.verdict() == oracle::Verdict::Hang;
-  const bool wasKilled =
-      result.verdict() == oracle::Verdict::Crash && !result.judgement.reason.empty();
+  const bool wasKilled = result.judgement.reason == oracle::Reason::Killed;
   if (!hung && !wasKilled) return result;
   if (hung) limits.cpuSeconds *= 4;
   return attempt();

@@ -67,7 +67,9 @@ bool agrees(oracle::Cell cell, const oracle::Observation& run, const Expectation
 }
 
 Judgement notCompared(std::string detail) {
-  return {.verdict = Verdict::Unsupported, .reason = "expected-words", .detail = std::move(detail)};
+  return {.verdict = Verdict::Unsupported,
+          .reason = oracle::Reason::ExpectedWords,
+          .detail = std::move(detail)};
 }
 
 /// For a word that neither agrees nor contradicts.
@@ -76,7 +78,7 @@ Judgement doubtAbout(oracle::Cell cell, const oracle::Observation& run, const st
   const std::string word = fmt::format("word {} of buffer {}", index, key);
   if (!cell.isAnyNan() && cell.undefinedBits(32) != 0) {
     return {.verdict = Verdict::Vacuous,
-            .reason = "expected-words",
+            .reason = oracle::Reason::ExpectedWords,
             .detail = fmt::format("on that input it leaves {} undefined", word)};
   }
   if (cell.isLoose() && !tellingRange(cell, run)) {
@@ -132,7 +134,7 @@ std::vector<oracle::Cell> cellsAt(const std::string& key, const oracle::Observat
 
 Judgement weighRun(Expectation& expected, const oracle::Observation& run) {
   Judgement judgement{.verdict = Verdict::Tested,
-                      .reason = "expected-words",
+                      .reason = oracle::Reason::ExpectedWords,
                       .detail = "it gives the expected words",
                       .inputsTried = 1};
   oracle::Output given;
@@ -180,7 +182,7 @@ Judgement holdModuleTo(Expectation& expected, const ir::Module& module,
   oracle::Interpreter interpreter(entry);
   oracle::Observation run;
   interpreter.run(expected.input, {.maxSteps = kFuel}, run);
-  Judgement judgement{.verdict = Verdict::Vacuous, .reason = "expected-words"};
+  Judgement judgement{.verdict = Verdict::Vacuous, .reason = oracle::Reason::ExpectedWords};
   if (run.undecided) {
     judgement = notCompared("float precision decides what it does on that input");
     strikeAll(expected);
@@ -227,7 +229,7 @@ std::optional<Judgement> holdInputTo(Expectation& expected, const Reading& input
   if (held.verdict == Verdict::Tested) return std::nullopt;
   if (held.verdict != Verdict::Mismatch) return held;
   return Judgement{.verdict = Verdict::Error,
-                   .reason = "expected-words",
+                   .reason = oracle::Reason::ExpectedWords,
                    .detail =
                        "the program gives other words before any pass has run: " + held.detail};
 }

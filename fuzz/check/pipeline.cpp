@@ -18,9 +18,8 @@ namespace {
 using oracle::Judgement;
 using oracle::Verdict;
 
-Judgement unsupported(std::string reason, std::string detail) {
-  return {
-      .verdict = Verdict::Unsupported, .reason = std::move(reason), .detail = std::move(detail)};
+Judgement unsupported(oracle::Reason reason, std::string detail) {
+  return {.verdict = Verdict::Unsupported, .reason = reason, .detail = std::move(detail)};
 }
 
 /// A module that later ones are compared with, and the steps that have changed it since.
@@ -126,11 +125,11 @@ private:
       lastRead_.module.reset();
       expected_.reset();
       if (contains(snapshot.pass, "=")) askedFor_ = snapshot.pass;
-      noBaseline_ = unsupported("changes-meaning",
+      noBaseline_ = unsupported(oracle::Reason::ChangesMeaning,
                                 snapshot.pass + " is meant to change behaviour or the interface");
     }
     if (snapshot.state == Snapshot::State::Missing) {
-      leaveUnvalidated(unsupported("missing-snapshot", "the compiler could not print the module"));
+      leaveUnvalidated(oracle::because(Verdict::Unsupported, oracle::Reason::MissingSnapshot));
       return;
     }
     --changesLeft_;
@@ -153,8 +152,8 @@ private:
   void addProgram(const Program& program) {
     Reading reading = reader_->skimNext(program, {.strictFloats = strictFloats_});
     if (reading.module) breach_.reset();
-    if (reading.problem.reason == kMistyped) {
-      result_.steps.back().judgement = unsupported("import", reading.problem.detail);
+    if (reading.problem.reason == oracle::Reason::Mistyped) {
+      result_.steps.back().judgement = unsupported(oracle::Reason::Import, reading.problem.detail);
       if (!breach_) breach_ = {&program, std::move(reading.problem), lastValid_};
       return;
     }
@@ -167,9 +166,10 @@ private:
       addModule(baselineOf(program, reading));
       return;
     }
-    Judgement problem = reading.problem.verdict == Verdict::Error
-                            ? unsupported("unreadable-snapshot", reading.problem.detail)
-                            : std::move(reading.problem);
+    Judgement problem =
+        reading.problem.verdict == Verdict::Error
+            ? unsupported(oracle::Reason::UnreadableSnapshot, reading.problem.detail)
+            : std::move(reading.problem);
     // Slang's own IR has no validator. What is wrong with it shows in the SPIR-V, or not at all.
     if (reading.valid || program.format == Format::SlangDump) {
       result_.steps.back().judgement = std::move(problem);
@@ -273,8 +273,8 @@ private:
   /// A layout or a default that the user chose may break the rules that the first module set.
   void excuseWhatWasAskedFor() {
     if (askedFor_.empty() || result_.verdict() != Verdict::Invalid) return;
-    result_.judgement = result_.steps.back().judgement =
-        unsupported("changes-meaning", "after " + askedFor_ + ", " + result_.judgement.detail);
+    result_.judgement = result_.steps.back().judgement = unsupported(
+        oracle::Reason::ChangesMeaning, "after " + askedFor_ + ", " + result_.judgement.detail);
   }
 
   /// Differences too small to be a fault in any one step can add up to one.
@@ -303,7 +303,7 @@ private:
     if (std::ranges::none_of(suspects, wasUndecided)) return;
     std::erase_if(suspects, [this](std::size_t index) {
       const Judgement& judgement = result_.steps[index].judgement;
-      return judgement.verdict <= Verdict::Proved || judgement.reason == "no-prove";
+      return judgement.verdict <= Verdict::Proved || judgement.reason == oracle::Reason::NoProve;
     });
   }
 

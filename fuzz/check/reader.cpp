@@ -55,8 +55,9 @@ Reading importValid(std::span<const std::uint32_t> words, std::string_view name,
   try {
     reading.module = ir::spirv::import(words, options);
   } catch (const ir::Error& error) {
-    reading.problem = {
-        .verdict = Verdict::Unsupported, .reason = "import", .detail = error.describe(name)};
+    reading.problem = {.verdict = Verdict::Unsupported,
+                       .reason = oracle::Reason::Import,
+                       .detail = error.describe(name)};
   }
   return reading;
 }
@@ -113,7 +114,7 @@ oracle::Judgement Reader::refusal(const oracle::Validation& validation,
       fmt::format("spirv-val {} {}: {}", tools_->release(),
                   trusted ? "rejects it" : "may be too old for it", validation.message);
   return {.verdict = trusted ? Verdict::Invalid : Verdict::Unsupported,
-          .reason = trusted ? "" : "validator-too-old",
+          .reason = trusted ? oracle::Reason::None : oracle::Reason::ValidatorTooOld,
           .detail = ir::Error(complaint).describe(name)};
 }
 

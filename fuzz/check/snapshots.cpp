@@ -26,7 +26,7 @@ bool showsWhenBlurred(oracle::Oracle& oracle, Side before, Side after, const Jud
 }
 
 Judgement withinCaveats(oracle::Oracle& oracle, Side before, Side after, Judgement judgement) {
-  using Fault = ir::slang::Doubt::Fault;
+
   if (before.facts == nullptr && after.facts == nullptr) return judgement;
   if (judgement.verdict == Verdict::Invalid) {
     // Only the validator and the importer's few rules may say that of Slang's modules.
@@ -38,21 +38,21 @@ Judgement withinCaveats(oracle::Oracle& oracle, Side before, Side after, Judgeme
   };
   const auto doubt = ir::slang::doubtBetween(caveatsOf(before), caveatsOf(after));
   if (!doubt) return judgement;
+  const bool isOfFloats = doubt->kind == ir::slang::Doubt::Kind::PrintedFloats;
+  const oracle::Reason reason =
+      isOfFloats ? oracle::Reason::PrintedFloats : oracle::Reason::EnumsLookAlike;
   if (oracle::isFault(judgement.verdict)) {
-    if (doubt->fault == Fault::Stands ||
-        (doubt->fault == Fault::IfBlurred && showsWhenBlurred(oracle, before, after, judgement))) {
-      return judgement;
-    }
+    if (isOfFloats && showsWhenBlurred(oracle, before, after, judgement)) return judgement;
     return {.verdict = Verdict::Unsupported,
-            .reason = doubt->reason,
-            .detail = "the results differ, but " + doubt->detail,
+            .reason = reason,
+            .detail = "the results differ, but " + std::string(oracle::sentenceOf(reason)),
             .entry = judgement.entry};
   }
   if (doubt->forbidsProof &&
-      (judgement.verdict < Verdict::Tested || judgement.reason == "no-prove")) {
+      (judgement.verdict < Verdict::Tested || judgement.reason == oracle::Reason::NoProve)) {
     judgement.verdict = Verdict::Tested;
-    judgement.reason = doubt->reason;
-    judgement.detail = doubt->detail;
+    judgement.reason = reason;
+    judgement.detail = oracle::sentenceOf(reason);
     judgement.bound.reset();
   }
   return judgement;
@@ -77,14 +77,15 @@ Reading readSnapshot(const std::string& dump, std::string_view name,
                      const ir::slang::ImportOptions& options) {
   const auto snapshots = ir::slang::splitDump(dump).snapshots;
   const auto first = std::ranges::find_if(snapshots, &ir::slang::Dump::Snapshot::isLinked);
-  const auto problem = [&](Verdict verdict, const char* reason, const std::string& cause) {
+  const auto problem = [&](Verdict verdict, oracle::Reason reason, const std::string& cause) {
     // A position in one snapshot would mislead in a file of many, or in the source.
     return Reading{.problem = {.verdict = verdict,
                                .reason = reason,
                                .detail = ir::Error(cause).describe(name)},
                    .valid = verdict == Verdict::Unsupported};
   };
-  if (first == snapshots.end()) return problem(Verdict::Error, "", "it has no linked snapshot");
+  if (first == snapshots.end())
+    return problem(Verdict::Error, oracle::Reason::None, "it has no linked snapshot");
   try {
     ir::slang::Imported imported = ir::slang::import(first->text, options);
     SnapshotFacts facts{std::move(imported.caveats), std::move(imported.bindings)};
@@ -92,17 +93,17 @@ Reading readSnapshot(const std::string& dump, std::string_view name,
             .valid = true,
             .facts = std::make_shared<const SnapshotFacts>(std::move(facts))};
   } catch (const ir::slang::MistypedSnapshot& error) {
-    return problem(Verdict::Invalid, kMistyped, error.what());
+    return problem(Verdict::Invalid, oracle::Reason::Mistyped, error.what());
   } catch (const ir::slang::InvalidSnapshot& error) {
-    return problem(Verdict::Invalid, "", error.what());
+    return problem(Verdict::Invalid, oracle::Reason::None, error.what());
   } catch (const ir::Error& error) {
-    return problem(Verdict::Unsupported, "import", error.what());
+    return problem(Verdict::Unsupported, oracle::Reason::Import, error.what());
   }
 }
 
 Reading readingOfSource() {
   return {.problem = {.verdict = Verdict::Unsupported,
-                      .reason = "no-snapshots",
+                      .reason = oracle::Reason::NoSnapshots,
                       .detail = "slangc printed no snapshot to compare it with"},
           .valid = true};
 }
@@ -117,8 +118,8 @@ Judgement compareSides(oracle::Oracle& oracle, Side before, Side after, double p
                   .inputsTried = before.inputsRun};
   if (!oracle.options().prove) {
     alike.verdict = Verdict::Tested;
-    alike.reason = "no-prove";
-    alike.detail = "no proof was asked for";
+    alike.reason = oracle::Reason::NoProve;
+    alike.detail = oracle::sentenceOf(alike.reason);
   }
   return withinCaveats(oracle, before, after, std::move(alike));
 }

@@ -11,9 +11,6 @@
 
 namespace passproof::fuzz {
 
-/// The reason of an `invalid` snapshot that a later pass could still mend.
-constexpr const char* kMistyped = "mistyped";
-
 /// What comes with a module that was read from a snapshot.
 struct SnapshotFacts {
   ir::slang::Caveats caveats;

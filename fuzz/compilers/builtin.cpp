@@ -169,7 +169,7 @@ void recordStep(Compilation& compilation, const std::string& pass, Message repor
                                      .state = Snapshot::State::Changed,
                                      .program = {format, std::move(report.text)}});
   };
-  const auto failed = [&](oracle::Verdict verdict, const char* reason) {
+  const auto failed = [&](oracle::Verdict verdict, oracle::Reason reason) {
     compilation.failure = {
         .pass = pass,
         .judgement = {.verdict = verdict, .reason = reason, .detail = std::move(report.text)}};
@@ -178,9 +178,11 @@ void recordStep(Compilation& compilation, const std::string& pass, Message repor
   case Message::Kind::Unchanged: compilation.snapshots.push_back({.pass = pass}); break;
   case Message::Kind::Changed: changed(Format::Ir); break;
   case Message::Kind::Emitted: changed(Format::Spirv); break;
-  case Message::Kind::Invalid: failed(oracle::Verdict::Invalid, ""); break;
-  case Message::Kind::Rejected: failed(oracle::Verdict::Rejected, "declined"); break;
-  case Message::Kind::LeftToHost: failed(oracle::Verdict::Unsupported, kLeftToHost); break;
+  case Message::Kind::Invalid: failed(oracle::Verdict::Invalid, oracle::Reason::None); break;
+  case Message::Kind::Rejected: failed(oracle::Verdict::Rejected, oracle::Reason::Declined); break;
+  case Message::Kind::LeftToHost:
+    failed(oracle::Verdict::Unsupported, oracle::Reason::ComInterface);
+    break;
   default: throw UsageError("the worker broke the protocol; rebuild it with this passproof");
   }
 }

@@ -9,9 +9,6 @@ namespace passproof::fuzz {
 
 class Child;
 
-/// The reason why a module with a COM interface gets no SPIR-V.
-inline constexpr const char* kLeftToHost = "com-interface";
-
 /// A pass or pipeline that a worker offers.
 struct PassInfo {
   std::string name;

@@ -68,18 +68,17 @@ Ending seenThroughShell(Ending ending) {
   return ending;
 }
 
-Failure declined(std::string reason, std::string detail, std::string log) {
-  return {.pass = std::string(Command::kName),
-          .judgement = {.verdict = Verdict::Rejected,
-                        .reason = std::move(reason),
-                        .detail = std::move(detail)},
-          .log = std::move(log)};
+Failure declined(oracle::Reason reason, std::string detail, std::string log) {
+  return {
+      .pass = std::string(Command::kName),
+      .judgement = {.verdict = Verdict::Rejected, .reason = reason, .detail = std::move(detail)},
+      .log = std::move(log)};
 }
 
 Compilation notDisassembled() {
   const oracle::Judgement judgement{
       .verdict = Verdict::Unsupported,
-      .reason = "not-disassembled",
+      .reason = oracle::Reason::NotDisassembled,
       .detail = "the module is too new to be given as {in.spvasm}; put a newer spirv-dis on PATH"};
   return {.failure = Failure{.pass = std::string(Command::kName), .judgement = judgement},
           .plannedSteps = 1};
@@ -90,7 +89,7 @@ std::optional<Failure> failureOfRun(const Captured& run, const Limits& limits,
   const Ending ending = seenThroughShell(run.ending);
   if (ending.succeeded()) {
     if (!run.output.empty()) return std::nullopt;
-    return declined("no-output",
+    return declined(oracle::Reason::NoOutput,
                     "it exited with status 0, but wrote no module to {out} or, where the command "
                     "has no {out}, to standard output",
                     run.log);
@@ -100,7 +99,7 @@ std::optional<Failure> failureOfRun(const Captured& run, const Limits& limits,
   }
   std::string_view complaint = lineFrom(run.log, "error");
   if (complaint.empty()) complaint = lineFrom(trim(run.log), "");
-  return declined("declined",
+  return declined(oracle::Reason::Declined,
                   fmt::format("it {}{}{}", ending.describe(limits), complaint.empty() ? "" : ": ",
                               complaint.substr(0, 500)),
                   run.log);
@@ -197,7 +196,7 @@ Compilation Command::compileOnce(const Program& program, Limits limits) const {
   Compilation compilation{.failure = failureOfRun(run, limits, given.bytes), .plannedSteps = 1};
   if (compilation.failure) return compilation;
   const std::string step(kName);
-  const auto fail = [&](Verdict verdict, const char* reason, const ir::Error& error) {
+  const auto fail = [&](Verdict verdict, oracle::Reason reason, const ir::Error& error) {
     compilation.failure = {
         .pass = step,
         .judgement = {.verdict = verdict, .reason = reason, .detail = error.describe("its output")},
@@ -212,9 +211,9 @@ Compilation Command::compileOnce(const Program& program, Limits limits) const {
     }
     compilation.snapshots.push_back(std::move(snapshot));
   } catch (const ir::PastLimit& error) {
-    fail(Verdict::Unsupported, "unreadable-snapshot", error);
+    fail(Verdict::Unsupported, oracle::Reason::UnreadableSnapshot, error);
   } catch (const ir::Error& error) {
-    fail(Verdict::Invalid, "", error);
+    fail(Verdict::Invalid, oracle::Reason::None, error);
   }
   return compilation;
 }

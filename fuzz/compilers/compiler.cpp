@@ -8,17 +8,12 @@
 #include "passproof/ir/error.h"
 
 namespace passproof::fuzz {
-namespace {
-
-/// Such a crash counts only if it happens again.
-constexpr const char* kKilledReason = "killed";
-
-} // namespace
+namespace {} // namespace
 
 Compilation compilePatiently(Compiler& compiler, const Program& program, const PassList& passes,
                              const Limits& limits) {
   Compilation first = compiler.compile(program, passes, limits);
-  if (first.failure && first.failure->judgement.reason == kKilledReason) {
+  if (first.failure && first.failure->judgement.reason == oracle::Reason::Killed) {
     first = compiler.compile(program, passes, limits);
   }
   if (!first.failure || first.failure->judgement.verdict != oracle::Verdict::Hang) return first;
@@ -46,7 +41,8 @@ Failure failureFrom(std::string pass, const Ending& ending, const Limits& limits
   if (cause.empty()) cause = "it " + ending.describe(limits);
   return {.pass = std::move(pass),
           .judgement = {.verdict = hung ? oracle::Verdict::Hang : oracle::Verdict::Crash,
-                        .reason = ending.wasKilledFromOutside() ? kKilledReason : "",
+                        .reason = ending.wasKilledFromOutside() ? oracle::Reason::Killed
+                                                                : oracle::Reason::None,
                         .detail = std::move(cause)},
           .log = std::move(log)};
 }

@@ -120,8 +120,9 @@ std::optional<oracle::Judgement> firstErrorIn(std::string_view log) {
     }
     const std::string_view next = index + 1 < lines.size() ? trim(lines[index + 1]) : "";
     const std::string place = next.starts_with("--> ") ? fmt::format("{}: ", next.substr(4)) : "";
-    return oracle::Judgement{
-        .verdict = oracle::Verdict::Rejected, .reason = "declined", .detail = place + lines[index]};
+    return oracle::Judgement{.verdict = oracle::Verdict::Rejected,
+                             .reason = oracle::Reason::Declined,
+                             .detail = place + lines[index]};
   }
   return std::nullopt;
 }
@@ -145,7 +146,7 @@ Compilation compilationInDump(const std::string& dump) {
   std::optional<oracle::Judgement> end = firstErrorIn(output.log());
   if (!end && (output.wasCutOff() || compilation.snapshots.empty())) {
     end = {.verdict = oracle::Verdict::Unsupported,
-           .reason = "missing-snapshot",
+           .reason = oracle::Reason::MissingSnapshot,
            .detail = output.wasCutOff() ? "the dump ends in the middle of a snapshot"
                                         : "the dump holds no snapshot of a linked module"};
   }

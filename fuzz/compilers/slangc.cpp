@@ -134,7 +134,7 @@ Compilation Slangc::compile(const Program& program, const PassList& passes, cons
     return {.failure = Failure{
                 .pass = std::string(kFrontEndStep),
                 .judgement = {.verdict = oracle::Verdict::Unsupported,
-                              .reason = "not-printed",
+                              .reason = oracle::Reason::NotPrinted,
                               .detail = fmt::format("Slang cannot say it: {}", error.what())}}};
   }
   return compileSource(source, limits);

@@ -103,7 +103,7 @@ Failure rejection(std::string pass, const std::string& log) {
   const std::string_view complaint = lineFrom(log, "error: ");
   return {.pass = std::move(pass),
           .judgement = {.verdict = oracle::Verdict::Rejected,
-                        .reason = "declined",
+                        .reason = oracle::Reason::Declined,
                         .detail = std::string(complaint.empty() ? "it gave no reason" : complaint)},
           .log = log};
 }

@@ -41,12 +41,15 @@ Result parseSteps(std::string_view line) {
     std::vector<std::string> fields = split(step, ' ');
     fields.resize(4);
     const auto verdict = oracle::findVerdict(fields[1]).value_or(oracle::Verdict::Error);
-    result.steps.push_back({.pass = fields[0],
-                            .judgement = {.verdict = verdict, .reason = fields[3]},
-                            .changed = fields[2] == "true"});
+    result.steps.push_back(
+        {.pass = fields[0],
+         .judgement = {.verdict = verdict,
+                       .reason = oracle::findReason(fields[3]).value_or(oracle::Reason::None)},
+         .changed = fields[2] == "true"});
   }
   if (result.steps.empty()) {
-    result.judgement = {.verdict = oracle::Verdict::Unsupported, .reason = "not-lowered"};
+    result.judgement = {.verdict = oracle::Verdict::Unsupported,
+                        .reason = oracle::Reason::NotLowered};
   }
   return result;
 }
@@ -95,7 +98,7 @@ void SpoolEntry::acquit(const Result& result) {
   steps.reserve(result.steps.size());
   for (const Step& step : result.steps) {
     steps.push_back(fmt::format("{} {} {} {}", step.pass, oracle::nameOf(step.judgement.verdict),
-                                step.changed, step.judgement.reason));
+                                step.changed, oracle::nameOf(step.judgement.reason)));
   }
   append(Descriptor(open(stepsPath(folder_).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)),
          join(steps, "\t") + "\n");

@@ -86,7 +86,7 @@ private:
 
   /// An `error` is a fault of the generator or of lowering, which would waste a whole campaign.
   static int giveUpOn(const EngineTrial& trial, const Result& result) {
-    const std::string line = "the generated program " + result.judgement.reason;
+    const std::string line = "the generated program " + result.note;
     if (result.verdict() == oracle::Verdict::Error) stop(trial, result, line);
     fmt::print(stderr, "not checked: {}\n", line);
     return kDiscard;
@@ -154,8 +154,8 @@ private:
     return compilation;
   }
 
-  static Result notRun(oracle::Verdict verdict, const char* reason, std::string detail) {
-    return {.judgement = {.verdict = verdict, .reason = reason, .detail = std::move(detail)}};
+  static Result notRun(oracle::Verdict verdict, const char* note, std::string detail) {
+    return {.judgement = {.verdict = verdict, .detail = std::move(detail)}, .note = note};
   }
 
   /// Only the compiler's own run is covered: not lowering, nor the validator beside it. The result

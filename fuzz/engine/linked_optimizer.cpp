@@ -65,7 +65,7 @@ Compilation optimiseHere(const Program& program, const PassList& passes) {
   if (!finished) {
     compilation.failure = {
         .pass = reader.running(),
-        .judgement = {.verdict = oracle::Verdict::Rejected, .reason = "declined"}};
+        .judgement = {.verdict = oracle::Verdict::Rejected, .reason = oracle::Reason::Declined}};
   }
   return compilation;
 }

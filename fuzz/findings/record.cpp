@@ -36,10 +36,11 @@ oracle::Output outputIn(const Record& example, const std::string& side) {
 
 oracle::Judgement judgementIn(const Record& record) {
   const std::optional<oracle::Verdict> verdict = oracle::findVerdict(record.value("verdict", ""));
-  oracle::Judgement judgement{.verdict = verdict.value_or(oracle::Verdict::Error),
-                              .reason = record.value("reason", ""),
-                              .detail = record.value("detail", ""),
-                              .entry = record.value("entry", "")};
+  oracle::Judgement judgement{
+      .verdict = verdict.value_or(oracle::Verdict::Error),
+      .reason = oracle::findReason(record.value("reason", "")).value_or(oracle::Reason::None),
+      .detail = record.value("detail", ""),
+      .entry = record.value("entry", "")};
   if (!record.contains("counterexample")) return judgement;
   const Record& example = record.at("counterexample");
   judgement.counterexample = {.input = example.at("input"),

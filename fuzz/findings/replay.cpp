@@ -100,8 +100,9 @@ Replayed weigh(FaultKind kind, Result result) {
     // Only a wrong result needs the output to be understood.
     const bool gaveValidOutput =
         !result.steps.empty() &&
-        (verdict == Verdict::Vacuous || result.judgement.reason == "import" ||
-         result.judgement.reason == "interpreter" || result.judgement.reason == "no-snapshots");
+        (verdict == Verdict::Vacuous || result.judgement.reason == oracle::Reason::Import ||
+         result.judgement.reason == oracle::Reason::Interpreter ||
+         result.judgement.reason == oracle::Reason::NoSnapshots);
     const bool isGone =
         !result.ranOutOfTime() &&
         (verdict <= Verdict::Tested || (gaveValidOutput && kind != FaultKind::WrongResult));

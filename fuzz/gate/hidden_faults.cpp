@@ -39,7 +39,7 @@ std::optional<Result> checkLaterSteps(Checker& checker, const Result& fault) try
   // The name that a compiler prints for a pass need not be one that it takes.
   return Result{.file = fault.file,
                 .judgement = {.verdict = oracle::Verdict::Unsupported,
-                              .reason = "after-old-fault",
+                              .reason = oracle::Reason::AfterOldFault,
                               .detail = "the steps after an old fault could not be run: " +
                                         std::string(error.what())}};
 }

@@ -32,7 +32,8 @@ bool escapedTheCheck(const Result& result) {
 /// checked on those, and there is no SPIR-V to check.
 bool isOnlyLeftToHost(const Result& result, const Policy& policy) {
   return !result.steps.empty() && std::ranges::all_of(result.steps, [&](const Step& step) {
-    return policy.exitCode(step.judgement.verdict) == 0 || step.judgement.reason == kLeftToHost;
+    return policy.exitCode(step.judgement.verdict) == 0 ||
+           step.judgement.reason == oracle::Reason::ComInterface;
   });
 }
 

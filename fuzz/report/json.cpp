@@ -22,7 +22,7 @@ std::string jsonLine(const Json& object) {
   return object.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-void putText(Json& object, const char* key, const std::string& text) {
+void putText(Json& object, const char* key, std::string_view text) {
   if (!text.empty()) object[key] = text;
 }
 
@@ -88,7 +88,7 @@ Json jsonOf(const VerdictCounts& counts) {
 
 void putJudgement(Json& object, const oracle::Judgement& judgement) {
   object["verdict"] = oracle::nameOf(judgement.verdict);
-  putText(object, "reason", judgement.reason);
+  putText(object, "reason", oracle::nameOf(judgement.reason));
   putText(object, "detail", judgement.detail);
   if (judgement.bound) object["bound"] = *judgement.bound;
   if (judgement.inputsTried != 0) object["inputs_tried"] = judgement.inputsTried;
@@ -169,7 +169,7 @@ std::string toJson(const Summary& summary) {
   object["reasons"] = Json::array();
   for (const Shortfall& shortfall : summary.tally.shortfalls) {
     object["reasons"].push_back({{"verdict", oracle::nameOf(shortfall.verdict)},
-                                 {"reason", shortfall.reason},
+                                 {"reason", oracle::nameOf(shortfall.reason)},
                                  {"construct", shortfall.construct},
                                  {"count", shortfall.count},
                                  {"file", shortfall.file},

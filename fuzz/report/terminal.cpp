@@ -166,12 +166,17 @@ std::string showShortfalls(std::vector<Shortfall> shortfalls) {
   for (; shortfalls.size() > kMostShown; shortfalls.pop_back()) rarer += shortfalls.back().count;
   for (const Shortfall& shortfall : shortfalls) {
     text += fmt::format("{:>8} {}", shortfall.count, oracle::nameOf(shortfall.verdict));
-    if (!shortfall.reason.empty()) text += " (" + shortfall.reason + ")";
+    if (shortfall.reason != oracle::Reason::None) {
+      text += fmt::format(" ({})", oracle::nameOf(shortfall.reason));
+    }
     if (!shortfall.construct.empty()) text += ": " + shortfall.construct;
     text += ", first in " + shortfall.file;
     if (!shortfall.pass.empty()) text += " at " + shortfall.pass;
-    if (shortfall.verdict > Verdict::Tested && shortfall.construct.empty()) {
-      text += ": " + causeIn(shortfall.detail, shortfall.file);
+    if (shortfall.construct.empty()) {
+      const bool isParticular = shortfall.verdict > Verdict::Tested && !shortfall.detail.empty();
+      text += ": ";
+      text += isParticular ? causeIn(shortfall.detail, shortfall.file)
+                           : std::string(oracle::sentenceOf(shortfall.reason));
     }
     text += "\n";
   }
@@ -268,7 +273,7 @@ std::string describe(const Result& result) {
   if (!judgement.counterexample || judgement.detail != judgement.counterexample->afterUb) {
     text += row("detail", judgement.detail);
   }
-  text += row("reason", judgement.reason);
+  text += row("reason", oracle::nameOf(judgement.reason));
   if (judgement.undefinedOutputs != 0) {
     text += row("note", fmt::format("`before` left up to {} undefined",
                                     counted(judgement.undefinedOutputs, "output word")));
@@ -315,7 +320,7 @@ std::string describeBriefly(const Result& result) {
   if (judgement.verdict > Verdict::Tested) {
     line += ": " + causeIn(judgement.detail, result.file);
   } else if (judgement.verdict > Verdict::Proved) {
-    line += " (" + judgement.reason + ")";
+    line += fmt::format(" ({})", oracle::nameOf(judgement.reason));
   }
   return printable(line) + "\n";
 }

@@ -54,17 +54,10 @@ void blurFloats(Module& module) {
 
 std::optional<Doubt> doubtBetween(const Caveats& before, const Caveats& after) {
   if (before.enumsLookAlike || after.enumsLookAlike) {
-    return Doubt{.forbidsProof = true,
-                 .fault = Doubt::Fault::Excused,
-                 .reason = "enums-look-alike",
-                 .detail = "the result depends on whether two enums are one type, and a dump "
-                           "prints all enums alike"};
+    return Doubt{.kind = Doubt::Kind::EnumsLookAlike, .forbidsProof = true};
   }
   if (before.floats.empty() && after.floats.empty()) return std::nullopt;
-  return Doubt{.forbidsProof = before.floats != after.floats,
-               .fault = Doubt::Fault::IfBlurred,
-               .reason = "printed-floats",
-               .detail = "a dump prints floats with six digits, which could hide a change"};
+  return Doubt{.kind = Doubt::Kind::PrintedFloats, .forbidsProof = before.floats != after.floats};
 }
 
 } // namespace passproof::ir::slang

@@ -87,20 +87,16 @@ void blurFloats(Module& module);
 
 /// How the caveats of two modules limit the oracle's verdict on them.
 struct Doubt {
-  enum class Fault : std::uint8_t {
-    Stands,
-    /// It stands only if it remains once `blurFloats` is applied to `before`.
-    IfBlurred,
-    /// The difference may come from what the text leaves open: the step is `unsupported`.
-    Excused,
+  enum class Kind : std::uint8_t {
+    /// A difference stands only if it remains once `blurFloats` is applied to `before`.
+    PrintedFloats,
+    /// Any difference may come from what the text leaves open.
+    EnumsLookAlike,
   };
 
+  Kind kind = Kind::PrintedFloats;
   /// Whether `proved` and `bounded` become `tested`.
   bool forbidsProof = false;
-  Fault fault = Fault::Stands;
-  /// A stable code and a sentence, as in a judgement.
-  std::string reason;
-  std::string detail;
 };
 
 std::optional<Doubt> doubtBetween(const Caveats& before, const Caveats& after);

@@ -33,7 +33,8 @@ void compareMasks(Graph& graph, std::vector<Claim>& claims, Scope scope, Term be
 void compareScalars(Graph& graph, std::vector<Claim>& claims, Scope scope, Scalar before,
                     Scalar after) {
   const unsigned width = graph.width(before.bits);
-  if (graph.width(after.bits) != width) throw GiveUp("signature", "the results differ in type");
+  if (graph.width(after.bits) != width)
+    throw GiveUp(Reason::Signature, "the results differ in type");
   before = narrowed(graph, scope.care, before);
   after = narrowed(graph, scope.care, after);
   const bool freeAlike = before.computed == after.computed || after.computed == kFalse;
@@ -75,7 +76,7 @@ void compareValues(Graph& graph, std::vector<Claim>& claims, Scope scope, const 
     }
   };
   if (before.result.size() != after.result.size()) {
-    throw GiveUp("signature", "the results differ in type");
+    throw GiveUp(Reason::Signature, "the results differ in type");
   }
   compare(before.result, after.result);
   for (const auto& [key, value] : before.outputs) {

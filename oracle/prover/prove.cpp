@@ -25,18 +25,19 @@ constexpr std::uint32_t kFewRounds = 100;
 
 using Pair = std::array<const ir::Inst*, 2>;
 
-Proof unproved(std::string reason, std::string detail, std::vector<Input> suspects = {}) {
-  return {
-      .reason = std::move(reason), .detail = std::move(detail), .suspects = std::move(suspects)};
+Proof unproved(Reason reason, std::string detail, std::vector<Input> suspects = {}) {
+  return {.reason = reason, .detail = std::move(detail), .suspects = std::move(suspects)};
+}
+
+Proof unproved(Reason reason, std::vector<Input> suspects = {}) {
+  return unproved(reason, std::string(sentenceOf(reason)), std::move(suspects));
 }
 
 Proof fromFailure(Search search) {
   if (search.status == Answer::Status::Undecided) {
-    return unproved("solver-budget", "Z3 reached its limit on work");
+    return unproved(Reason::SolverBudget);
   }
-  return unproved("unconfirmed-difference",
-                  "the prover saw a difference that no run has shown to be a fault",
-                  std::move(search.inputs));
+  return unproved(Reason::UnconfirmedDifference, std::move(search.inputs));
 }
 
 /// One way of treating loops, on a graph of its own.
@@ -57,7 +58,8 @@ public:
       policy.bound = 2 * bound + 2;
       after = evaluate(workspace_, Side::After, *pair_[1], policy);
       if (outlasts(before, after)) {
-        return unproved("loop-bound", "`after` can loop far more often than `before`", suspects_);
+        return unproved(Reason::LoopBound, "`after` can loop far more often than `before`",
+                        suspects_);
       }
     }
     dropLossesThatAfterLacks(workspace_.graph, before, after);
@@ -65,14 +67,14 @@ public:
     if (search.status != Answer::Status::No) return fromFailure(std::move(search));
     if (before.cuts.empty() || !canBeCut(before)) return unlessVacuous(before);
     if (policy.mode == LoopPolicy::Mode::StrictBound && !findsRunWithinBound(before)) {
-      return unproved("no-run-within-bound",
+      return unproved(Reason::NoRunWithinBound,
                       fmt::format("no input was found on which `before` stays within {} rounds of "
                                   "each loop",
                                   bound),
                       suspects_);
     }
     return {.status = Proof::Status::Bounded,
-            .reason = "loop-bound",
+            .reason = Reason::LoopBound,
             .detail = fmt::format("proved for up to {} rounds of each loop", bound),
             .bound = bound,
             .suspects = suspects_};
@@ -81,7 +83,8 @@ public:
   /// `repeatsUnrolling` is whether to go on with a `before` that has no loop left to summarise.
   Proof byInduction(LoopPolicy policy, Effort effort, bool repeatsUnrolling) {
     const Trace before = evaluate(workspace_, Side::Before, *pair_[0], policy);
-    if (before.loops.empty() && !repeatsUnrolling) return unproved("induction", "there is no loop");
+    if (before.loops.empty() && !repeatsUnrolling)
+      return unproved(Reason::Induction, "there is no loop");
     const Trace after = evaluate(workspace_, Side::After, *pair_[1], policy);
     const auto holds = [&](Guide guide, Effort most) {
       auto claims = inductionClaims(workspace_, before, after, guide);
@@ -92,7 +95,7 @@ public:
         holds(Guide::Simulation, effort)) {
       return unlessVacuous(before);
     }
-    return unproved("induction", "the loops do not run in step");
+    return unproved(Reason::Induction);
   }
 
   Proof definedInputs(LoopPolicy policy) {
@@ -129,7 +132,7 @@ private:
 
   Proof unlessVacuous(const Trace& before) {
     if (decider_.isImpossible(before.ends, before.hazards)) {
-      return unproved("vacuous", "`before` has undefined behaviour on every input");
+      return unproved(Reason::Vacuous);
     }
     return {.status = Proof::Status::Proved};
   }
@@ -147,7 +150,7 @@ template <typename Method> Proof attempt(Pair pair, Tools& tools, Method method)
   } catch (const GiveUp& failure) {
     return unproved(failure.reason(), failure.what());
   } catch (const ir::Unsupported& failure) {
-    return unproved("unsupported", failure.what());
+    return unproved(Reason::Unsupported, failure.what());
   }
 }
 
@@ -162,24 +165,24 @@ Proof provePair(Pair pair, Tools& tools, std::uint32_t bound) {
     return attempt(pair, tools, method).status == Proof::Status::Proved;
   };
   Proof proof = unroll({Mode::Exhaust, std::min(bound, kSmallBound), kFewRounds}, Effort::Quick);
-  if (proof.reason == "loop-bound") {
+  if (proof.reason == Reason::LoopBound) {
     if (induce(Effort::Quick, Mode::Summarise, true)) return {.status = Proof::Status::Proved};
     proof = unroll({Mode::Exhaust, bound}, Effort::Quick);
   }
-  const bool isOpen = proof.reason == "solver-budget";
+  const bool isOpen = proof.reason == Reason::SolverBudget;
   if (isOpen && induce(Effort::Quick)) return {.status = Proof::Status::Proved};
   // Unrolling folds floats, and so rounds them, where the program has a variable.
-  if ((isOpen || proof.reason == "unconfirmed-difference") &&
+  if ((isOpen || proof.reason == Reason::UnconfirmedDifference) &&
       induce(Effort::Quick, Mode::SummariseAll)) {
     return {.status = Proof::Status::Proved};
   }
   if (isOpen) proof = unroll({Mode::Exhaust, bound}, Effort::Full);
-  const bool hasOpenLoop = proof.reason == "loop-bound";
-  if (!hasOpenLoop && proof.reason != "work-limit") return proof;
+  const bool hasOpenLoop = proof.reason == Reason::LoopBound;
+  if (!hasOpenLoop && proof.reason != Reason::WorkLimit) return proof;
 
   if (induce(Effort::Full)) return {.status = Proof::Status::Proved};
   if (hasOpenLoop) proof = unroll({Mode::Bound, bound}, Effort::Full);
-  if (proof.reason != "work-limit") return proof;
+  if (proof.reason != Reason::WorkLimit) return proof;
   return unroll({Mode::StrictBound, std::min(bound, kSmallBound)}, Effort::Full);
 }
 

@@ -50,8 +50,8 @@ TEST(Pipeline, UnreadableSnapshotsAreBridgedButNotPassed) {
   const Result result =
       judged({.snapshots = {lost("a"), made("b", "garbled"), computing("c", "add %y, %x")}});
   EXPECT_EQ(result.verdict(), Verdict::Unsupported);
-  EXPECT_EQ(result.steps.at(0).judgement.reason, "missing-snapshot");
-  EXPECT_EQ(result.steps.at(1).judgement.reason, "unreadable-snapshot");
+  EXPECT_EQ(result.steps.at(0).judgement.reason, oracle::Reason::MissingSnapshot);
+  EXPECT_EQ(result.steps.at(1).judgement.reason, oracle::Reason::UnreadableSnapshot);
   EXPECT_EQ(result.steps.at(2).judgement.verdict, Verdict::Proved);
   for (const Step& step : result.steps) EXPECT_TRUE(step.bridged);
 }
@@ -70,7 +70,7 @@ TEST(Pipeline, AnUnreadableEndIsTheWeakestStep) {
   const Result result = judged({.snapshots = {computing("a", "add %y, %x"), made("b", "garbled")}});
   EXPECT_EQ(result.verdict(), Verdict::Unsupported);
   EXPECT_EQ(result.pass, "b");
-  EXPECT_EQ(result.judgement.reason, "unreadable-snapshot");
+  EXPECT_EQ(result.judgement.reason, oracle::Reason::UnreadableSnapshot);
 }
 
 TEST(Pipeline, AnInvalidSnapshotIsBlamedBeforeALaterCrash) {
@@ -121,7 +121,7 @@ TEST(Pipeline, APassThatIsMeantToChangeMeaningIsNoFault) {
   const Result result =
       judged({.snapshots = {freeze, computing("b", "add 7, %x"), computing("c", "add %x, 7")}});
   EXPECT_EQ(result.verdict(), Verdict::Unsupported);
-  EXPECT_EQ(result.judgement.reason, "changes-meaning");
+  EXPECT_EQ(result.judgement.reason, oracle::Reason::ChangesMeaning);
   EXPECT_EQ(result.steps.at(1).judgement.verdict, Verdict::Proved);
 }
 

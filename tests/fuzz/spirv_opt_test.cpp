@@ -103,7 +103,7 @@ TEST(SpirvOpt, StepsGoByTheirFlagsAndMayBeMeantToChangeMeaning) {
   Checker checker({.compiler = {.exe = "linked", .passes = {"relax-float-ops"}}});
   const Result result = checker.checkFile(caseFile("float-reassociate"));
   EXPECT_EQ(result.steps.at(0).pass, "relax-float-ops");
-  EXPECT_EQ(result.judgement.reason, "changes-meaning");
+  EXPECT_EQ(result.judgement.reason, oracle::Reason::ChangesMeaning);
 }
 
 TEST(SpirvOpt, TheLinkedOneTakesArgumentsOptionsAndConfigurations) {

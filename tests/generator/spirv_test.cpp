@@ -64,7 +64,7 @@ TEST(ProgramsForSpirvOpt, AreValidAndDefinedAndShowEverySpelling) {
     const ir::Module module = importedFrom(program);
     const oracle::Judgement judgement = oracle.test(module, module);
     EXPECT_FALSE(oracle::isFault(judgement.verdict));
-    EXPECT_NE(judgement.reason, "always-undefined") << judgement.detail;
+    EXPECT_NE(judgement.reason, oracle::Reason::AlwaysUndefined) << judgement.detail;
     EXPECT_NE(judgement.verdict, oracle::Verdict::Unsupported) << judgement.detail;
     text += asText(program).bytes;
   }

@@ -112,7 +112,7 @@ TEST(VulkanFloats, ABranchInsideAnIntervalDecidesNothing) {
   %r: u32 = add 1, 1)"),
                                           shader("%r: u32 = add 1, 1"));
   EXPECT_EQ(judgement.verdict, Verdict::Vacuous);
-  EXPECT_EQ(judgement.reason, "undecided");
+  EXPECT_EQ(judgement.reason, Reason::Undecided);
   EXPECT_EQ(judgement.inputsTried, 0U);
   EXPECT_NE(judgement.detail.find("left open by float precision"), std::string::npos);
 }

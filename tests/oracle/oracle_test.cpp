@@ -38,7 +38,7 @@ TEST(Verdicts, HaveNames) {
 TEST(Oracle, SaysHowManyInputsAgreed) {
   const Judgement judgement = testModules(shader(kSum), shader("%r: u32 = add %y, %x"));
   EXPECT_EQ(judgement.verdict, Verdict::Tested);
-  EXPECT_EQ(judgement.reason, "no-prove");
+  EXPECT_EQ(judgement.reason, Reason::NoProve);
   EXPECT_EQ(judgement.entry, "main");
   EXPECT_EQ(judgement.inputsTried, 64U);
 }
@@ -114,12 +114,12 @@ TEST(Oracle, IsVacuousWhenBeforeDefinesNothing) {
     const ir::Module module = moduleOf(shader(body));
     const Judgement judgement = Oracle().compare(module, module);
     EXPECT_EQ(judgement.verdict, Verdict::Vacuous);
-    return judgement.reason;
+    return nameOf(judgement.reason);
   };
   EXPECT_EQ(reasonFor("%r: u32 = udiv %x, 0"), "always-undefined");
   EXPECT_EQ(reasonFor("%r: u32 = shl %x, 33"), "undefined-outputs");
   EXPECT_EQ(reasonFor(countingLoop("u8", "2", "3")), "out-of-fuel");
-  EXPECT_EQ(testModules("", "").reason, "no-entry");
+  EXPECT_EQ(testModules("", "").reason, Reason::NoEntry);
   EXPECT_EQ(
       testModules(shader("%r: u32 = shl 1, %x"), shader("%r: u32 = shl 1, %x")).undefinedOutputs,
       1U);
@@ -129,7 +129,7 @@ TEST(Oracle, SaysSoWhenItIsGivenNoInputToTry) {
   const ir::Module module = moduleOf(shader("%r: u32 = add %x, %y"));
   const Judgement judgement = Oracle({.prove = false, .inputs = 0}).compare(module, module);
   EXPECT_EQ(judgement.verdict, Verdict::Vacuous);
-  EXPECT_EQ(judgement.reason, "not-run");
+  EXPECT_EQ(judgement.reason, Reason::NotRun);
 }
 
 TEST(Oracle, VolatileAccessesKeepTheirOrder) {
@@ -182,14 +182,14 @@ TEST(Oracle, SpecConstantsAreInputs) {
 
 TEST(Oracle, TheWayInMustStay) {
   const std::string exported = "func @f(%a: u32) -> u32 [export] {\nreturn 1\n}";
-  EXPECT_EQ(testModules(exported, replaced(exported, "@f", "@g")).reason, "missing-entry");
+  EXPECT_EQ(testModules(exported, replaced(exported, "@f", "@g")).reason, Reason::MissingEntry);
   EXPECT_EQ(testModules(exported, replaced(exported, "%a: u32", "%a: u64")).reason,
-            "signature-changed");
+            Reason::SignatureChanged);
   EXPECT_EQ(testModules(exported, replaced(exported, "%a: u32", "%a: ptr<u32>")).reason,
-            "signature-changed");
+            Reason::SignatureChanged);
   EXPECT_EQ(testModules(exported, replaced(exported, "%a: u32", "")).verdict, Verdict::Invalid);
   EXPECT_EQ(testModules(shader(kSum), replaced(shader(kSum), "[entry]", "[entry(2, 1, 1)]")).reason,
-            "workgroup-size");
+            Reason::WorkgroupSize);
 }
 
 TEST(Oracle, ReportsTheEntryWithTheFault) {

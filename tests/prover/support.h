@@ -49,7 +49,7 @@ inline Proof proofOf(const std::string& before, const std::string& after,
 inline std::string outcome(const std::string& before, const std::string& after,
                            const ProverOptions& options = {}) {
   const Proof proof = proofOf(before, after, options);
-  if (proof.status == Proof::Status::Unknown) return proof.reason;
+  if (proof.status == Proof::Status::Unknown) return std::string(nameOf(proof.reason));
   return proof.status == Proof::Status::Proved ? "proved" : "bounded";
 }
 

@@ -270,7 +270,7 @@ TEST(SlangCaveats, FloatsForbidAProofWhereTheyChangeOrTurnExact) {
   EXPECT_FALSE(doubtBetween(one, one)->forbidsProof);
   EXPECT_TRUE(doubtBetween(one, withFloat("2").caveats)->forbidsProof);
   EXPECT_TRUE(doubtBetween(one, {})->forbidsProof);
-  EXPECT_EQ(doubtBetween(one, one)->fault, Doubt::Fault::IfBlurred);
+  EXPECT_EQ(doubtBetween(one, one)->kind, Doubt::Kind::PrintedFloats);
   EXPECT_FALSE(doubtBetween(withFloat("-0").caveats, {}));
 }
 
@@ -289,7 +289,7 @@ TEST(SlangCaveats, EnumsExcuseAFaultOnlyWhereTheirIdentityMatters) {
                              ")\nlet  %result : UInt = intCast(%same)";
     return doubtBetween(import(snapshotOf("", body)).caveats, {});
   };
-  EXPECT_EQ(doubt("Enum(Int)")->fault, Doubt::Fault::Excused);
+  EXPECT_EQ(doubt("Enum(Int)")->kind, Doubt::Kind::EnumsLookAlike);
   EXPECT_TRUE(doubt("Enum(Int)")->forbidsProof);
   EXPECT_FALSE(doubt("Int"));
 

@@ -61,7 +61,7 @@ TEST(Stages, WhatNoRunShowsMustNotChange) {
                  {"OpDecorate %inN Flat", "OpDecorate %inN Flat OpDecorate %canvas Coherent"},
                  {"OpDecorate %inN Flat", "OpDecorate %inN Flat OpDecorate %buffer Coherent"},
                  {"OriginUpperLeft", "OriginUpperLeft OpExecutionMode %main EarlyFragmentTests"}}) {
-    EXPECT_EQ(shader.judge({edit}).reason, "interface-changed") << edit.second;
+    EXPECT_EQ(shader.judge({edit}).reason, oracle::Reason::InterfaceChanged) << edit.second;
   }
   const TextEdits relaxed = {
       {"OpDecorate %inN", "OpDecorate %colour RelaxedPrecision OpDecorate %inN"}};
@@ -200,7 +200,7 @@ TEST(Derivatives, NoProofAndNothingComparedIsVacuous) {
       std::string(kPassThrough));
   const oracle::Judgement judgement = shader.judge({{"OpDPdx", "OpDPdy"}});
   EXPECT_EQ(judgement.verdict, Verdict::Vacuous);
-  EXPECT_EQ(judgement.reason, "undecided");
+  EXPECT_EQ(judgement.reason, oracle::Reason::Undecided);
 }
 
 TEST(ImageWrites, AreEffectsInOrder) {

@@ -107,7 +107,7 @@ TEST(Accesses, AUniformBufferMustStayOne) {
       .globals = "%One = OpTypeStruct %uint %toOne = OpTypePointer Uniform %One "
                  "%toSetting = OpTypePointer Uniform %uint %settings = OpVariable %toOne Uniform"};
   EXPECT_EQ(Editable(snippet.assembly()).judge({{"%One Block", "%One BufferBlock"}}).reason,
-            "interface-changed");
+            oracle::Reason::InterfaceChanged);
 }
 
 TEST(FloatPairs, NoContractionKeepsAFormulaFromItsNeighbours) {

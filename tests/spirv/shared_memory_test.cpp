@@ -145,7 +145,8 @@ TEST(Workgroups, ASpecialisedSizeMustStayOne) {
                {"%in = OpVariable",
                 "%width = OpSpecConstant %uint 2 %uint3 = OpTypeVector %uint 3 "
                 "%size = OpSpecConstantComposite %uint3 %width %u1 %u1 %in = OpVariable"}});
-  EXPECT_EQ(shader.judge({{"%width %u1 %u1", "%u2 %u1 %u1"}}).reason, "interface-changed");
+  EXPECT_EQ(shader.judge({{"%width %u1 %u1", "%u2 %u1 %u1"}}).reason,
+            oracle::Reason::InterfaceChanged);
 }
 
 TEST(MemoryModel, DroppingAnOperandIsNeitherProvedNorAFault) {

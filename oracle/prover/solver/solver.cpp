@@ -37,7 +37,7 @@ template <typename Handle> using Owned = std::shared_ptr<std::remove_pointer_t<H
 
 /// Z3 reports an error by returning null.
 template <typename Handle> Handle checked(Handle handle) {
-  if (handle == nullptr) throw GiveUp("solver-error", "Z3 failed");
+  if (handle == nullptr) throw GiveUp(Reason::SolverError, "Z3 failed");
   return handle;
 }
 

@@ -18,7 +18,7 @@ void* openZ3() {
   for (const std::string& candidate : {path, name}) {
     if (void* library = dlopen(candidate.c_str(), RTLD_LAZY | RTLD_LOCAL)) return library;
   }
-  throw GiveUp("solver-error", std::string("Z3 cannot be loaded: ") + dlerror());
+  throw GiveUp(Reason::SolverError, std::string("Z3 cannot be loaded: ") + dlerror());
 }
 
 } // namespace
@@ -26,7 +26,7 @@ void* openZ3() {
 void* findInZ3(const char* name) {
   static void* const library = openZ3();
   void* function = dlsym(library, name);
-  if (function == nullptr) throw GiveUp("solver-error", std::string("this Z3 lacks ") + name);
+  if (function == nullptr) throw GiveUp(Reason::SolverError, std::string("this Z3 lacks ") + name);
   return function;
 }
 

@@ -72,10 +72,10 @@ Trace Machine::run(const Inst& entry) {
     trace_.result = call(*statics_.evaluate(entry, nullptr), std::move(arguments));
     collectOutputs(entry);
   } catch (const Trap&) {
-    throw GiveUp("unsupported", "a global whose first value is undefined behaviour");
+    throw GiveUp(Reason::Unsupported, "a global whose first value is undefined behaviour");
   }
   if (!statics_.specsRead().empty() && specSizes_ != SpecSizes::OnlyRanges) {
-    throw GiveUp("spec-constant-in-type", "a type depends on a specialisation constant");
+    throw GiveUp(Reason::SpecConstantInType, "a type depends on a specialisation constant");
   }
   return std::move(trace_);
 }
@@ -87,9 +87,9 @@ void Machine::hazard(Term cause) {
 
 Value Machine::call(const Static& function, std::vector<Variant> arguments) {
   if (!function.is(Op::Func) || function.definition->firstChild() == nullptr) {
-    throw GiveUp("unsupported", "a call of what has no body");
+    throw GiveUp(Reason::Unsupported, "a call of what has no body");
   }
-  if (depth_ >= kMaxCallDepth) throw GiveUp("recursion", "calls nest too deeply");
+  if (depth_ >= kMaxCallDepth) throw GiveUp(Reason::Recursion, "calls nest too deeply");
   const Plan& plan = plans_.of(*function.definition);
   graph_.spend(plan.steps.size() / 8);
   Frame frame{.plan = &plan,
@@ -186,7 +186,7 @@ void Machine::performCall(const Site& site) {
     Value result = call(callee, arguments);
     if (path_ == kFalse) return;
     if (result.size() != resultType.leafCount) {
-      throw GiveUp("unsupported", "a call whose result has another type at run time");
+      throw GiveUp(Reason::Unsupported, "a call whose result has another type at run time");
     }
     define(site, relax(site, resultType, std::move(result)));
   });

@@ -89,7 +89,7 @@ Term Machine::addAccess(Term path, const std::string& name, const Location& at,
 void Machine::performBarrier(const Site& site) {
   const Term path = actingPath();
   if (path == kFalse) return;
-  if (hasHiddenSharing_) throw GiveUp("unsupported", "workgroup memory with no fixed layout");
+  if (hasHiddenSharing_) throw GiveUp(Reason::Unsupported, "workgroup memory with no fixed layout");
   Value contents;
   for (const Buffer& buffer : trace_.buffers) {
     if (!inputs_.isObserved(static_cast<std::uint32_t>(buffer.array))) continue;
@@ -124,7 +124,7 @@ Value Machine::atomic(const Site& site) {
     const Term path = graph_.both(target.guard, actingPath());
     if (path == kFalse) return filled(type, true);
     const Location& at = target.location;
-    if (!at.inBuffer) throw GiveUp("unsupported", "an atomic on what has no fixed layout");
+    if (!at.inBuffer) throw GiveUp(Reason::Unsupported, "an atomic on what has no fixed layout");
     Value seen = operands;
     seen.push_back(trace_.buffers[at.object].load(graph_, path, at, type.width));
     const Term history = addAccess(path, nameOf(site), at, seen);

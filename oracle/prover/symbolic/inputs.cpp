@@ -65,7 +65,8 @@ void Inputs::settleAliases(const Interface& after) {
   for (const Port& port : after.ports) {
     if (isAliased(portOf(port.key)) && std::ranges::none_of(port.values, isMarkedAliased) &&
         std::ranges::any_of(port.values, &ir::Inst::isUsed)) {
-      throw GiveUp("aliased-buffers", "buffer " + port.key + " is no longer marked as aliased");
+      throw GiveUp(Reason::AliasedBuffers,
+                   "buffer " + port.key + " is no longer marked as aliased");
     }
   }
 }
@@ -110,7 +111,7 @@ std::optional<std::uint32_t> Inputs::findPort(const std::string& key) const {
 
 std::uint32_t Inputs::portOf(const std::string& key) const {
   const auto port = findPort(key);
-  if (!port) throw GiveUp("unsupported", "an input that has no binding");
+  if (!port) throw GiveUp(Reason::Unsupported, "an input that has no binding");
   return *port;
 }
 
@@ -124,7 +125,7 @@ Term Inputs::isGiven(std::uint32_t port) {
 }
 
 Value Inputs::valueOf(std::uint32_t port, const Type& type) {
-  if (!type.isPlain) throw GiveUp("unsupported", ports_[port].key + " has no fixed length");
+  if (!type.isPlain) throw GiveUp(Reason::Unsupported, ports_[port].key + " has no fixed length");
   std::uint32_t index = 0;
   const auto nextWord = [&] {
     const Term related = relatedId(ports_[port].key, index);

@@ -140,7 +140,8 @@ private:
     case Op::SGe: return graph_.invert(binary(Kind::SLt, a, b));
     case Op::UConvert: return graph_.resize(a, resultWidth_);
     case Op::SConvert: return graph_.resize(a, resultWidth_, Kind::SExt);
-    default: throw GiveUp("unsupported", "the prover lacks " + std::string(ir::info(op_).text));
+    default:
+      throw GiveUp(Reason::Unsupported, "the prover lacks " + std::string(ir::info(op_).text));
     }
   }
 

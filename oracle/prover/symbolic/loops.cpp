@@ -65,7 +65,7 @@ void Machine::unroll(Frame& frame, std::uint32_t header) {
     const Term entered = frame.arrivals[header];
     const Term repeats = runIteration(frame, header);
     if (repeats == kFalse) return;
-    if (policy_.mostRounds-- == 0) throw GiveUp("loop-bound", "the loops take many rounds");
+    if (policy_.mostRounds-- == 0) throw GiveUp(Reason::LoopBound, "the loops take many rounds");
     if (testsMore(graph_, repeats, entered)) ++open;
     const bool willEnd = frame.loopIsCounted && open <= kMaxCountedIterations &&
                          policy_.mode != LoopPolicy::Mode::StrictBound;
@@ -74,7 +74,7 @@ void Machine::unroll(Frame& frame, std::uint32_t header) {
       continue;
     }
     if (policy_.mode == LoopPolicy::Mode::Exhaust) {
-      throw GiveUp("loop-bound", "a loop's trip count is not known");
+      throw GiveUp(Reason::LoopBound, "a loop's trip count is not known");
     }
     trace_.cuts.push_back(repeats);
     return;
@@ -87,7 +87,7 @@ std::vector<Scalar*> Machine::carriedScalars(Frame& frame, std::uint32_t header,
   std::vector<Scalar*> scalars;
   for (Variants& waiting : frame.argumentsOf(header)) {
     if (waiting.size() != 1) {
-      throw GiveUp("loop", "a loop carries a value whose type is known only at run time");
+      throw GiveUp(Reason::Loop, "a loop carries a value whose type is known only at run time");
     }
     for (Scalar& leaf : waiting[0].value) scalars.push_back(&leaf);
   }
@@ -145,7 +145,7 @@ bool Machine::widen(Frame& frame, std::uint32_t header, Checkpoint& general) {
   widenTerm(++key, general.trace.demoted, trace_.demoted);
   for (std::size_t index = 0; index < current.size(); ++index) {
     if (current[index]->box != next.at(index)->box) {
-      throw GiveUp("loop", "a loop changes an existential");
+      throw GiveUp(Reason::Loop, "a loop changes an existential");
     }
     for (const auto part : kScalarParts)
       widenTerm(++key, current[index]->*part, next[index]->*part);
@@ -180,7 +180,7 @@ void Machine::summarise(Frame& frame, std::uint32_t header) {
   do {
     restore(frame, header, general);
     if (runIteration(frame, header) == kFalse) {
-      throw GiveUp("loop", "a loop's first iteration repeats, but no general one does");
+      throw GiveUp(Reason::Loop, "a loop's first iteration repeats, but no general one does");
     }
   } while (widen(frame, header, general));
   --summarisedDepth_;

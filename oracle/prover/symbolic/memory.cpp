@@ -24,11 +24,11 @@ Term Machine::elementCount(const Location& array, const Type& type) {
   if (array.count != 0 || !array.inBuffer) return graph_.constant(32, array.count);
   const std::uint32_t stride = bufferStride(type, array.matrix);
   if (stride == 0 || !graph_.is(array.word, Kind::Const) || !graph_.is(array.byte, Kind::Const)) {
-    throw GiveUp("unsupported", "an unsized array with no fixed place or size");
+    throw GiveUp(Reason::Unsupported, "an unsized array with no fixed place or size");
   }
   // An index in range would no longer keep an access within the buffer.
   if (bufferExtent(*type.element, array.matrix) > stride) {
-    throw GiveUp("unsupported", "an unsized array whose elements overlap");
+    throw GiveUp(Reason::Unsupported, "an unsized array whose elements overlap");
   }
   const Term words = graph_.subtract(inputs_.lengthOf(array.object), array.word);
   if (stride % 4 == 0 && graph_.isZero(array.byte)) {
@@ -47,7 +47,7 @@ Term Machine::specialisedCount(const Site& site, std::size_t step) {
   }
   if (!type->is(Op::ArrayType) || type->operand(1)->is(Op::Const)) return kNoTerm;
   const Term count = valueOf(site, *type->operand(1)).at(0).bits;
-  if (graph_.width(count) > 32) throw GiveUp("spec-constant-in-type", "a length of 64 bits");
+  if (graph_.width(count) > 32) throw GiveUp(Reason::SpecConstantInType, "a length of 64 bits");
   return graph_.resize(count, 32);
 }
 
@@ -114,7 +114,7 @@ Value Machine::pointerTo(std::vector<Target> targets, Term outside) {
 Value Machine::pointerToGlobal(const Inst& global) {
   if (const auto known = globals_.find(&global); known != globals_.end()) return known->second;
   if (ir::spaceOf(global.storedType()) == ir::Space::Input) {
-    throw GiveUp("unsupported", "a stage input of another entry point");
+    throw GiveUp(Reason::Unsupported, "a stage input of another entry point");
   }
   return globals_[&global] = pointerToPort(inputs_.portOf(keyOf(global)));
 }
@@ -198,7 +198,7 @@ Value Machine::load(const Site& site) {
   graph_.spend(type.leafCount / 8);
   return gather(accessed(site), [&](const Target& target) {
     if (type.is(Op::UnsizedType) || (target.location.inBuffer && !type.isPlain)) {
-      throw GiveUp("unsupported", "a load of what has no fixed layout");
+      throw GiveUp(Reason::Unsupported, "a load of what has no fixed layout");
     }
     if (target.location.inBuffer) return loadBuffer(site, target, type);
     const auto first = variables_.at(target.location.object).leaves.begin() + target.location.leaf;
@@ -214,7 +214,7 @@ void Machine::store(const Site& site) {
   const Value value = relax(site, type, operand(site, 1));
   for (const auto& [guard, location] : accessed(site)) {
     if (type.is(Op::UnsizedType) || (location.inBuffer && !type.isPlain)) {
-      throw GiveUp("unsupported", "a store of what has no fixed layout");
+      throw GiveUp(Reason::Unsupported, "a store of what has no fixed layout");
     }
     if (!location.inBuffer) {
       Variable& variable = variables_.at(location.object);

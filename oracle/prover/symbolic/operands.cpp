@@ -22,7 +22,8 @@ const Type& Machine::operandType(const Site& site, std::size_t index) {
 
 const Value& Machine::variantOf(const Variants& variants, const Static* tag) {
   const auto found = std::ranges::find(variants, tag, &Variant::tag);
-  if (found == variants.end()) throw GiveUp("unsupported", "a value of another type at run time");
+  if (found == variants.end())
+    throw GiveUp(Reason::Unsupported, "a value of another type at run time");
   graph_.spend(found->value.size() / 16);
   return found->value;
 }
@@ -90,7 +91,7 @@ Value Machine::materialise(const Static& value) {
   }
   if (!ir::has(value.op, ir::Pure)) return {handleOf(&value)};
   // Such instructions can nest without end, through generics or tables.
-  if (depth_ > 200) throw GiveUp("recursion", "a constant nests too deeply");
+  if (depth_ > 200) throw GiveUp(Reason::Recursion, "a constant nests too deeply");
   graph_.spend(1);
   ++depth_;
   Value result = compute(site);
@@ -113,7 +114,8 @@ std::vector<std::uint64_t> Machine::possibleValues(Term term) {
     } else if (node.kind == Kind::Branch || node.kind == Kind::Select) {
       pending.insert(pending.end(), {node.operands[1], node.operands[2]});
     } else {
-      throw GiveUp("unsupported", "a type or table depends on a value with no short list of cases");
+      throw GiveUp(Reason::Unsupported,
+                   "a type or table depends on a value with no short list of cases");
     }
   }
   return values;
@@ -135,7 +137,7 @@ std::vector<Machine::Meaning> Machine::meaningsOf(Scalar leaf, const Type& type)
   leaf = exposed(graph_, narrowed(graph_, path_, leaf));
   hazard(graph_.nonZero(leaf.undefined));
   if (type.is(Op::IdType)) return tablesOf(leaf.bits, *type.identity->operands[0]);
-  if (type.isComposite()) throw GiveUp("unsupported", "a type depends on a composite value");
+  if (type.isComposite()) throw GiveUp(Reason::Unsupported, "a type depends on a composite value");
   std::vector<Meaning> meanings;
   for (const std::uint64_t bits : possibleValues(leaf.bits)) {
     meanings.push_back({graph_.binaryWith(Kind::Eq, leaf.bits, bits),

@@ -72,7 +72,7 @@ Value Machine::computeWhole(const Site& site) {
   case Op::Observe:
   case Op::Collective: return unknownValue(site);
   case Op::Atomic: return atomic(site);
-  default: throw GiveUp("unsupported", "the prover lacks " + std::string(ir::info(op).text));
+  default: throw GiveUp(Reason::Unsupported, "the prover lacks " + std::string(ir::info(op).text));
   }
 }
 
@@ -160,7 +160,7 @@ Value Machine::extract(const Site& site) {
   const Type* type = &operandType(site, 0);
   if (type->is(Op::UnsizedType)) {
     const Variants& sized = boxes_[whole[0]].variants;
-    if (sized.size() != 1) throw GiveUp("unsupported", "an unsized array of several lengths");
+    if (sized.size() != 1) throw GiveUp(Reason::Unsupported, "an unsized array of several lengths");
     type = &statics_.shapeOf(*sized[0].tag);
     whole = sized[0].value;
   }
@@ -178,7 +178,8 @@ Value Machine::extract(const Site& site) {
 Value Machine::insert(const Site& site) {
   Value whole = operand(site, 0);
   const Type& type = operandType(site, 0);
-  if (type.is(Op::UnsizedType)) throw GiveUp("unsupported", "an insert into an unsized array");
+  if (type.is(Op::UnsizedType))
+    throw GiveUp(Reason::Unsupported, "an insert into an unsized array");
   const Value part = operand(site, 1);
   Term outside = kFalse;
   for (const Target& target : follow(site, 2, type, {{kTrue, {}}}, outside)) {
@@ -194,7 +195,7 @@ Value Machine::unsize(const Site& site) {
   if (type.is(Op::PtrType)) {
     std::vector<Target> targets = boxes_[source[0]].targets;
     for (Target& target : targets) target.location.count = type.element->count;
-    if (type.element->count == 0) throw GiveUp("unsupported", "a pointer to an empty array");
+    if (type.element->count == 0) throw GiveUp(Reason::Unsupported, "a pointer to an empty array");
     return pointerTo(std::move(targets), source[0].undefined);
   }
   Scalar leaf = handleOf(type.identity);
@@ -216,7 +217,7 @@ Value Machine::length(const Site& site) {
     });
   }
   const Variants& sized = boxes_[leaf].variants;
-  if (sized.size() != 1) throw GiveUp("unsupported", "an unsized array of several lengths");
+  if (sized.size() != 1) throw GiveUp(Reason::Unsupported, "an unsized array of several lengths");
   return word(statics_.shapeOf(*sized[0].tag).count);
 }
 
@@ -229,7 +230,7 @@ Value Machine::makeAny(const Site& site) {
     if (table.value == nullptr) {
       // Whether this is undefined behaviour or only its use is left open, so it is never proved.
       if (graph_.both(table.guard, path_) == kFalse) continue;
-      throw GiveUp("unsupported", "an existential made without a table");
+      throw GiveUp(Reason::Unsupported, "an existential made without a table");
     }
     const Static* opened = statics_.opened(type, *table.value);
     Scalar leaf = handleOf(opened);
@@ -250,7 +251,7 @@ Value Machine::openValue(const Site& site) {
     const Value& contents = variantOf(boxes_[existential].variants, meaning.value);
     result = result ? boxes_.choose(meaning.guard, contents, *result) : contents;
   }
-  if (!result) throw GiveUp("unsupported", "an existential of another type at run time");
+  if (!result) throw GiveUp(Reason::Unsupported, "an existential of another type at run time");
   return *result;
 }
 
@@ -262,7 +263,7 @@ Scalar Machine::idOf(Scalar table) {
     if (known == nullptr) continue;
     const Inst* number = known->definition->decoration(Op::SequentialId);
     if (number == nullptr || known->environment != nullptr) {
-      throw GiveUp("unsupported", "a packed table that has no id");
+      throw GiveUp(Reason::Unsupported, "a packed table that has no id");
     }
     const Term matches = graph_.binaryWith(Kind::Eq, table.bits, handle);
     id = graph_.choose(matches, graph_.constant(32, ir::knownBits(*number->operand(0))), id);
@@ -290,7 +291,7 @@ Value Machine::pack(const Site& site) {
       const Scalar id = idOf(field);
       field = concatScalars(graph_, id, {graph_.zero(32), id.undefined});
     } else if (!leaf.type->isScalar()) {
-      throw GiveUp("unsupported", "a payload that holds more than numbers and tables");
+      throw GiveUp(Reason::Unsupported, "a payload that holds more than numbers and tables");
     }
     field = toStored(graph_, field);
     const unsigned size = graph_.width(field.bits);
@@ -323,7 +324,7 @@ Value Machine::unpack(const Site& site) {
       continue;
     }
     if (!leaf.type->isScalar()) {
-      throw GiveUp("unsupported", "a payload that holds more than numbers and tables");
+      throw GiveUp(Reason::Unsupported, "a payload that holds more than numbers and tables");
     }
     const unsigned width = leaf.type->width;
     if (width == 64) field = concatScalars(graph_, field, word(1));

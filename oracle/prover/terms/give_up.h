@@ -1,5 +1,6 @@
 #pragma once
 
+#include "passproof/oracle/reason.h"
 #include <stdexcept>
 #include <string>
 
@@ -8,14 +9,12 @@ namespace passproof::oracle::prover {
 /// Ends an attempt at a proof. `what()` is a sentence for people.
 class GiveUp : public std::runtime_error {
 public:
-  GiveUp(const char* reason, const std::string& detail)
-      : std::runtime_error(detail), reason_(reason) {}
+  GiveUp(Reason reason, const std::string& detail) : std::runtime_error(detail), reason_(reason) {}
 
-  /// A stable code.
-  [[nodiscard]] const char* reason() const { return reason_; }
+  [[nodiscard]] Reason reason() const { return reason_; }
 
 private:
-  const char* reason_;
+  Reason reason_;
 };
 
 } // namespace passproof::oracle::prover

@@ -85,7 +85,7 @@ void Graph::spend(std::uint64_t steps) {
   ir::Watch::count(steps);
   work_ += steps;
   if (work_ > workLimit_) {
-    throw GiveUp("work-limit", "symbolic evaluation passed its limit on work");
+    throw GiveUp(Reason::WorkLimit, "symbolic evaluation passed its limit on work");
   }
 }
 
