@@ -1,6 +1,8 @@
 // Measures the oracle on generated programs: how much it proves, and how fast beside its
 // yardsticks. All times are CPU times.
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <ctime>
@@ -12,13 +14,12 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
-#include <malloc.h>
 #include <spirv-tools/optimizer.hpp>
 
-#include "passproof/fuzz/check/reader.h"
-#include "passproof/fuzz/compilers/spirv_opt.h"
+#include "passproof/fuzz/compilers/spirv_opt/spirv_opt.h"
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
+#include "passproof/fuzz/languages/reader.h"
 #include "passproof/ir/clone.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "passproof/ir/spirv/emit.h"

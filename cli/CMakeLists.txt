@@ -9,9 +9,9 @@ target_compile_options(passproof_main PRIVATE -O0)
 passproof_warnings(passproof_main)
 
 # The linker keeps the first copy of an inline function, so the optimised ones go first.
-add_executable(passproof
-  $<TARGET_OBJECTS:passproof_ir> $<TARGET_OBJECTS:passproof_oracle> $<TARGET_OBJECTS:passproof_fuzz>
-  $<TARGET_OBJECTS:passproof_main>)
+set(objects passproof_ir passproof_oracle ${PASSPROOF_FUZZ_LAYERS} passproof_main)
+list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+add_executable(passproof ${objects})
 target_link_libraries(passproof PRIVATE passproof_cli fmt::fmt)
 passproof_quick_start(passproof)
 add_dependencies(passproof passproof-worker passproof-spirv-opt passproof-slang-server passproof-targets)

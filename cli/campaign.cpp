@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/process/interrupt.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "passproof/cli/session.h"
-#include "passproof/fuzz/findings/history.h"
+#include "passproof/fuzz/report/history.h"
 
 namespace passproof::cli {
 

@@ -6,11 +6,11 @@
 
 #include "passproof/cli/campaign.h"
 #include "passproof/cli/test_cases.h"
-#include "passproof/fuzz/batch/helpers.h"
+#include "passproof/fuzz/campaign/batch/helpers.h"
 #include "passproof/fuzz/campaign/jobs.h"
-#include "passproof/fuzz/process/interrupt.h"
 #include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/process/interrupt.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::cli {
 namespace {

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "passproof/fuzz/campaign/campaign.h"
+#include "passproof/fuzz/campaign/driver/driver.h"
 #include "passproof/fuzz/check/checker.h"
-#include "passproof/fuzz/driver/driver.h"
+#include "passproof/fuzz/check/exit_codes.h"
 
 // Each command takes its options and returns the exit code. It throws `fuzz::UsageError` or
 // `ir::Error` for what deserves a message and the exit code 2.

@@ -1,60 +1,44 @@
 #include "passproof/cli/device.h"
 
-#include <sstream>
-
 #include <fmt/core.h>
 
-#include "passproof/fuzz/process/forked.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/check/wire_types.h"
+#include "passproof/fuzz/support/process/forked.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/oracle/vulkan/device.h"
 
 namespace passproof::cli {
-namespace {
 
-// How the answer of the driver's process starts. A message or the output follows.
-constexpr std::string_view kDeviceOutput = "output ";
-constexpr std::string_view kDeviceUnsupported = "unsupported ";
-constexpr std::string_view kDeviceError = "error ";
+/// What the driver's process sends back.
+struct DeviceAnswer {
+  std::optional<oracle::Output> output;
+  /// Without an output: why there is none, and whether that is only for lack of support.
+  std::string problem;
+  bool isUnsupported = false;
+};
 
-/// Each buffer's key, its length and its words. A device leaves no bit undefined.
-std::string packOutput(const oracle::Output& output) {
-  std::ostringstream text;
-  for (const auto& [key, words] : output) {
-    text << key << ' ' << words.size() << ' ';
-    for (const oracle::Word& word : words) text << word.bits << ' ';
-  }
-  return text.str();
-}
+} // namespace passproof::cli
 
-oracle::Output unpackOutput(const std::string& packed) {
-  std::istringstream text(packed);
-  oracle::Output output;
-  std::string key;
-  for (std::size_t count = 0; text >> key >> count;) {
-    output[key].resize(count);
-    for (oracle::Word& word : output[key]) text >> word.bits;
-  }
-  return output;
-}
+PASSPROOF_WIRE(passproof::cli::DeviceAnswer, output, problem, isUnsupported)
 
-} // namespace
+namespace passproof::cli {
 
 oracle::Output runOnDevice(const std::string& name, std::span<const std::uint32_t> words,
                            const ir::Inst& entry, const oracle::Input& input, double seconds) {
-  const auto work = [&] {
+  const auto work = [&]() -> DeviceAnswer {
     try {
       oracle::vulkan::Device device(name);
       fmt::print(stderr, "device: {}\n", fuzz::printable(device.name()));
-      return std::string(kDeviceOutput) + packOutput(device.run(words, entry, input, seconds));
+      return {.output = device.run(words, entry, input, seconds)};
     } catch (const oracle::vulkan::NoDevice& error) {
-      return std::string(kDeviceUnsupported) + error.what();
+      return {.problem = error.what(), .isUnsupported = true};
     } catch (const ir::Unsupported& error) {
-      return std::string(kDeviceUnsupported) + error.what();
+      return {.problem = error.what(), .isUnsupported = true};
     } catch (const std::exception& error) {
-      return std::string(kDeviceError) + error.what();
+      return {.problem = error.what()};
     }
   };
-  const fuzz::Forked run = fuzz::runForked(work, seconds);
+  fuzz::Forked run = fuzz::runForked([&] { return fuzz::wire::encode(work()); }, seconds);
   if (run.ending.excess) {
     throw ir::Error(fmt::format("the Vulkan driver did not finish in {:g} s; if it is only slow, "
                                 "raise --timeout",
@@ -65,10 +49,10 @@ oracle::Output runOnDevice(const std::string& name, std::span<const std::uint32_
                                 "interpreter runs the module",
                                 run.ending.describe({})));
   }
-  const std::string rest = run.answer->substr(run.answer->find(' ') + 1);
-  if (run.answer->starts_with(kDeviceUnsupported)) throw ir::Unsupported(rest);
-  if (run.answer->starts_with(kDeviceError)) throw ir::Error(rest);
-  return unpackOutput(rest);
+  DeviceAnswer answer = fuzz::wire::take<DeviceAnswer>(*run.answer).value();
+  if (answer.output) return std::move(*answer.output);
+  if (answer.isUnsupported) throw ir::Unsupported(answer.problem);
+  throw ir::Error(answer.problem);
 }
 
 } // namespace passproof::cli

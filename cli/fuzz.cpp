@@ -6,15 +6,13 @@
 
 #include "passproof/cli/campaign.h"
 #include "passproof/fuzz/campaign/bookmark.h"
+#include "passproof/fuzz/campaign/driver/spool.h"
 #include "passproof/fuzz/campaign/jobs.h"
-#include "passproof/fuzz/compilers/command.h"
-#include "passproof/fuzz/driver/instrumentation.h"
-#include "passproof/fuzz/driver/spool.h"
-#include "passproof/fuzz/process/files.h"
-#include "passproof/fuzz/process/interrupt.h"
-#include "passproof/fuzz/report/json.h"
+#include "passproof/fuzz/check/json.h"
 #include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/files/files.h"
+#include "passproof/fuzz/support/process/interrupt.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::cli {
 namespace {
@@ -56,7 +54,7 @@ std::optional<Settled> takeInTime(Campaign& campaign, const fuzz::Result& result
 /// The shaders in the corpus, if the compiler can be given SPIR-V.
 std::vector<fuzz::Shader> shadersToMutate(const FuzzOptions& options, Campaign& campaign) {
   fuzz::Checker& checker = campaign.session().checker();
-  if (fuzz::isSlang(checker.compilerFor(fuzz::Format::Ir).inputFormat())) return {};
+  if (fuzz::needsItsCompiler(checker.compilerFor(fuzz::Format::Ir).traits().format)) return {};
   std::vector<fuzz::Shader> shaders =
       fuzz::shadersUnder(options.corpus, checker.toolsFor(fuzz::Format::Ir),
                          [&](const std::string& problem) { campaign.say("warning: " + problem); });
@@ -107,12 +105,9 @@ void fuzzWithEngine(const FuzzOptions& options, Campaign& campaign) {
   constexpr unsigned kMostUnexplained = 16;
   unsigned unexplained = 0;
   Session& session = campaign.session();
-  const bool isLinked =
-      session.checker().compilerFor(fuzz::Format::Ir).info().path == fuzz::kLinked;
-  if (const std::string warning = fuzz::linkedInstrumentationWarning();
-      isLinked && !warning.empty()) {
-    campaign.say(warning);
-  }
+  const std::string warning =
+      session.checker().compilerFor(fuzz::Format::Ir).engineTarget().warning;
+  if (!warning.empty()) campaign.say(warning);
   const auto take = [&](const fuzz::Result& result, const std::string& input) {
     const std::optional<fuzz::Recorded> recorded =
         takeInTime(campaign, result, false).value_or(Settled()).recorded;
@@ -151,14 +146,12 @@ void fuzzWithEngine(const FuzzOptions& options, Campaign& campaign) {
 int fuzzCommand(FuzzOptions options) {
   fuzz::CompilerChoice& choice = options.settings.compiler;
   const bool isRandom = options.engine == fuzz::Engine::Random;
-  if (choice.name.empty()) choice.name = fuzz::Builtin::kName;
-  if (!isRandom && choice.name == fuzz::usualCompilerFor(fuzz::Format::Slang)) {
-    throw fuzz::UsageError("slangc gives an engine no coverage; use --engine random");
+  if (choice.name.empty()) choice.name = fuzz::usualCompilerFor(fuzz::Format::Ir).name;
+  const std::string_view stock = fuzz::adapterNamed(choice.name).stockBuild;
+  if (!isRandom && stock.empty()) {
+    throw fuzz::UsageError(choice.name + " gives an engine no coverage; use --engine random");
   }
-  if (!isRandom && choice.name == fuzz::usualCompilerFor(fuzz::Format::Spirv) &&
-      choice.exe.empty()) {
-    choice.exe = fuzz::kLinked;
-  }
+  if (!isRandom && stock == fuzz::kLinked && choice.exe.empty()) choice.exe = stock;
   fuzz::Bookmark bookmark(isRandom ? options.corpus : "", options.shard, options.seed);
   const std::unique_ptr<Campaign> started = startInTime(options, bookmark.seed());
   if (!started) return 3;
@@ -169,12 +162,9 @@ int fuzzCommand(FuzzOptions options) {
       "fuzzing {} {} from seed {}{}{}", compiler.name, compiler.version, bookmark.seed(),
       bookmark.next() == 0 ? "" : fmt::format(", after {} programs", bookmark.next()),
       options.count || options.seconds ? "" : "; Ctrl-C ends it"));
-  if (choice.name == fuzz::Command::kName) {
-    const fuzz::Format given =
-        campaign.session().checker().compilerFor(fuzz::Format::Ir).inputFormat();
-    campaign.say(given == fuzz::Format::Ir ? "it is given IR text; {in.spv} would give it SPIR-V"
-                                           : "it is given SPIR-V");
-  }
+  const std::string remark =
+      campaign.session().checker().compilerFor(fuzz::Format::Ir).traits().remark;
+  if (!remark.empty()) campaign.say(remark);
   try {
     if (isRandom) {
       fuzzAtRandom(options, bookmark, campaign);

@@ -6,14 +6,14 @@
 
 #include "passproof/cli/campaign.h"
 #include "passproof/cli/test_cases.h"
+#include "passproof/fuzz/campaign/gate/corpus.h"
+#include "passproof/fuzz/campaign/gate/rules.h"
 #include "passproof/fuzz/campaign/jobs.h"
-#include "passproof/fuzz/compilers/spirv_opt.h"
-#include "passproof/fuzz/gate/corpus.h"
-#include "passproof/fuzz/gate/rules.h"
-#include "passproof/fuzz/process/files.h"
-#include "passproof/fuzz/process/installation.h"
-#include "passproof/fuzz/process/interrupt.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/report/markdown.h"
+#include "passproof/fuzz/support/files/files.h"
+#include "passproof/fuzz/support/files/installation.h"
+#include "passproof/fuzz/support/process/interrupt.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::cli {
 namespace {
@@ -21,18 +21,20 @@ namespace {
 using CaseStatus = fuzz::TestCase::Status;
 using Origin = fuzz::GateRules::Origin;
 
-// Sized for about a minute on two cores. A run of spirv-opt has more steps, and costs more.
-constexpr std::uint64_t kBuiltinPrograms = 1000;
-constexpr std::uint64_t kOtherPrograms = 200;
 /// A proof costs as much as testing several programs, and most faults fall to tests.
 constexpr std::uint64_t kProgramsForEachProved = 10;
+
+const fuzz::GateTraits& gateTraitsOf(const GateOptions& options) {
+  return fuzz::adapterNamed(options.settings.compiler.name).gate;
+}
 
 std::vector<std::string> corpusOf(const GateOptions& options) {
   const std::string& compiler = options.settings.compiler.name;
   std::vector<std::string> paths = options.corpus;
   if (paths.empty() && !options.noCorpus) {
     paths = {fuzz::requireData("corpus")};
-    if (compiler == fuzz::Builtin::kName) paths.push_back(fuzz::requireData("pass-cases"));
+    const std::string_view more = gateTraitsOf(options).moreCorpus;
+    if (!more.empty()) paths.push_back(fuzz::requireData(more));
   }
   std::vector<std::string> cases;
   for (const std::string& path : paths) {
@@ -58,9 +60,7 @@ public:
 
   void run() {
     corpus_ = corpusOf(options_);
-    const bool isBuiltin = options_.settings.compiler.name == fuzz::Builtin::kName;
-    const std::uint64_t count =
-        options_.count.value_or(isBuiltin ? kBuiltinPrograms : kOtherPrograms);
+    const std::uint64_t count = options_.count.value_or(gateTraitsOf(options_).programs);
     const std::uint64_t proved =
         options_.policy.requireProof
             ? count
@@ -111,7 +111,7 @@ public:
       return triage.regressions() != 0 ? code : codeBesidesFaults();
     }
     const auto added = triage.newFaults().examples();
-    fuzz::updateKnown(list, triage.known(), added, options_.settings);
+    fuzz::updateKnown(list, triage.known(), added, fuzz::scribeFor(options_.settings));
     campaign_.say(fmt::format("added {} to {}", fuzz::counted(added.size(), "finding"), list));
     return 0;
   }
@@ -183,10 +183,10 @@ private:
     // Few programs may all miss a pass by chance, which matters only if it was asked for.
     constexpr std::uint64_t kTellingPrograms = 100;
     const fuzz::PassList& named = options_.settings.compiler.passes;
-    const bool isBuiltin = options_.settings.compiler.name == fuzz::Builtin::kName;
+    const bool allHaveWork = gateTraitsOf(options_).allPassesHaveWork;
     if (campaign_.session().newFaultCount() != 0) return;
     for (const auto& [name, pass] : campaign_.session().tally().passes) {
-      const bool matters = named.empty() ? isBuiltin && pass.programsGiven >= kTellingPrograms
+      const bool matters = named.empty() ? allHaveWork && pass.programsGiven >= kTellingPrograms
                                          : std::ranges::find(named, name) != named.end();
       if (!matters || pass.programsChanged != 0) continue;
       campaign_.say(fmt::format("warning: {} changed none of {}, so it is untested", name,
@@ -197,13 +197,14 @@ private:
   /// A campaign leaves out the passes that a build lacks, which is right for an older release.
   void warnOfLostPasses(std::uint64_t count) {
     fuzz::BaselineCompiler* const baseline = campaign_.session().triage().baseline();
-    if (baseline == nullptr || options_.settings.compiler.name != fuzz::SpirvOpt::kName) return;
+    if (baseline == nullptr || !gateTraitsOf(options_).skipsMissingPasses) return;
     const auto passesOf = [&](fuzz::Checker& checker) {
       std::set<std::string> names;
       for (std::uint64_t index = 0; index < count; ++index) {
-        const fuzz::PassList passes = checker.compilerFor(fuzz::Format::Ir)
-                                          .campaignPasses(options_.settings.compiler.passes,
-                                                          fuzz::programSeed(options_.seed, index));
+        const fuzz::PassList passes =
+            checker.compilerFor(fuzz::Format::Ir)
+                .choose(options_.settings.compiler.passes,
+                        {.seed = fuzz::programSeed(options_.seed, index)});
         names.insert(passes.begin(), passes.end());
       }
       return names;
@@ -240,7 +241,8 @@ private:
 } // namespace
 
 int gateCommand(GateOptions options) {
-  if (options.settings.compiler.name.empty()) options.settings.compiler.name = fuzz::Builtin::kName;
+  std::string& compiler = options.settings.compiler.name;
+  if (compiler.empty()) compiler = fuzz::usualCompilerFor(fuzz::Format::Ir).name;
   if (options.updatesKnown && (fuzz::namesFinding(options.known) || options.known == "-")) {
     throw fuzz::UsageError("--update-known writes a list, but --known names no file for one");
   }

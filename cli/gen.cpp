@@ -2,9 +2,10 @@
 
 #include "passproof/cli/commands.h"
 #include "passproof/cli/modules.h"
+#include "passproof/fuzz/compilers/builtin/builtin.h"
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
-#include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/support/files/files.h"
 #include "passproof/ir/text.h"
 
 namespace passproof::cli {

@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/process/own_output.h"
+#include "passproof/fuzz/languages/spirv/mutate/mutate.h"
 #include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/spirv/mutate.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/files/own_output.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/slang/print.h"
 #include "passproof/ir/text.h"
 
@@ -38,18 +38,14 @@ std::vector<std::uint32_t> parseWords(const std::string& option, const std::stri
   return words;
 }
 
-Loaded loadModule(const std::string& path, const fuzz::CheckSettings& slangc, bool emitted) {
+Loaded loadModule(const std::string& path, const fuzz::CheckSettings& settings, bool emitted) {
   fuzz::Program program;
   try {
     program = fuzz::loadProgram(path);
   } catch (const ir::Error& error) {
     throw ir::Error(error.describe(path));
   }
-  const fuzz::SpirvTools tools =
-      fuzz::isSpirv(program.format) ? fuzz::SpirvTools::find() : fuzz::SpirvTools();
-  fuzz::Reading reading = fuzz::isSlang(program.format)
-                              ? fuzz::Checker(slangc).readSlang(path, program, emitted)
-                              : fuzz::Reader(tools, {}).readFirst(program, path);
+  fuzz::Reading reading = fuzz::Checker(settings).read(path, program, emitted);
   if (reading.module) return {std::move(program), std::move(reading)};
   if (reading.problem.verdict == oracle::Verdict::Error) throw ir::Error(reading.problem.detail);
   throw ir::Unsupported(reading.problem.detail);
@@ -90,7 +86,7 @@ int transform(fuzz::Checker& checker, const std::string& text, fuzz::PassList pa
       fmt::print(stderr, "{}", fuzz::describe(result));
       return fuzz::Policy().exitCode(result);
     }
-    program = fuzz::outputOf(compilation, program);
+    program = compilation.output(program);
   }
   if (program.format == fuzz::Format::Spirv && !spelling.empty()) {
     program = fuzz::respelled(program, spelling);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "passproof/cli/commands.h"
-#include "passproof/fuzz/check/reader.h"
+#include "passproof/fuzz/languages/reader.h"
 
 // Modules in and out, for the commands that give no verdict.
 
@@ -24,9 +24,9 @@ struct Loaded {
   fuzz::Reading reading;
 };
 
-/// Slang gives its first linked snapshot, or with `emitted` its SPIR-V. Throws `ir::Unsupported`,
+/// As `Checker::read`. Throws `ir::Unsupported`,
 /// or else `ir::Error`, with the path in the message.
-Loaded loadModule(const std::string& path, const fuzz::CheckSettings& slangc = {},
+Loaded loadModule(const std::string& path, const fuzz::CheckSettings& settings = {},
                   bool emitted = false);
 
 fuzz::Format formatOf(const Destination& destination);

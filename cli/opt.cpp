@@ -4,13 +4,22 @@
 
 #include "passproof/cli/commands.h"
 #include "passproof/cli/modules.h"
-#include "passproof/fuzz/process/files.h"
-#include "passproof/fuzz/report/json.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/check/json_objects.h"
+#include "passproof/fuzz/compilers/builtin/builtin.h"
+#include "passproof/fuzz/support/files/files.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/text.h"
 
 namespace passproof::cli {
 namespace {
+
+std::string jsonLineOf(const fuzz::PassInfo& pass) {
+  fuzz::Json object = fuzz::objectOfType(pass.members.empty() ? "pass" : "pipeline");
+  object["name"] = pass.name;
+  object["help"] = pass.help;
+  if (!pass.members.empty()) object["passes"] = pass.members;
+  return fuzz::jsonLine(object);
+}
 
 std::string listPasses(const std::vector<fuzz::PassInfo>& offered, bool json) {
   std::size_t width = 0;
@@ -18,7 +27,7 @@ std::string listPasses(const std::vector<fuzz::PassInfo>& offered, bool json) {
   std::string text;
   for (const fuzz::PassInfo& pass : offered) {
     if (json) {
-      text += fuzz::toJson(pass);
+      text += jsonLineOf(pass);
     } else if (pass.members.empty()) {
       text += fmt::format("{:<{}}  {}\n", pass.name, width, pass.help);
     } else {

@@ -5,14 +5,15 @@
 #include <fmt/core.h>
 
 #include "passproof/cli/commands.h"
+#include "passproof/fuzz/check/json.h"
+#include "passproof/fuzz/check/symptom.h"
 #include "passproof/fuzz/findings/replacement.h"
 #include "passproof/fuzz/findings/replay.h"
-#include "passproof/fuzz/process/files.h"
-#include "passproof/fuzz/process/interrupt.h"
-#include "passproof/fuzz/reduce/symptom.h"
-#include "passproof/fuzz/report/json.h"
+#include "passproof/fuzz/report/markdown.h"
 #include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/files/files.h"
+#include "passproof/fuzz/support/process/interrupt.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::cli {
 namespace {
@@ -48,15 +49,15 @@ fuzz::Reduction reduceWithProgress(fuzz::Checker& checker, const fuzz::Result& f
 
 std::string accountOf(const fuzz::Result& fault, const fuzz::Reduction& reduction) {
   const auto sizeOf = [](const fuzz::Program& program) {
-    return fuzz::counted(fuzz::instructionCount(program),
-                         fuzz::isSlang(program.format) ? "line" : "instruction");
+    return fuzz::counted(fuzz::lengthOf(program),
+                         fuzz::isSource(program.format) ? "line" : "instruction");
   };
   const fuzz::PassList& passes = reduction.fault.passes;
   std::string text = fmt::format("reduced {} to {}, {}after {}\n", sizeOf(*fault.original),
                                  sizeOf(*reduction.fault.original),
                                  passes.empty() ? "" : "with " + fuzz::join(passes, ",") + ", ",
                                  fuzz::counted(reduction.candidates, "candidate"));
-  if (reduction.fault.original->format == fuzz::Format::Slang && fuzz::blamesFrontEnd(fault)) {
+  if (fuzz::isSource(reduction.fault.original->format) && fuzz::blamesFrontEnd(fault)) {
     text +=
         "note: the expected words hold only for this program, so only unused declarations went\n";
   }
@@ -131,7 +132,7 @@ void saveAndSayWhatWasKept(fuzz::StoredFinding& finding, const fuzz::CheckSettin
     finding.count = std::max(finding.count, fuzz::loadFinding(finding.path).count);
   }
   const fuzz::Replacement plan = fuzz::planReplacement(finding);
-  fuzz::saveFinding(finding, settings);
+  fuzz::saveFinding(finding, fuzz::scribeFor(settings));
   std::string notes;
   if (!plan.moving.empty()) {
     notes += fmt::format("note: kept in {}/{}: {}\n", finding.path, plan.shelf,
@@ -165,7 +166,7 @@ int reduceCommand(const ReduceOptions& options) {
     return isError ? 2 : 3;
   }
   if (!fault.original) {
-    throw fuzz::UsageError(options.path + " is a dump, which slangc cannot be run on; reduce the "
+    throw fuzz::UsageError(options.path + " is a dump, which no compiler can be run on; reduce the "
                                           "source that it was made from");
   }
   if (!options.out.empty() && !isOwnFolder(options.out, stored)) {

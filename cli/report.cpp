@@ -4,11 +4,12 @@
 #include <fmt/core.h>
 
 #include "passproof/cli/commands.h"
-#include "passproof/fuzz/process/files.h"
-#include "passproof/fuzz/process/own_output.h"
+#include "passproof/fuzz/check/json.h"
 #include "passproof/fuzz/report/html.h"
-#include "passproof/fuzz/report/json.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/report/summary.h"
+#include "passproof/fuzz/support/files/files.h"
+#include "passproof/fuzz/support/files/own_output.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::cli {
 

@@ -1,14 +1,15 @@
 #include <fmt/core.h>
 
 #include "passproof/cli/commands.h"
-#include "passproof/fuzz/driver/input.h"
-#include "passproof/fuzz/files/encoding.h"
+#include "passproof/fuzz/campaign/driver/input.h"
+#include "passproof/fuzz/check/exit_codes.h"
+#include "passproof/fuzz/check/json.h"
 #include "passproof/fuzz/findings/replay.h"
-#include "passproof/fuzz/process/files.h"
-#include "passproof/fuzz/process/interrupt.h"
-#include "passproof/fuzz/report/json.h"
 #include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/encoding.h"
+#include "passproof/fuzz/support/files/files.h"
+#include "passproof/fuzz/support/process/interrupt.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/error.h"
 
 namespace passproof::cli {
@@ -41,7 +42,7 @@ fuzz::Replayed replayEngineInput(const ReproOptions& options) {
   } catch (const ir::Error& error) {
     throw ir::Error(error.describe(options.path));
   }
-  if (fuzz::formatOf(fuzz::decodeText(bytes, false))) {
+  if (fuzz::formatOf(fuzz::decodeText(bytes))) {
     throw fuzz::UsageError(options.path + " is a program; `passproof check` runs passes on one, "
                                           "and `passproof reduce` makes a finding of it");
   }

@@ -6,14 +6,14 @@
 #include "passproof/cli/device.h"
 #include "passproof/cli/modules.h"
 #include "passproof/fuzz/check/input_keys.h"
-#include "passproof/fuzz/check/snapshots.h"
-#include "passproof/fuzz/files/encoding.h"
-#include "passproof/fuzz/process/files.h"
-#include "passproof/fuzz/report/json.h"
+#include "passproof/fuzz/check/json.h"
+#include "passproof/fuzz/languages/slang/setup.h"
+#include "passproof/fuzz/languages/slang/snapshot.h"
+#include "passproof/fuzz/languages/slang/test_input.h"
 #include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/slang/setup.h"
-#include "passproof/fuzz/slang/test_input.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/encoding.h"
+#include "passproof/fuzz/support/files/files.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "passproof/ir/spirv/emit.h"
 #include "passproof/oracle/vulkan/device.h"
@@ -114,7 +114,7 @@ int reportRun(const RunOptions& options, oracle::RunResult result, const ir::Ins
 int runAsTest(const RunOptions& options, const Loaded& loaded) {
   const std::string& source = loaded.program.bytes;
   const fuzz::slang::TestInput test =
-      fuzz::slang::testInputOf(source, loaded.reading.facts->bindings);
+      fuzz::slang::testInputOf(source, fuzz::slang::factsOf(loaded.reading)->bindings());
   if (!test.unread.empty()) throw ir::Unsupported("the test input " + test.unread[0]);
   const ir::Inst& entry = findEntry(*loaded.reading.module, options.entry);
   return reportRun(
@@ -126,10 +126,11 @@ int runAsTest(const RunOptions& options, const Loaded& loaded) {
 int runLoaded(const RunOptions& options, const Loaded& loaded,
               const std::optional<fuzz::Replay>& replay) {
   const fuzz::Reading& reading = loaded.reading;
-  if (reading.facts && !reading.facts->caveats.floats.empty()) {
+  const fuzz::slang::DumpFacts* const facts = fuzz::slang::factsOf(reading);
+  if (facts != nullptr && !facts->caveats().floats.empty()) {
     std::fputs("note: slangc prints floats with six digits, so some may be a little off\n", stderr);
   }
-  if (reading.facts && reading.facts->caveats.enumsLookAlike) {
+  if (facts != nullptr && facts->caveats().enumsLookAlike) {
     std::fputs("note: slangc prints different enums alike, so they may have been mixed up\n",
                stderr);
   }

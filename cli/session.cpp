@@ -4,11 +4,12 @@
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/process/files.h"
-#include "passproof/fuzz/process/interrupt.h"
-#include "passproof/fuzz/report/json.h"
+#include "passproof/fuzz/check/json.h"
+#include "passproof/fuzz/report/markdown.h"
 #include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/files/files.h"
+#include "passproof/fuzz/support/process/interrupt.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::cli {
 namespace {
@@ -20,6 +21,7 @@ fuzz::FindingsOptions completed(fuzz::FindingsOptions findings, const CheckingOp
   }
   findings.folder = options.out;
   findings.reduces = findings.examinesAll || (options.reduces && !options.out.empty());
+  findings.scribe = fuzz::scribeFor(options.settings);
   findings.mostMegabytes = options.mostMegabytes;
   return findings;
 }

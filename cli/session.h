@@ -4,7 +4,7 @@
 
 #include "passproof/cli/commands.h"
 #include "passproof/fuzz/campaign/campaign.h"
-#include "passproof/fuzz/gate/triage.h"
+#include "passproof/fuzz/campaign/gate/triage.h"
 
 namespace passproof::cli {
 

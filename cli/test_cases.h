@@ -1,8 +1,8 @@
 #pragma once
 
 #include "passproof/cli/session.h"
-#include "passproof/fuzz/gate/ci_report.h"
-#include "passproof/fuzz/process/own_output.h"
+#include "passproof/fuzz/report/ci_report.h"
+#include "passproof/fuzz/support/files/own_output.h"
 
 namespace passproof::cli {
 

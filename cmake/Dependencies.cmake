@@ -7,6 +7,13 @@ if(NOT TARGET fmt::fmt)
   find_package(fmt REQUIRED)
 endif()
 
+if(NOT TARGET ICU::uc)
+  find_package(ICU REQUIRED COMPONENTS uc)
+endif()
+if(NOT TARGET pugixml::pugixml)
+  find_package(pugixml REQUIRED)
+endif()
+
 # CMAKE_PREFIX_PATH picks another SPIRV-Tools than the distribution's.
 if(NOT TARGET SPIRV-Tools-opt)
   find_package(SPIRV-Tools REQUIRED)

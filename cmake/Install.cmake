@@ -60,7 +60,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Z3 is opened at run time, where dpkg-shlibdeps does not see it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libz3-4)
 # What find_package(passproof) needs.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.25), libfmt-dev, libz3-dev, spirv-tools")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+  "cmake (>= 3.25), libfmt-dev, libicu-dev, libpugixml-dev, libz3-dev, spirv-tools")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "afl++, libgmock-dev, libvulkan1, mesa-vulkan-drivers")
 if(PASSPROOF_LIBFUZZER)
   # Crashes are told apart by their stacks, which takes llvm-symbolizer.

@@ -46,13 +46,24 @@ function(passproof_library name)
   target_link_libraries(${target} PUBLIC ${arg_UNPARSED_ARGUMENTS} PRIVATE fmt::fmt)
   passproof_warnings(${target})
   passproof_group_by_folder(${target} ${arg_SOURCES})
-  if(name MATCHES "^(ir|passes|oracle|fuzz|worker)$")
+  if(NOT name STREQUAL "cli")
     passproof_export_internal(${target})
   endif()
   if(PASSPROOF_SANITIZE)
     # At the end of the folder, when the library has all its settings.
     cmake_language(EVAL CODE "cmake_language(DEFER CALL passproof_sanitized_twin ${target})")
   endif()
+endfunction()
+
+# Fills the include folder `root` with links, so that the files and folders that follow are seen under
+# passproof/PLACE/, and nothing else is.
+function(passproof_include_root root place)
+  file(REMOVE_RECURSE ${root})
+  file(MAKE_DIRECTORY ${root}/passproof/${place})
+  foreach(path IN LISTS ARGN)
+    cmake_path(GET path FILENAME name)
+    file(CREATE_LINK ${path} ${root}/passproof/${place}/${name} SYMBOLIC)
+  endforeach()
 endfunction()
 
 # Makes the library passproof_NAME from every source under the current folder, but for those in the
@@ -63,8 +74,7 @@ endfunction()
 function(passproof_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" EXCEPT)
   set(include_root ${PROJECT_BINARY_DIR}/include/${name})
-  file(MAKE_DIRECTORY ${include_root}/passproof)
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/passproof/${name} SYMBOLIC)
+  passproof_include_root(${include_root} "" ${CMAKE_CURRENT_SOURCE_DIR})
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
   foreach(folder IN LISTS arg_EXCEPT)

@@ -78,8 +78,8 @@ build_targets() {
 
 install_build_packages() {
   install_packages clang-19 libclang-rt-19-dev lld-19 llvm-19 afl++ cmake ninja-build \
-    libcli11-dev libdtl-dev libfmt-dev nlohmann-json3-dev libz3-dev libgmock-dev \
-    libbenchmark-dev spirv-tools spirv-headers libvulkan-dev "$@"
+    libcli11-dev libdtl-dev libfmt-dev libicu-dev libpugixml-dev nlohmann-json3-dev libz3-dev \
+    libgmock-dev libbenchmark-dev spirv-tools spirv-headers libvulkan-dev "$@"
 }
 
 # Installs what is missing, and builds these targets. The pinned compilers are fetched meanwhile; if

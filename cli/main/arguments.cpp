@@ -62,8 +62,7 @@ void addCompiler(CLI::App& app, fuzz::CheckSettings& settings, const std::string
   addChoice(
       app, "--compiler", compilers, "The compiler under test",
       [&settings, compilers](std::size_t index) { settings.compiler.name = compilers[index]; });
-  addText(app, "--exe", "PATH|linked", "Its program: a spirv-opt, a slangc or a worker",
-          settings.compiler.exe);
+  addText(app, "--exe", "PATH|linked", "Its program; for builtin, a worker", settings.compiler.exe);
   addPasses(app, passesHelp, settings.compiler.passes);
   addLimits(app, settings);
   addText(app, "--target-env", "ENV", "The rules for spirv-val, such as vulkan1.2",
@@ -275,7 +274,7 @@ CLI::App* addGen(CLI::App& parent, GenOptions& options) {
 CLI::App* addOpt(CLI::App& parent, OptOptions& options) {
   CLI::App& app = *parent.add_subcommand("opt", "Run built-in passes, or convert a module");
   addText(app, "FILE", "", "IR text, SPIR-V, its assembly, Slang or its dump", options.file);
-  options.settings.compiler.name = fuzz::Builtin::kName;
+  options.settings.compiler.name = fuzz::usualCompilerFor(fuzz::Format::Ir).name;
   addPasses(app, "The passes and pipelines (none)", options.settings.compiler.passes);
   addDestination(app, options.destination, "The file to write");
   addLimits(app, options.settings);

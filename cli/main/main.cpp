@@ -7,8 +7,8 @@
 
 #include "passproof/cli/main/arguments.h"
 #include "passproof/cli/main/option_kinds.h"
-#include "passproof/fuzz/process/backstop.h"
-#include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/support/process/backstop.h"
+#include "passproof/fuzz/support/process/interrupt.h"
 #include "passproof/ir/aside.h"
 #include "passproof/ir/spirv/assembly.h"
 

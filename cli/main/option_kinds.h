@@ -10,7 +10,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/text.h"
 
 // Options by the kind of value that they take, each with a clear error for a wrong one.
 

@@ -43,11 +43,12 @@ function(passproof_runner name)
     target_link_libraries(${name} PRIVATE
       -Wl,--whole-archive $<TARGET_FILE:passproof::internal_ir_sanitized> -Wl,--no-whole-archive)
   endif()
-  target_link_libraries(${name} PRIVATE ${arg_OBJECTS} passproof::internal_worker${twin})
   if(arg_ENGINE)
-    target_link_libraries(${name} PRIVATE
-      passproof::internal_engine passproof::internal_fuzz ${arg_ENGINE})
+    list(APPEND arg_OBJECTS passproof::internal_engine passproof::internal_linked)
+    list(PREPEND arg_ENGINE passproof::internal_fuzz)
   endif()
+  target_link_libraries(${name} PRIVATE
+    ${arg_OBJECTS} passproof::internal_worker${twin} ${arg_ENGINE})
   if(PASSPROOF_SANITIZE)
     target_link_options(${name} PRIVATE ${PASSPROOF_SANITIZER_FLAGS})
   endif()

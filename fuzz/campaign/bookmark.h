@@ -5,7 +5,7 @@
 #include <string>
 
 #include "passproof/fuzz/campaign/campaign.h"
-#include "passproof/fuzz/process/descriptor.h"
+#include "passproof/fuzz/support/files/descriptor.h"
 
 namespace passproof::fuzz {
 

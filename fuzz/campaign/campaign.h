@@ -2,27 +2,11 @@
 
 #include <cstdint>
 
-#include "passproof/fuzz/campaign/tally.h"
 #include "passproof/fuzz/check/checker.h"
-#include "passproof/fuzz/files/walk.h"
-#include "passproof/fuzz/findings/findings.h"
-#include "passproof/fuzz/spirv/shaders.h"
+#include "passproof/fuzz/languages/spirv/shaders.h"
+#include "passproof/fuzz/report/summary.h"
 
 namespace passproof::fuzz {
-
-/// What a run over many programs came to.
-struct Summary {
-  Tally tally;
-  std::vector<Finding> findings;
-  double seconds = 0;
-  /// The part of those that went on rerunning, reducing and saving faults.
-  double secondsReducing = 0;
-  /// For a campaign.
-  std::optional<std::uint64_t> seed;
-  std::optional<CompilerInfo> compiler;
-  /// For a `check` of several files.
-  std::optional<PassedOver> passedOver;
-};
 
 /// The seed of a campaign's program. Campaigns from nearby seeds share none, and one that starts
 /// from a program's seed starts with that program.

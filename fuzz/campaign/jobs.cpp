@@ -9,7 +9,7 @@
 #include <mutex>
 #include <thread>
 
-#include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/support/process/interrupt.h"
 
 namespace passproof::fuzz {
 namespace {

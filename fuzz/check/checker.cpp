@@ -5,9 +5,8 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/check/pipeline.h"
-#include "passproof/fuzz/check/snapshots.h"
-#include "passproof/fuzz/compilers/command.h"
-#include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/check/sides.h"
+#include "passproof/fuzz/support/process/interrupt.h"
 #include "passproof/ir/text.h"
 
 namespace passproof::fuzz {
@@ -48,6 +47,18 @@ oracle::Judgement judgePair(const Reading& before, const Reading& after, oracle:
              : withExpectedWords(compareSides(oracle, first, second), held);
 }
 
+/// No compiler ran, and there is nothing to run again. So a fault is kept as that of a pair of
+/// snapshots.
+Result asResultOfDump(Result result, bool hasExpectedWords) {
+  result.compiler.reset();
+  result.original.reset();
+  if (result.before && !result.after) result.after = result.before;
+  result.note = hasExpectedWords ? "a dump does not show the SPIR-V, so that was not checked"
+                                 : "a dump shows neither the front end's work nor the SPIR-V, so "
+                                   "those were not checked";
+  return result;
+}
+
 } // namespace
 
 double CheckSettings::timeLimit() const {
@@ -62,11 +73,9 @@ Limits CheckSettings::overriding(Limits defaults) const {
 }
 
 Limits CheckSettings::limitsFor(const Compiler& subject, Format format) const {
-  // Built-in passes take milliseconds, as slangc's do on our own programs, and each hang costs five
-  // times the limit.
-  const bool isQuick = subject.info().name == Builtin::kName ||
-                       (subject.inputFormat() == Format::Slang && format == Format::Ir);
-  return overriding(isQuick ? Limits{.cpuSeconds = 2} : Limits());
+  const Traits traits = subject.traits();
+  return overriding(
+      {.cpuSeconds = format == Format::Ir ? traits.passSecondsOnIr : traits.passSeconds});
 }
 
 Checker::Checker(CheckSettings settings)
@@ -74,17 +83,15 @@ Checker::Checker(CheckSettings settings)
 
 Toolchain& Checker::toolchainFor(Format format) {
   const CompilerChoice& choice = settings_.compiler;
-  const std::string name(choice.name.empty() ? usualCompilerFor(format) : choice.name);
-  // What a command is given depends on what there is to give.
-  const std::string key = name == Command::kName && format == Format::Ir ? name + " for IR" : name;
+  // A dump shows what one compiler did, whichever is named.
+  const bool isDump = roleOf(format) == FormatRole::Dump;
+  const std::string name(choice.name.empty() || isDump ? usualCompilerFor(format).name
+                                                       : choice.name);
+  const std::pair key(name, isDump || (adapterNamed(name).adaptsToFormat && format == Format::Ir));
   if (const auto known = toolchains_.find(key); known != toolchains_.end()) return known->second;
   Toolchain toolchain = makeToolchain(name, choice, format);
   toolchain.tools.requireKnown(settings_.validator);
   return toolchains_.emplace(key, std::move(toolchain)).first->second;
-}
-
-Compiler& Checker::compilerFor(Format format) {
-  return *toolchainFor(format).compiler;
 }
 
 const SpirvTools& Checker::ownTools() {
@@ -103,12 +110,6 @@ template <typename Work> bool Checker::withinLimit(const Work& work) {
     work();
     return true;
   } catch (const ir::OutOfTime&) {
-    // A worker that was stopped in the middle of a program cannot take another.
-    const std::string name(Builtin::kName);
-    if (toolchains_.contains(name)) {
-      toolchains_.at(name).compiler = std::make_unique<Builtin>(settings_.compiler.exe);
-    }
-    lowerer_.reset();
     return false;
   }
 }
@@ -133,11 +134,13 @@ Result Checker::comparePair(const std::string& beforePath, const std::string& af
 
 void Checker::comparePrograms(Result& pair, const SpirvTools& tools) {
   Reader reader(tools, settings_.validator);
-  Reading before = isSlang(pair.before->format) ? readSlang(pair.file, *pair.before)
-                                                : reader.readFirst(*pair.before, pair.file);
+  Reading before = needsItsCompiler(pair.before->format)
+                       ? read(pair.file, *pair.before)
+                       : reader.readFirst(*pair.before, pair.file);
   if (before.module && pair.after->format != Format::Ir) dropExports(*before.module);
-  const Reading after = isSlang(pair.after->format) ? readSlang(pair.afterFile, *pair.after)
-                                                    : reader.readNext(*pair.after, pair.afterFile);
+  const Reading after = needsItsCompiler(pair.after->format)
+                            ? read(pair.afterFile, *pair.after)
+                            : reader.readNext(*pair.after, pair.afterFile);
   pair.validator = reader.validator();
   pair.judgement = judgePair(before, after, oracle_, settings_.expected);
 }
@@ -149,7 +152,7 @@ Result Checker::checkFile(const std::string& path) {
   } catch (const ir::Error& error) {
     return {.file = path, .judgement = unreadable(path, error)};
   }
-  if (program.format == Format::SlangDump) return check(path, program, {});
+  if (roleOf(program.format) == FormatRole::Dump) return check(path, program, {});
   // A bad file is refused before the worker starts, which under `ulimit -v` it cannot.
   if (program.format == Format::Ir && toolchains_.empty()) {
     const SpirvTools unused;
@@ -162,75 +165,54 @@ Result Checker::checkFile(const std::string& path) {
   return check(path, program, compilerFor(program.format).passesFor(settings_.compiler.passes));
 }
 
+CheckPolicy Checker::policyFor(const std::string& name, Format format) {
+  const Compiler& compiler = compilerFor(format);
+  CheckPolicy policy{.name = name,
+                     .oracle = &oracle_,
+                     .limits = settings_.limitsFor(compiler, format),
+                     .validator = settings_.validator,
+                     .expected = settings_.expected};
+  // A compiler of IR has only the linked tools, and a user's SPIR-V may be newer than those.
+  if (format != Format::Ir && compiler.traits().format == Format::Ir) policy.tools = &ownTools();
+  return policy;
+}
+
 Result Checker::check(const std::string& name, const Program& program, const PassList& passes) {
+  Toolchain& toolchain = toolchainFor(program.format);
+  const bool isDump = roleOf(program.format) == FormatRole::Dump;
+  CheckPolicy policy = policyFor(name, program.format);
+  policy.limits.allowsStandIn = program.format == Format::Ir;
   Result result{.file = name,
+                .compiler = toolchain.compiler->info(),
+                .passes = isDump ? PassList() : passes,
                 .judgement =
                     oracle::outOfTimeBefore("the program had been validated and compiled")};
-  if (program.format == Format::SlangDump) {
-    withinLimit([&] { result = checkDump(name, program); });
-    return result;
-  }
-  Toolchain& toolchain = toolchainFor(program.format);
-  const bool takesSlang = toolchain.compiler->inputFormat() == Format::Slang;
-  if (takesSlang ? isSpirv(program.format) : isSlang(program.format)) {
-    const ir::Error misfit(takesSlang ? "it is SPIR-V, which slangc does not take"
-                                      : "it is Slang, which goes with --compiler slangc");
-    return {.file = name, .judgement = unreadable(name, misfit)};
-  }
-  const bool needsLowering =
-      program.format == Format::Ir && toolchain.compiler->inputFormat() != Format::Ir;
-  withinLimit([&] {
-    result = takesSlang      ? checkWithSlangc(toolchain, name, program, passes)
-             : needsLowering ? lowerAndCheck(toolchain, name, program, passes)
-                             : checkWith(toolchain, name, program, passes);
-  });
-  result.file = name;
-  result.compiler = toolchain.compiler->info();
-  result.passes = passes;
-  return result;
+  withinLimit([&] { result = fuzz::check(toolchain, program, result.passes, policy); });
+  return isDump ? asResultOfDump(std::move(result), settings_.expected.has_value()) : result;
 }
 
-Result Checker::checkWith(Toolchain& toolchain, const std::string& name, const Program& program,
-                          const PassList& passes) {
-  const bool needsImport =
-      program.format != Format::Ir && toolchain.compiler->inputFormat() == Format::Ir;
-  Reader reader(needsImport ? ownTools() : toolchain.tools, settings_.validator);
-  Reading first = reader.readFirst(program, name);
-  if (!first.valid || (needsImport && !first.module)) {
-    return {.validator = reader.validator(), .judgement = first.problem};
-  }
-  Program input = program;
-  if (needsImport) {
-    input = {Format::Ir, ir::print(*first.module)};
-  } else if (program.format != Format::Ir) {
-    input = {Format::Spirv, first.binary};
-  }
-  const Compilation compilation = compilePatiently(*toolchain.compiler, input, passes,
-                                                   settings_.limitsFor(*toolchain.compiler));
-  return judgePipeline(input, std::move(first), compilation, reader, oracle_, settings_.expected);
+Reading Checker::read(const std::string& name, const Program& program, bool emitted) {
+  if (needsItsCompiler(program.format)) return readThroughCompiler(name, program, emitted);
+  const SpirvTools unused;
+  return Reader(program.format == Format::Ir ? unused : ownTools(), settings_.validator)
+      .readFirst(program, name);
 }
 
-Result Checker::lowerAndCheck(Toolchain& toolchain, const std::string& name, const Program& program,
-                              const PassList& passes) {
-  const Reading first = Reader(toolchain.tools, {}).readFirst(program, name);
-  if (!first.module) return {.judgement = first.problem};
-  if (!lowerer_) lowerer_ = std::make_unique<Builtin>();
-  const Compilation lowering = lowerer_->compile(program, endingInSpirv({}), {});
-  if (const std::optional<Failure>& failure = lowering.failure) {
-    return {.judgement = {.verdict = Verdict::Unsupported,
-                          .reason = oracle::Reason::NotLowered,
-                          .detail = fmt::format("{} could not be lowered to SPIR-V: {}: {}", name,
-                                                failure->pass, failure->judgement.detail)}};
+Reading Checker::readThroughCompiler(const std::string& name, const Program& program,
+                                     bool emitted) {
+  Compiler& compiler = compilerFor(program.format);
+  const Compilation compilation =
+      compiler.compile(program, {}, settings_.limitsFor(compiler, program.format));
+  const std::vector<Snapshot>& snapshots = compilation.snapshots;
+  if (compilation.failure && (snapshots.empty() || emitted)) {
+    const ir::Error cause(fmt::format("{} did not get through it: {}", compiler.info().name,
+                                      compilation.failure->judgement.detail));
+    return {.problem = unreadable(name, cause)};
   }
-  return checkWith(toolchain, name + " as SPIR-V", outputOf(lowering, program), passes);
-}
-
-const Program& outputOf(const Compilation& compilation, const Program& input) {
-  const Program* last = &input;
-  for (const Snapshot& snapshot : compilation.snapshots) {
-    if (snapshot.state == Snapshot::State::Changed) last = &snapshot.program;
-  }
-  return *last;
+  Reader reader(toolsFor(program.format), settings_.validator);
+  prepareReader(reader, compilation, nullptr);
+  const bool wantsLast = emitted && roleOf(program.format) != FormatRole::Dump;
+  return reader.readNext((wantsLast ? snapshots.back() : snapshots.front()).program, name);
 }
 
 } // namespace passproof::fuzz

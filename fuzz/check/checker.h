@@ -5,12 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "passproof/fuzz/check/expectation.h"
-#include "passproof/fuzz/check/reader.h"
-#include "passproof/fuzz/check/result.h"
-#include "passproof/fuzz/compilers/builtin.h"
+#include "passproof/fuzz/check/check.h"
 #include "passproof/fuzz/compilers/registry.h"
-#include "passproof/oracle/oracle.h"
 
 namespace passproof::fuzz {
 
@@ -32,16 +28,15 @@ struct CheckSettings {
 };
 
 /// Joins compilers, tools and the oracle. It starts each when first needed and keeps it, so reuse
-/// one. Its functions throw `UsageError` and `Interrupted`; a bad file is a result. A check
-/// that runs out of time may replace the compiler, so keep no reference to that across one.
+/// one. Its functions throw `UsageError` and `Interrupted`; a bad file is a result.
 class Checker {
 public:
   explicit Checker(CheckSettings settings);
 
   [[nodiscard]] const CheckSettings& settings() const { return settings_; }
-  /// The compiler that a program of this format goes to.
-  Compiler& compilerFor(Format format);
-  /// The tools that read what that compiler writes.
+  /// That of the compiler which a program of this format goes to.
+  Toolchain& toolchainFor(Format format);
+  Compiler& compilerFor(Format format) { return *toolchainFor(format).compiler; }
   const SpirvTools& toolsFor(Format format) { return toolchainFor(format).tools; }
 
   Result comparePair(const std::string& beforePath, const std::string& afterPath);
@@ -49,33 +44,25 @@ public:
   Result checkFile(const std::string& path);
   /// `name` is for the result and its messages.
   Result check(const std::string& name, const Program& program, const PassList& passes);
-  /// Slang's first linked snapshot, from source or from a dump. With `emitted`, its SPIR-V.
-  Reading readSlang(const std::string& name, const Program& program, bool emitted = false);
+  /// Reads a file's program with no pass run on it. Opaque source or a dump gives its compiler's
+  /// first snapshot, or with `emitted` the SPIR-V that the source is compiled to.
+  Reading read(const std::string& name, const Program& program, bool emitted = false);
+
+  /// These settings, for one program of this format.
+  CheckPolicy policyFor(const std::string& name, Format format);
 
 private:
-  Toolchain& toolchainFor(Format format);
   const SpirvTools& ownTools();
   /// Holds `work` to the time limit, and lets Ctrl-C stop it. False if time ran out before its end.
   template <typename Work> bool withinLimit(const Work& work);
   void comparePrograms(Result& pair, const SpirvTools& tools);
-  Result checkWith(Toolchain& toolchain, const std::string& name, const Program& program,
-                   const PassList& passes);
-  Result checkWithSlangc(Toolchain& toolchain, const std::string& name, const Program& program,
-                         const PassList& passes);
-  Result checkDump(const std::string& name, const Program& dump);
-  Result lowerAndCheck(Toolchain& toolchain, const std::string& name, const Program& program,
-                       const PassList& passes);
+  Reading readThroughCompiler(const std::string& name, const Program& program, bool emitted);
 
   CheckSettings settings_;
   oracle::Oracle oracle_;
-  /// By the name of the compiler.
-  std::map<std::string, Toolchain> toolchains_;
-  /// Lowers IR for a compiler that takes SPIR-V.
-  std::unique_ptr<Builtin> lowerer_;
+  /// By the name of the compiler, and whether it was made for one format alone.
+  std::map<std::pair<std::string, bool>, Toolchain> toolchains_;
   std::optional<SpirvTools> ownTools_;
 };
-
-/// The last module of a compilation that did not fail.
-const Program& outputOf(const Compilation& compilation, const Program& input);
 
 } // namespace passproof::fuzz

@@ -5,9 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/check/snapshots.h"
-#include "passproof/fuzz/slang/test_input.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/languages/reading.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/scalar.h"
 #include "passproof/oracle/interpreter/interpreter.h"
 
@@ -106,9 +105,9 @@ std::optional<Judgement> lackOfRoom(const Expectation& expected, const oracle::I
   for (const auto& [key, words] : expected.output) {
     if (!expected.input.contains(key)) continue;
     const oracle::Port* port = interface.find(key);
-    // Slang drops a buffer that is not used before its first snapshot.
+    // A compiler may drop a buffer that is not used before its first snapshot.
     if (port == nullptr &&
-        (facts == nullptr || std::ranges::count(facts->bindings, key, slang::keyOf) == 0)) {
+        (facts == nullptr || std::ranges::count(facts->bufferKeys(), key) == 0)) {
       return notCompared("the program declares no buffer " + key);
     }
     if (port != nullptr && port->kind == oracle::Port::Kind::Buffer && port->elementWords == 0 &&
@@ -207,18 +206,15 @@ Judgement holdTo(Expectation& expected, Side side) try {
   Judgement judgement = holdModuleTo(expected, *side.module, side.facts);
   if (judgement.verdict != Verdict::Mismatch || side.facts == nullptr) return judgement;
   const std::string& key = expected.output.begin()->first;
-  if (expected.output.size() == 1 &&
-      std::ranges::count(side.facts->bindings, key, slang::keyOf) == 0) {
+  if (expected.output.size() == 1 && std::ranges::count(side.facts->bufferKeys(), key) == 0) {
     throw ir::Unsupported("the program declares no buffer " + key);
   }
-  if (side.facts->caveats.enumsLookAlike) {
-    throw ir::Unsupported("it gives other words, but the dump prints different enums alike");
-  }
-  if (side.facts->caveats.floats.empty()) return judgement;
-  Expectation copy = expected;
-  if (holdModuleTo(copy, blurred(*side.module), side.facts).verdict == Verdict::Mismatch)
-    return judgement;
-  throw ir::Unsupported("it gives other words, but the dump prints floats with only six digits");
+  const auto excuse = side.facts->excuse(*side.module, [&](const ir::Module& variant) {
+    Expectation copy = expected;
+    return holdModuleTo(copy, variant, side.facts).verdict == Verdict::Mismatch;
+  });
+  if (excuse) throw ir::Unsupported("it gives other words, but " + *excuse);
+  return judgement;
 } catch (const ir::Error& error) {
   return notCompared(error.what());
 }

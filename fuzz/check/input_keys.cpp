@@ -7,9 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/check/snapshots.h"
-#include "passproof/fuzz/slang/test_input.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/spirv/reader.h"
@@ -69,7 +67,7 @@ std::set<std::string> keysOfProgram(const Reading& reading, const oracle::Interf
   for (const oracle::Port& port : interface.ports) keys.insert(port.key);
   if (!reading.binary.empty()) addKeysOfBinary(reading.binary, keys);
   if (reading.facts) {
-    for (const auto& binding : reading.facts->bindings) keys.insert(slang::keyOf(binding));
+    for (const std::string& key : reading.facts->bufferKeys()) keys.insert(key);
   }
   return keys;
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "passproof/fuzz/check/reader.h"
+#include "passproof/fuzz/languages/reader.h"
 #include "passproof/oracle/words.h"
 
 namespace passproof::fuzz {

@@ -5,11 +5,9 @@
 #include <set>
 #include <span>
 
-#include "passproof/fuzz/check/snapshots.h"
-#include "passproof/fuzz/compilers/slang_output.h"
-#include "passproof/fuzz/process/interrupt.h"
-#include "passproof/fuzz/slang/test_input.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/check/sides.h"
+#include "passproof/fuzz/support/process/interrupt.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/clone.h"
 
 namespace passproof::fuzz {
@@ -45,7 +43,7 @@ struct Postponed {
   Baseline after;
 };
 
-/// A mistyped snapshot of Slang's that no readable one has followed yet.
+/// A mistyped snapshot in a dump that no readable one has followed yet.
 struct Breach {
   const Program* program;
   Judgement judgement;
@@ -76,24 +74,23 @@ public:
     if (!hasFault()) testEndToEnd();
     resumePostponed();
     if (!hasFault()) adoptWeakestStep();
+    if (hasFault()) noteLaterPasses(snapshots, compilation.failure);
     return std::move(result_);
   }
 
 private:
   [[nodiscard]] bool hasFault() const { return oracle::isFault(result_.verdict()); }
 
-  /// Gives the snapshots that are steps. Slang's first has nothing to be compared with but our own
+  /// Gives the snapshots that are steps. A front end's has nothing to be compared with but our own
   /// module or expected words, and without those it is where checking starts.
   std::span<const Snapshot> begin(const Compilation& compilation) {
     const std::span<const Snapshot> all = compilation.snapshots;
-    const bool isSlangs = !all.empty() && all[0].pass == kFrontEndStep;
+    const bool hasFrontEnd = !all.empty() && all[0].pass == kFrontEndStep;
     // SPIR-V made from IR is the emitter's, which must keep every float as it was.
-    strictFloats_ = compilation.slangcFlags.empty()
-                        ? fromIr_
-                        : ir::slang::optionsFor(compilation.slangcFlags).preciseFloats;
-    reader_->prepareFor(compilation, first_.module.get());
+    strictFloats_ = compilation.keepsFloats.value_or(fromIr_);
+    prepareReader(*reader_, compilation, first_.module.get());
     chooseInputs({});
-    if (!isSlangs || fromIr_ || expected_) return all;
+    if (!hasFrontEnd || fromIr_ || expected_) return all;
     Reading reading = reader_->readNext(all[0].program, "");
     if (!reading.valid) return all;
     first_ = lastRead_ = baselineOf(all[0].program, reading);
@@ -107,9 +104,7 @@ private:
 
   void chooseInputs(const Baseline& start) {
     std::vector<oracle::Input> inputs;
-    if (start.facts && input_->format == Format::Slang) {
-      inputs = slang::inputsToTry(input_->bytes, *start.module, start.facts->bindings);
-    }
+    if (start.facts) inputs = start.facts->inputsToTry(*input_, *start.module);
     if (expected_) inputs.insert(inputs.begin(), expected_->input);
     oracle_->alsoTry(std::move(inputs));
   }
@@ -150,7 +145,7 @@ private:
   }
 
   void addProgram(const Program& program) {
-    Reading reading = reader_->skimNext(program, {.strictFloats = strictFloats_});
+    Reading reading = reader_->readSnapshot(program, strictFloats_);
     if (reading.module) breach_.reset();
     if (reading.problem.reason == oracle::Reason::Mistyped) {
       result_.steps.back().judgement = unsupported(oracle::Reason::Import, reading.problem.detail);
@@ -170,8 +165,8 @@ private:
         reading.problem.verdict == Verdict::Error
             ? unsupported(oracle::Reason::UnreadableSnapshot, reading.problem.detail)
             : std::move(reading.problem);
-    // Slang's own IR has no validator. What is wrong with it shows in the SPIR-V, or not at all.
-    if (reading.valid || program.format == Format::SlangDump) {
+    // A dump has no validator. What is wrong with it shows in the SPIR-V, or not at all.
+    if (reading.valid || roleOf(program.format) == FormatRole::Dump) {
       result_.steps.back().judgement = std::move(problem);
     } else {
       leaveUnvalidated(std::move(problem));
@@ -267,6 +262,7 @@ private:
     lastValid_.steps.push_back(result_.steps.size());
     result_.steps.push_back({.pass = failure.pass, .judgement = failure.judgement});
     result_.log = failure.log;
+    result_.cause = failure.cause;
     if (oracle::isFault(failure.judgement.verdict)) blame(lastValid_, nullptr, failure.judgement);
   }
 
@@ -324,7 +320,15 @@ private:
   void blameEarlier(const Baseline& baseline, const Program* after, Judgement fault) {
     result_.steps.resize(baseline.steps.back() + 1);
     result_.log.clear();
+    result_.cause = {};
     blame(baseline, after, std::move(fault));
+  }
+
+  void noteLaterPasses(std::span<const Snapshot> snapshots, const std::optional<Failure>& failure) {
+    const std::size_t next = *result_.step + 1;
+    if (next > snapshots.size()) return;
+    for (const Snapshot& later : snapshots.subspan(next)) result_.laterPasses.push_back(later.pass);
+    if (failure) result_.laterPasses.push_back(failure->pass);
   }
 
   void adoptWeakestStep() {
@@ -367,12 +371,19 @@ private:
 
 } // namespace
 
+void prepareReader(Reader& reader, const Compilation& compilation, const ir::Module* first) {
+  std::vector<const Program*> programs;
+  programs.reserve(compilation.snapshots.size());
+  for (const Snapshot& snapshot : compilation.snapshots) programs.push_back(&snapshot.program);
+  reader.prepareFor(programs, compilation.flags, first);
+}
+
 Result judgePipeline(const Program& input, Reading first, const Compilation& compilation,
                      Reader& reader, oracle::Oracle& oracle,
                      const std::optional<Expectation>& expected) {
   const Interruptible interruptible;
   std::optional<Expectation> narrowed = expected;
-  if (narrowed && !isSlang(input.format)) {
+  if (narrowed && !needsItsCompiler(input.format)) {
     if (auto obstacle = holdInputTo(*narrowed, first)) {
       return {.validator = reader.validator(), .judgement = std::move(*obstacle)};
     }

@@ -1,11 +1,14 @@
 #pragma once
 
 #include "passproof/fuzz/check/expectation.h"
-#include "passproof/fuzz/check/reader.h"
-#include "passproof/fuzz/check/result.h"
+#include "passproof/fuzz/compilers/result.h"
+#include "passproof/fuzz/languages/reader.h"
 #include "passproof/oracle/oracle.h"
 
 namespace passproof::fuzz {
+
+/// As `Reader::prepareFor`.
+void prepareReader(Reader& reader, const Compilation& compilation, const ir::Module* first);
 
 /// Gives each step of a compilation its verdict, up to the first fault, and the pipeline its own.
 /// `first` is what `reader` made of `input`. Every module is also held to what is `expected`.

@@ -2,27 +2,18 @@
 
 #include <cstdint>
 #include <optional>
-#include <stdexcept>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "passproof/fuzz/compilers/crash_report.h"
-#include "passproof/fuzz/compilers/program.h"
-#include "passproof/fuzz/process/limits.h"
-#include "passproof/oracle/verdict.h"
+#include "passproof/fuzz/compilers/compilation.h"
+#include "passproof/fuzz/generator/byte_source.h"
+#include "passproof/fuzz/generator/generate.h"
+#include "passproof/fuzz/support/process/limits.h"
+#include "passproof/fuzz/support/usage_error.h"
 
 namespace passproof::fuzz {
-
-struct Ending;
-
-/// The command line asks for something that cannot be done, whatever the program.
-class UsageError : public std::runtime_error {
-public:
-  using std::runtime_error::runtime_error;
-};
-
-/// Pass and pipeline names, as `-p` takes them.
-using PassList = std::vector<std::string>;
 
 struct CompilerInfo {
   std::string name;
@@ -31,44 +22,50 @@ struct CompilerInfo {
   std::string version;
   /// What each run of it is given, besides the passes.
   std::vector<std::string> flags;
-  /// The flags as the user gave them, if some named passes. Those are in the list of passes, and
-  /// not in `flags`.
+  /// The flags as the user gave them, if some named passes, and those passes. They are in the list
+  /// of passes, and not in `flags`.
   std::vector<std::string> flagsWithPasses;
+  PassList passesInFlags;
 };
 
-/// What one pass left behind.
-struct Snapshot {
-  enum class State : std::uint8_t { Unchanged, Changed, Missing };
-  std::string pass;
-  State state = State::Unchanged;
-  /// Only if it changed.
-  Program program;
-  /// The pass is meant to change what the module does, or its interface.
-  bool changesMeaning = false;
+/// All that the rest of passproof may know of a running compiler.
+struct Traits {
+  /// What it is given: IR text, a SPIR-V binary, or opaque source. One that takes source is given
+  /// IR too, and writes that in its language first.
+  Format format = Format::Spirv;
+  /// What generated programs keep to.
+  GeneratorSettings profile;
+  /// Whether `-p` chooses its passes. Only then can it start from the snapshot before a fault.
+  bool choosesPasses = true;
+  /// The passes of `check` when none are named.
+  PassList defaultPasses;
+  /// The default of `--timeout`, on a user's program and on IR. Each hang costs five times as much.
+  double passSeconds = Limits().cpuSeconds;
+  double passSecondsOnIr = Limits().cpuSeconds;
+  /// Ample CPU time for it to start and compile a tiny program.
+  double startSeconds = 0.02;
+  /// It does not check its own snapshots, so one of them often shows why it hung later.
+  bool snapshotsExplainHangs = false;
+  /// What a user should know as a campaign starts.
+  std::string remark;
 };
 
-/// Why a compiler stopped short.
-struct Failure {
-  /// Empty if it was not running one.
-  std::string pass;
-  oracle::Judgement judgement;
-  /// The end of the compiler's diagnostics, such as a sanitizer's report.
-  std::string log;
+/// What chooses the passes for one generated program: a seed, or else an engine's bytes.
+struct Draw {
+  std::uint64_t seed = 0;
+  std::optional<std::string_view> bytes;
+
+  [[nodiscard]] ByteSource source() const;
 };
 
-struct Compilation {
-  /// One for each pass that finished, in order.
-  std::vector<Snapshot> snapshots;
-  std::optional<Failure> failure;
-  /// How many steps there would have been without the failure; 0 if that is not known.
-  std::size_t plannedSteps = 0;
-  /// Those of slangc, which decide floats and layouts that its snapshots do not show.
-  std::vector<std::string> slangcFlags;
-  /// The codes of its warnings that the program may have undefined behaviour. Sorted.
-  std::vector<std::string> alarms;
+/// The programs `STEM-libfuzzer` and `STEM-afl`, which have a compiler in their own process.
+struct EngineTarget {
+  std::string stem;
+  /// What an engine lacks in them; empty if nothing.
+  std::string warning;
 };
 
-/// A compiler under test. Nothing that it does takes this process down.
+/// One build of a compiler under test. Only the first three functions must be given.
 class Compiler {
 public:
   Compiler() = default;
@@ -79,29 +76,38 @@ public:
   virtual ~Compiler() = default;
 
   [[nodiscard]] virtual CompilerInfo info() const = 0;
-  [[nodiscard]] virtual Format inputFormat() const = 0;
-  /// The passes of `check` when none are named.
-  [[nodiscard]] virtual PassList defaultPasses() const = 0;
-  /// All that `check` runs when `-p` has `named`, which may be empty.
-  [[nodiscard]] virtual PassList passesFor(const PassList& named) const {
-    return named.empty() ? defaultPasses() : named;
-  }
-  /// The passes for one program of a campaign. `named` may be empty.
-  virtual PassList campaignPasses(const PassList& named, std::uint64_t seed) = 0;
+  [[nodiscard]] virtual Traits traits() const = 0;
 
   /// Takes a valid program. The time limit holds for each pass, and passing it is a `hang` that is
-  /// not yet confirmed. Throws `UsageError` for an unknown pass or flag.
+  /// not yet confirmed. Throws `UsageError` for an unknown pass or flag. It must be fit for another
+  /// program after any exception.
   virtual Compilation compile(const Program& program, const PassList& passes,
                               const Limits& limits) = 0;
+
+  /// The passes for one program of a campaign. `named` may be empty.
+  virtual PassList choose(const PassList& named, const Draw& /*draw*/) { return passesFor(named); }
+
+  /// A program that keeps to the profile, and is likely to give these passes work. It is IR text,
+  /// which may have yet to be lowered, or a SPIR-V binary. Any bytes will do.
+  [[nodiscard]] virtual Program generate(const PassList& passes,
+                                         std::span<const std::uint8_t> bytes) const;
+
+  /// The passes that a file of a gate's corpus asks for.
+  [[nodiscard]] virtual PassList passesNamedIn(const Program& /*program*/) const { return {}; }
+
+  /// Lists of its own passes that often make a program smaller, for the reducer.
+  [[nodiscard]] virtual std::vector<PassList> helpfulPasses() const { return {}; }
+
+  /// Source as one file, with all that it includes; unset if it includes nothing.
+  [[nodiscard]] virtual std::optional<Program> standingAlone(const Program& /*source*/) const {
+    return std::nullopt;
+  }
+
+  /// Throws `UsageError` if no engine can drive this build.
+  [[nodiscard]] virtual EngineTarget engineTarget() const;
+
+  /// All that `check` runs when `-p` has `named`, which may be empty.
+  [[nodiscard]] PassList passesFor(const PassList& named) const;
 };
-
-/// Compiles, and after a hang does so again with four times the time limit.
-Compilation compilePatiently(Compiler& compiler, const Program& program, const PassList& passes,
-                             const Limits& limits);
-
-/// The `crash` or `hang` of a compiler whose process ended so, having written `log`. It may have
-/// quoted `given` there.
-Failure failureFrom(std::string pass, const Ending& ending, const Limits& limits, std::string log,
-                    std::string_view given = {});
 
 } // namespace passproof::fuzz

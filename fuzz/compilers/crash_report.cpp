@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -132,7 +132,7 @@ std::string withoutQuotedSource(std::string_view log) {
   return join(own, "\n");
 }
 
-std::string causeOfCrash(std::string_view log, std::string_view given) {
+std::string reportOfCrash(std::string_view log, std::string_view given) {
   const std::vector<std::string> lines = split(withoutQuotedSource(log), '\n');
   const std::string quotable = withoutBackslashes(given);
   for (const ReportForm& form : kReportForms) {

@@ -14,6 +14,6 @@ std::string withoutQuotedSource(std::string_view log);
 /// The line in which a sanitizer, an assertion or an uncaught exception says what went wrong; empty
 /// if there is none. It must have the form that such a runtime gives it, and its words must not
 /// come from `given`, which is what the compiler was given to read.
-std::string causeOfCrash(std::string_view log, std::string_view given = {});
+std::string reportOfCrash(std::string_view log, std::string_view given = {});
 
 } // namespace passproof::fuzz

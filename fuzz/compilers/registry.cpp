@@ -1,80 +1,92 @@
 #include "passproof/fuzz/compilers/registry.h"
 
+#include <algorithm>
 #include <array>
-#include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "passproof/fuzz/compilers/builtin.h"
-#include "passproof/fuzz/compilers/command.h"
-#include "passproof/fuzz/compilers/slangc.h"
-#include "passproof/fuzz/compilers/spirv_opt.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/languages/language.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::fuzz {
 namespace {
 
-Toolchain makeBuiltin(const CompilerChoice& choice, Format /*format*/) {
-  if (!choice.flags.empty()) throw UsageError("the built-in compiler takes no flags after `--`");
-  if (choice.exe == kLinked) throw UsageError("`--exe linked` goes with --compiler spirv-opt");
-  return {.compiler = std::make_unique<Builtin>(choice.exe)};
+/// The names of the compilers for which `holds`, with `or` between.
+template <typename Predicate> std::string compilersWhere(const Predicate& holds) {
+  std::vector<std::string> names;
+  for (const Adapter& adapter : allAdapters()) {
+    if (holds(adapter)) names.emplace_back(adapter.name);
+  }
+  return join(names, " or ");
 }
-
-Toolchain makeSpirvOpt(const CompilerChoice& choice, Format /*format*/) {
-  auto compiler = std::make_unique<SpirvOpt>(choice.exe, choice.flags);
-  const CompilerInfo info = compiler->info();
-  return {std::move(compiler), SpirvTools::forOptimizer(info.path, info.version)};
-}
-
-Toolchain makeSlangc(const CompilerChoice& choice, Format /*format*/) {
-  auto compiler = std::make_unique<Slangc>(choice.exe, choice.flags);
-  const CompilerInfo info = compiler->info();
-  // Both number their releases by the year. A validator from before the last may not know all that
-  // this slangc writes.
-  const int year = std::atoi(info.version.c_str());
-  const std::string oldestTrusted = fmt::format("{}.1", year > 2025 ? year - 1 : 2024);
-  return {std::move(compiler), SpirvTools::forOptimizer(info.path, oldestTrusted)};
-}
-
-Toolchain makeCommand(const CompilerChoice& choice, Format format) {
-  return {std::make_unique<Command>(choice.flags, choice.exe, format), SpirvTools::find()};
-}
-
-struct CompilerEntry {
-  std::string_view name;
-  Toolchain (*make)(const CompilerChoice&, Format);
-};
-
-constexpr std::array kCompilers = {
-    CompilerEntry{Builtin::kName, makeBuiltin},
-    CompilerEntry{SpirvOpt::kName, makeSpirvOpt},
-    CompilerEntry{Slangc::kName, makeSlangc},
-    CompilerEntry{Command::kName, makeCommand},
-};
 
 } // namespace
 
+std::span<const Adapter> allAdapters() {
+  static const std::array kAdapters = {
+#define COMPILER(adapter) adapter(),
+#include "passproof/fuzz/compilers/registry.def"
+#undef COMPILER
+  };
+  return kAdapters;
+}
+
 std::vector<std::string> compilerNames() {
   std::vector<std::string> names;
-  names.reserve(kCompilers.size());
-  for (const CompilerEntry& entry : kCompilers) names.emplace_back(entry.name);
+  for (const Adapter& adapter : allAdapters()) names.emplace_back(adapter.name);
   return names;
 }
 
-std::string_view usualCompilerFor(Format format) {
-  if (isSlang(format)) return Slangc::kName;
-  return isSpirv(format) ? SpirvOpt::kName : Builtin::kName;
+const Adapter& adapterNamed(std::string_view name) {
+  static constexpr Adapter kUnknown;
+  const auto found = std::ranges::find(allAdapters(), name, &Adapter::name);
+  return found != allAdapters().end() ? *found : kUnknown;
 }
 
-Toolchain makeToolchain(std::string_view name, const CompilerChoice& choice, Format format) {
-  if (name != Command::kName && contains(join(choice.flags, " "), "{in")) {
-    throw UsageError("a command with {in} after `--` needs --compiler command");
+const Adapter& adapterOf(const Result& result) {
+  return adapterNamed(result.compiler ? result.compiler->name : "");
+}
+
+const Adapter& usualCompilerFor(Format format) {
+  const Language& language =
+      languageOf(roleOf(format) == FormatRole::Source ? Format::Spirv : format);
+  for (const Adapter& adapter : allAdapters()) {
+    if (&languageOf(adapter.format) == &language) return adapter;
   }
-  for (const CompilerEntry& entry : kCompilers) {
-    if (entry.name == name) return entry.make(choice, format);
+  throw UsageError(fmt::format("no compiler takes {}", language.name()));
+}
+
+Toolchain makeToolchain(std::string_view name, const CompilerChoice& choice, Format offered) {
+  const Adapter& adapter = adapterNamed(name);
+  if (adapter.make == nullptr) {
+    throw UsageError(
+        fmt::format("`{}` is not one of the compilers: {}", name, join(compilerNames(), ", ")));
   }
-  throw UsageError(
-      fmt::format("`{}` is not one of the compilers: {}", name, join(compilerNames(), ", ")));
+  if (!adapter.flagsAreCommand && contains(join(choice.flags, " "), "{in")) {
+    throw UsageError("a command with {in} after `--` needs --compiler " +
+                     compilersWhere([](const Adapter& one) { return one.flagsAreCommand; }));
+  }
+  const auto isLinked = [](const Adapter& one) { return one.stockBuild == kLinked; };
+  if (choice.exe == kLinked && !isLinked(adapter)) {
+    throw UsageError("`--exe linked` goes with --compiler " + compilersWhere(isLinked));
+  }
+  return adapter.make(choice, offered);
+}
+
+Compilation lowerToSpirv(Toolchain& toolchain, const Program& program) {
+  std::unique_ptr<Compiler>& lowerer = toolchain.lowerer;
+  if (!lowerer) lowerer = usualCompilerFor(Format::Ir).make({}, Format::Ir).compiler;
+  return lowerer->compile(program, lowerer->choose({"lower"}, {}), {});
+}
+
+Cause causeOfStored(const oracle::Judgement& fault) {
+  if (fault.verdict != oracle::Verdict::Crash) return {};
+  for (const Adapter& adapter : allAdapters()) {
+    if (adapter.causeIn == nullptr) continue;
+    if (std::optional<Cause> cause = adapter.causeIn(fault.detail)) return std::move(*cause);
+  }
+  const bool ranOut = fault.detail.starts_with("it ") && contains(fault.detail, " MB of ");
+  return {.kind = ranOut ? Cause::Kind::Exhausted : Cause::Kind::Died};
 }
 
 } // namespace passproof::fuzz

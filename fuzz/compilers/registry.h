@@ -1,36 +1,36 @@
 #pragma once
 
-#include <memory>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <span>
 
-#include "passproof/fuzz/compilers/compiler.h"
-#include "passproof/fuzz/compilers/spirv_tools.h"
+#include "passproof/fuzz/compilers/adapter.h"
 
 namespace passproof::fuzz {
 
-/// The compiler under test, as the command line names it. Each part may be empty.
-struct CompilerChoice {
-  /// Without it, the kind of the program picks one.
-  std::string name;
-  std::string exe;
-  PassList passes;
-  std::vector<std::string> flags;
-};
+#define COMPILER(adapter) Adapter adapter();
+#include "passproof/fuzz/compilers/registry.def"
+#undef COMPILER
 
-/// A compiler, and the tools that read the SPIR-V that it writes.
-struct Toolchain {
-  std::unique_ptr<Compiler> compiler;
-  SpirvTools tools;
-};
+std::span<const Adapter> allAdapters();
 
 /// As `--compiler` takes them.
 std::vector<std::string> compilerNames();
+
+/// For a name that is empty, or from a newer passproof, it has the defaults and no `make`.
+const Adapter& adapterNamed(std::string_view name);
+
+/// That of the compiler which gave a result.
+const Adapter& adapterOf(const Result& result);
+
 /// The compiler that a program of this format goes to when none is named.
-std::string_view usualCompilerFor(Format format);
-/// Throws `UsageError` if there is no such compiler or the choice does not fit it, and `ir::Error`
-/// if its program cannot be run. It is for programs that come as `format`.
-Toolchain makeToolchain(std::string_view name, const CompilerChoice& choice, Format format);
+const Adapter& usualCompilerFor(Format format);
+
+/// Throws as `Adapter::make` does, and `UsageError` if there is no such compiler.
+Toolchain makeToolchain(std::string_view name, const CompilerChoice& choice, Format offered);
+
+/// Runs the built-in passes that turn IR text into SPIR-V.
+Compilation lowerToSpirv(Toolchain& toolchain, const Program& program);
+
+/// Format 1 of a finding has no field for a crash's cause, so this reads it off the detail.
+Cause causeOfStored(const oracle::Judgement& fault);
 
 } // namespace passproof::fuzz

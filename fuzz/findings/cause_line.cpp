@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::fuzz {
 
@@ -31,7 +31,7 @@ std::optional<Signature> parseCauseLine(std::string_view line, const std::string
   const std::vector<std::string> words = split(trim(line.substr(0, open)), ' ');
   return Signature{.compiler = compiler,
                    .pass = words[2],
-                   .kind = kindOf({.verdict = oracle::findVerdict(words[0]).value()}),
+                   .kind = kindOf(oracle::findVerdict(words[0]).value()),
                    .symptom = std::string(trim(line.substr(close + 1))),
                    .rewrite = parseRewrite(line.substr(open + 1, close - open - 1))};
 }

@@ -5,7 +5,7 @@
 
 #include "passproof/fuzz/findings/shared_code.h"
 #include "passproof/fuzz/findings/variants.h"
-#include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/support/process/interrupt.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -86,7 +86,7 @@ void Findings::keepExample(std::size_t index, StoredFinding finding) {
     try {
       if (!entry.finding.path.empty()) {
         const OutputLock lock(options_.folder);
-        if (!isFull(lock)) saveVariant(entry.finding.path, finding, checker_->settings());
+        if (!isFull(lock)) saveVariant(entry.finding.path, finding, options_.scribe);
       }
     } catch (const ir::Error&) { // NOLINT(bugprone-empty-catch): the finding is whole without it.
     }
@@ -106,9 +106,7 @@ double Findings::secondsLeft(bool mayBorrow) const {
   constexpr double kAssumedSeconds = 40;
   const double elapsed = secondsSince(start_);
   const double length = options_.plannedSeconds.value_or(std::max(elapsed, kAssumedSeconds));
-  // slangc goes wrong often and takes long over each candidate, so there reducing is the main work.
-  const bool isSlangc = checker_->settings().compiler.name == usualCompilerFor(Format::Slang);
-  const double share = isSlangc ? 0.75 : 0.25;
+  const double share = adapterNamed(checker_->settings().compiler.name).reducingShare;
   // Hits that an old finding could explain get an eighth at most, to leave time for new faults.
   return (mayBorrow ? share * length : std::min(elapsed, length) / 8) - secondsReducing_;
 }
@@ -230,7 +228,7 @@ void Findings::save(std::size_t index, StoredFinding finding, const OutputLock& 
   // `count` adds the hit in hand.
   finding.count =
       isFinding(finding.path) && !row.path.empty() ? loadFinding(finding.path).count : 0;
-  saveFinding(finding, checker_->settings());
+  saveFinding(finding, options_.scribe);
   row.path = finding.path;
 }
 

@@ -41,6 +41,7 @@ struct FindingsOptions {
   /// How long the run will be, which lets early faults draw on the whole ration.
   std::optional<double> plannedSeconds;
   std::uint64_t mostMegabytes = 256;
+  Scribe scribe;
 };
 
 /// What became of one hit.

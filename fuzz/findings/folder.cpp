@@ -8,16 +8,14 @@
 #include <cstring>
 #include <filesystem>
 
-#include "passproof/fuzz/compilers/disassembler.h"
-#include "passproof/fuzz/files/encoding.h"
 #include "passproof/fuzz/findings/record.h"
 #include "passproof/fuzz/findings/replacement.h"
-#include "passproof/fuzz/findings/slang_case.h"
-#include "passproof/fuzz/process/files.h"
-#include "passproof/fuzz/process/interrupt.h"
-#include "passproof/fuzz/process/lock.h"
-#include "passproof/fuzz/report/markdown.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/languages/spirv/disassembler.h"
+#include "passproof/fuzz/support/encoding.h"
+#include "passproof/fuzz/support/files/files.h"
+#include "passproof/fuzz/support/files/lock.h"
+#include "passproof/fuzz/support/process/interrupt.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -25,29 +23,24 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array<std::string_view, 4> kStems = {"reduced", "original", "before", "after"};
-/// In the order in which they are preferred.
-constexpr std::array kStoredFormats = {Format::Ir, Format::Spirv, Format::SpirvAssembly,
-                                       Format::Slang, Format::SlangDump};
-
 std::string fileNameOf(std::string_view stem, Format format) {
-  if (stem == "reduced" && format == Format::Slang) return kSlangCaseName;
+  if (stem == "reduced" && roleOf(format) == FormatRole::Opaque) stem = "case";
   return std::string(stem).append(extensionOf(format));
 }
 
 /// After Ctrl-C no program can be run, and the binary must still be saved.
-Program textFor(const Program& program, const CheckSettings& settings) try {
-  return disassembled(program, settings.compiler.exe);
+Program textFor(const Program& program, const Scribe& scribe) try {
+  return disassembled(program, scribe.exe);
 } catch (const Interrupted&) {
   return program;
 }
 
 /// SPIR-V is kept as it was and as text, since assembling again may renumber it. Gives the text.
 std::optional<Program> saveProgram(const ScratchFolder& folder, std::string_view stem,
-                                   const std::optional<Program>& program,
-                                   const CheckSettings& settings) {
+                                   const std::optional<Program>& program, const Scribe& scribe) {
   if (!program) return std::nullopt;
   writeFile(folder.file(fileNameOf(stem, program->format)), program->bytes);
-  Program text = textFor(*program, settings);
+  Program text = textFor(*program, scribe);
   if (text.format != program->format) {
     writeFile(folder.file(fileNameOf(stem, text.format)), text.bytes);
   }
@@ -61,12 +54,22 @@ std::string readNamed(const std::string& path) try {
 }
 
 std::optional<Program> programIn(const fs::path& folder, std::string_view stem) {
-  for (const Format format : kStoredFormats) {
+  for (const Format format : kFormats) {
     const fs::path path = folder / fileNameOf(stem, format);
     std::error_code ignored;
     if (fs::is_regular_file(path, ignored)) return Program{format, readNamed(path)};
   }
   return std::nullopt;
+}
+
+std::string namesOfReducedFiles() {
+  std::vector<std::string> names;
+  for (const Format format : kFormats) {
+    const FormatRole role = roleOf(format);
+    if (role == FormatRole::Module || role == FormatRole::Opaque)
+      names.push_back(fileNameOf("reduced", format));
+  }
+  return join({names.begin(), names.end() - 1}, ", ") + " or " + names.back();
 }
 
 Checksums checksumsOfFilesIn(const ScratchFolder& draft) {
@@ -105,10 +108,22 @@ bool isFinding(const std::string& folder) {
   return fs::is_regular_file(fs::path(folder) / kRecordName, ignored);
 }
 
+std::string reducedFileName(Format format) {
+  return fileNameOf("reduced", format);
+}
+
+std::optional<Format> opaqueFormatIn(const std::string& folder) {
+  for (const Format format : kFormats) {
+    if (roleOf(format) == FormatRole::Opaque && isThere(fs::path(folder) / reducedFileName(format)))
+      return format;
+  }
+  return std::nullopt;
+}
+
 bool isProgramOrRecord(const std::string& name) {
   if (name == kRecordName) return true;
   return std::ranges::any_of(kStems, [&](std::string_view stem) {
-    return std::ranges::any_of(kStoredFormats,
+    return std::ranges::any_of(kFormats,
                                [&](Format format) { return name == fileNameOf(stem, format); });
   });
 }
@@ -158,13 +173,12 @@ StoredFinding loadFinding(const std::string& path) {
   fault.before = programIn(folder, "before");
   fault.after = programIn(folder, "after");
   if (!fault.original && !(fault.before && fault.after)) {
-    throw ir::Error(finding.path +
-                    " lacks its program: reduced.ir, reduced.spv, reduced.spvasm or case.slang");
+    throw ir::Error(finding.path + " lacks its program: " + namesOfReducedFiles());
   }
   for (std::optional<Program>* program : {&finding.original, &fault.original}) {
     // What it still includes or imports is beside the file that it came from.
-    const bool isSource = *program && (*program)->format == Format::Slang;
-    if (isSource && finding.original && finding.original->format == Format::Slang) {
+    if (*program && isSource((*program)->format) && finding.original &&
+        isSource(finding.original->format)) {
       (*program)->path = finding.source;
     }
   }
@@ -173,7 +187,7 @@ StoredFinding loadFinding(const std::string& path) {
   return finding;
 }
 
-void saveFinding(const StoredFinding& finding, const CheckSettings& settings) {
+void saveFinding(const StoredFinding& finding, const Scribe& scribe) {
   std::error_code error;
   fs::path target = fs::weakly_canonical(fs::absolute(finding.path, error), error);
   if (!target.has_filename()) target = target.parent_path();
@@ -183,15 +197,19 @@ void saveFinding(const StoredFinding& finding, const CheckSettings& settings) {
   ScratchFolder draft(target.parent_path());
   const Result& fault = finding.fault;
   StoredFinding shown = finding;
-  saveProgram(draft, "original", finding.original, settings);
-  shown.fault.original = saveProgram(draft, "reduced", fault.original, settings);
-  shown.fault.before = saveProgram(draft, "before", fault.before, settings);
-  shown.fault.after = saveProgram(draft, "after", fault.after, settings);
-  if (isSlangFault(fault)) writeFile(draft.file(kSlangCaseName), slangCaseOf(fault));
-  const std::string report = trackerReport(shown, settings);
+  saveProgram(draft, "original", finding.original, scribe);
+  shown.fault.original = saveProgram(draft, "reduced", fault.original, scribe);
+  shown.fault.before = saveProgram(draft, "before", fault.before, scribe);
+  shown.fault.after = saveProgram(draft, "after", fault.after, scribe);
+  if (const auto reproduce = adapterOf(fault).reproduce; reproduce != nullptr && fault.original) {
+    if (const std::optional<Program> test = reproduce(fault).test) {
+      writeFile(draft.file(reducedFileName(test->format)), test->bytes);
+    }
+  }
+  const std::string report = scribe.report ? scribe.report(shown) : "";
   // As late as can be, so that no edit falls between the plan and the move.
   const Replacement plan = planReplacement(finding);
-  writeFile(draft.file(plan.report), report);
+  if (!report.empty()) writeFile(draft.file(plan.report), report);
   writeFile(draft.file(kRecordName), recordOf(finding, checksumsOfFilesIn(draft)));
   carryOver(target, plan, draft);
   draft.moveTo(target);

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "passproof/fuzz/check/checker.h"
 #include "passproof/fuzz/findings/signature.h"
-#include "passproof/fuzz/process/descriptor.h"
 #include "passproof/fuzz/reduce/reduce.h"
+#include "passproof/fuzz/support/files/descriptor.h"
 
 // A finding as a folder that stands alone. Each function throws `ir::Error`, with the path.
 
@@ -36,11 +37,25 @@ struct StoredFinding {
   bool flaky = false;
 };
 
+/// What saving a finding takes besides the finding.
+struct Scribe {
+  /// The compiler's program from the command line, beside which there may be a disassembler.
+  std::string exe;
+  /// Gives report.md for a finding whose programs are text. Without it, there is none.
+  std::function<std::string(const StoredFinding&)> report;
+};
+
 /// Not yet saved, and counted once.
 StoredFinding findingFrom(const Result& fault, const Reduction& reduction,
                           const CheckSettings& settings);
 
 bool isFinding(const std::string& folder);
+/// The name of a finding's reduced program. Opaque source is a test case for its compiler.
+std::string reducedFileName(Format format);
+
+/// The format of the opaque source that a finding holds, if its compiler takes such.
+std::optional<Format> opaqueFormatIn(const std::string& folder);
+
 /// Whether a file of this name in a finding is one that `loadFinding` reads.
 bool isProgramOrRecord(const std::string& name);
 /// Whether it is a folder or a finding.json, and so no program.
@@ -54,8 +69,8 @@ StoredFinding loadFinding(const std::string& path);
 
 /// Writes `finding.path`, whole or not at all. It replaces a finding, but loses nothing of it that
 /// was added or edited, or that is about another fault; see replacement.h. It refuses any other
-/// folder that is not empty. `settings` are for the commands in report.md.
-void saveFinding(const StoredFinding& finding, const CheckSettings& settings);
+/// folder that is not empty.
+void saveFinding(const StoredFinding& finding, const Scribe& scribe);
 void addHits(const std::string& folder, std::uint64_t hits);
 
 /// The same fault, about the copy of its program in a finding's folder.

@@ -2,9 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "passproof/fuzz/compilers/spirv_opt.h"
+#include "passproof/fuzz/check/json.h"
 #include "passproof/fuzz/findings/seal.h"
-#include "passproof/fuzz/report/json.h"
 #include "passproof/ir/error.h"
 
 namespace passproof::fuzz {
@@ -56,6 +55,7 @@ Result resultIn(const Record& record) {
                 .judgement = judgementIn(record),
                 .pass = record.value("pass", ""),
                 .log = record.value("log", "")};
+  result.cause = causeOfStored(result.judgement);
   if (record.contains("step")) result.step = record.at("step").get<std::size_t>();
   for (const Record& step : record.value("steps", Record::array())) {
     result.steps.push_back({.pass = step.at("pass"), .judgement = judgementIn(step)});
@@ -78,12 +78,13 @@ Result resultIn(const Record& record) {
   return result;
 }
 
-/// Older findings have passes among spirv-opt's flags. Those ran after the pipeline, so they belong
-/// to it unless the fault came first.
+/// Older findings have passes among the compiler's flags. Those ran after the pipeline, so they
+/// belong to it unless the fault came first.
 void movePassesOutOfFlags(StoredFinding& finding) {
   Result& fault = finding.fault;
-  if (!fault.compiler || fault.compiler->name != SpirvOpt::kName) return;
-  const PassList more = takePassesFrom(fault.compiler->flags);
+  const auto takePasses = adapterOf(fault).takePasses;
+  if (takePasses == nullptr) return;
+  const PassList more = takePasses(fault.compiler->flags);
   finding.originalPasses.insert(finding.originalPasses.end(), more.begin(), more.end());
   if (fault.steps.empty() || fault.steps.size() > fault.passes.size()) {
     fault.passes.insert(fault.passes.end(), more.begin(), more.end());
@@ -104,11 +105,11 @@ std::string recordOf(const StoredFinding& finding, const Checksums& files) {
   record["count"] = finding.count;
   record["reduced"] = finding.reduced;
   record["flaky"] = finding.flaky;
-  if (finding.fault.original) record["instructions"] = instructionCount(*finding.fault.original);
+  if (finding.fault.original) record["instructions"] = lengthOf(*finding.fault.original);
   if (finding.original) {
     record["original"] = {{"source", finding.source},
                           {"pipeline", finding.originalPasses},
-                          {"instructions", instructionCount(*finding.original)}};
+                          {"instructions", lengthOf(*finding.original)}};
   }
   if (finding.cpuSeconds) record["timeout"] = *finding.cpuSeconds;
   if (finding.memoryMegabytes) record["memory"] = *finding.memoryMegabytes;

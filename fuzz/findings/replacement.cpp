@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/findings/record.h"
-#include "passproof/fuzz/process/files.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/files/files.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/error.h"
 
 namespace passproof::fuzz {

@@ -21,8 +21,8 @@ struct Replayed {
 
 /// Fills in what `given` leaves open from a finding: the compiler's name and flags, the limits and
 /// the validator's rules. No program to run is ever taken from a file, so for a finding of a
-/// command it throws `UsageError` unless `given` has one. Passes among the flags that are given for
-/// spirv-opt count as if `-p` had named them.
+/// command it throws `UsageError` unless `given` has one. Passes among the flags that are
+/// given count as if `-p` had named them.
 CheckSettings settingsFor(const StoredFinding& finding, CheckSettings given);
 
 /// Whether `checker`'s compiler has the fault, judging by its final output alone. `passes`, unless

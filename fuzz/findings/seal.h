@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/text.h"
 
 // A JSON object's checksum of itself, which tells whether somebody has edited it.
 

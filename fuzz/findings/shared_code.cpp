@@ -1,8 +1,8 @@
 #include "passproof/fuzz/findings/shared_code.h"
 
-#include "passproof/fuzz/process/interrupt.h"
+#include "passproof/fuzz/check/symptom.h"
 #include "passproof/fuzz/reduce/probe.h"
-#include "passproof/fuzz/reduce/symptom.h"
+#include "passproof/fuzz/support/process/interrupt.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -27,7 +27,7 @@ bool alsoTrips(Checker& checker, Result fault, const std::string& pass) try {
 } // namespace
 
 bool shareTheMistake(Checker& checker, const Result& one, const Result& other) {
-  const FaultKind kind = kindOf(one.judgement);
+  const FaultKind kind = kindOf(one);
   if (one.pass == other.pass || kind == FaultKind::Runaway) return false;
   const bool tripsOnOne = alsoTrips(checker, one, other.pass);
   // One odd program may well bring two passes down, each by a mistake of its own.

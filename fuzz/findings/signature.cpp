@@ -5,22 +5,36 @@
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/findings/slang_case.h"
-#include "passproof/fuzz/spirv/passes.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/compilers/registry.h"
+#include "passproof/fuzz/languages/language.h"
+#include "passproof/fuzz/support/text.h"
+#include "passproof/ir/error.h"
 
 namespace passproof::fuzz {
 namespace {
 
+std::string plainPassOf(const Signature& signature) {
+  const auto plain = adapterNamed(signature.compiler).plainPassName;
+  return plain != nullptr ? plain(signature.pass) : signature.pass;
+}
+
+/// Empty if the language cannot say the program.
+Rewrite featuresAs(Format format, const Program& program) try {
+  return languageOf(format).features(inLanguageOf(format, program));
+} catch (const ir::Error&) {
+  return {};
+}
+
 Rewrite rewriteOfFault(const Result& fault) {
-  if (isSlangFault(fault)) return slangFeaturesOf(fault);
+  const Format taken = adapterOf(fault).format;
+  if (fault.original && needsItsCompiler(taken)) return featuresAs(taken, *fault.original);
   if (!fault.before) return {};
   Rewrite rewrite = rewriteOf(*fault.before, fault.after);
   if (std::string subject = subjectOf(fault); !subject.empty()) {
     rewrite.needs.insert(std::move(subject));
   }
   // Little else tells two mistakes apart where a pass has rebuilt a whole loop.
-  if (rewrite.from == WordSet{"loop"} && kindOf(fault.judgement) == FaultKind::WrongResult) {
+  if (rewrite.from == WordSet{"loop"} && kindOf(fault) == FaultKind::WrongResult) {
     rewrite.needs.emplace(fault.verdict() == oracle::Verdict::NewUb ? "ub" : "output");
   }
   return rewrite;
@@ -29,7 +43,7 @@ Rewrite rewriteOfFault(const Result& fault) {
 } // namespace
 
 Signature signatureOf(const Result& fault) {
-  const FaultKind kind = kindOf(fault.judgement);
+  const FaultKind kind = kindOf(fault);
   return {.compiler = fault.compiler ? fault.compiler->name : "",
           .pass = fault.pass,
           .kind = kind,
@@ -64,8 +78,8 @@ bool areAkin(const Signature& one, const Signature& other) {
 std::string bucketOf(const Signature& signature) {
   // How far a bridge reaches depends on the program, so only its start tells.
   const std::size_t comma = signature.pass.find(',');
-  const std::string pass = comma == std::string::npos ? plainPassName(signature.pass)
-                                                      : signature.pass.substr(0, comma + 1);
+  const std::string pass =
+      comma == std::string::npos ? plainPassOf(signature) : signature.pass.substr(0, comma + 1);
   return fmt::format("{}\n{}\n{}\n{}", signature.compiler, signature.hasStack ? "" : pass,
                      static_cast<int>(signature.kind), signature.symptom);
 }
@@ -76,7 +90,7 @@ std::string idOf(const Signature& signature) {
   std::uint32_t hash = 2166136261U; // FNV-1a, which is the same on every machine.
   for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 16777619U;
   // The compiler chose this name, and it becomes a folder's.
-  std::string name = plainPassName(signature.pass).substr(0, 48);
+  std::string name = plainPassOf(signature).substr(0, 48);
   for (char& letter : name) {
     if (std::isalnum(static_cast<unsigned char>(letter)) == 0) letter = '-';
   }

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "passproof/fuzz/cause/rewrite.h"
-#include "passproof/fuzz/reduce/symptom.h"
+#include "passproof/fuzz/check/symptom.h"
+#include "passproof/fuzz/languages/shape/rewrite.h"
 
 namespace passproof::fuzz {
 

@@ -1,7 +1,6 @@
 #include "passproof/fuzz/findings/variants.h"
 
-#include "passproof/fuzz/files/walk.h"
-#include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/support/files/files.h"
 
 namespace passproof::fuzz {
 
@@ -14,11 +13,11 @@ std::vector<StoredFinding> variantsOf(const std::string& folder) {
   return variants;
 }
 
-void saveVariant(const std::string& folder, StoredFinding variant, const CheckSettings& settings) {
+void saveVariant(const std::string& folder, StoredFinding variant, const Scribe& scribe) {
   variant.path = freeName(folder + "/variants/" + variant.id);
   // The finding has a whole program already.
   variant.original.reset();
-  saveFinding(variant, settings);
+  saveFinding(variant, scribe);
 }
 
 } // namespace passproof::fuzz

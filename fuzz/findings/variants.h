@@ -12,6 +12,6 @@ namespace passproof::fuzz {
 
 /// These throw `ir::Error`.
 std::vector<StoredFinding> variantsOf(const std::string& folder);
-void saveVariant(const std::string& folder, StoredFinding variant, const CheckSettings& settings);
+void saveVariant(const std::string& folder, StoredFinding variant, const Scribe& scribe);
 
 } // namespace passproof::fuzz

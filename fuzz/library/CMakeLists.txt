@@ -50,7 +50,7 @@ passproof_export(passproof_public_ir ir)
 
 add_library(passproof_matchers STATIC matchers.cpp)
 target_link_libraries(passproof_matchers
-  PUBLIC passproof_public_ir PRIVATE passproof_worker passproof_fuzz fmt::fmt)
+  PUBLIC passproof_public_ir PRIVATE passproof_linked passproof_worker passproof_fuzz fmt::fmt)
 set_target_properties(passproof_matchers PROPERTIES UNITY_BUILD OFF)
 passproof_warnings(passproof_matchers)
 passproof_export(passproof_matchers matchers)

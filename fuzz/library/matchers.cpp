@@ -3,54 +3,43 @@
 #include <array>
 #include <ostream>
 
-#include "passproof/fuzz/check/pipeline.h"
-#include "passproof/fuzz/compilers/builtin.h"
+#include "passproof/fuzz/check/check.h"
+#include "passproof/fuzz/compilers/builtin/linked/passes.h"
 #include "passproof/fuzz/report/diff.h"
 #include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/worker/steps.h"
 
 namespace passproof {
 namespace {
 
 constexpr std::string_view kPassName = "the pass";
 
-fuzz::Compilation runOnce(PassMatcher::Run pass, const std::string& text) {
-  const std::array own = {Pass{.name = kPassName, .run = pass}};
-  const std::string name(kPassName);
-  fuzz::Compilation compilation{.plannedSteps = 1};
-  fuzz::runSteps(fuzz::PassTable(own), text, {name}, [&](const fuzz::Message& report) {
-    if (report.kind != fuzz::Message::Kind::Loaded) fuzz::recordStep(compilation, name, report);
-  });
-  return compilation;
-}
-
-void showChange(const std::string& before, const fuzz::Compilation& compilation,
-                std::ostream& out) {
-  if (compilation.snapshots.empty() || compilation.snapshots[0].program.bytes.empty()) return;
+void showChange(const std::string& before, const std::string& after, std::ostream& out) {
+  if (after.empty()) return;
   out << "\n";
-  for (const fuzz::DiffLine& line :
-       fuzz::diffLines(before, compilation.snapshots[0].program.bytes)) {
+  for (const fuzz::DiffLine& line : fuzz::diffLines(before, after))
     out << line.mark << ' ' << line.text << '\n';
-  }
 }
 
 } // namespace
 
 bool PassMatcher::MatchAndExplain(std::string_view text, std::ostream* explanation) const {
-  const fuzz::Program program{.format = fuzz::Format::Ir, .bytes = std::string(text)};
-  const fuzz::SpirvTools tools;
-  fuzz::Reader reader(tools, {});
-  fuzz::Reading first = reader.readFirst(program, "module");
-  if (!first.module) throw ir::Error(first.problem.detail);
-  const std::string before = ir::print(*first.module);
-
-  const fuzz::Compilation compilation = runOnce(pass_, program.bytes);
-  oracle::Oracle oracle;
-  const fuzz::Result result =
-      fuzz::judgePipeline(program, std::move(first), compilation, reader, oracle);
+  const std::array own = {Pass{.name = kPassName, .run = pass_}};
+  fuzz::Toolchain toolchain{.compiler = std::make_unique<fuzz::LinkedPasses>(own)};
+  std::string after;
+  const auto keepOutput = [&](const fuzz::Compilation& compilation) {
+    after = compilation.output({}).bytes;
+    return true;
+  };
+  fuzz::Result result =
+      fuzz::check(toolchain, {fuzz::Format::Ir, std::string(text)}, {std::string(kPassName)},
+                  {.name = "module", .isWorthJudging = keepOutput});
+  if (result.steps.empty()) throw ir::Error(result.judgement.detail);
   if (explanation != nullptr) {
+    // The compiler is the test itself.
+    result.compiler.reset();
+    result.file.clear();
     *explanation << "\n" << fuzz::describe(result);
-    showChange(before, compilation, *explanation);
+    showChange(ir::print(ir::parse(text)), after, *explanation);
   }
   return wantsProof_ ? result.verdict() == oracle::Verdict::Proved
                      : result.verdict() <= oracle::Verdict::Tested;

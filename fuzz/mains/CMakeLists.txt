@@ -11,6 +11,7 @@ endfunction()
 # The same for the entry point of an engine target, which tests these by default.
 function(passproof_target_main name compiler passes)
   passproof_mains(${name} target.cpp sanitizer_options.cpp)
+  passproof_part_of(campaign ${name})
   target_compile_definitions(${name} PRIVATE
     PASSPROOF_TARGET_COMPILER="${compiler}" PASSPROOF_TARGET_PASSES="${passes}")
 endfunction()
@@ -23,13 +24,13 @@ passproof_mains(passproof_no_passes no_passes.cpp)
 passproof_runners(passproof passproof_no_passes runners)
 set(PASSPROOF_RUNNERS ${runners} PARENT_SCOPE)
 
-add_executable(passproof-spirv-opt spirv_opt.cpp sanitizer_options.cpp)
+add_executable(passproof-spirv-opt ../compilers/spirv_opt/helper/main.cpp sanitizer_options.cpp)
 target_link_libraries(passproof-spirv-opt PRIVATE passproof_ir SPIRV-Tools-opt)
 passproof_warnings(passproof-spirv-opt)
 passproof_quick_start(passproof-spirv-opt)
 target_link_options(passproof-spirv-opt PRIVATE LINKER:--wrap=spvBinaryToText)
 
-add_executable(passproof-slang-server slang_server.cpp)
+add_executable(passproof-slang-server ../compilers/slangc/helper/main.cpp)
 target_include_directories(passproof-slang-server PRIVATE ${PROJECT_BINARY_DIR}/include/fuzz)
 target_link_libraries(passproof-slang-server PRIVATE ${CMAKE_DL_LIBS})
 passproof_warnings(passproof-slang-server)

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "passproof/fuzz/engine/libfuzzer.h"
+#include "passproof/fuzz/campaign/engine/libfuzzer.h"
 
 // Most changes of a byte end in a reader's first check. These keep each statement well formed.
 

@@ -1,4 +1,4 @@
-#include "passproof/fuzz/worker/serve.h"
+#include "passproof/fuzz/compilers/builtin/worker/serve.h"
 #include "passproof/pass.h"
 
 int main() {

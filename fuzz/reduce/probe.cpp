@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "passproof/fuzz/check/pipeline.h"
-#include "passproof/fuzz/reduce/symptom.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/check/symptom.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/spirv/assembly.h"
 
 namespace passproof::fuzz {
@@ -22,19 +21,20 @@ bool isAmong(const std::string& passes, const std::string& suspects) {
 } // namespace
 
 Probe::Probe(Checker& checker, const Result& fault, const Program& start)
-    : checker_(&checker), compiler_(&checker.compilerFor(start.format)), fault_(fault),
+    : checker_(&checker), toolchain_(&checker.toolchainFor(start.format)),
+      compiler_(toolchain_->compiler.get()), fault_(fault),
       fullReader_(checker.toolsFor(start.format),
                   fault.validator ? fault.validator->settings : checker.settings().validator),
       quickReader_(fullReader_) {
-  const bool isSource = start.format == Format::Slang;
-  const Compilation compiled = compiler_->inputFormat() == Format::Slang
+  const bool isOpaque = needsItsCompiler(start.format);
+  const Compilation compiled = needsItsCompiler(compiler_->traits().format)
                                    ? compiler_->compile(start, {}, limitsFor(start, Care::Quick))
                                    : Compilation();
   alarms_ = compiled.alarms;
-  laterRunsAway_ = compiled.failure && kindOf(compiled.failure->judgement) == FaultKind::Runaway;
-  const Reading reading = isSource ? firstSnapshotOf(compiled) : fullReader_.readFirst(start, "");
+  laterRunsAway_ = compiled.failure && kindOf(*compiled.failure) == FaultKind::Runaway;
+  const Reading reading = isOpaque ? firstSnapshotOf(compiled) : fullReader_.readFirst(start, "");
   if (const auto& example = fault.judgement.counterexample;
-      isSource && example && blamesFrontEnd(fault)) {
+      isOpaque && example && blamesFrontEnd(fault)) {
     expected_ = {example->input, example->before, fault.judgement.entry};
   }
   if (reading.module) defined_ = DefinedInputs(*reading.module, fault.judgement);
@@ -53,63 +53,64 @@ Reading Probe::firstSnapshotOf(const Compilation& compilation) const {
 
 Limits Probe::limitsFor(const Program& program, Care care) const {
   Limits limits = checker_->settings().limitsFor(*compiler_, program.format);
-  const bool runsAway = kindOf(fault_.judgement) == FaultKind::Runaway;
+  const bool runsAway = kindOf(fault_) == FaultKind::Runaway;
   if (care == Care::Full) {
     if (runsAway) limits.cpuSeconds *= 4;
     return limits;
   }
   // A healthy pass needs far less. If a slow one is taken to hang, the full run says so.
-  const double start = compiler_->inputFormat() == Format::Slang ? 0.8 : 0.02;
-  const double ample = start + (1e-6 * static_cast<double>(program.bytes.size()));
+  const double ample =
+      compiler_->traits().startSeconds + (1e-6 * static_cast<double>(program.bytes.size()));
   limits.cpuSeconds = std::min(limits.cpuSeconds, runsAway || laterRunsAway_ ? ample : 25 * ample);
   limits.symbolizes = false;
   limits.allowsStandIn = true;
   return limits;
 }
 
-std::optional<Result> Probe::run(const Program& program, const PassList& passes, Care care) {
-  Reader reader = care == Care::Full ? fullReader_ : quickReader_;
-  Reading first = reader.readNext(program, "");
-  if (!first.valid) return std::nullopt;
-  const auto isDefined = [&](const Reading& reading) {
-    return reading.module && defined_.holdFor(*reading.module);
-  };
-  const bool isSource = program.format == Format::Slang;
-  if (watchesBehaviour() && !isSource && !isDefined(first)) return std::nullopt;
-  Compilation compilation;
-  try {
-    compilation = compiler_->compile(program, passes, limitsFor(program, care));
-  } catch (const UsageError&) {
-    // The name that a compiler prints for a pass need not be one that it takes.
-    return std::nullopt;
-  }
-  const FaultKind kind = kindOf(fault_.judgement);
-  if (!compilation.failure && (kind == FaultKind::Crash || kind == FaultKind::Runaway)) {
-    return std::nullopt;
-  }
-  if (compilation.failure && !oracle::isFault(compilation.failure->judgement.verdict) && isSource) {
-    return std::nullopt;
-  }
-  if (!std::ranges::includes(alarms_, compilation.alarms)) return std::nullopt;
-  if (watchesBehaviour() && isSource && !isDefined(firstSnapshotOf(compilation)))
-    return std::nullopt;
+bool Probe::staysDefined(const Reading& reading) const {
+  return reading.module && defined_.holdFor(*reading.module);
+}
+
+bool Probe::mayShowFault(const Compilation& compilation, bool isOpaque) const {
+  const FaultKind kind = kindOf(fault_);
+  const std::optional<Failure>& failure = compilation.failure;
+  if (!failure && (kind == FaultKind::Crash || kind == FaultKind::Runaway)) return false;
+  if (failure && !oracle::isFault(failure->judgement.verdict) && isOpaque) return false;
+  if (!std::ranges::includes(alarms_, compilation.alarms)) return false;
+  return !isOpaque || !watchesBehaviour() || staysDefined(firstSnapshotOf(compilation));
+}
+
+std::optional<Result> Probe::run(const Program& program, const PassList& passes, Care care) try {
   oracle::OracleOptions options{.prove = false, .inputs = 0, .shrinks = care == Care::Full};
-  if (kind == FaultKind::WrongResult)
+  if (kindOf(fault_) == FaultKind::WrongResult) {
     options.knownInputs = defined_.inputsOf(fault_.judgement.entry);
+  }
   if (const auto& example = fault_.judgement.counterexample; example && !watchesBehaviour()) {
     options.knownInputs.push_back(example->input);
   }
   oracle::Oracle oracle(std::move(options));
-  Result result = judgePipeline(program, std::move(first), compilation, reader, oracle, expected_);
-  if (!isTheFault(result, care)) return std::nullopt;
-  result.compiler = compiler_->info();
-  result.passes = passes;
-  return result;
+  const bool isOpaque = needsItsCompiler(program.format);
+  const CheckPolicy policy{
+      .oracle = &oracle,
+      .limits = limitsFor(program, care),
+      .rules = care == Care::Full ? &fullReader_ : &quickReader_,
+      .expected = expected_,
+      .isPatient = false,
+      .admits =
+          [&](const Reading& first) {
+            return isOpaque || !watchesBehaviour() || staysDefined(first);
+          },
+      .isWorthJudging = [&](const Compilation& made) { return mayShowFault(made, isOpaque); }};
+  Result result = check(*toolchain_, program, passes, policy);
+  return isTheFault(result, care) ? std::optional(std::move(result)) : std::nullopt;
+} catch (const UsageError&) {
+  // The name that a compiler prints for a pass need not be one that it takes.
+  return std::nullopt;
 }
 
 bool Probe::isTheFault(const Result& result, Care care) {
-  const FaultKind kind = kindOf(fault_.judgement);
-  if (!oracle::isFault(result.verdict()) || kindOf(result.judgement) != kind ||
+  const FaultKind kind = kindOf(fault_);
+  if (!oracle::isFault(result.verdict()) || kindOf(result) != kind ||
       !(isAmong(result.pass, fault_.pass) ||
         (isInternalError(result) && isInternalError(fault_)))) {
     return false;
@@ -127,7 +128,7 @@ std::optional<Program> Probe::transform(const Program& program, const PassList& 
   const Compilation compilation =
       compiler_->compile(program, passes, limitsFor(program, Care::Quick));
   if (compilation.failure) return std::nullopt;
-  const Program& output = outputOf(compilation, program);
+  const Program& output = compilation.output(program);
   if (output.format != program.format) return std::nullopt;
   return output;
 } catch (const UsageError&) {

@@ -38,9 +38,12 @@ private:
   [[nodiscard]] Limits limitsFor(const Program& program, Care care) const;
   /// What source means shows only once it is compiled.
   [[nodiscard]] Reading firstSnapshotOf(const Compilation& compilation) const;
+  [[nodiscard]] bool staysDefined(const Reading& reading) const;
+  [[nodiscard]] bool mayShowFault(const Compilation& compilation, bool isOpaque) const;
   bool isTheFault(const Result& result, Care care);
 
   Checker* checker_;
+  Toolchain* toolchain_;
   Compiler* compiler_;
   Result fault_;
   SpirvTools linkedTools_;
@@ -48,7 +51,7 @@ private:
   Reader fullReader_;
   Reader quickReader_;
   DefinedInputs defined_;
-  /// What slangc warned of in `start`.
+  /// What the compiler warned of in `start`.
   std::vector<std::string> alarms_;
   /// A malformed snapshot can hang a later pass, and then each candidate would sit out its limit.
   bool laterRunsAway_ = false;

@@ -5,13 +5,12 @@
 #include <chrono>
 #include <unordered_set>
 
-#include "passproof/fuzz/process/interrupt.h"
-#include "passproof/fuzz/reduce/form.h"
+#include "passproof/fuzz/check/symptom.h"
+#include "passproof/fuzz/languages/form.h"
 #include "passproof/fuzz/reduce/probe.h"
-#include "passproof/fuzz/reduce/slang/standalone.h"
-#include "passproof/fuzz/reduce/symptom.h"
-#include "passproof/fuzz/text.h"
-#include "passproof/ir/spirv/assembly.h"
+#include "passproof/fuzz/support/process/interrupt.h"
+#include "passproof/fuzz/support/text.h"
+#include "passproof/ir/error.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -28,12 +27,10 @@ struct Start {
 /// left in memory, or on a pass with no name of its own, needs more.
 std::vector<Start> startsOf(Checker& checker, const Result& fault) {
   std::vector<Start> starts;
-  // It can start from no snapshot, and runs all of its passes.
-  if (const auto* slangc = dynamic_cast<Slangc*>(&checker.compilerFor(fault.original->format))) {
-    if (fault.original->format == Format::Slang) {
-      if (auto alone = slang::standingAlone(*fault.original, *slangc)) starts.push_back({*alone});
-    }
-    starts.push_back({*fault.original});
+  const Compiler& compiler = checker.compilerFor(fault.original->format);
+  if (!compiler.traits().choosesPasses) {
+    if (auto alone = compiler.standingAlone(*fault.original)) starts.push_back({*alone});
+    starts.push_back({asCompilerInput(checker, *fault.original)});
     return starts;
   }
   if (fault.before) {
@@ -47,6 +44,10 @@ std::vector<Start> startsOf(Checker& checker, const Result& fault) {
   if (!steps.empty()) starts.push_back({original, std::move(steps)});
   starts.push_back({original, fault.passes});
   return starts;
+}
+
+std::unique_ptr<Form> makeForm(const Program& program, bool keepsMeaning = false) {
+  return languageOf(program.format).edits(program, keepsMeaning);
 }
 
 class Reducer {
@@ -69,9 +70,7 @@ public:
   }
 
 private:
-  [[nodiscard]] bool runsAway() const {
-    return kindOf(outcome_.fault.judgement) == FaultKind::Runaway;
-  }
+  [[nodiscard]] bool runsAway() const { return kindOf(outcome_.fault) == FaultKind::Runaway; }
   [[nodiscard]] bool hasTime() const {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began_;
     return outcome_.candidates < mostCandidates_ &&
@@ -135,7 +134,7 @@ private:
 
   void shrink() {
     // Dead code can crash a pass as well as live code, so at the last it may be left in.
-    const bool needsOutput = kindOf(outcome_.fault.judgement) == FaultKind::WrongResult;
+    const bool needsOutput = kindOf(outcome_.fault) == FaultKind::WrongResult;
     stalled_ = false;
     for (bool sweeps = true; hasTime() && !stalled_;) {
       const std::size_t steps = history_.size();
@@ -193,11 +192,11 @@ private:
   }
 
   void applyHelpfulPasses() {
-    for (PassList passes : form_->helpfulPasses()) {
+    for (PassList passes : checker_->compilerFor(current().program.format).helpfulPasses()) {
       std::erase(passes, outcome_.fault.pass);
       if (passes.empty() || !hasTime()) continue;
       const std::optional<Program> output = probe_->transform(current().program, passes);
-      const std::size_t count = output ? instructionCount(*output) : 0;
+      const std::size_t count = output ? lengthOf(*output) : 0;
       if (count != 0 && makeForm(*output)->size() < form_->size()) {
         attempt({*output, current().passes});
       }
@@ -237,16 +236,16 @@ private:
   bool stalled_ = false;
 };
 
-/// Whether the fault of a program that slangc was given as IR can be seen from its source alone.
-/// A hang could, but takes too long to confirm once more.
+/// Whether the fault of a program that a compiler of source was given as IR can be seen from its
+/// source alone. A hang could, but takes too long to confirm once more.
 bool goesOnAsSource(Checker& checker, const Result& fault) {
   return fault.original->format == Format::Ir &&
-         checker.compilerFor(Format::Ir).inputFormat() == Format::Slang && !blamesFrontEnd(fault) &&
-         kindOf(fault.judgement) != FaultKind::Runaway;
+         needsItsCompiler(checker.compilerFor(Format::Ir).traits().format) &&
+         !blamesFrontEnd(fault) && kindOf(fault) != FaultKind::Runaway;
 }
 
-/// Coarse edits of IR seldom make a program that slangc turns down, so they go first. The source
-/// offers far fewer fine edits, and those also reach what only the printer put in.
+/// Coarse edits of IR seldom make a program that the compiler turns down, so they go first. The
+/// source offers far fewer fine edits, and those also reach what only the printer put in.
 Reduction reduceIrThenSource(Checker& checker, const Result& fault, ReduceOptions options) {
   const auto began = std::chrono::steady_clock::now();
   const std::optional<double> seconds = options.seconds;
@@ -257,7 +256,8 @@ Reduction reduceIrThenSource(Checker& checker, const Result& fault, ReduceOption
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
   if (seconds) options.seconds = std::max(*seconds - spent.count(), 0.0);
   Result printed = first.fault;
-  printed.original = asSlangSource(*printed.original);
+  printed.original =
+      inLanguageOf(checker.compilerFor(Format::Ir).traits().format, *printed.original);
   Reduction second = Reducer(checker, printed, options).run();
   if (second.flaky) return first;
   second.candidates += first.candidates;
@@ -272,15 +272,6 @@ Reduction reduce(Checker& checker, const Result& fault, const ReduceOptions& opt
                                                        : Reducer(checker, fault, options).run();
   reduction.fault.file = fault.file;
   return reduction;
-}
-
-std::size_t instructionCount(const Program& program) try {
-  if (isSlang(program.format)) return std::ranges::count(program.bytes, '\n');
-  if (program.format != Format::SpirvAssembly) return makeForm(program)->size().instructions;
-  const std::string binary = ir::spirv::bytesFromWords(ir::spirv::assemble(program.bytes));
-  return makeForm({Format::Spirv, binary})->size().instructions;
-} catch (const ir::Error&) {
-  return 0;
 }
 
 } // namespace passproof::fuzz

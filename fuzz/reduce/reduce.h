@@ -11,7 +11,7 @@ namespace passproof::fuzz {
 struct ReduceOptions {
   /// When these are up it stops with what it has. With 0, it only reruns the fault.
   std::optional<double> seconds;
-  /// Told the number of instructions, or of tokens in Slang, each time that the program gets
+  /// Told the number of instructions, or of tokens in source, each time that the program gets
   /// smaller.
   std::function<void(std::size_t)> onProgress;
 };
@@ -31,9 +31,5 @@ struct Reduction {
 /// Reruns a compiler's fault, and shrinks its program, its passes and its input. After Ctrl-C it
 /// returns what it has, and leaves throwing `Interrupted` to the caller's next step.
 Reduction reduce(Checker& checker, const Result& fault, const ReduceOptions& options = {});
-
-/// In IR, all definitions and their members but for blocks and parameters; in Slang, lines; 0 if it
-/// is unreadable.
-std::size_t instructionCount(const Program& program);
 
 } // namespace passproof::fuzz

@@ -8,7 +8,7 @@
 #include <dtl/dtl.hpp>
 #include <fmt/core.h>
 
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::fuzz {
 namespace {

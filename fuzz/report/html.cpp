@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/compilers/disassembler.h"
+#include "passproof/fuzz/languages/spirv/disassembler.h"
 #include "passproof/fuzz/report/diff.h"
 #include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -93,7 +93,7 @@ std::string findingsTable(const std::vector<StoredFinding>& findings) {
         "\n",
         index, escaped(finding.id), oracle::nameOf(fault.verdict()), escaped(fault.pass),
         fault.compiler ? escaped(fault.compiler->name + " " + fault.compiler->version) : "",
-        finding.count, instructionCount(fault.original ? *fault.original : *fault.before),
+        finding.count, lengthOf(fault.original ? *fault.original : *fault.before),
         remarksOn(finding));
   }
   return html + "</table></div>\n";

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "passproof/fuzz/findings/history.h"
+#include "passproof/fuzz/report/history.h"
 
 namespace passproof::fuzz {
 

@@ -2,13 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/compilers/spirv_opt.h"
-#include "passproof/fuzz/findings/slang_case.h"
 #include "passproof/fuzz/report/diff.h"
 #include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/spirv/passes.h"
-#include "passproof/fuzz/text.h"
-#include "passproof/ir/spirv/assembly.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -30,61 +26,30 @@ std::string fenced(std::string_view text, std::string_view language = {}) {
   return fmt::format("{0}{1}\n{2}\n{0}\n", fence, language, printable(text));
 }
 
-std::string commandLine(std::vector<std::string> words) {
-  return shellLine(std::move(words)) + "\n";
-}
-
-/// With the compiler's own tools alone.
-std::string spirvOptCommands(const Result& fault) {
-  const oracle::ValidatorSettings rules =
-      fault.validator ? fault.validator->settings : oracle::ValidatorSettings();
-  const auto version = ir::spirv::declaredVersion(fault.original->bytes);
-  std::string commands;
-  if (fault.original->format == Format::SpirvAssembly) {
-    commands = commandLine({"spirv-as", "--preserve-numeric-ids", "--target-env",
-                            ir::spirv::assemblerEnvironment(version.value_or(ir::spirv::Version())),
-                            "reduced.spvasm", "-o", "reduced.spv"});
-  }
-  std::vector<std::string> optimize = rules.optimizerArguments();
-  // The fault showed with no target environment, and some rewrites depend on that. All that its
-  // validator then lacks is the layout that Vulkan 1.1 allows.
-  for (std::string& argument : optimize) {
-    if (argument.starts_with("--target-env")) argument = "--relax-block-layout";
-  }
-  optimize.insert(optimize.begin(), "spirv-opt");
-  for (const std::string& pass : fault.passes) optimize.push_back(flagForPass(pass));
-  optimize.insert(optimize.end(), fault.compiler->flags.begin(), fault.compiler->flags.end());
-  optimize.insert(optimize.end(), {"reduced.spv", "-o", "out.spv"});
-  commands += commandLine(optimize);
-  if (fault.verdict() != oracle::Verdict::Invalid) return commands;
-  std::vector<std::string> validate = rules.arguments();
-  validate.insert(validate.begin(), "spirv-val");
-  validate.emplace_back("out.spv");
-  return commands + commandLine(validate);
+/// Source says its language, for the tracker to colour it.
+std::string fencedProgram(const Program& program) {
+  return fenced(program.bytes,
+                isSource(program.format) ? extensionOf(program.format).substr(1) : "");
 }
 
 std::string stepsToReproduce(const Result& fault, const CheckSettings& settings) {
-  const Program& program = *fault.original;
+  const auto reproduce = adapterOf(fault).reproduce;
+  const Recipe recipe = reproduce != nullptr ? reproduce(fault) : Recipe();
+  const Program& program = recipe.test ? *recipe.test : *fault.original;
   std::string text = "\n## To reproduce\n\n";
-  if (isSlangFault(fault)) {
-    std::string commands;
-    for (const auto& words : slangCommandsFor(fault)) commands += commandLine(words);
-    return text + fmt::format("Save this as `{}`:\n\n{}\nThen run:\n\n{}", kSlangCaseName,
-                              fenced(slangCaseOf(fault), "slang"), fenced(commands, "sh"));
-  }
   if (program.format != Format::Spirv) {
-    text += fmt::format("Save this as `reduced{}`:\n\n{}\nThen run:\n\n",
-                        extensionOf(program.format), fenced(program.bytes));
+    text += fmt::format("Save this as `{}`:\n\n{}\nThen run:\n\n", reducedFileName(program.format),
+                        fencedProgram(program));
   }
-  const bool isSpirvOpt = fault.compiler && fault.compiler->name == SpirvOpt::kName;
-  return text +
-         fenced(isSpirvOpt ? spirvOptCommands(fault) : commandFor("check", fault, settings), "sh");
+  std::string commands;
+  for (const auto& words : recipe.commands) commands += shellLine(words) + "\n";
+  return text + fenced(commands.empty() ? commandFor("check", fault, settings) : commands, "sh");
 }
 
 std::string whatItMade(const Program& before, const Program& after) {
   if (before.format == Format::Spirv || after.format == Format::Spirv) return {};
-  // Slang numbers its names afresh in each snapshot, which leaves nearly every line different.
-  if (isSlang(before.format) || isSlang(after.format)) return {};
+  // A dump numbers its names afresh in each snapshot, which leaves nearly every line different.
+  if (needsItsCompiler(before.format) || needsItsCompiler(after.format)) return {};
   const std::string heading = "\n## What the pass made of it\n\n";
   if (before.format != after.format) return heading + fenced(after.bytes);
   std::string diff;
@@ -93,8 +58,6 @@ std::string whatItMade(const Program& before, const Program& after) {
   }
   return heading + fenced(diff, "diff");
 }
-
-} // namespace
 
 std::string trackerReport(const StoredFinding& finding, const CheckSettings& settings) {
   const Result fault = savedAt(".", finding.fault);
@@ -112,6 +75,14 @@ std::string trackerReport(const StoredFinding& finding, const CheckSettings& set
   if (fault.before && fault.after) report += whatItMade(*fault.before, *fault.after);
   if (!trim(fault.log).empty()) report += "\n## The compiler's output\n\n" + fenced(fault.log);
   return report;
+}
+
+} // namespace
+
+Scribe scribeFor(const CheckSettings& settings) {
+  return {.exe = settings.compiler.exe, .report = [settings](const StoredFinding& finding) {
+            return trackerReport(finding, settings);
+          }};
 }
 
 } // namespace passproof::fuzz

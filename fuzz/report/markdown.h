@@ -6,7 +6,8 @@
 
 namespace passproof::fuzz {
 
-/// A finding's report.md, to paste into its compiler's tracker. Its programs should be text.
-std::string trackerReport(const StoredFinding& finding, const CheckSettings& settings);
+/// It gives each finding a report.md to paste into its compiler's tracker. `settings` are for the
+/// commands in that.
+Scribe scribeFor(const CheckSettings& settings);
 
 } // namespace passproof::fuzz

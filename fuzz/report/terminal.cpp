@@ -6,10 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/compilers/command.h"
-#include "passproof/fuzz/compilers/slang_output.h"
-#include "passproof/fuzz/process/installation.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/files/installation.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -195,11 +193,14 @@ std::string commandFor(const std::string& command, const Result& result,
   const auto add = [&](std::initializer_list<std::string> more) {
     words.insert(words.end(), more);
   };
-  if (result.compiler && result.compiler->name == Command::kName) {
+  const Adapter& adapter = adapterOf(result);
+  if (adapter.flagsAreCommand) {
     add({"--compiler", result.compiler->name});
   } else if (result.compiler) {
     add({"--compiler", result.compiler->name});
-    if (result.compiler->name != Builtin::kName || !settings.compiler.exe.empty()) {
+    // A program that comes with passproof is found again wherever that is installed.
+    const bool isOwnProgram = !adapter.stockBuild.empty() && adapter.stockBuild != kLinked;
+    if (!isOwnProgram || !settings.compiler.exe.empty()) {
       add({"--exe", pathArgument(result.compiler->path)});
     }
     if (!result.passes.empty()) add({"-p", join(result.passes, ",")});
@@ -243,7 +244,7 @@ std::string commandFor(const std::string& command, const Finding& finding,
   const CompilerChoice& choice = settings.compiler;
   std::vector<std::string> words = {ownCommand(), command, pathArgument(finding.path)};
   if (!choice.exe.empty()) words.insert(words.end(), {"--exe", pathArgument(choice.exe)});
-  if (choice.name == Command::kName) {
+  if (adapterNamed(choice.name).flagsAreCommand) {
     words.emplace_back("--");
     words.insert(words.end(), choice.flags.begin(), choice.flags.end());
   }

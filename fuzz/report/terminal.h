@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "passproof/fuzz/campaign/campaign.h"
+#include "passproof/fuzz/report/summary.h"
 
 // Reports for people. Text from programs and compilers comes out with no control characters.
 

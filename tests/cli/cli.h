@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "../fuzz/support.h"
-#include "passproof/fuzz/process/child.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/process/child.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/spirv/assembly.h"
 
 // Null unless this program is linked with AddressSanitizer.

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "cli.h"
-#include "passproof/fuzz/driver/input.h"
+#include "passproof/fuzz/campaign/driver/input.h"
 #include "passproof/fuzz/findings/cause_line.h"
 #include "passproof/fuzz/findings/folder.h"
 #include "passproof/fuzz/generator/byte_source.h"

@@ -1,5 +1,5 @@
 #include "cli.h"
-#include "passproof/fuzz/driver/instrumentation.h"
+#include "passproof/fuzz/compilers/spirv_opt/instrumentation.h"
 
 namespace passproof::fuzz {
 namespace {

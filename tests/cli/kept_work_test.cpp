@@ -7,7 +7,7 @@
 #include "cli.h"
 #include "passproof/fuzz/campaign/bookmark.h"
 #include "passproof/fuzz/findings/folder.h"
-#include "passproof/fuzz/findings/history.h"
+#include "passproof/fuzz/report/history.h"
 
 namespace passproof::fuzz {
 namespace {

@@ -2,7 +2,8 @@
 #include <thread>
 
 #include "cli.h"
-#include "passproof/fuzz/compilers/builtin.h"
+#include "passproof/fuzz/check/check.h"
+#include "passproof/fuzz/compilers/builtin/builtin.h"
 #include "passproof/fuzz/findings/folder.h"
 
 namespace passproof::fuzz {
@@ -35,7 +36,7 @@ TEST_F(Mishaps, AFindingThatWasPrintedIsWholeAfterCtrlCAndAfterKill) {
       Child child(campaign("1000000"), {.cpuSeconds = 300});
       while (!contains(printed, "\n")) ASSERT_TRUE(child.read(printed));
       if (!isKilled) {
-        child.stop();
+        Child::stopAll(std::array{&child}, std::chrono::seconds(3));
         EXPECT_EQ(child.ending().exitCode, 1);
       }
     }
@@ -50,7 +51,7 @@ TEST_F(Mishaps, CtrlCEndsAWaitForStandardInput) {
               {});
   std::string printed;
   ASSERT_TRUE(child.read(printed));
-  child.stop();
+  Child::stopAll(std::array{&child}, std::chrono::seconds(3));
   EXPECT_EQ(child.ending().exitCode, 130);
 }
 
@@ -80,9 +81,9 @@ TEST_F(Mishaps, AWorkerThatIsKilledBetweenProgramsIsNoFault) {
   const std::string id = folder.file("id");
   Builtin compiler(writeScript(folder, "worker", "echo $$ > " + id + "; exec " + shellWord(wrong)));
   const auto killWorker = [&] { ASSERT_EQ(kill(std::stoi(readFile(id)), SIGKILL), 0); };
-  const PassList order = compiler.campaignPasses({}, 1);
+  const PassList order = compiler.choose({}, {.seed = 1});
   killWorker();
-  EXPECT_EQ(compiler.campaignPasses({}, 1), order);
+  EXPECT_EQ(compiler.choose({}, {.seed = 1}), order);
   killWorker();
   EXPECT_FALSE(compilePatiently(compiler, {Format::Ir, sumProgram()}, {"dce"}, {}).failure);
 }

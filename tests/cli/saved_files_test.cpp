@@ -145,7 +145,7 @@ TEST_F(SavedFiles, AWrongKindOfFileGetsAdvice) {
       {"i", "PK\x03\x04\0"s, "unpack it"},
       {"j.spv", widened("\x03\x02#\x07", "\xff\xfe", false), "PowerShell"},
       {"k", widened(sumProgram(), "\xff\xfe", false).substr(2), "no byte-order mark"},
-      {"l", "\xff\xfe;\0\0\xd8"s, "byte 4 is no such character"}};
+      {"l", "\xff\xfe;\0\0\xd8"s, "expected SPIR-V"}};
   for (const Words& one : files) {
     const Outcome outcome = passproof({"check", file(one[0], one[1])});
     EXPECT_EQ(outcome.code, 2) << one[0];

@@ -3,8 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "passproof/fuzz/campaign/campaign.h"
-#include "passproof/fuzz/process/child.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/compilers/builtin/builtin.h"
+#include "passproof/fuzz/support/process/child.h"
+#include "passproof/fuzz/support/text.h"
 #include "support.h"
 
 namespace passproof::fuzz {
@@ -126,13 +127,13 @@ TEST(Builtin, AnErrorFromAPassIsARejection) {
 
 TEST(Builtin, RandomOrdersRepeatHoldOwnPassesAndEndInSpirv) {
   Builtin worker(requireCompanion("wrong-worker"));
-  const PassList order = worker.campaignPasses({}, 7);
-  EXPECT_EQ(order, worker.campaignPasses({}, 7));
-  EXPECT_NE(order, worker.campaignPasses({}, 8));
+  const PassList order = worker.choose({}, {.seed = 7});
+  EXPECT_EQ(order, worker.choose({}, {.seed = 7}));
+  EXPECT_NE(order, worker.choose({}, {.seed = 8}));
   EXPECT_EQ(std::count(order.begin(), order.end(), "add-to-sub"), 1);
   EXPECT_EQ(std::count(order.begin(), order.end(), "spin"), 0);
   EXPECT_EQ(PassList(order.end() - 2, order.end()), (PassList{"lower", "emit"}));
-  EXPECT_EQ(worker.campaignPasses({"dce"}, 7), (PassList{"dce", "lower", "emit"}));
+  EXPECT_EQ(worker.choose({"dce"}, {.seed = 7}), (PassList{"dce", "lower", "emit"}));
 }
 
 TEST(Builtin, AnotherProgramIsNoWorker) {

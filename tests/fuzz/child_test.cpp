@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
-#include "passproof/fuzz/process/child.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/process/child.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/error.h"
 #include "support.h"
 

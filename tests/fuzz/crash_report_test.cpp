@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "passproof/fuzz/compilers/crash_report.h"
-#include "passproof/fuzz/compilers/slang_output.h"
+#include "passproof/fuzz/compilers/slangc/slang_output.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -14,16 +14,16 @@ TEST(CrashReport, EachRuntimesReportIsKnownUnlessTheProgramHoldsItsWords) {
         "terminate called after throwing an instance of 'std::out_of_range'",
         "SUMMARY: AddressSanitizer: heap-use-after-free", "==12==ERROR: AddressSanitizer: SEGV",
         "thread 'main' panicked at src/main.rs:2:5:", "Traceback (most recent call last):"}) {
-    EXPECT_EQ(causeOfCrash("chatter\n" + line + "\nmore\n", "an Assertion about SUMMARY: "), line);
-    EXPECT_EQ(causeOfCrash("error: OpName %1 \"\n" + line + "\n\"\n", "\n" + line + "\n"), "");
-    EXPECT_EQ(causeOfCrash("  3 | // " + line + "\n"), "");
-    EXPECT_EQ(causeOfCrash("a.glsl:3: error: " + line + "\n"), "");
+    EXPECT_EQ(reportOfCrash("chatter\n" + line + "\nmore\n", "an Assertion about SUMMARY: "), line);
+    EXPECT_EQ(reportOfCrash("error: OpName %1 \"\n" + line + "\n\"\n", "\n" + line + "\n"), "");
+    EXPECT_EQ(reportOfCrash("  3 | // " + line + "\n"), "");
+    EXPECT_EQ(reportOfCrash("a.glsl:3: error: " + line + "\n"), "");
   }
 }
 
 TEST(CrashReport, ARealSanitizerIsKnownEvenIfTheProgramSpeaksOfOne) {
   const std::string summary = "SUMMARY: AddressSanitizer: SEGV";
-  EXPECT_EQ(causeOfCrash("==7==ERROR: AddressSanitizer: SEGV\n" + summary, summary),
+  EXPECT_EQ(reportOfCrash("==7==ERROR: AddressSanitizer: SEGV\n" + summary, summary),
             "==7==ERROR: AddressSanitizer: SEGV");
 }
 

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "passproof/fuzz/report/diff.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::fuzz {
 namespace {

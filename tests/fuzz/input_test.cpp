@@ -1,8 +1,8 @@
-#include "passproof/fuzz/driver/input.h"
-
 #include <set>
 
 #include <gtest/gtest.h>
+
+#include "passproof/fuzz/campaign/driver/input.h"
 
 namespace passproof::fuzz {
 namespace {

@@ -2,8 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "passproof/fuzz/campaign/campaign.h"
+#include "passproof/fuzz/check/exit_codes.h"
 #include "passproof/fuzz/check/pipeline.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "support.h"
 

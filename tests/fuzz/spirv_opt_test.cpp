@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "passproof/fuzz/check/checker.h"
-#include "passproof/fuzz/compilers/print_all.h"
-#include "passproof/fuzz/compilers/spirv_opt.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/compilers/spirv_opt/print_all.h"
+#include "passproof/fuzz/compilers/spirv_opt/spirv_opt.h"
+#include "passproof/fuzz/support/text.h"
 #include "support.h"
 
 namespace passproof::fuzz {
@@ -135,7 +135,7 @@ TEST(SpirvOpt, ACampaignRunsOnlyPassesThatTheReleaseHas) {
                   "echo \"error: Unknown flag '${flag%=*}'\" >&2; exit 1 ;; esac; done"));
   std::string chosen;
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
-    chosen += join(optimizer.campaignPasses({}, seed), " ") + " ";
+    chosen += join(optimizer.choose({}, {.seed = seed}), " ") + " ";
   }
   EXPECT_PRED2(contains, chosen, "loop-fission=");
   EXPECT_FALSE(contains(chosen, "ccp") || contains(chosen, "loop-fusion"));

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "passproof/fuzz/process/files.h"
+#include "passproof/fuzz/support/files/files.h"
 
 // Shared by the tests of fuzz/ and cli/.
 

@@ -1,15 +1,15 @@
-#include "passproof/ir/time_limit.h"
-
 #include <fcntl.h>
 #include <sys/file.h>
 
 #include <gtest/gtest.h>
 
 #include "passproof/fuzz/check/checker.h"
+#include "passproof/fuzz/check/exit_codes.h"
 #include "passproof/fuzz/check/pipeline.h"
-#include "passproof/fuzz/process/interrupt.h"
-#include "passproof/fuzz/process/lock.h"
+#include "passproof/fuzz/support/files/lock.h"
+#include "passproof/fuzz/support/process/interrupt.h"
 #include "passproof/ir/text.h"
+#include "passproof/ir/time_limit.h"
 #include "passproof/ir/verify.h"
 #include "slow.h"
 

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "passproof/fuzz/check/reader.h"
+#include "passproof/fuzz/languages/reader.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "support.h"
 

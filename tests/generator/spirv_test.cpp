@@ -5,10 +5,10 @@
 
 #include <gtest/gtest.h>
 
-#include "passproof/fuzz/spirv/mutate.h"
-#include "passproof/fuzz/spirv/passes.h"
-#include "passproof/fuzz/spirv/shaders.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/compilers/spirv_opt/passes.h"
+#include "passproof/fuzz/languages/spirv/mutate/mutate.h"
+#include "passproof/fuzz/languages/spirv/shaders.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "passproof/ir/spirv/emit.h"
 #include "passproof/ir/spirv/import.h"
@@ -57,7 +57,7 @@ TEST(ProgramsForSpirvOpt, AreValidAndDefinedAndShowEverySpelling) {
   std::string text;
   for (std::uint64_t seed = 0; seed < 2 * spirvSeedCount(); ++seed) {
     SCOPED_TRACE(seed);
-    const Program program = programForPasses({"O"}, bytesFromSeed(seed));
+    const Program program = generateSpirv(bytesFromSeed(seed), {});
     if (program.format != Format::Spirv) continue;
     EXPECT_TRUE(isValidSpirv(program));
     if (!isValidSpirv(program)) continue;

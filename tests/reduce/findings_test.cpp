@@ -1,11 +1,10 @@
+#include "passproof/fuzz/campaign/gate/triage.h"
 #include "passproof/fuzz/findings/findings.h"
-
 #include "passproof/fuzz/findings/replay.h"
 #include "passproof/fuzz/findings/variants.h"
-#include "passproof/fuzz/gate/triage.h"
 #include "passproof/fuzz/report/html.h"
 #include "passproof/fuzz/report/markdown.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/text.h"
 #include "support.h"
 
 namespace passproof::fuzz {

@@ -1,12 +1,11 @@
-#include "passproof/fuzz/reduce/reduce.h"
-
 #include "passproof/fuzz/campaign/campaign.h"
+#include "passproof/fuzz/check/symptom.h"
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
-#include "passproof/fuzz/reduce/form.h"
+#include "passproof/fuzz/languages/form.h"
 #include "passproof/fuzz/reduce/probe.h"
-#include "passproof/fuzz/reduce/symptom.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/reduce/reduce.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/text.h"
 #include "support.h"
 
@@ -23,7 +22,7 @@ TEST(Reduce, ShrinksTheProgramThePassesAndTheInput) {
   const Result& small = reduction.fault;
   EXPECT_TRUE(reduction.finished);
   EXPECT_EQ(small.passes, PassList{"add-to-sub"});
-  EXPECT_LE(instructionCount(*small.original), 6U) << small.original->bytes;
+  EXPECT_LE(lengthOf(*small.original), 6U) << small.original->bytes;
   EXPECT_EQ(small.judgement.counterexample->input.at("0.1"), std::vector<std::uint32_t>{0});
   EXPECT_EQ(checker.check("", *small.original, small.passes).verdict(), Verdict::Mismatch);
 }
@@ -37,7 +36,7 @@ TEST(Reduce, KeepsEachKindOfFault) {
     const Result small = reduce(checker, fault).fault;
     EXPECT_EQ(small.verdict(), verdict);
     EXPECT_EQ(symptomOf(small), symptomOf(fault));
-    EXPECT_LE(instructionCount(*small.original), 8U) << small.original->bytes;
+    EXPECT_LE(lengthOf(*small.original), 8U) << small.original->bytes;
     EXPECT_EQ(checker.check("", *small.original, {pass}).verdict(), verdict);
   }
 }
@@ -59,7 +58,7 @@ func @main() -> void [entry] {
   return
 })";
   const Result small = reduce(checker, faultOf(checker, program, {"add-bool"})).fault;
-  EXPECT_EQ(instructionCount(*small.original), 3U) << small.original->bytes;
+  EXPECT_EQ(lengthOf(*small.original), 3U) << small.original->bytes;
 }
 
 TEST(Reduce, ShrinksAHang) {
@@ -69,7 +68,7 @@ TEST(Reduce, ShrinksAHang) {
   const Reduction reduction = reduce(checker, faultOf(checker, sumProgram(), {"spin"}));
   EXPECT_TRUE(reduction.finished);
   EXPECT_EQ(reduction.fault.verdict(), Verdict::Hang);
-  EXPECT_EQ(instructionCount(*reduction.fault.original), 2U);
+  EXPECT_EQ(lengthOf(*reduction.fault.original), 2U);
 }
 
 TEST(Reduce, RefusesACandidateThatLosesAGuard) {
@@ -93,7 +92,7 @@ TEST(Reduce, ShrinksAGeneratedProgram) {
   Checker checker(wrongWorker({"add-to-sub"}));
   const Result fault = checkGenerated(checker, 1);
   ASSERT_EQ(fault.pass, "add-to-sub");
-  EXPECT_LE(instructionCount(*reduce(checker, fault).fault.original), 30U);
+  EXPECT_LE(lengthOf(*reduce(checker, fault).fault.original), 30U);
 }
 
 /// The edits run in passproof's own process, so one that trips an assertion would end a campaign.
@@ -104,10 +103,9 @@ TEST(Reduce, AnyEditGivesACandidateOrAnError) {
     Program program{Format::Ir,
                     ir::print(generate(bytesFromSeed(seed), {.size = 100, .forVulkan = true}))};
     if (seed == 0) {
-      program = Program(outputOf(
-          checker.compilerFor(Format::Ir).compile(program, endingInSpirv({}), {}), program));
+      program = Program(lowerToSpirv(checker.toolchainFor(Format::Ir), program).output(program));
     }
-    const std::unique_ptr<Form> form = makeForm(program);
+    const std::unique_ptr<Form> form = languageOf(program.format).edits(program, false);
     for (std::size_t index = 0; index < form->transformationCount(); ++index) {
       const std::size_t edits = form->editCount(index);
       for (std::size_t first = 0; first < edits; first += 1 + (edits / 6)) {
@@ -133,7 +131,7 @@ TEST(Reduce, KeepsTheSpellingThatASpirvFaultNeeds) {
     // A newer linked library may have mended it.
     if (!oracle::isFault(fault.verdict())) continue;
     const Result small = reduce(checker, fault).fault;
-    EXPECT_LT(instructionCount(*small.original), instructionCount(*fault.original)) << name;
+    EXPECT_LT(lengthOf(*small.original), lengthOf(*fault.original)) << name;
     EXPECT_PRED2(contains, asText(*small.original).bytes, spelling);
     EXPECT_EQ(checker.check("", *small.original, {pass}).verdict(), fault.verdict()) << name;
   }

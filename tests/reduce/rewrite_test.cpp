@@ -1,8 +1,7 @@
-#include "passproof/fuzz/cause/rewrite.h"
-
 #include "passproof/fuzz/findings/cause_line.h"
 #include "passproof/fuzz/findings/folder.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/languages/shape/rewrite.h"
+#include "passproof/fuzz/support/text.h"
 #include "support.h"
 
 namespace passproof::fuzz {

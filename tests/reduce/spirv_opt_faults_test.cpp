@@ -1,7 +1,7 @@
+#include "passproof/fuzz/campaign/gate/corpus.h"
+#include "passproof/fuzz/campaign/gate/triage.h"
 #include "passproof/fuzz/findings/signature.h"
-#include "passproof/fuzz/gate/corpus.h"
-#include "passproof/fuzz/gate/triage.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/support/text.h"
 #include "support.h"
 
 namespace passproof::fuzz {

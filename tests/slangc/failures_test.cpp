@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "passproof/fuzz/compilers/slang_output.h"
+#include "passproof/fuzz/compilers/slangc/slang_output.h"
 #include "support.h"
 
 namespace passproof::fuzz {

@@ -1,11 +1,11 @@
 #include <gtest/gtest.h>
 
-#include "passproof/fuzz/compilers/slangc.h"
-#include "passproof/fuzz/reduce/form.h"
-#include "passproof/fuzz/slang/outline.h"
-#include "passproof/fuzz/slang/setup.h"
-#include "passproof/fuzz/slang/test_input.h"
-#include "passproof/fuzz/text.h"
+#include "passproof/fuzz/compilers/slangc/slangc.h"
+#include "passproof/fuzz/languages/form.h"
+#include "passproof/fuzz/languages/slang/outline.h"
+#include "passproof/fuzz/languages/slang/setup.h"
+#include "passproof/fuzz/languages/slang/test_input.h"
+#include "passproof/fuzz/support/text.h"
 #include "support.h"
 
 namespace passproof::fuzz {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "passproof/fuzz/campaign/campaign.h"
+
+namespace passproof::fuzz {
+
+/// The findings and the modules at or under `path`, in order of name. A module called `after` that
+/// has a `before` beside it is some compiler's output, and is left out. So is what
+/// `compiler` does not take. Throws `UsageError` if there is no such path, or if
+/// it has files and all are left out.
+std::vector<std::string> corpusCases(const std::string& path, const std::string& compiler);
+
+/// One of those, with the chosen passes. Without any, it uses a finding's own, those that the file
+/// names, or the compiler's default ones, and ends them as a campaign would. Throws `ir::Error` if
+/// it cannot be read.
+Trial corpusTrial(Checker& checker, const std::string& path);
+/// Checks that. A file that cannot be read is an `error`.
+Result checkCorpusCase(Checker& checker, const std::string& path);
+
+} // namespace passproof::fuzz

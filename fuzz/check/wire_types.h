@@ -1,0 +1,21 @@
+#pragma once
+
+#include "passproof/fuzz/compilers/result.h"
+#include "passproof/fuzz/support/wire.h"
+
+// Lets a result and its parts go between processes.
+
+PASSPROOF_WIRE(passproof::oracle::Word, bits, undefined)
+PASSPROOF_WIRE(passproof::oracle::Counterexample, input, before, after, afterUb)
+PASSPROOF_WIRE(passproof::oracle::Judgement, verdict, reason, detail, entry, counterexample, bound,
+               inputsTried, undefinedOutputs)
+PASSPROOF_WIRE(passproof::oracle::ValidatorSettings, targetEnv, flags)
+PASSPROOF_WIRE(passproof::fuzz::ValidatorInfo, path, version, settings)
+PASSPROOF_WIRE(passproof::fuzz::CompilerInfo, name, path, version, flags, flagsWithPasses,
+               passesInFlags)
+PASSPROOF_WIRE(passproof::fuzz::Program, format, bytes, path)
+PASSPROOF_WIRE(passproof::fuzz::Cause, kind, words)
+PASSPROOF_WIRE(passproof::fuzz::Step, pass, judgement, changed, bridged)
+PASSPROOF_WIRE(passproof::fuzz::Result, file, afterFile, compiler, validator, passes, judgement,
+               pass, step, steps, plannedSteps, note, outputShowsWork, original, before, after, log,
+               cause, laterPasses)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "passproof/fuzz/compilers/linked.h"
+
+namespace passproof::fuzz {
+
+/// The linked spirv-opt, in this process.
+class LinkedOptimizer final : public LinkedCompiler {
+public:
+  LinkedOptimizer();
+
+  [[nodiscard]] CompilerInfo info() const override;
+  [[nodiscard]] Traits traits() const override { return {.format = Format::Spirv}; }
+  Compilation compile(const Program& program, const PassList& passes,
+                      const Limits& limits) override;
+  PassList choose(const PassList& named, const Draw& draw) override;
+  [[nodiscard]] Program generate(const PassList& passes,
+                                 std::span<const std::uint8_t> bytes) const override;
+  [[nodiscard]] PassList stepsOf(const PassList& passes) const override;
+  [[nodiscard]] bool givesCoverage() const override { return false; }
+  [[nodiscard]] std::string warning() const override;
+
+private:
+  /// Those that campaigns draw on, but that the linked release lacks.
+  PassList missing_;
+};
+
+} // namespace passproof::fuzz

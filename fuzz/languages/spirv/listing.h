@@ -1,0 +1,14 @@
+#pragma once
+
+#include "passproof/fuzz/languages/program.h"
+#include "passproof/fuzz/languages/shape/listing.h"
+
+namespace passproof::fuzz {
+
+/// As `Language::shape`.
+std::optional<Listing> listingOfSpirv(const Program& program);
+
+/// As `Language::without`.
+std::optional<Program> spirvWithout(const Program& program, const std::set<std::string>& names);
+
+} // namespace passproof::fuzz
