@@ -91,7 +91,7 @@ Inst* Body::algebraStep(Inst* first, Inst* other) {
     for (Inst*& operand : operands) operand = withoutNan(operand);
   }
   if (operands.size() == 2 && source_.percent(20)) std::swap(operands[0], operands[1]);
-  return builder_.compute(op, operands);
+  return acceptedOperation(op, operands);
 }
 
 /// Several operations on constants alone, or several short chains from one input.

@@ -11,6 +11,15 @@ namespace passproof::fuzz::generator {
 
 using ir::Typing;
 
+namespace {
+
+/// Integers with the width and the lanes of `type`.
+Inst* withSignedness(Inst* type, bool isSigned) {
+  return ir::withLanesOf(ir::intType(type->module(), ir::bitWidth(type), isSigned), type);
+}
+
+} // namespace
+
 /// Any row of the opcode table with one of these typings.
 Op Body::chooseOp(std::initializer_list<Typing> typings) {
   std::vector<Op> ops;
@@ -68,9 +77,39 @@ Inst* Body::integerOperation(Inst* type, unsigned depth) {
         builder_.compute(op == Op::UClamp ? Op::UMax : Op::SMax, {operands[1], operands[2]});
   }
   if ((op != Op::Add && op != Op::Mul) || !source_.percent(12))
-    return builder_.compute(op, operands);
+    return acceptedOperation(op, operands);
   for (Inst*& small : operands) small = masked(small, ir::lowMask(width / 2 - 1));
   return builder_.compute(op, operands, source_.pick({ir::NoSignedWrap, ir::NoUnsignedWrap}));
+}
+
+/// The operation, or the nearest one that the feature profile allows.
+Inst* Body::acceptedOperation(Op op, std::vector<Inst*> operands) {
+  const FeatureProfile& profile = program_.settings.features;
+  if (op != Op::UMulHigh && op != Op::SMulHigh) return builder_.compute(op, operands);
+  Inst* type = operands[0]->type();
+  const unsigned width = ir::bitWidth(type);
+  if (width != 32 && !profile.highProductsOfAnyWidth) return builder_.compute(Op::Mul, operands);
+  if (op == Op::UMulHigh || profile.signedHighProductsOfUnsigned) {
+    return builder_.compute(op, operands);
+  }
+  for (Inst*& operand : operands) operand = builder_.bitcast(withSignedness(type, true), operand);
+  return builder_.bitcast(type, builder_.compute(op, operands));
+}
+
+/// A bitcast, or a chain of them that the feature profile allows and that gives the same bits.
+Inst* Body::acceptedBitcast(Inst* type, Inst* operand) {
+  Inst* from = operand->type();
+  if (program_.settings.features.bitcastsOfAnyShape || ir::laneCount(from) == ir::laneCount(type)) {
+    return builder_.emit(Op::Bitcast, type, {operand});
+  }
+  const unsigned size = ir::bitWidth(type) * ir::laneCount(type);
+  const bool hasWordLanes = size == 64 && (ir::bitWidth(from) == 32 || ir::bitWidth(type) == 32);
+  const bool isSigned = ir::isSigned(type) && !hasWordLanes;
+  for (Inst* step : {withSignedness(from, isSigned), ir::intType(program_.module, size, isSigned),
+                     withSignedness(type, isSigned), type}) {
+    operand = builder_.bitcast(step, operand);
+  }
+  return operand;
 }
 
 Inst* Body::division(Op op, Inst* dividend, unsigned depth) {
@@ -150,9 +189,12 @@ Inst* Body::conversion(Inst* type, unsigned depth) {
   // A bitcast between a vector and a scalar, or between two kinds of scalar.
   if (Inst* lane = types().integer(); (strict || !toFloat) && source_.percent(40)) {
     const unsigned lanes = size / ir::bitWidth(lane);
-    if (size % ir::bitWidth(lane) == 0 && lanes >= 1 && lanes <= 4) {
+    // No scalar is wide enough to be packed into.
+    const bool isRefused =
+        !program_.settings.features.bitcastsOfAnyShape && size > 64 && lanes != ir::laneCount(type);
+    if (size % ir::bitWidth(lane) == 0 && lanes >= 1 && lanes <= 4 && !isRefused) {
       Inst* from = lanes == 1 ? lane : ir::vectorType(lane, lanes);
-      return builder_.emit(Op::Bitcast, type, {value(from, depth)});
+      return acceptedBitcast(type, value(from, depth));
     }
   }
   Inst* from = ir::withLanesOf(types().scalar(), type);

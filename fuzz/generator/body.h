@@ -127,6 +127,8 @@ private:
   Op chooseOp(std::initializer_list<ir::Typing> typings);
   Inst* arithmetic(Inst* type, unsigned depth);
   Inst* integerOperation(Inst* type, unsigned depth);
+  Inst* acceptedOperation(Op op, std::vector<Inst*> operands);
+  Inst* acceptedBitcast(Inst* type, Inst* operand);
   Inst* division(Op op, Inst* dividend, unsigned depth);
   Inst* bitField(Inst* type, unsigned depth);
   Inst* comparison(Inst* type, unsigned depth);

@@ -248,7 +248,9 @@ void Body::typeTestStatement() {
   Inst* test =
       builder_.emit(Op::SameType, ir::boolType(program_.module), {ir::typeOf(existential), type});
   guarded(test, [&] {
-    absorb(add(builder_.emit(Op::AssumeType, type, {builder_.valueOf(existential)})), true);
+    if (program_.settings.features.typeAssumptions) {
+      absorb(add(builder_.emit(Op::AssumeType, type, {builder_.valueOf(existential)})), true);
+    }
     absorbWord(u32(source_.between(1, 60)));
   });
 }

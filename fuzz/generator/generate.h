@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "passproof/fuzz/generator/profile.h"
 #include "passproof/ir/module.h"
 
 namespace passproof::fuzz {
@@ -25,6 +26,7 @@ struct GeneratorSettings {
   bool dynamicDispatch = true;
   /// With one, `size` has no say.
   Focus focus = Focus::None;
+  FeatureProfile features;
 };
 
 /// The most words that a generated program reads from buffer 0.0, and writes to buffer 0.1.
