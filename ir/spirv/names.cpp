@@ -22,6 +22,14 @@ template <typename Enum> std::string findName(std::string_view kind, Enum value)
   return (kind == "Op" ? "opcode " : "") + std::to_string(number);
 }
 
+template <typename Enum>
+std::optional<Enum> findValue(std::string_view kind, std::string_view name) {
+  for (const Enumerant& enumerant : kEnumerants) {
+    if (enumerant.name == name && enumerant.kind == kind) return static_cast<Enum>(enumerant.value);
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 std::string nameOf(spv::Op opcode) {
@@ -49,13 +57,11 @@ std::string glslName(unsigned instruction) {
   return findName("GLSLstd450", instruction);
 }
 
+std::optional<spv::Op> findOpcode(std::string_view name) {
+  return findValue<spv::Op>("Op", name);
+}
 std::optional<spv::BuiltIn> findBuiltIn(std::string_view name) {
-  for (const Enumerant& enumerant : kEnumerants) {
-    if (enumerant.kind == "BuiltIn" && enumerant.name == name) {
-      return static_cast<spv::BuiltIn>(enumerant.value);
-    }
-  }
-  return std::nullopt;
+  return findValue<spv::BuiltIn>("BuiltIn", name);
 }
 
 } // namespace passproof::ir::spirv

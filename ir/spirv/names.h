@@ -20,6 +20,7 @@ std::string nameOf(spv::ExecutionModel model);
 std::string nameOf(spv::StorageClass storage);
 std::string glslName(unsigned instruction);
 
+std::optional<spv::Op> findOpcode(std::string_view name);
 std::optional<spv::BuiltIn> findBuiltIn(std::string_view name);
 
 } // namespace passproof::ir::spirv

@@ -9,8 +9,8 @@
 #include <string>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/emit.h"
 #include "passproof/ir/slang/in/body.h"
-#include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
 
@@ -125,8 +125,9 @@ private:
     }
     const bool waits = opcode == spv::Op::OpControlBarrier;
     if (settings.size() != (waits ? 3U : 2U)) refuse(instruction, "a malformed barrier");
-    spirv::addBarrier(values_.builder(), waits ? std::optional(settings.front()) : std::nullopt,
-                      settings[waits ? 1 : 0], settings.back());
+    outside::emitSpirvBarrier(values_.builder(),
+                              waits ? std::optional(settings.front()) : std::nullopt,
+                              settings[waits ? 1 : 0], settings.back());
   }
 
   Value importInstruction(const Node& instruction, spv::Op opcode, bool isResult) {

@@ -1,24 +1,35 @@
 // Atomics, under the names that the SPIR-V importer gives to what Slang emits for them.
 
 #include <array>
-#include <string>
+
+#include <spirv/unified1/spirv.hpp11>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/emit.h"
 #include "passproof/ir/slang/in/body.h"
-#include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::slang::in {
 namespace {
 
+using outside::AtomicKind;
+
+/// Which atomic an instruction is, by the type that it acts on.
+struct AtomicForms {
+  AtomicKind onUnsigned;
+  AtomicKind onSigned = onUnsigned;
+  AtomicKind onFloat = onUnsigned;
+  bool refusesFloats = false;
+  bool impliesOne = false;
+};
+
 /// Its operands are a pointer, the values, and one memory order, or two for a comparison.
-template <spv::Op kUnsigned, spv::Op kSigned = kUnsigned, spv::Op kFloat = kUnsigned>
-Value atomic(const Operation& operation) {
+Value importAtomic(const Operation& operation, const AtomicForms& forms) {
   Values& values = operation.values;
   const Value pointer = operation[0];
   const Type& type = pointeeOf(pointer);
-  constexpr bool kCompares = kUnsigned == spv::Op::OpAtomicCompareExchange;
-  const std::size_t firstOrder = operation.size() - (kCompares ? 2 : 1);
+  const bool compares = forms.onUnsigned == AtomicKind::Compare;
+  const std::size_t firstOrder = operation.size() - (compares ? 2 : 1);
   if (type.shape != Type::Shape::Scalar || firstOrder > 3) throw Unsupported("this atomic type");
   std::vector<Inst*> operands{pointer.inst};
   for (std::size_t index = 1; index < operation.size(); ++index) {
@@ -28,32 +39,36 @@ Value atomic(const Operation& operation) {
       operands.insert(operands.begin() + 1, values.convert(operation[index], type).inst);
     }
   }
-  if (kUnsigned == spv::Op::OpAtomicIIncrement || kUnsigned == spv::Op::OpAtomicIDecrement) {
-    operands.push_back(literal(type.ir, 1));
-  }
-  const spv::Op opcode = isFloatLike(type.ir) ? kFloat : isSigned(type.ir) ? kSigned : kUnsigned;
-  if (opcode == spv::Op::OpNop) throw Unsupported("this atomic type");
-  const std::string name =
-      spirv::atomicName(opcode, static_cast<std::uint64_t>(spv::Scope::Device), 0, 0);
-  return {&type, spirv::emitNamed(values.builder(), Op::Atomic, type.ir, name, operands)};
+  if (forms.impliesOne) operands.push_back(literal(type.ir, 1));
+  const bool isFloat = isFloatLike(type.ir);
+  if (isFloat && forms.refusesFloats) throw Unsupported("this atomic type");
+  const AtomicKind onInteger = isSigned(type.ir) ? forms.onSigned : forms.onUnsigned;
+  outside::Atomic named{isFloat ? forms.onFloat : onInteger,
+                        {static_cast<std::uint64_t>(spv::Scope::Device), 0}};
+  if (compares) named.unequal = 0;
+  return {&type, outside::emit(values.builder(), Op::Atomic, type.ir, named, operands)};
+}
+
+template <AtomicForms kForms> Value atomic(const Operation& operation) {
+  return importAtomic(operation, kForms);
 }
 
 constexpr auto kAtomicRules = [] {
-  using enum spv::Op;
+  using enum AtomicKind;
   return std::to_array<Rule>({
-      {"atomicLoad", atomic<OpAtomicLoad>},
-      {"atomicStore", atomic<OpAtomicStore>},
-      {"atomicExchange", atomic<OpAtomicExchange>},
-      {"atomicCompareExchange", atomic<OpAtomicCompareExchange>},
-      {"atomicInc", atomic<OpAtomicIIncrement>},
-      {"atomicDec", atomic<OpAtomicIDecrement>},
-      {"atomicAdd", atomic<OpAtomicIAdd, OpAtomicIAdd, OpAtomicFAddEXT>},
-      {"atomicSub", atomic<OpAtomicISub, OpAtomicISub, OpNop>},
-      {"atomicMin", atomic<OpAtomicUMin, OpAtomicSMin, OpAtomicFMinEXT>},
-      {"atomicMax", atomic<OpAtomicUMax, OpAtomicSMax, OpAtomicFMaxEXT>},
-      {"atomicAnd", atomic<OpAtomicAnd>},
-      {"atomicOr", atomic<OpAtomicOr>},
-      {"atomicXor", atomic<OpAtomicXor>},
+      {"atomicLoad", atomic<AtomicForms{Load}>},
+      {"atomicStore", atomic<AtomicForms{Store}>},
+      {"atomicExchange", atomic<AtomicForms{Exchange}>},
+      {"atomicCompareExchange", atomic<AtomicForms{Compare}>},
+      {"atomicInc", atomic<AtomicForms{.onUnsigned = Add, .impliesOne = true}>},
+      {"atomicDec", atomic<AtomicForms{.onUnsigned = Sub, .impliesOne = true}>},
+      {"atomicAdd", atomic<AtomicForms{Add, Add, FAdd}>},
+      {"atomicSub", atomic<AtomicForms{.onUnsigned = Sub, .refusesFloats = true}>},
+      {"atomicMin", atomic<AtomicForms{UMin, SMin, FMin}>},
+      {"atomicMax", atomic<AtomicForms{UMax, SMax, FMax}>},
+      {"atomicAnd", atomic<AtomicForms{And}>},
+      {"atomicOr", atomic<AtomicForms{Or}>},
+      {"atomicXor", atomic<AtomicForms{Xor}>},
   });
 }();
 

@@ -2,6 +2,7 @@
 // that each have a length of their own. Each scalar is one `peek` or `poke`.
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/operation.h"
 #include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/types.h"
@@ -136,13 +137,15 @@ Inst* AddressedAccess::read(const Spot& spot) {
   Inst* type = body_.definitions().type(spot.type->result());
   std::vector<Inst*> parts;
   for (const Spot& part : members(spot)) parts.push_back(read(part));
-  return parts.empty() ? emitNamed(builder_, Op::Observe, type, "peek", {spot.address})
-                       : builder_.construct(type, parts);
+  return parts.empty()
+             ? outside::emit(builder_, Op::Observe, type, outside::ByAddress::Peek, {spot.address})
+             : builder_.construct(type, parts);
 }
 
 void AddressedAccess::write(const Spot& spot, Inst* value) {
   const std::vector<Spot> parts = members(spot);
-  if (parts.empty()) emitNamed(builder_, Op::Effect, nullptr, "poke", {spot.address, value});
+  if (parts.empty())
+    outside::emit(builder_, Op::Effect, nullptr, outside::ByAddress::Poke, {spot.address, value});
   for (std::size_t position = 0; position < parts.size(); ++position) {
     write(parts[position], builder_.extract(value, {stepInto(source_, value->type(), position)}));
   }
@@ -152,7 +155,7 @@ Inst* AddressedAccess::load() {
   readOperands(1);
   const Spot spot = pointee();
   // The address may be a bad one, so a proof must not let the load run where it did not.
-  emitQuiet(builder_, "load", {spot.address});
+  outside::emitQuiet(builder_, "load", {spot.address});
   return read(spot);
 }
 
@@ -164,8 +167,8 @@ void AddressedAccess::store() {
 Inst* AddressedAccess::length() {
   const Spot array = member(pointee(), source_[1]);
   Inst* stride = literal(array.address->type(), strideOf(array));
-  return emitNamed(builder_, Op::Opaque, body_.definitions().type(source_.type()), "length",
-                   {array.address, stride});
+  return outside::emit(builder_, Op::Opaque, body_.definitions().type(source_.type()),
+                       outside::ByAddress::Length, {array.address, stride});
 }
 
 } // namespace

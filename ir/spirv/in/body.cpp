@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/emit.h"
 #include "passproof/ir/scalar.h"
 #include "passproof/ir/spirv/in/descriptors.h"
 #include "passproof/ir/spirv/in/outside.h"
@@ -73,9 +74,7 @@ Flags BodyImporter::memoryOperands(const Instruction& source, std::size_t& posit
                          settingAt(*this, source, position++));
   }
   // The Vulkan memory model orders such an access with those of other invocations.
-  if (!order.empty()) {
-    emitNamed(builder_, Op::Barrier, nullptr, "quiet" + order, {u32Const(module(), 0)});
-  }
+  if (!order.empty()) outside::emitBarrier(builder_, outside::Quiet{order.substr(1)}, 0);
   return has(spv::MemoryAccessShift::Volatile) ? Flags{ir::Volatile} : Flags{0};
 }
 
@@ -101,8 +100,8 @@ Inst* BodyImporter::relaxAccessed(const Instruction& source, Access access, Inst
 void BodyImporter::noteAccess(Inst* pointer, AccessFlags flags, Inst* stored) {
   const Space space = spaceOf(pointer->type());
   const auto note = [&](const std::string& kind) {
-    emitQuiet(builder_, kind + (stored != nullptr ? " store" : " load"),
-              stored != nullptr ? std::vector{stored} : std::vector<Inst*>());
+    outside::emitQuiet(builder_, kind + (stored != nullptr ? " store" : " load"),
+                       stored != nullptr ? std::vector{stored} : std::vector<Inst*>());
   };
   if (isBuffer(space)) {
     if ((flags & (stored != nullptr ? kUnwritable : kUnreadable)) != 0) note("forbidden");

@@ -1,19 +1,24 @@
 // Sampling, fetches, reads, writes and queries. Each has one form however it was spelled: unused
 // coordinates are cut, a projection is divided out, and a missing offset or level is zero.
 
+#include <algorithm>
 #include <array>
-#include <string_view>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/descriptors.h"
 #include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
 namespace {
+
+using outside::Dimension;
+using outside::ImageRole;
+using outside::ImageVerb;
 
 enum ImageTrait : std::uint8_t {
   PlainAccess = 0,
@@ -25,47 +30,53 @@ enum ImageTrait : std::uint8_t {
 
 struct ImageOpcode {
   spv::Op opcode;
-  std::string_view verb;
+  ImageVerb verb;
   unsigned traits;
 };
 
 constexpr auto kImageOpcodes = std::to_array<ImageOpcode>({
-    {spv::Op::OpImageSampleImplicitLod, "sample", Implicit},
-    {spv::Op::OpImageSampleExplicitLod, "sample", PlainAccess},
-    {spv::Op::OpImageSampleDrefImplicitLod, "sample", Implicit | Compares},
-    {spv::Op::OpImageSampleDrefExplicitLod, "sample", Compares},
-    {spv::Op::OpImageSampleProjImplicitLod, "sample", Implicit | Projects},
-    {spv::Op::OpImageSampleProjExplicitLod, "sample", Projects},
-    {spv::Op::OpImageSampleProjDrefImplicitLod, "sample", Implicit | Projects | Compares},
-    {spv::Op::OpImageSampleProjDrefExplicitLod, "sample", Projects | Compares},
-    {spv::Op::OpImageSparseSampleImplicitLod, "sample", Sparse | Implicit},
-    {spv::Op::OpImageSparseSampleExplicitLod, "sample", Sparse},
-    {spv::Op::OpImageSparseSampleDrefImplicitLod, "sample", Sparse | Implicit | Compares},
-    {spv::Op::OpImageSparseSampleDrefExplicitLod, "sample", Sparse | Compares},
-    {spv::Op::OpImageGather, "gather", PlainAccess},
-    {spv::Op::OpImageDrefGather, "gather", Compares},
-    {spv::Op::OpImageSparseGather, "gather", Sparse},
-    {spv::Op::OpImageSparseDrefGather, "gather", Sparse | Compares},
-    {spv::Op::OpImageFetch, "fetch", PlainAccess},
-    {spv::Op::OpImageSparseFetch, "fetch", Sparse},
-    {spv::Op::OpImageRead, "read", PlainAccess},
-    {spv::Op::OpImageSparseRead, "read", Sparse},
-    {spv::Op::OpImageWrite, "write", PlainAccess},
+    {spv::Op::OpImageSampleImplicitLod, ImageVerb::Sample, Implicit},
+    {spv::Op::OpImageSampleExplicitLod, ImageVerb::Sample, PlainAccess},
+    {spv::Op::OpImageSampleDrefImplicitLod, ImageVerb::Sample, Implicit | Compares},
+    {spv::Op::OpImageSampleDrefExplicitLod, ImageVerb::Sample, Compares},
+    {spv::Op::OpImageSampleProjImplicitLod, ImageVerb::Sample, Implicit | Projects},
+    {spv::Op::OpImageSampleProjExplicitLod, ImageVerb::Sample, Projects},
+    {spv::Op::OpImageSampleProjDrefImplicitLod, ImageVerb::Sample, Implicit | Projects | Compares},
+    {spv::Op::OpImageSampleProjDrefExplicitLod, ImageVerb::Sample, Projects | Compares},
+    {spv::Op::OpImageSparseSampleImplicitLod, ImageVerb::Sample, Sparse | Implicit},
+    {spv::Op::OpImageSparseSampleExplicitLod, ImageVerb::Sample, Sparse},
+    {spv::Op::OpImageSparseSampleDrefImplicitLod, ImageVerb::Sample, Sparse | Implicit | Compares},
+    {spv::Op::OpImageSparseSampleDrefExplicitLod, ImageVerb::Sample, Sparse | Compares},
+    {spv::Op::OpImageGather, ImageVerb::Gather, PlainAccess},
+    {spv::Op::OpImageDrefGather, ImageVerb::Gather, Compares},
+    {spv::Op::OpImageSparseGather, ImageVerb::Gather, Sparse},
+    {spv::Op::OpImageSparseDrefGather, ImageVerb::Gather, Sparse | Compares},
+    {spv::Op::OpImageFetch, ImageVerb::Fetch, PlainAccess},
+    {spv::Op::OpImageSparseFetch, ImageVerb::Fetch, Sparse},
+    {spv::Op::OpImageRead, ImageVerb::Read, PlainAccess},
+    {spv::Op::OpImageSparseRead, ImageVerb::Read, Sparse},
+    {spv::Op::OpImageWrite, ImageVerb::Write, PlainAccess},
 });
 
 /// By `spv::Dim`.
-constexpr std::array<std::string_view, 7> kDimensionNames = {"1d",   "2d",     "3d",     "cube",
-                                                             "rect", "buffer", "subpass"};
-constexpr std::array<unsigned, 7> kDimensionAxes = {1, 2, 3, 3, 2, 1, 2};
+constexpr std::array kDimensions = {Dimension::Line,   Dimension::Plane, Dimension::Volume,
+                                    Dimension::Cube,   Dimension::Rect,  Dimension::Buffer,
+                                    Dimension::Subpass};
 
-/// Gathers one operation's operands, and its name: `VERB DETAILS: ROLE OF EACH OPERAND`.
+outside::Texel texelOf(Inst* type) {
+  using outside::TexelKind;
+  if (isFloatLike(type)) return {TexelKind::Float, bitWidth(type)};
+  return {isSigned(type) ? TexelKind::Signed : TexelKind::Unsigned, bitWidth(type)};
+}
+
+/// Gathers one operation's operands, and what its name says of them.
 class ImageAccess {
 public:
   /// `image` is an image, a sampled image, or a pointer to an image.
-  ImageAccess(BodyImporter& body, const Instruction& source, Id image);
+  ImageAccess(BodyImporter& body, const Instruction& source, Id image, ImageVerb verb);
 
-  void add(std::string_view role, Inst* value) {
-    roles_ += fmt::format(" {}", role);
+  void add(ImageRole role, Inst* value) {
+    image_.roles.push_back(role);
     operands_.push_back(value);
   }
   void addSampler();
@@ -73,20 +84,23 @@ public:
   Inst* addCoordinates(Id id, bool projects, bool hasLayer = true);
   void addReference(Id id, Inst* divisor);
   /// Reads the mask at this operand, if there is one, and what follows it.
-  void addImageOperands(std::size_t position, std::string_view verb);
-  Inst* emit(Op op, Inst* type, std::string_view verb) {
-    return emitNamed(builder_, op, type, fmt::format("{}{}:{}", verb, details_, roles_), operands_);
+  void addImageOperands(std::size_t position);
+  Inst* emit(Op op, Inst* type) { return outside::emit(builder_, op, type, image_, operands_); }
+  Inst* emitResidency(Op op, Inst* type) {
+    return outside::emit(builder_, op, type, outside::Zero{outside::Residency{image_}}, operands_);
+  }
+  void emitUpdate(const outside::Atomic& atomic) {
+    image_.update = atomic;
+    emit(Op::Effect, nullptr);
   }
 
-  [[nodiscard]] bool isSubpassInput() const { return dimension_ == spv::Dim::SubpassData; }
-  [[nodiscard]] bool has(std::string_view role) const {
-    return roles_.find(role) != std::string::npos;
+  [[nodiscard]] bool isSubpassInput() const { return image_.dimension == Dimension::Subpass; }
+  [[nodiscard]] bool has(ImageRole role) const {
+    return std::ranges::count(image_.roles, role) != 0;
   }
 
 private:
-  [[nodiscard]] unsigned axes() const {
-    return kDimensionAxes.at(static_cast<unsigned>(dimension_));
-  }
+  [[nodiscard]] unsigned axes() const { return outside::axesOf(*image_.dimension); }
   [[nodiscard]] Inst* withLanes(Inst* scalar, unsigned lanes) const {
     return lanes == 1 ? scalar : vectorType(scalar, lanes);
   }
@@ -96,15 +110,13 @@ private:
   Builder& builder_;
   const Instruction& source_;
   Inst* handle_;
-  spv::Dim dimension_ = spv::Dim::Dim2D;
-  bool isArrayed_ = false;
-  std::string details_;
-  std::string roles_;
+  outside::Image image_;
   std::vector<Inst*> operands_;
 };
 
-ImageAccess::ImageAccess(BodyImporter& body, const Instruction& source, Id image)
-    : body_(body), builder_(body.builder()), source_(source), handle_(body.value(image)) {
+ImageAccess::ImageAccess(BodyImporter& body, const Instruction& source, Id image, ImageVerb verb)
+    : body_(body), builder_(body.builder()), source_(source), handle_(body.value(image)),
+      image_{.verb = verb} {
   const Index& index = body.index();
   const Instruction* type = &body.typeOf(image);
   if (type->is(spv::Op::OpTypePointer)) {
@@ -117,23 +129,21 @@ ImageAccess::ImageAccess(BodyImporter& body, const Instruction& source, Id image
   if (!type->is(spv::Op::OpTypeImage) || handle_->type() != expected) {
     refuse(source, "an operand that is no image");
   }
-  if ((*type)[1] >= kDimensionNames.size()) refuse(source, fmt::format("Dim {}", (*type)[1]));
-  dimension_ = static_cast<spv::Dim>((*type)[1]);
-  isArrayed_ = (*type)[3] != 0;
-
-  Inst* texel = body.definitions().type((*type)[0]);
-  const char* kind = isFloatLike(texel) ? "f" : isSigned(texel) ? "i" : "u";
-  details_ = fmt::format(" {}{}{} {}{}", kDimensionNames.at((*type)[1]), isArrayed_ ? " array" : "",
-                         (*type)[4] != 0 ? " ms" : "", kind, bitWidth(texel));
-  if ((*type)[6] != 0) details_ += fmt::format(" format{}", (*type)[6]);
+  if ((*type)[1] >= kDimensions.size()) refuse(source, fmt::format("Dim {}", (*type)[1]));
+  image_.dimension = kDimensions.at((*type)[1]);
+  image_.isArrayed = (*type)[3] != 0;
+  image_.texel = texelOf(body.definitions().type((*type)[0]));
+  image_.isMultisampled = (*type)[4] != 0;
+  if ((*type)[6] != 0) image_.format = (*type)[6];
   // Without it, a device may take the descriptor of another invocation.
-  if (index.has(image, spv::Decoration::NonUniform)) details_ += " nonuniform";
-  add("image", usable(builder_, isCombined ? descriptorIn(builder_, handle_, 0) : handle_));
+  image_.isNonUniform = index.has(image, spv::Decoration::NonUniform);
+  add(ImageRole::Image,
+      usable(builder_, isCombined ? descriptorIn(builder_, handle_, 0) : handle_));
 }
 
 void ImageAccess::addSampler() {
   if (handle_->type() != sampledImageType(body_.module())) refuse(source_, "no sampler");
-  add("sampler", usable(builder_, descriptorIn(builder_, handle_, 1)));
+  add(ImageRole::Sampler, usable(builder_, descriptorIn(builder_, handle_, 1)));
 }
 
 Inst* ImageAccess::laneOf(Inst* value, std::uint32_t lane) {
@@ -147,10 +157,10 @@ Inst* ImageAccess::laneOf(Inst* value, std::uint32_t lane) {
 Inst* ImageAccess::addCoordinates(Id id, bool projects, bool hasLayer) {
   Inst* given = body_.value(id);
   // The texels of a cube array count faces and layers together.
-  const bool foldsLayer = dimension_ == spv::Dim::Cube && !isFloatLike(given->type());
-  const unsigned count = axes() + (isArrayed_ && hasLayer && !foldsLayer ? 1 : 0);
+  const bool foldsLayer = image_.dimension == Dimension::Cube && !isFloatLike(given->type());
+  const unsigned count = axes() + (image_.isArrayed && hasLayer && !foldsLayer ? 1 : 0);
   if (!projects && laneCount(given->type()) == count) {
-    add("at", given);
+    add(ImageRole::At, given);
     return nullptr;
   }
   Inst* divisor = projects ? laneOf(given, count) : nullptr;
@@ -159,18 +169,19 @@ Inst* ImageAccess::addCoordinates(Id id, bool projects, bool hasLayer) {
     Inst* part = laneOf(given, lane);
     lanes.push_back(projects ? builder_.compute(Op::FDiv, {part, divisor}, kVulkanFloat) : part);
   }
-  add("at", count == 1 ? lanes[0] : builder_.construct(withLanes(lanes[0]->type(), count), lanes));
+  add(ImageRole::At,
+      count == 1 ? lanes[0] : builder_.construct(withLanes(lanes[0]->type(), count), lanes));
   return divisor;
 }
 
 void ImageAccess::addReference(Id id, Inst* divisor) {
   Inst* reference = body_.value(id);
-  add("reference", divisor != nullptr
-                       ? builder_.compute(Op::FDiv, {reference, divisor}, kVulkanFloat)
-                       : reference);
+  add(ImageRole::Reference, divisor != nullptr
+                                ? builder_.compute(Op::FDiv, {reference, divisor}, kVulkanFloat)
+                                : reference);
 }
 
-void ImageAccess::addImageOperands(std::size_t position, std::string_view verb) {
+void ImageAccess::addImageOperands(std::size_t position) {
   using enum spv::ImageOperandsShift;
   std::uint32_t mask = position < source_.size() ? source_[position++] : 0;
   const auto takes = [&mask](spv::ImageOperandsShift shift) {
@@ -179,74 +190,74 @@ void ImageAccess::addImageOperands(std::size_t position, std::string_view verb) 
   };
   const auto next = [&] { return body_.value(source_[position++]); };
   Inst* word = intType(body_.module(), 32, true);
-  if (takes(Bias)) add("bias", next());
+  if (takes(Bias)) add(ImageRole::Bias, next());
   if (takes(Lod)) {
-    add("lod", next());
-  } else if (verb == "fetch") {
-    add("lod", literal(word, 0));
+    add(ImageRole::Lod, next());
+  } else if (image_.verb == ImageVerb::Fetch) {
+    add(ImageRole::Lod, literal(word, 0));
   }
   if (takes(Grad)) {
-    add("dx", next());
-    add("dy", next());
+    add(ImageRole::Dx, next());
+    add(ImageRole::Dy, next());
   }
   // Optimisers turn one kind of offset into the other, and drop one that is zero.
   if (takes(ConstOffset) || takes(Offset)) {
-    add("offset", next());
-  } else if (verb != "read" && verb != "write") {
-    add("offset", literal(withLanes(word, axes()), 0));
+    add(ImageRole::Offset, next());
+  } else if (image_.verb != ImageVerb::Read && image_.verb != ImageVerb::Write) {
+    add(ImageRole::Offset, literal(withLanes(word, axes()), 0));
   }
-  if (takes(ConstOffsets)) add("offsets", next());
-  if (takes(Sample)) add("sample", next());
-  if (takes(MinLod)) add("minlod", next());
+  if (takes(ConstOffsets)) add(ImageRole::Offsets, next());
+  if (takes(Sample)) add(ImageRole::Sample, next());
+  if (takes(MinLod)) add(ImageRole::MinLod, next());
   for (const spv::ImageOperandsShift kind : {MakeTexelAvailable, MakeTexelVisible}) {
-    if (takes(kind)) details_ += fmt::format(" scope{}", settingAt(body_, source_, position++));
+    if (takes(kind)) image_.scopes.push_back(settingAt(body_, source_, position++));
   }
-  if (takes(NonPrivateTexel)) details_ += " shared";
-  if (takes(Offsets)) add("offsets", next());
-  if (takes(SignExtend)) details_ += " signed";
-  if (takes(ZeroExtend)) details_ += " unsigned";
+  image_.isShared = takes(NonPrivateTexel);
+  if (takes(Offsets)) add(ImageRole::Offsets, next());
+  image_.extendsSign = takes(SignExtend);
+  image_.extendsZero = takes(ZeroExtend);
   takes(Nontemporal);
   if (mask != 0) refuse(source_, fmt::format("image operand {:#x}", mask));
 }
 
 void translateTexelAccess(BodyImporter& body, const Instruction& source, const ImageOpcode& row) {
-  ImageAccess access(body, source, source[0]);
-  if (row.verb == "sample" || row.verb == "gather") access.addSampler();
+  ImageAccess access(body, source, source[0], row.verb);
+  if (row.verb == ImageVerb::Sample || row.verb == ImageVerb::Gather) access.addSampler();
   Inst* divisor = access.addCoordinates(source[1], (row.traits & Projects) != 0);
   std::size_t position = 2;
   if ((row.traits & Compares) != 0) {
     access.addReference(source[position++], divisor);
-  } else if (row.verb == "gather" || row.verb == "write") {
-    access.add(row.verb == "gather" ? "channel" : "value", body.value(source[position++]));
+  } else if (row.verb == ImageVerb::Gather || row.verb == ImageVerb::Write) {
+    access.add(row.verb == ImageVerb::Gather ? ImageRole::Channel : ImageRole::Value,
+               body.value(source[position++]));
   }
-  access.addImageOperands(position, row.verb);
-  if (row.verb == "write") {
-    access.emit(Op::Effect, nullptr, row.verb);
+  access.addImageOperands(position);
+  if (row.verb == ImageVerb::Write) {
+    access.emit(Op::Effect, nullptr);
     return;
   }
-  Op op = (row.traits & Implicit) != 0 || access.has("bias") ? Op::Collective : Op::Opaque;
-  if (row.verb == "read" && !access.isSubpassInput()) op = Op::Observe;
+  Op op = (row.traits & Implicit) != 0 || access.has(ImageRole::Bias) ? Op::Collective : Op::Opaque;
+  if (row.verb == ImageVerb::Read && !access.isSubpassInput()) op = Op::Observe;
   Inst* type = body.definitions().type(source.type());
-  if ((row.traits & Sparse) == 0) return body.bindMove(source, access.emit(op, type, row.verb));
+  if ((row.traits & Sparse) == 0) return body.bindMove(source, access.emit(op, type));
 
   const std::vector<Member> fields = fieldsOf(type);
   if (fields.size() != 2) refuse(source, "a result of the wrong type");
-  Inst* code = access.emit(op, fields[0].type, fmt::format("zero residency of {}", row.verb));
-  Inst* texel = access.emit(op, fields[1].type, row.verb);
+  Inst* code = access.emitResidency(op, fields[0].type);
+  Inst* texel = access.emit(op, fields[1].type);
   body.bindMove(source, body.builder().construct(type, {code, texel}));
 }
 
-Inst* queryImage(BodyImporter& body, const Instruction& source, std::string_view verb) {
-  ImageAccess access(body, source, source[0]);
+Inst* queryImage(BodyImporter& body, const Instruction& source, ImageVerb verb) {
+  ImageAccess access(body, source, source[0], verb);
   const bool isLevel = source.is(spv::Op::OpImageQueryLod);
   if (isLevel) {
     access.addSampler();
     access.addCoordinates(source[1], false, false);
   } else if (source.is(spv::Op::OpImageQuerySizeLod)) {
-    access.add("lod", body.value(source[1]));
+    access.add(ImageRole::Lod, body.value(source[1]));
   }
-  return access.emit(isLevel ? Op::Collective : Op::Opaque, body.definitions().type(source.type()),
-                     verb);
+  return access.emit(isLevel ? Op::Collective : Op::Opaque, body.definitions().type(source.type()));
 }
 
 /// Null for an instruction that is none of these.
@@ -267,29 +278,30 @@ Inst* translateImageValue(BodyImporter& body, const Instruction& source) {
   // It stands for nothing until an atomic looks at its operands.
   case OpImageTexelPointer: return undefConst(boolType(body.module()));
   case OpImageQuerySize:
-  case OpImageQuerySizeLod: return queryImage(body, source, "size");
-  case OpImageQueryLevels: return queryImage(body, source, "levels");
-  case OpImageQuerySamples: return queryImage(body, source, "samples");
-  case OpImageQueryLod: return queryImage(body, source, "level");
+  case OpImageQuerySizeLod: return queryImage(body, source, ImageVerb::Size);
+  case OpImageQueryLevels: return queryImage(body, source, ImageVerb::Levels);
+  case OpImageQuerySamples: return queryImage(body, source, ImageVerb::Samples);
+  case OpImageQueryLod: return queryImage(body, source, ImageVerb::Level);
   case OpImageSparseTexelsResident:
-    return builder.compute(Op::Not, {emitNamed(builder, Op::Opaque, boolType(body.module()),
-                                               "zero missing texels", {body.value(source[0])})});
+    return builder.compute(Op::Not, {outside::emit(builder, Op::Opaque, boolType(body.module()),
+                                                   outside::Zero{outside::Condition::MissesTexels},
+                                                   {body.value(source[0])})});
   default: return nullptr;
   }
 }
 
 } // namespace
 
-Inst* imageAtomic(BodyImporter& body, const Instruction& texel, const std::string& name,
+Inst* imageAtomic(BodyImporter& body, const Instruction& texel, const outside::Atomic& atomic,
                   InstSpan arguments) {
-  ImageAccess access(body, texel, texel[0]);
+  ImageAccess access(body, texel, texel[0], ImageVerb::Update);
   access.addCoordinates(texel[1], false);
-  access.add("sample", body.value(texel[2]));
-  for (Inst* argument : arguments) access.add("value", argument);
-  access.emit(Op::Effect, nullptr, "update " + name);
+  access.add(ImageRole::Sample, body.value(texel[2]));
+  for (Inst* argument : arguments) access.add(ImageRole::Value, argument);
+  access.emitUpdate(atomic);
   Inst* type = body.definitions().type(body.index().definition(texel.type())[1]);
   // It takes no operands, as an undefined one says nothing about what the texel held before.
-  return emitNamed(body.builder(), Op::Observe, type, "updated texel", {});
+  return outside::emit(body.builder(), Op::Observe, type, outside::OldValue::Texel, {});
 }
 
 bool translateImage(BodyImporter& body, const Instruction& source) {

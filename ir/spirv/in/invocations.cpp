@@ -1,9 +1,11 @@
 // What depends on the invocations around this one: derivatives, subgroup operations,
 // interpolation and helpers.
 
-#include <fmt/core.h>
+#include <array>
+#include <utility>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
@@ -11,19 +13,15 @@
 namespace passproof::ir::spirv {
 namespace {
 
-bool liesBetween(const Instruction& source, spv::Op first, spv::Op last) {
-  return source.opcode() >= first && source.opcode() <= last;
-}
-
-bool isSubgroupOperation(const Instruction& source) {
-  using enum spv::Op;
-  return liesBetween(source, OpGroupNonUniformElect, OpGroupNonUniformQuadSwap) ||
-         liesBetween(source, OpSubgroupBallotKHR, OpSubgroupFirstInvocationKHR) ||
-         liesBetween(source, OpSubgroupAllKHR, OpSubgroupReadInvocationKHR);
-}
+constexpr auto kInterpolations = std::to_array<std::pair<std::uint32_t, outside::InterpolateAt>>({
+    {GLSLstd450InterpolateAtCentroid, outside::InterpolateAt::Centroid},
+    {GLSLstd450InterpolateAtSample, outside::InterpolateAt::Sample},
+    {GLSLstd450InterpolateAtOffset, outside::InterpolateAt::Offset},
+});
 
 bool isReduction(const Instruction& source) {
-  return liesBetween(source, spv::Op::OpGroupNonUniformIAdd, spv::Op::OpGroupNonUniformLogicalXor);
+  return source.opcode() >= spv::Op::OpGroupNonUniformIAdd &&
+         source.opcode() <= spv::Op::OpGroupNonUniformLogicalXor;
 }
 
 /// What a subgroup of one invocation gives, where that is plain; else null. `operands` starts with
@@ -55,28 +53,34 @@ Inst* resultWhenAlone(Builder& builder, const Instruction& source, Inst* type, I
 
 Inst* translateCollective(BodyImporter& body, const Instruction& source) {
   const bool hasKind = isReduction(source) || source.is(spv::Op::OpGroupNonUniformBallotBitCount);
-  std::string name = nameOf(source.opcode());
-  if (hasKind) name += fmt::format(" {}", source[1]);
+  outside::Subgroup subgroup{source.opcode()};
+  if (hasKind) subgroup.group = source[1];
   std::vector<Inst*> operands;
   for (std::size_t index = 0; index < source.size(); ++index) {
     if (!hasKind || index != 1) operands.push_back(body.value(source[index]));
   }
   Inst* type = body.definitions().type(source.type());
-  if (Inst* alone = resultWhenAlone(body.builder(), source, type, operands)) {
-    name = "alone " + name;
+  outside::Operation operation = subgroup;
+  if (outside::isDerivative(source.opcode())) {
+    operation = outside::Derivative{source.opcode()};
+  } else if (Inst* alone = resultWhenAlone(body.builder(), source, type, operands)) {
+    operation = outside::Alone{subgroup};
     operands.insert(operands.begin(), alone);
   }
-  return emitNamed(body.builder(), Op::Collective, type, name, operands);
+  return outside::emit(body.builder(), Op::Collective, type, operation, operands);
 }
 
-bool isInterpolation(const Index& index, const Instruction& source) {
-  return source.is(spv::Op::OpExtInst) && source[1] >= GLSLstd450InterpolateAtCentroid &&
-         source[1] <= GLSLstd450InterpolateAtOffset &&
-         index.instructionSet(source[0]) == InstructionSet::Glsl;
+std::optional<outside::InterpolateAt> interpolationOf(const Index& index,
+                                                      const Instruction& source) {
+  if (!source.is(spv::Op::OpExtInst)) return std::nullopt;
+  for (const auto& [number, at] : kInterpolations) {
+    if (source[1] == number && index.instructionSet(source[0]) == InstructionSet::Glsl) return at;
+  }
+  return std::nullopt;
 }
 
 /// A function of which input it is, not of that input's value.
-Inst* interpolate(BodyImporter& body, const Instruction& source) {
+Inst* interpolate(BodyImporter& body, const Instruction& source, outside::InterpolateAt at) {
   using enum spv::Op;
   std::vector<Inst*> operands;
   for (const Id id : source.from(3)) operands.push_back(body.value(id));
@@ -96,9 +100,8 @@ Inst* interpolate(BodyImporter& body, const Instruction& source) {
   }
   const std::uint32_t component =
       index.find(origin->result(), spv::Decoration::Component).value_or(0);
-  return emitNamed(body.builder(), Op::Opaque, body.definitions().type(source.type()),
-                   fmt::format("{} in.{} word {}", glslName(source[1]), *location, component),
-                   operands);
+  return outside::emit(body.builder(), Op::Opaque, body.definitions().type(source.type()),
+                       outside::Interpolation{at, *location, component}, operands);
 }
 
 void demote(BodyImporter& body) {
@@ -115,21 +118,12 @@ void demote(BodyImporter& body) {
 
 Inst* isHelper(BodyImporter& body) {
   Builder& builder = body.builder();
-  Inst* atFirst = emitNamed(builder, Op::Opaque, boolType(body.module()), "zero helper", {});
+  Inst* atFirst = outside::emit(builder, Op::Opaque, boolType(body.module()),
+                                outside::Zero{outside::Condition::StartsAsHelper}, {});
   return builder.compute(Op::Or, {atFirst, builder.load(body.definitions().demotedFlag())});
 }
 
 } // namespace
-
-Inst* emitNamed(Builder& builder, Op op, Inst* type, const std::string& name, InstSpan arguments) {
-  std::vector<Inst*> operands{builder.module().string(name)};
-  operands.insert(operands.end(), arguments.begin(), arguments.end());
-  return builder.emit(op, type, operands);
-}
-
-void emitQuiet(Builder& builder, const std::string& what, InstSpan arguments) {
-  emitNamed(builder, Op::Effect, nullptr, "quiet " + what, arguments);
-}
 
 bool translateInvocations(BodyImporter& body, const Instruction& source) {
   using enum spv::Op;
@@ -137,10 +131,11 @@ bool translateInvocations(BodyImporter& body, const Instruction& source) {
     demote(body);
   } else if (source.is(OpIsHelperInvocationEXT)) {
     body.bindMove(source, isHelper(body));
-  } else if (liesBetween(source, OpDPdx, OpFwidthCoarse) || isSubgroupOperation(source)) {
+  } else if (outside::isDerivative(source.opcode()) ||
+             outside::isSubgroupOperation(source.opcode())) {
     body.bindMove(source, translateCollective(body, source));
-  } else if (isInterpolation(body.index(), source)) {
-    body.bindMove(source, interpolate(body, source));
+  } else if (const auto at = interpolationOf(body.index(), source)) {
+    body.bindMove(source, interpolate(body, source, *at));
   } else {
     return false;
   }

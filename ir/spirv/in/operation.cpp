@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "passproof/ir/constants.h"
-#include "passproof/ir/spirv/in/outside.h"
+#include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/precision.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
@@ -170,7 +170,7 @@ void Operation::recordDemands() {
   std::string name =
       source_.is(spv::Op::OpExtInst) ? glslName(source_[1]) : nameOf(source_.opcode());
   for (const std::string& demands : demands_) name += demands;
-  emitQuiet(context_.builder, name, operands());
+  outside::emitQuiet(context_.builder, name, operands());
 }
 
 Inst* Operation::finish(Inst* result) {

@@ -1,9 +1,9 @@
 // A ray query object is 64 bits of state. Each command gives an unknown next state, and each
 // question is an unknown function of the state.
 
+#include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/descriptors.h"
 #include "passproof/ir/spirv/in/outside.h"
-#include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
@@ -11,12 +11,11 @@ namespace passproof::ir::spirv {
 bool translateRayQuery(BodyImporter& body, const Instruction& source) {
   using enum spv::Op;
   const spv::Op opcode = source.opcode();
-  const bool commands = opcode >= OpRayQueryInitializeKHR && opcode <= OpRayQueryProceedKHR;
+  const bool commands = outside::changesRayState(opcode);
   // A replay traces an empty scene, where these two are zero.
   const bool findsNothing =
       source.is(OpRayQueryProceedKHR) || source.is(OpRayQueryGetIntersectionTypeKHR);
-  const bool asks = findsNothing || (opcode >= OpRayQueryGetRayTMinKHR &&
-                                     opcode <= OpRayQueryGetIntersectionWorldToObjectKHR);
+  const bool asks = outside::hasRayAnswer(opcode);
   if (!commands && !asks) return false;
 
   Builder& builder = body.builder();
@@ -32,13 +31,15 @@ bool translateRayQuery(BodyImporter& body, const Instruction& source) {
       refuse(source, "an operand that is no scene");
     usable(builder, scene);
   }
-  const std::string name = nameOf(opcode);
   if (asks) {
-    body.bindMove(source, emitNamed(builder, Op::Opaque, body.definitions().type(source.type()),
-                                    findsNothing ? "zero " + name : name, operands));
+    const outside::RayAnswer answer{opcode};
+    const auto operation = findsNothing ? outside::Operation(outside::Zero{answer}) : answer;
+    body.bindMove(source, outside::emit(builder, Op::Opaque, body.definitions().type(source.type()),
+                                        operation, operands));
   }
   if (commands) {
-    builder.store(query, emitNamed(builder, Op::Opaque, stateType, "after " + name, operands));
+    builder.store(
+        query, outside::emit(builder, Op::Opaque, stateType, outside::RayState{opcode}, operands));
   }
   return true;
 }

@@ -1,65 +1,59 @@
 // Barriers and atomics.
 
 #include <array>
-#include <string_view>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
 namespace {
 
-constexpr auto kAtomicNames = std::to_array<std::pair<spv::Op, std::string_view>>({
-    {spv::Op::OpAtomicLoad, "load"},
-    {spv::Op::OpAtomicStore, "store"},
-    {spv::Op::OpAtomicExchange, "exchange"},
-    {spv::Op::OpAtomicCompareExchange, "compare"},
-    {spv::Op::OpAtomicIIncrement, "add"},
-    {spv::Op::OpAtomicIDecrement, "sub"},
-    {spv::Op::OpAtomicIAdd, "add"},
-    {spv::Op::OpAtomicISub, "sub"},
-    {spv::Op::OpAtomicSMin, "smin"},
-    {spv::Op::OpAtomicUMin, "umin"},
-    {spv::Op::OpAtomicSMax, "smax"},
-    {spv::Op::OpAtomicUMax, "umax"},
-    {spv::Op::OpAtomicAnd, "and"},
-    {spv::Op::OpAtomicOr, "or"},
-    {spv::Op::OpAtomicXor, "xor"},
-    {spv::Op::OpAtomicFAddEXT, "fadd"},
-    {spv::Op::OpAtomicFMinEXT, "fmin"},
-    {spv::Op::OpAtomicFMaxEXT, "fmax"},
+using outside::AtomicKind;
+using outside::BarrierKind;
+
+constexpr auto kAtomicKinds = std::to_array<std::pair<spv::Op, AtomicKind>>({
+    {spv::Op::OpAtomicLoad, AtomicKind::Load},
+    {spv::Op::OpAtomicStore, AtomicKind::Store},
+    {spv::Op::OpAtomicExchange, AtomicKind::Exchange},
+    {spv::Op::OpAtomicCompareExchange, AtomicKind::Compare},
+    {spv::Op::OpAtomicIIncrement, AtomicKind::Add},
+    {spv::Op::OpAtomicIDecrement, AtomicKind::Sub},
+    {spv::Op::OpAtomicIAdd, AtomicKind::Add},
+    {spv::Op::OpAtomicISub, AtomicKind::Sub},
+    {spv::Op::OpAtomicSMin, AtomicKind::SMin},
+    {spv::Op::OpAtomicUMin, AtomicKind::UMin},
+    {spv::Op::OpAtomicSMax, AtomicKind::SMax},
+    {spv::Op::OpAtomicUMax, AtomicKind::UMax},
+    {spv::Op::OpAtomicAnd, AtomicKind::And},
+    {spv::Op::OpAtomicOr, AtomicKind::Or},
+    {spv::Op::OpAtomicXor, AtomicKind::Xor},
+    {spv::Op::OpAtomicFAddEXT, AtomicKind::FAdd},
+    {spv::Op::OpAtomicFMinEXT, AtomicKind::FMin},
+    {spv::Op::OpAtomicFMaxEXT, AtomicKind::FMax},
 });
 
-std::uint32_t coveredBy(std::uint64_t semantics) {
-  const auto names = [semantics](spv::MemorySemanticsMask memory) {
-    return (semantics & static_cast<std::uint32_t>(memory)) != 0;
-  };
-  return (names(spv::MemorySemanticsMask::WorkgroupMemory) ? kCoversWorkgroup : 0) |
-         (names(spv::MemorySemanticsMask::UniformMemory) ? kCoversStorage : 0);
-}
-
-void addBarrier(BodyImporter& body, const std::string& name, std::uint32_t covered) {
-  emitNamed(body.builder(), Op::Barrier, nullptr, name, {u32Const(body.module(), covered)});
+void addBarrier(BodyImporter& body, BarrierKind kind, std::uint64_t semantics = 0) {
+  outside::emitBarrier(body.builder(), outside::Barrier{kind}, semantics);
 }
 
 void translateBarrier(BodyImporter& body, const Instruction& source) {
   const bool waits = source.is(spv::Op::OpControlBarrier);
   const auto waitsFor = waits ? std::optional(settingAt(body, source, 0)) : std::nullopt;
   const std::uint64_t scope = settingAt(body, source, waits ? 1 : 0);
-  spirv::addBarrier(body.builder(), waitsFor, scope, settingAt(body, source, waits ? 2 : 1));
+  outside::emitSpirvBarrier(body.builder(), waitsFor, scope,
+                            settingAt(body, source, waits ? 2 : 1));
 }
 
-void translateAtomic(BodyImporter& body, const Instruction& source) {
+void translateAtomic(BodyImporter& body, const Instruction& source, AtomicKind kind) {
   using enum spv::Op;
   const std::uint64_t scope = settingAt(body, source, 1);
   const std::uint64_t semantics = settingAt(body, source, 2);
   const bool compares = source.is(OpAtomicCompareExchange);
-  const std::string name =
-      atomicName(source.opcode(), scope, semantics, compares ? settingAt(body, source, 3) : 0);
+  outside::Atomic atomic{kind, {scope, semantics}};
+  if (compares) atomic.unequal = settingAt(body, source, 3);
   std::vector<Inst*> arguments;
   for (const Id id : source.from(compares ? 4 : 3)) arguments.push_back(body.value(id));
   if (source.is(OpAtomicIIncrement) || source.is(OpAtomicIDecrement)) {
@@ -69,45 +63,28 @@ void translateAtomic(BodyImporter& body, const Instruction& source) {
   }
 
   // One that orders other memory too is a barrier for that.
-  const std::uint32_t covered = coveredBy(semantics);
-  if (covered != 0) addBarrier(body, "memory before an atomic", covered);
+  const bool orders = outside::coveredBy(semantics) != 0;
+  if (orders) addBarrier(body, BarrierKind::BeforeAtomic, semantics);
   Inst* result = nullptr;
   if (const Instruction& origin = body.originalOf(source[0]); origin.is(OpImageTexelPointer)) {
-    result = imageAtomic(body, origin, name, arguments);
+    result = imageAtomic(body, origin, atomic, arguments);
   } else if (isAddress(body, source[0])) {
     Inst* type = body.definitions().type(body.typeOf(source[0])[1]);
     arguments.insert(arguments.begin(), body.value(source[0]));
-    emitNamed(body.builder(), Op::Effect, nullptr, "alter " + name, arguments);
-    result = emitNamed(body.builder(), Op::Observe, type, "altered number", {});
+    outside::emit(body.builder(), Op::Effect, nullptr, outside::Alter{atomic}, arguments);
+    result = outside::emit(body.builder(), Op::Observe, type, outside::OldValue::Number, {});
   } else {
     Inst* pointer = body.value(source[0]);
     if (!pointer->type()->is(Op::PtrType)) refuse(source, "an operand that is no pointer");
     arguments.insert(arguments.begin(), pointer);
-    result = emitNamed(body.builder(), Op::Atomic, pointeeOf(pointer->type()), name, arguments);
+    result =
+        outside::emit(body.builder(), Op::Atomic, pointeeOf(pointer->type()), atomic, arguments);
   }
-  if (covered != 0) addBarrier(body, "memory after an atomic", covered);
+  if (orders) addBarrier(body, BarrierKind::AfterAtomic, semantics);
   if (source.result() != 0) body.bindMove(source, result);
 }
 
 } // namespace
-
-void addBarrier(Builder& builder, std::optional<std::uint64_t> waitsFor, std::uint64_t scope,
-                std::uint64_t semantics) {
-  const std::string kind = waitsFor ? fmt::format("control {}", *waitsFor) : "memory";
-  emitNamed(builder, Op::Barrier, nullptr,
-            fmt::format("{} scope {} semantics {:#x}", kind, scope, semantics),
-            {u32Const(builder.module(), coveredBy(semantics))});
-}
-
-std::string atomicName(spv::Op opcode, std::uint64_t scope, std::uint64_t semantics,
-                       std::uint64_t unequal) {
-  std::string name;
-  for (const auto& [atomic, verb] : kAtomicNames) {
-    if (atomic == opcode) name = fmt::format("{} scope {} semantics {:#x}", verb, scope, semantics);
-  }
-  if (opcode == spv::Op::OpAtomicCompareExchange) name += fmt::format(" else {:#x}", unequal);
-  return name;
-}
 
 std::uint64_t settingAt(BodyImporter& body, const Instruction& source, std::size_t index) {
   const std::optional<std::uint64_t> bits = literalBits(*body.value(source[index]));
@@ -120,13 +97,13 @@ bool translateSharedAccess(BodyImporter& body, const Instruction& source) {
   switch (source.opcode()) {
   case OpControlBarrier:
   case OpMemoryBarrier: translateBarrier(body, source); return true;
-  case OpBeginInvocationInterlockEXT: addBarrier(body, "begin interlock", 0); return true;
-  case OpEndInvocationInterlockEXT: addBarrier(body, "end interlock", 0); return true;
+  case OpBeginInvocationInterlockEXT: addBarrier(body, BarrierKind::BeginInterlock); return true;
+  case OpEndInvocationInterlockEXT: addBarrier(body, BarrierKind::EndInterlock); return true;
   default: break;
   }
-  for (const auto& row : kAtomicNames) {
-    if (!source.is(row.first)) continue;
-    translateAtomic(body, source);
+  for (const auto& [opcode, kind] : kAtomicKinds) {
+    if (!source.is(opcode)) continue;
+    translateAtomic(body, source, kind);
     return true;
   }
   return false;

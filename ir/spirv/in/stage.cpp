@@ -8,8 +8,8 @@
 
 #include "passproof/ir/builder.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/operation.h"
-#include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/spirv/in/precision.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
@@ -170,7 +170,7 @@ void StageSide::copyOne(const std::string& key, const Piece& piece, Inst* outsid
     builder_.store(outside, piece.isRelaxed ? relax(builder_, *piece.variable, value) : value);
     // Without such a variable the pipeline has a default, which no run shows.
     if (piece.builtIn && piece.builtIn != spv::BuiltIn::Position && piece.path.empty()) {
-      emitQuiet(builder_, "output " + key, {});
+      outside::emitQuiet(builder_, "output " + key, {});
     }
   }
   Module& module = definitions_.module();

@@ -2,9 +2,20 @@
 
 #include <array>
 
+#include "passproof/ir/outside/operation.h"
 #include "passproof/oracle/prover/symbolic/machine.h"
 
 namespace passproof::oracle::prover {
+namespace {
+
+/// An atomic whose name says nothing may do anything.
+bool atomicWrites(const ir::Inst& inst) {
+  const ir::outside::Operation operation = ir::outside::parse(inst.operand(0)->name()).operation;
+  const auto* atomic = std::get_if<ir::outside::Atomic>(&operation);
+  return atomic == nullptr || !is(*atomic, ir::outside::AtomicKind::Load);
+}
+
+} // namespace
 
 using ir::Op;
 
@@ -116,9 +127,8 @@ void Machine::storeToBuffer(Term path, const Location& at, Scalar value) {
 Value Machine::atomic(const Site& site) {
   const Type& type = typeOf(site, site.inst);
   const Value operands = externalOperands(site, 2, true);
-  const std::string& name = site.inst.operand(0)->name();
   // A load may show what another invocation wrote, but writes nothing itself.
-  const bool writes = name.substr(0, name.find_first_of(" :")) != "load";
+  const bool writes = atomicWrites(site.inst);
   const Term isDropped = graph_.assuming(path_, trace_.demoted);
   return gather(accessed(site, 1), [&](const Target& target) {
     const Term path = graph_.both(target.guard, actingPath());
