@@ -1,10 +1,12 @@
 // Memory that is reached by 64-bit address: through physical pointers, and in arrays of buffers
 // that each have a length of their own. Each scalar is one `peek` or `poke`.
 
+#include "passproof/ir/spirv/in/addresses.h"
+
 #include "passproof/ir/constants.h"
 #include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/operation.h"
-#include "passproof/ir/spirv/in/outside.h"
+#include "passproof/ir/spirv/in/pointers.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
@@ -14,8 +16,9 @@ constexpr std::uint64_t kMostAddressedScalars = 1024;
 
 class AddressedAccess {
 public:
-  AddressedAccess(BodyImporter& body, const Instruction& source)
-      : body_(body), builder_(body.builder()), index_(body.index()), source_(source) {}
+  AddressedAccess(Locals& locals, MatrixPlacings& matrices, const Instruction& source)
+      : locals_(locals), matrices_(matrices), builder_(locals.builder()), index_(locals.index()),
+        source_(source) {}
 
   Inst* chain(bool hasElement);
   Inst* load();
@@ -35,7 +38,7 @@ private:
   std::uint64_t strideOf(const Spot& spot);
   Spot member(const Spot& spot, Inst* index);
   Spot member(const Spot& spot, std::uint32_t position) {
-    return member(spot, u32Const(body_.module(), position));
+    return member(spot, u32Const(locals_.module(), position));
   }
   /// Empty for a scalar.
   std::vector<Spot> members(const Spot& spot);
@@ -43,7 +46,8 @@ private:
   Inst* read(const Spot& spot);
   void write(const Spot& spot, Inst* value);
 
-  BodyImporter& body_;
+  Locals& locals_;
+  MatrixPlacings& matrices_;
   Builder& builder_;
   const Index& index_;
   const Instruction& source_;
@@ -51,9 +55,9 @@ private:
 };
 
 AddressedAccess::Spot AddressedAccess::pointee() {
-  return {.address = body_.value(source_[0]),
-          .type = &index_.definition(body_.typeOf(source_[0])[1]),
-          .matrix = body_.matrixPlacing(body_.originalOf(source_[0]).result())};
+  return {.address = locals_.value(source_[0]),
+          .type = &index_.definition(locals_.typeOf(source_[0])[1]),
+          .matrix = matrices_[locals_.originalOf(source_[0]).result()]};
 }
 
 Inst* AddressedAccess::advance(Inst* address, Inst* index, std::uint64_t stride) {
@@ -71,14 +75,14 @@ std::uint64_t AddressedAccess::strideOf(const Spot& spot) {
   if (type.is(OpTypeArray) || type.is(OpTypeRuntimeArray)) {
     if (const auto stride = index_.find(type.result(), spv::Decoration::ArrayStride))
       return *stride;
-    if (body_.definitions().listsUnsizedBuffers(type)) return kAddressedBufferBytes;
+    if (locals_.definitions().listsUnsizedBuffers(type)) return kAddressedBufferBytes;
     refuse(source_, "an array with no ArrayStride");
   }
   if (!type.is(OpTypeMatrix) && !type.is(OpTypeVector))
     refuse(source_, "an index that does not fit");
   if (type.is(OpTypeMatrix) && spot.matrix.stride == 0) refuse(source_, "no MatrixStride");
   const bool strides = type.is(OpTypeMatrix) != spot.matrix.isRowMajor;
-  return strides ? spot.matrix.stride : bitWidth(body_.definitions().type(type[0])) / 8;
+  return strides ? spot.matrix.stride : bitWidth(locals_.definitions().type(type[0])) / 8;
 }
 
 AddressedAccess::Spot AddressedAccess::member(const Spot& spot, Inst* index) {
@@ -104,17 +108,17 @@ Inst* AddressedAccess::chain(bool hasElement) {
   Spot spot = pointee();
   if (hasElement) {
     const auto stride =
-        index_.find(body_.typeOf(source_[0]).result(), spv::Decoration::ArrayStride);
+        index_.find(locals_.typeOf(source_[0]).result(), spv::Decoration::ArrayStride);
     if (!stride) refuse(source_, "a pointer with no ArrayStride");
-    spot.address = advance(spot.address, body_.value(source_[1]), *stride);
+    spot.address = advance(spot.address, locals_.value(source_[1]), *stride);
   }
-  for (const Id id : source_.from(hasElement ? 2 : 1)) spot = member(spot, body_.value(id));
-  body_.matrixPlacing(source_.result()) = spot.matrix;
+  for (const Id id : source_.from(hasElement ? 2 : 1)) spot = member(spot, locals_.value(id));
+  matrices_[source_.result()] = spot.matrix;
   return spot.address;
 }
 
 std::vector<AddressedAccess::Spot> AddressedAccess::members(const Spot& spot) {
-  Inst* type = body_.definitions().type(spot.type->result());
+  Inst* type = locals_.definitions().type(spot.type->result());
   if (isScalar(type)) return {};
   const std::uint64_t count = memberCount(type).value_or(0);
   if (count == 0 || count > partsLeft_) {
@@ -130,11 +134,12 @@ std::vector<AddressedAccess::Spot> AddressedAccess::members(const Spot& spot) {
 }
 
 void AddressedAccess::readOperands(std::size_t position) {
-  if (body_.memoryOperands(source_, position) != 0) refuse(source_, "a Volatile access by address");
+  if (memoryOperands(locals_, source_, position) != 0)
+    refuse(source_, "a Volatile access by address");
 }
 
 Inst* AddressedAccess::read(const Spot& spot) {
-  Inst* type = body_.definitions().type(spot.type->result());
+  Inst* type = locals_.definitions().type(spot.type->result());
   std::vector<Inst*> parts;
   for (const Spot& part : members(spot)) parts.push_back(read(part));
   return parts.empty()
@@ -161,41 +166,42 @@ Inst* AddressedAccess::load() {
 
 void AddressedAccess::store() {
   readOperands(2);
-  write(pointee(), body_.value(source_[1]));
+  write(pointee(), locals_.value(source_[1]));
 }
 
 Inst* AddressedAccess::length() {
   const Spot array = member(pointee(), source_[1]);
   Inst* stride = literal(array.address->type(), strideOf(array));
-  return outside::emit(builder_, Op::Opaque, body_.definitions().type(source_.type()),
+  return outside::emit(builder_, Op::Opaque, locals_.definitions().type(source_.type()),
                        outside::ByAddress::Length, {array.address, stride});
 }
 
 } // namespace
 
-bool isAddress(BodyImporter& body, Id id) {
-  return body.value(id)->type() == intType(body.module(), 64, false) &&
-         body.typeOf(id).is(spv::Op::OpTypePointer);
+bool isAddress(Locals& locals, Id id) {
+  return locals.value(id)->type() == intType(locals.module(), 64, false) &&
+         locals.typeOf(id).is(spv::Op::OpTypePointer);
 }
 
-bool translateAddressed(BodyImporter& body, const Instruction& source) {
+bool translateAddressed(Locals& locals, MatrixPlacings& matrices, const Instruction& source) {
   using enum spv::Op;
   const bool isChain = source.is(OpAccessChain) || source.is(OpInBoundsAccessChain);
   const bool hasElement = source.is(OpPtrAccessChain) || source.is(OpInBoundsPtrAccessChain);
   if (source.is(OpConvertUToPtr) || source.is(OpConvertPtrToU)) {
-    body.bindMove(source, body.builder().emit(Op::UConvert, body.definitions().type(source.type()),
-                                              {body.value(source[0])}));
+    locals.bindMove(source,
+                    locals.builder().emit(Op::UConvert, locals.definitions().type(source.type()),
+                                          {locals.value(source[0])}));
     return true;
   }
   const bool accesses = source.is(OpLoad) || source.is(OpStore) || source.is(OpArrayLength);
-  if ((!isChain && !hasElement && !accesses) || !isAddress(body, source[0])) return false;
-  AddressedAccess access(body, source);
+  if ((!isChain && !hasElement && !accesses) || !isAddress(locals, source[0])) return false;
+  AddressedAccess access(locals, matrices, source);
   if (source.is(OpStore)) {
     access.store();
   } else if (accesses) {
-    body.bindMove(source, source.is(OpLoad) ? access.load() : access.length());
+    locals.bindMove(source, source.is(OpLoad) ? access.load() : access.length());
   } else {
-    body.bindMove(source, access.chain(hasElement));
+    locals.bindMove(source, access.chain(hasElement));
   }
   return true;
 }

@@ -102,41 +102,42 @@ Inst* descriptorAt(Module& module, std::uint32_t set, std::uint32_t binding) {
                         {u32Const(module, set << 16U | binding), u32Const(module, 0)});
 }
 
-bool pointsToDescriptors(BodyImporter& body, Id id) {
-  if (body.value(id)->type() != descriptorType(body.module())) return false;
-  const Instruction& type = body.typeOf(id);
+bool pointsToDescriptors(Locals& locals, Id id) {
+  if (locals.value(id)->type() != descriptorType(locals.module())) return false;
+  const Instruction& type = locals.typeOf(id);
   return type.is(spv::Op::OpTypePointer) &&
          static_cast<spv::StorageClass>(type[0]) == spv::StorageClass::UniformConstant;
 }
 
-Inst* indexDescriptors(BodyImporter& body, const Instruction& source) {
-  Definitions& definitions = body.definitions();
-  Builder& builder = body.builder();
-  Inst* base = body.value(source[0]);
+Inst* indexDescriptors(Locals& locals, const Instruction& source) {
+  Definitions& definitions = locals.definitions();
+  Builder& builder = locals.builder();
+  Inst* base = locals.value(source[0]);
   Inst* binding = wordOfDescriptor(builder, base, 0);
   Inst* place = wordOfDescriptor(builder, base, 1);
-  const Instruction* type = &body.index().definition(body.typeOf(source[0])[1]);
+  const Instruction* type = &locals.index().definition(locals.typeOf(source[0])[1]);
   for (const Id id : source.from(1)) {
-    Inst* index = body.value(id);
+    Inst* index = locals.value(id);
     if (!isArrayOfDescriptors(*type)) refuse(source, "a struct of descriptors");
     if (!index->type()->is(Op::IntType)) refuse(source, "an index that does not fit");
     const std::uint64_t stride = descriptorsIn(definitions, source, (*type)[0]);
     Inst* count = type->is(spv::Op::OpTypeArray)
                       ? definitions.type(type->result())->operand(1)
-                      : literal(u32Type(body.module()), kMostDescriptors / stride);
+                      : literal(u32Type(locals.module()), kMostDescriptors / stride);
     place = placeAfter(builder, place, index, count, stride);
-    type = &body.index().definition((*type)[0]);
+    type = &locals.index().definition((*type)[0]);
   }
   return descriptorOfWords(builder, {binding, place});
 }
 
-Inst* loadDescriptors(BodyImporter& body, const Instruction& source, Id pointer) {
-  const Id type = body.typeOf(pointer)[1];
-  if (descriptorsIn(body.definitions(), source, type) > kMostCopiedDescriptors) {
+Inst* loadDescriptors(Locals& locals, const Instruction& source, Id pointer) {
+  const Id type = locals.typeOf(pointer)[1];
+  if (descriptorsIn(locals.definitions(), source, type) > kMostCopiedDescriptors) {
     refuse(source, "a copy of a large array of descriptors");
   }
   std::uint32_t taken = 0;
-  return descriptorsFrom(body.builder(), body.definitions().type(type), body.value(pointer), taken);
+  return descriptorsFrom(locals.builder(), locals.definitions().type(type), locals.value(pointer),
+                         taken);
 }
 
 Inst* combineDescriptors(Builder& builder, Inst* image, Inst* sampler) {

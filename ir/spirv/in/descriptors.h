@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passproof/ir/spirv/in/body.h"
+#include "passproof/ir/spirv/in/locals.h"
 
 // An image, sampler or acceleration structure is a *descriptor*: two words, its set and binding
 // and its place in that binding's array. So it can be stored, selected and passed like any number.
@@ -14,10 +14,10 @@ Inst* sampledImageType(Module& module);
 Inst* descriptorAt(Module& module, std::uint32_t set, std::uint32_t binding);
 
 /// Whether this id is a `UniformConstant` pointer.
-bool pointsToDescriptors(BodyImporter& body, Id id);
+bool pointsToDescriptors(Locals& locals, Id id);
 /// For an access chain. An index out of range gives a descriptor that cannot be used.
-Inst* indexDescriptors(BodyImporter& body, const Instruction& source);
-Inst* loadDescriptors(BodyImporter& body, const Instruction& source, Id pointer);
+Inst* indexDescriptors(Locals& locals, const Instruction& source);
+Inst* loadDescriptors(Locals& locals, const Instruction& source, Id pointer);
 
 Inst* combineDescriptors(Builder& builder, Inst* image, Inst* sampler);
 /// The image (0) or the sampler (1) of a sampled image.

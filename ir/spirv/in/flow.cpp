@@ -37,7 +37,7 @@ struct SourceBlock {
 
 class FlowImporter {
 public:
-  FlowImporter(BodyImporter& body, Inst* func) : body_(body), func_(func) {}
+  FlowImporter(BodyImporter& body, Inst* func) : body_(body), locals_(body.locals()), func_(func) {}
   void run(std::span<const Instruction> instructions);
 
 private:
@@ -59,6 +59,7 @@ private:
   void multiway(const SourceBlock& block);
 
   BodyImporter& body_;
+  Locals& locals_;
   Inst* func_;
   std::vector<SourceBlock> blocks_;
   std::unordered_map<Id, std::size_t> positions_;
@@ -68,7 +69,7 @@ private:
 };
 
 void FlowImporter::split(std::span<const Instruction> instructions) {
-  const Index& index = body_.definitions().index();
+  const Index& index = locals_.index();
   for (const Instruction& source : instructions) {
     if (source.type() != 0) types_.emplace(source.result(), source.type());
     if (source.is(spv::Op::OpLabel)) {
@@ -98,7 +99,7 @@ SourceBlock& FlowImporter::blockAt(Id label) {
 }
 
 std::vector<std::pair<std::uint64_t, Id>> FlowImporter::switchArms(const Instruction& source) {
-  Definitions& definitions = body_.definitions();
+  Definitions& definitions = locals_.definitions();
   const auto local = types_.find(source[0]);
   Inst* type = local != types_.end() ? definitions.type(local->second)
                                      : definitions.value(source[0])->type();
@@ -155,12 +156,12 @@ Inst* FlowImporter::newBlock(const SourceBlock* phisOf) {
   Inst* block = makeBlock(atEnd(func_));
   if (phisOf == nullptr) return block;
   for (const Instruction* phi : phisOf->phis)
-    addParam(block, body_.definitions().type(phi->type()));
+    addParam(block, locals_.definitions().type(phi->type()));
   return block;
 }
 
 void FlowImporter::declare(SourceBlock& block) {
-  const Index& index = body_.definitions().index();
+  const Index& index = locals_.index();
   if (&block == &blocks_.front()) {
     if (!block.phis.empty()) refuse(*block.phis.front());
     block.entry = func_->firstChild();
@@ -216,7 +217,7 @@ void FlowImporter::jump(Builder builder, const SourceBlock& from, Id to) {
   for (const Instruction* phi : blockAt(to).phis) {
     std::size_t position = 0;
     while ((*phi)[position + 1] != from.label) position += 2;
-    arguments.push_back(body_.value((*phi)[position]));
+    arguments.push_back(locals_.value((*phi)[position]));
   }
   builder.br(destination(from, to), arguments);
 }
@@ -234,7 +235,7 @@ Inst* FlowImporter::plainTarget(const SourceBlock& from, Id to) {
 
 void FlowImporter::conditional(const SourceBlock& block) {
   const Instruction& source = *block.terminator;
-  Inst* condition = body_.value(source[0]);
+  Inst* condition = locals_.value(source[0]);
   const Id first = source[1];
   const Id second = source[2];
   const auto leaves = [&](Id to) {
@@ -259,13 +260,13 @@ void FlowImporter::conditional(const SourceBlock& block) {
   }
   if (ifTrue == nullptr) ifTrue = plainTarget(block, first);
   if (ifFalse == nullptr) ifFalse = first == second ? ifTrue : plainTarget(block, second);
-  body_.builder().ifElse(condition, ifTrue, ifFalse, merge);
+  locals_.builder().ifElse(condition, ifTrue, ifFalse, merge);
 }
 
 void FlowImporter::multiway(const SourceBlock& block) {
   const Instruction& source = *block.terminator;
   if (block.merge == nullptr || block.isLoopHeader()) refuse(source, "no OpSelectionMerge");
-  Inst* selector = body_.value(source[0]);
+  Inst* selector = locals_.value(source[0]);
   if (!selector->type()->is(Op::IntType)) refuse(source, "a selector that is no integer");
   std::unordered_map<Id, Inst*> targets;
   const auto target = [&](Id label) {
@@ -278,17 +279,17 @@ void FlowImporter::multiway(const SourceBlock& block) {
   for (const auto& [bits, label] : switchArms(source)) {
     cases.push_back({literal(selector->type(), bits), target(label)});
   }
-  body_.builder().switchOn(selector, mergeBlock((*block.merge)[0]), defaultBlock, cases);
+  locals_.builder().switchOn(selector, mergeBlock((*block.merge)[0]), defaultBlock, cases);
 }
 
 void FlowImporter::fill(SourceBlock& block) {
   using enum spv::Op;
   if (block.isLoopHeader()) enterLoop(block);
-  Builder& builder = body_.builder();
+  Builder& builder = locals_.builder();
   builder.moveTo(atEnd(block.main));
   Inst* param = block.main->firstChild();
   for (const Instruction* phi : block.phis)
-    body_.bindParam(*phi, std::exchange(param, param->next()));
+    locals_.bindParam(*phi, std::exchange(param, param->next()));
   for (const Instruction* source : block.body) body_.translate(*source);
 
   const Instruction& source = *block.terminator;
@@ -301,7 +302,7 @@ void FlowImporter::fill(SourceBlock& block) {
   case OpBranchConditional: conditional(block); break;
   case OpSwitch: multiway(block); break;
   case OpReturn: builder.ret(); break;
-  case OpReturnValue: builder.ret(body_.value(source[0])); break;
+  case OpReturnValue: builder.ret(locals_.value(source[0])); break;
   case OpUnreachable: builder.unreachable(); break;
   case OpKill:
   case OpTerminateInvocation: {
@@ -320,11 +321,11 @@ void FlowImporter::run(std::span<const Instruction> instructions) {
   for (SourceBlock& block : blocks_) {
     if (block.canRun() || block.isExit) declare(block);
   }
-  body_.builder().moveTo(atEnd(func_->firstChild()));
+  locals_.builder().moveTo(atEnd(func_->firstChild()));
   const std::vector<Inst*> params = func_->params().toVector();
   std::size_t position = 0;
   for (const Instruction& source : instructions) {
-    if (source.is(spv::Op::OpFunctionParameter)) body_.bindParam(source, params.at(position++));
+    if (source.is(spv::Op::OpFunctionParameter)) locals_.bindParam(source, params.at(position++));
   }
   // SPIR-V lists each block after its dominators, so each value is known before it is used.
   for (SourceBlock& block : blocks_) {

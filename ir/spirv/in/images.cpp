@@ -73,7 +73,8 @@ outside::Texel texelOf(Inst* type) {
 class ImageAccess {
 public:
   /// `image` is an image, a sampled image, or a pointer to an image.
-  ImageAccess(BodyImporter& body, const Instruction& source, Id image, ImageVerb verb);
+  ImageAccess(Locals& locals, Pointers& pointers, const Instruction& source, Id image,
+              ImageVerb verb);
 
   void add(ImageRole role, Inst* value) {
     image_.roles.push_back(role);
@@ -106,7 +107,7 @@ private:
   }
   Inst* laneOf(Inst* value, std::uint32_t lane);
 
-  BodyImporter& body_;
+  Locals& locals_;
   Builder& builder_;
   const Instruction& source_;
   Inst* handle_;
@@ -114,25 +115,26 @@ private:
   std::vector<Inst*> operands_;
 };
 
-ImageAccess::ImageAccess(BodyImporter& body, const Instruction& source, Id image, ImageVerb verb)
-    : body_(body), builder_(body.builder()), source_(source), handle_(body.value(image)),
+ImageAccess::ImageAccess(Locals& locals, Pointers& pointers, const Instruction& source, Id image,
+                         ImageVerb verb)
+    : locals_(locals), builder_(locals.builder()), source_(source), handle_(locals.value(image)),
       image_{.verb = verb} {
-  const Index& index = body.index();
-  const Instruction* type = &body.typeOf(image);
+  const Index& index = locals.index();
+  const Instruction* type = &locals.typeOf(image);
   if (type->is(spv::Op::OpTypePointer)) {
-    if (!pointsToDescriptors(body, image)) handle_ = body.loadThrough(source, image);
+    if (!pointsToDescriptors(locals, image)) handle_ = pointers.loadThrough(source, image);
     type = &index.definition((*type)[1]);
   }
   const bool isCombined = type->is(spv::Op::OpTypeSampledImage);
   if (isCombined) type = &index.definition((*type)[0]);
-  Inst* expected = isCombined ? sampledImageType(body.module()) : descriptorType(body.module());
+  Inst* expected = isCombined ? sampledImageType(locals.module()) : descriptorType(locals.module());
   if (!type->is(spv::Op::OpTypeImage) || handle_->type() != expected) {
     refuse(source, "an operand that is no image");
   }
   if ((*type)[1] >= kDimensions.size()) refuse(source, fmt::format("Dim {}", (*type)[1]));
   image_.dimension = kDimensions.at((*type)[1]);
   image_.isArrayed = (*type)[3] != 0;
-  image_.texel = texelOf(body.definitions().type((*type)[0]));
+  image_.texel = texelOf(locals.definitions().type((*type)[0]));
   image_.isMultisampled = (*type)[4] != 0;
   if ((*type)[6] != 0) image_.format = (*type)[6];
   // Without it, a device may take the descriptor of another invocation.
@@ -142,7 +144,7 @@ ImageAccess::ImageAccess(BodyImporter& body, const Instruction& source, Id image
 }
 
 void ImageAccess::addSampler() {
-  if (handle_->type() != sampledImageType(body_.module())) refuse(source_, "no sampler");
+  if (handle_->type() != sampledImageType(locals_.module())) refuse(source_, "no sampler");
   add(ImageRole::Sampler, usable(builder_, descriptorIn(builder_, handle_, 1)));
 }
 
@@ -151,11 +153,11 @@ Inst* ImageAccess::laneOf(Inst* value, std::uint32_t lane) {
     refuse(source_, "too few coordinates");
   }
   return isScalar(value->type()) ? value
-                                 : builder_.extract(value, {u32Const(body_.module(), lane)});
+                                 : builder_.extract(value, {u32Const(locals_.module(), lane)});
 }
 
 Inst* ImageAccess::addCoordinates(Id id, bool projects, bool hasLayer) {
-  Inst* given = body_.value(id);
+  Inst* given = locals_.value(id);
   // The texels of a cube array count faces and layers together.
   const bool foldsLayer = image_.dimension == Dimension::Cube && !isFloatLike(given->type());
   const unsigned count = axes() + (image_.isArrayed && hasLayer && !foldsLayer ? 1 : 0);
@@ -175,7 +177,7 @@ Inst* ImageAccess::addCoordinates(Id id, bool projects, bool hasLayer) {
 }
 
 void ImageAccess::addReference(Id id, Inst* divisor) {
-  Inst* reference = body_.value(id);
+  Inst* reference = locals_.value(id);
   add(ImageRole::Reference, divisor != nullptr
                                 ? builder_.compute(Op::FDiv, {reference, divisor}, kVulkanFloat)
                                 : reference);
@@ -188,8 +190,8 @@ void ImageAccess::addImageOperands(std::size_t position) {
     const std::uint32_t bit = 1U << static_cast<unsigned>(shift);
     return (std::exchange(mask, mask & ~bit) & bit) != 0;
   };
-  const auto next = [&] { return body_.value(source_[position++]); };
-  Inst* word = intType(body_.module(), 32, true);
+  const auto next = [&] { return locals_.value(source_[position++]); };
+  Inst* word = intType(locals_.module(), 32, true);
   if (takes(Bias)) add(ImageRole::Bias, next());
   if (takes(Lod)) {
     add(ImageRole::Lod, next());
@@ -210,7 +212,7 @@ void ImageAccess::addImageOperands(std::size_t position) {
   if (takes(Sample)) add(ImageRole::Sample, next());
   if (takes(MinLod)) add(ImageRole::MinLod, next());
   for (const spv::ImageOperandsShift kind : {MakeTexelAvailable, MakeTexelVisible}) {
-    if (takes(kind)) image_.scopes.push_back(settingAt(body_, source_, position++));
+    if (takes(kind)) image_.scopes.push_back(locals_.settingAt(source_, position++));
   }
   image_.isShared = takes(NonPrivateTexel);
   if (takes(Offsets)) add(ImageRole::Offsets, next());
@@ -220,8 +222,9 @@ void ImageAccess::addImageOperands(std::size_t position) {
   if (mask != 0) refuse(source_, fmt::format("image operand {:#x}", mask));
 }
 
-void translateTexelAccess(BodyImporter& body, const Instruction& source, const ImageOpcode& row) {
-  ImageAccess access(body, source, source[0], row.verb);
+void translateTexelAccess(Locals& locals, Pointers& pointers, const Instruction& source,
+                          const ImageOpcode& row) {
+  ImageAccess access(locals, pointers, source, source[0], row.verb);
   if (row.verb == ImageVerb::Sample || row.verb == ImageVerb::Gather) access.addSampler();
   Inst* divisor = access.addCoordinates(source[1], (row.traits & Projects) != 0);
   std::size_t position = 2;
@@ -229,7 +232,7 @@ void translateTexelAccess(BodyImporter& body, const Instruction& source, const I
     access.addReference(source[position++], divisor);
   } else if (row.verb == ImageVerb::Gather || row.verb == ImageVerb::Write) {
     access.add(row.verb == ImageVerb::Gather ? ImageRole::Channel : ImageRole::Value,
-               body.value(source[position++]));
+               locals.value(source[position++]));
   }
   access.addImageOperands(position);
   if (row.verb == ImageVerb::Write) {
@@ -238,80 +241,81 @@ void translateTexelAccess(BodyImporter& body, const Instruction& source, const I
   }
   Op op = (row.traits & Implicit) != 0 || access.has(ImageRole::Bias) ? Op::Collective : Op::Opaque;
   if (row.verb == ImageVerb::Read && !access.isSubpassInput()) op = Op::Observe;
-  Inst* type = body.definitions().type(source.type());
-  if ((row.traits & Sparse) == 0) return body.bindMove(source, access.emit(op, type));
+  Inst* type = locals.definitions().type(source.type());
+  if ((row.traits & Sparse) == 0) return locals.bindMove(source, access.emit(op, type));
 
   const std::vector<Member> fields = fieldsOf(type);
   if (fields.size() != 2) refuse(source, "a result of the wrong type");
   Inst* code = access.emitResidency(op, fields[0].type);
   Inst* texel = access.emit(op, fields[1].type);
-  body.bindMove(source, body.builder().construct(type, {code, texel}));
+  locals.bindMove(source, locals.builder().construct(type, {code, texel}));
 }
 
-Inst* queryImage(BodyImporter& body, const Instruction& source, ImageVerb verb) {
-  ImageAccess access(body, source, source[0], verb);
+Inst* queryImage(Locals& locals, Pointers& pointers, const Instruction& source, ImageVerb verb) {
+  ImageAccess access(locals, pointers, source, source[0], verb);
   const bool isLevel = source.is(spv::Op::OpImageQueryLod);
   if (isLevel) {
     access.addSampler();
     access.addCoordinates(source[1], false, false);
   } else if (source.is(spv::Op::OpImageQuerySizeLod)) {
-    access.add(ImageRole::Lod, body.value(source[1]));
+    access.add(ImageRole::Lod, locals.value(source[1]));
   }
-  return access.emit(isLevel ? Op::Collective : Op::Opaque, body.definitions().type(source.type()));
+  return access.emit(isLevel ? Op::Collective : Op::Opaque,
+                     locals.definitions().type(source.type()));
 }
 
 /// Null for an instruction that is none of these.
-Inst* translateImageValue(BodyImporter& body, const Instruction& source) {
+Inst* translateImageValue(Locals& locals, Pointers& pointers, const Instruction& source) {
   using enum spv::Op;
-  Builder& builder = body.builder();
+  Builder& builder = locals.builder();
   const auto operand = [&](std::size_t index, Inst* type) {
-    Inst* value = body.value(source[index]);
+    Inst* value = locals.value(source[index]);
     if (value->type() != type) refuse(source, "an operand of the wrong type");
     return value;
   };
   switch (source.opcode()) {
   case OpSampledImage: {
-    Inst* image = operand(0, descriptorType(body.module()));
+    Inst* image = operand(0, descriptorType(locals.module()));
     return combineDescriptors(builder, image, operand(1, image->type()));
   }
-  case OpImage: return descriptorIn(builder, operand(0, sampledImageType(body.module())), 0);
+  case OpImage: return descriptorIn(builder, operand(0, sampledImageType(locals.module())), 0);
   // It stands for nothing until an atomic looks at its operands.
-  case OpImageTexelPointer: return undefConst(boolType(body.module()));
+  case OpImageTexelPointer: return undefConst(boolType(locals.module()));
   case OpImageQuerySize:
-  case OpImageQuerySizeLod: return queryImage(body, source, ImageVerb::Size);
-  case OpImageQueryLevels: return queryImage(body, source, ImageVerb::Levels);
-  case OpImageQuerySamples: return queryImage(body, source, ImageVerb::Samples);
-  case OpImageQueryLod: return queryImage(body, source, ImageVerb::Level);
+  case OpImageQuerySizeLod: return queryImage(locals, pointers, source, ImageVerb::Size);
+  case OpImageQueryLevels: return queryImage(locals, pointers, source, ImageVerb::Levels);
+  case OpImageQuerySamples: return queryImage(locals, pointers, source, ImageVerb::Samples);
+  case OpImageQueryLod: return queryImage(locals, pointers, source, ImageVerb::Level);
   case OpImageSparseTexelsResident:
-    return builder.compute(Op::Not, {outside::emit(builder, Op::Opaque, boolType(body.module()),
+    return builder.compute(Op::Not, {outside::emit(builder, Op::Opaque, boolType(locals.module()),
                                                    outside::Zero{outside::Condition::MissesTexels},
-                                                   {body.value(source[0])})});
+                                                   {locals.value(source[0])})});
   default: return nullptr;
   }
 }
 
 } // namespace
 
-Inst* imageAtomic(BodyImporter& body, const Instruction& texel, const outside::Atomic& atomic,
-                  InstSpan arguments) {
-  ImageAccess access(body, texel, texel[0], ImageVerb::Update);
+Inst* imageAtomic(Locals& locals, Pointers& pointers, const Instruction& texel,
+                  const outside::Atomic& atomic, InstSpan arguments) {
+  ImageAccess access(locals, pointers, texel, texel[0], ImageVerb::Update);
   access.addCoordinates(texel[1], false);
-  access.add(ImageRole::Sample, body.value(texel[2]));
+  access.add(ImageRole::Sample, locals.value(texel[2]));
   for (Inst* argument : arguments) access.add(ImageRole::Value, argument);
   access.emitUpdate(atomic);
-  Inst* type = body.definitions().type(body.index().definition(texel.type())[1]);
+  Inst* type = locals.definitions().type(locals.index().definition(texel.type())[1]);
   // It takes no operands, as an undefined one says nothing about what the texel held before.
-  return outside::emit(body.builder(), Op::Observe, type, outside::OldValue::Texel, {});
+  return outside::emit(locals.builder(), Op::Observe, type, outside::OldValue::Texel, {});
 }
 
-bool translateImage(BodyImporter& body, const Instruction& source) {
+bool translateImage(Locals& locals, Pointers& pointers, const Instruction& source) {
   for (const ImageOpcode& row : kImageOpcodes) {
     if (!source.is(row.opcode)) continue;
-    translateTexelAccess(body, source, row);
+    translateTexelAccess(locals, pointers, source, row);
     return true;
   }
-  Inst* result = translateImageValue(body, source);
-  if (result != nullptr) body.bindMove(source, result);
+  Inst* result = translateImageValue(locals, pointers, source);
+  if (result != nullptr) locals.bindMove(source, result);
   return result != nullptr;
 }
 

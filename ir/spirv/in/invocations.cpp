@@ -51,23 +51,23 @@ Inst* resultWhenAlone(Builder& builder, const Instruction& source, Inst* type, I
   return kind == spv::GroupOperation::ExclusiveScan && isSum ? zeroConst(type) : nullptr;
 }
 
-Inst* translateCollective(BodyImporter& body, const Instruction& source) {
+Inst* translateCollective(Locals& locals, const Instruction& source) {
   const bool hasKind = isReduction(source) || source.is(spv::Op::OpGroupNonUniformBallotBitCount);
   outside::Subgroup subgroup{source.opcode()};
   if (hasKind) subgroup.group = source[1];
   std::vector<Inst*> operands;
   for (std::size_t index = 0; index < source.size(); ++index) {
-    if (!hasKind || index != 1) operands.push_back(body.value(source[index]));
+    if (!hasKind || index != 1) operands.push_back(locals.value(source[index]));
   }
-  Inst* type = body.definitions().type(source.type());
+  Inst* type = locals.definitions().type(source.type());
   outside::Operation operation = subgroup;
   if (outside::isDerivative(source.opcode())) {
     operation = outside::Derivative{source.opcode()};
-  } else if (Inst* alone = resultWhenAlone(body.builder(), source, type, operands)) {
+  } else if (Inst* alone = resultWhenAlone(locals.builder(), source, type, operands)) {
     operation = outside::Alone{subgroup};
     operands.insert(operands.begin(), alone);
   }
-  return outside::emit(body.builder(), Op::Collective, type, operation, operands);
+  return outside::emit(locals.builder(), Op::Collective, type, operation, operands);
 }
 
 std::optional<outside::InterpolateAt> interpolationOf(const Index& index,
@@ -80,19 +80,19 @@ std::optional<outside::InterpolateAt> interpolationOf(const Index& index,
 }
 
 /// A function of which input it is, not of that input's value.
-Inst* interpolate(BodyImporter& body, const Instruction& source, outside::InterpolateAt at) {
+Inst* interpolate(Locals& locals, const Instruction& source, outside::InterpolateAt at) {
   using enum spv::Op;
   std::vector<Inst*> operands;
-  for (const Id id : source.from(3)) operands.push_back(body.value(id));
-  const Instruction* origin = &body.originalOf(source[2]);
+  for (const Id id : source.from(3)) operands.push_back(locals.value(id));
+  const Instruction* origin = &locals.originalOf(source[2]);
   // Until it is legalised, HLSL names the input by a load of it.
-  if (origin->is(OpLoad)) origin = &body.originalOf((*origin)[0]);
+  if (origin->is(OpLoad)) origin = &locals.originalOf((*origin)[0]);
   for (; origin->is(OpAccessChain) || origin->is(OpInBoundsAccessChain);
-       origin = &body.originalOf((*origin)[0])) {
+       origin = &locals.originalOf((*origin)[0])) {
     auto place = operands.begin();
-    for (const Id id : origin->from(1)) place = operands.insert(place, body.value(id)) + 1;
+    for (const Id id : origin->from(1)) place = operands.insert(place, locals.value(id)) + 1;
   }
-  const Index& index = body.index();
+  const Index& index = locals.index();
   const auto location = index.find(origin->result(), spv::Decoration::Location);
   if (!origin->is(OpVariable) || !location ||
       static_cast<spv::StorageClass>((*origin)[0]) != spv::StorageClass::Input) {
@@ -100,42 +100,42 @@ Inst* interpolate(BodyImporter& body, const Instruction& source, outside::Interp
   }
   const std::uint32_t component =
       index.find(origin->result(), spv::Decoration::Component).value_or(0);
-  return outside::emit(body.builder(), Op::Opaque, body.definitions().type(source.type()),
+  return outside::emit(locals.builder(), Op::Opaque, locals.definitions().type(source.type()),
                        outside::Interpolation{at, *location, component}, operands);
 }
 
-void demote(BodyImporter& body) {
-  Builder& builder = body.builder();
-  Inst* yes = boolConst(body.module(), true);
+void demote(Locals& locals) {
+  Builder& builder = locals.builder();
+  Inst* yes = boolConst(locals.module(), true);
   builder.emit(Op::Demote, nullptr, {});
-  builder.store(body.definitions().demotedFlag(), yes);
+  builder.store(locals.definitions().demotedFlag(), yes);
   // Only a volatile read of the built-in is sure to see the change.
-  const Id helper = body.index().helperInvocation();
-  if (helper != 0 && body.index().has(helper, spv::Decoration::Volatile)) {
-    builder.store(body.value(helper), yes);
+  const Id helper = locals.index().helperInvocation();
+  if (helper != 0 && locals.index().has(helper, spv::Decoration::Volatile)) {
+    builder.store(locals.value(helper), yes);
   }
 }
 
-Inst* isHelper(BodyImporter& body) {
-  Builder& builder = body.builder();
-  Inst* atFirst = outside::emit(builder, Op::Opaque, boolType(body.module()),
+Inst* isHelper(Locals& locals) {
+  Builder& builder = locals.builder();
+  Inst* atFirst = outside::emit(builder, Op::Opaque, boolType(locals.module()),
                                 outside::Zero{outside::Condition::StartsAsHelper}, {});
-  return builder.compute(Op::Or, {atFirst, builder.load(body.definitions().demotedFlag())});
+  return builder.compute(Op::Or, {atFirst, builder.load(locals.definitions().demotedFlag())});
 }
 
 } // namespace
 
-bool translateInvocations(BodyImporter& body, const Instruction& source) {
+bool translateInvocations(Locals& locals, const Instruction& source) {
   using enum spv::Op;
   if (source.is(OpDemoteToHelperInvocation)) {
-    demote(body);
+    demote(locals);
   } else if (source.is(OpIsHelperInvocationEXT)) {
-    body.bindMove(source, isHelper(body));
+    locals.bindMove(source, isHelper(locals));
   } else if (outside::isDerivative(source.opcode()) ||
              outside::isSubgroupOperation(source.opcode())) {
-    body.bindMove(source, translateCollective(body, source));
-  } else if (const auto at = interpolationOf(body.index(), source)) {
-    body.bindMove(source, interpolate(body, source, *at));
+    locals.bindMove(source, translateCollective(locals, source));
+  } else if (const auto at = interpolationOf(locals.index(), source)) {
+    locals.bindMove(source, interpolate(locals, source, *at));
   } else {
     return false;
   }

@@ -8,7 +8,7 @@
 
 namespace passproof::ir::spirv {
 
-bool translateRayQuery(BodyImporter& body, const Instruction& source) {
+bool translateRayQuery(Locals& locals, const Instruction& source) {
   using enum spv::Op;
   const spv::Op opcode = source.opcode();
   const bool commands = outside::changesRayState(opcode);
@@ -18,24 +18,25 @@ bool translateRayQuery(BodyImporter& body, const Instruction& source) {
   const bool asks = outside::hasRayAnswer(opcode);
   if (!commands && !asks) return false;
 
-  Builder& builder = body.builder();
-  Inst* query = body.value(source[0]);
-  Inst* stateType = intType(body.module(), 64, false);
+  Builder& builder = locals.builder();
+  Inst* query = locals.value(source[0]);
+  Inst* stateType = intType(locals.module(), 64, false);
   if (pointeeOf(query->type()) != stateType) refuse(source, "an operand that is no ray query");
   std::vector<Inst*> operands;
   if (!source.is(OpRayQueryInitializeKHR)) operands.push_back(builder.load(query));
-  for (const Id id : source.from(1)) operands.push_back(body.value(id));
+  for (const Id id : source.from(1)) operands.push_back(locals.value(id));
   if (source.is(OpRayQueryInitializeKHR)) {
-    Inst* scene = body.value(source[1]);
-    if (scene->type() != descriptorType(body.module()))
+    Inst* scene = locals.value(source[1]);
+    if (scene->type() != descriptorType(locals.module()))
       refuse(source, "an operand that is no scene");
     usable(builder, scene);
   }
   if (asks) {
     const outside::RayAnswer answer{opcode};
     const auto operation = findsNothing ? outside::Operation(outside::Zero{answer}) : answer;
-    body.bindMove(source, outside::emit(builder, Op::Opaque, body.definitions().type(source.type()),
-                                        operation, operands));
+    locals.bindMove(source,
+                    outside::emit(builder, Op::Opaque, locals.definitions().type(source.type()),
+                                  operation, operands));
   }
   if (commands) {
     builder.store(

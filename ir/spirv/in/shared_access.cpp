@@ -5,6 +5,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/outside/emit.h"
+#include "passproof/ir/spirv/in/addresses.h"
 #include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/types.h"
 
@@ -35,75 +36,70 @@ constexpr auto kAtomicKinds = std::to_array<std::pair<spv::Op, AtomicKind>>({
     {spv::Op::OpAtomicFMaxEXT, AtomicKind::FMax},
 });
 
-void addBarrier(BodyImporter& body, BarrierKind kind, std::uint64_t semantics = 0) {
-  outside::emitBarrier(body.builder(), outside::Barrier{kind}, semantics);
+void addBarrier(Locals& locals, BarrierKind kind, std::uint64_t semantics = 0) {
+  outside::emitBarrier(locals.builder(), outside::Barrier{kind}, semantics);
 }
 
-void translateBarrier(BodyImporter& body, const Instruction& source) {
+void translateBarrier(Locals& locals, const Instruction& source) {
   const bool waits = source.is(spv::Op::OpControlBarrier);
-  const auto waitsFor = waits ? std::optional(settingAt(body, source, 0)) : std::nullopt;
-  const std::uint64_t scope = settingAt(body, source, waits ? 1 : 0);
-  outside::emitSpirvBarrier(body.builder(), waitsFor, scope,
-                            settingAt(body, source, waits ? 2 : 1));
+  const auto waitsFor = waits ? std::optional(locals.settingAt(source, 0)) : std::nullopt;
+  const std::uint64_t scope = locals.settingAt(source, waits ? 1 : 0);
+  outside::emitSpirvBarrier(locals.builder(), waitsFor, scope,
+                            locals.settingAt(source, waits ? 2 : 1));
 }
 
-void translateAtomic(BodyImporter& body, const Instruction& source, AtomicKind kind) {
+void translateAtomic(Locals& locals, Pointers& pointers, const Instruction& source,
+                     AtomicKind kind) {
   using enum spv::Op;
-  const std::uint64_t scope = settingAt(body, source, 1);
-  const std::uint64_t semantics = settingAt(body, source, 2);
+  const std::uint64_t scope = locals.settingAt(source, 1);
+  const std::uint64_t semantics = locals.settingAt(source, 2);
   const bool compares = source.is(OpAtomicCompareExchange);
   outside::Atomic atomic{kind, {scope, semantics}};
-  if (compares) atomic.unequal = settingAt(body, source, 3);
+  if (compares) atomic.unequal = locals.settingAt(source, 3);
   std::vector<Inst*> arguments;
-  for (const Id id : source.from(compares ? 4 : 3)) arguments.push_back(body.value(id));
+  for (const Id id : source.from(compares ? 4 : 3)) arguments.push_back(locals.value(id));
   if (source.is(OpAtomicIIncrement) || source.is(OpAtomicIDecrement)) {
-    Inst* type = body.definitions().type(source.type());
+    Inst* type = locals.definitions().type(source.type());
     if (!type->is(Op::IntType)) refuse(source, "a result of the wrong type");
     arguments.push_back(literal(type, 1));
   }
 
   // One that orders other memory too is a barrier for that.
   const bool orders = outside::coveredBy(semantics) != 0;
-  if (orders) addBarrier(body, BarrierKind::BeforeAtomic, semantics);
+  if (orders) addBarrier(locals, BarrierKind::BeforeAtomic, semantics);
   Inst* result = nullptr;
-  if (const Instruction& origin = body.originalOf(source[0]); origin.is(OpImageTexelPointer)) {
-    result = imageAtomic(body, origin, atomic, arguments);
-  } else if (isAddress(body, source[0])) {
-    Inst* type = body.definitions().type(body.typeOf(source[0])[1]);
-    arguments.insert(arguments.begin(), body.value(source[0]));
-    outside::emit(body.builder(), Op::Effect, nullptr, outside::Alter{atomic}, arguments);
-    result = outside::emit(body.builder(), Op::Observe, type, outside::OldValue::Number, {});
+  if (const Instruction& origin = locals.originalOf(source[0]); origin.is(OpImageTexelPointer)) {
+    result = imageAtomic(locals, pointers, origin, atomic, arguments);
+  } else if (isAddress(locals, source[0])) {
+    Inst* type = locals.definitions().type(locals.typeOf(source[0])[1]);
+    arguments.insert(arguments.begin(), locals.value(source[0]));
+    outside::emit(locals.builder(), Op::Effect, nullptr, outside::Alter{atomic}, arguments);
+    result = outside::emit(locals.builder(), Op::Observe, type, outside::OldValue::Number, {});
   } else {
-    Inst* pointer = body.value(source[0]);
+    Inst* pointer = locals.value(source[0]);
     if (!pointer->type()->is(Op::PtrType)) refuse(source, "an operand that is no pointer");
     arguments.insert(arguments.begin(), pointer);
     result =
-        outside::emit(body.builder(), Op::Atomic, pointeeOf(pointer->type()), atomic, arguments);
+        outside::emit(locals.builder(), Op::Atomic, pointeeOf(pointer->type()), atomic, arguments);
   }
-  if (orders) addBarrier(body, BarrierKind::AfterAtomic, semantics);
-  if (source.result() != 0) body.bindMove(source, result);
+  if (orders) addBarrier(locals, BarrierKind::AfterAtomic, semantics);
+  if (source.result() != 0) locals.bindMove(source, result);
 }
 
 } // namespace
 
-std::uint64_t settingAt(BodyImporter& body, const Instruction& source, std::size_t index) {
-  const std::optional<std::uint64_t> bits = literalBits(*body.value(source[index]));
-  if (!bits) refuse(source, "a scope or memory semantics that is no constant");
-  return *bits;
-}
-
-bool translateSharedAccess(BodyImporter& body, const Instruction& source) {
+bool translateSharedAccess(Locals& locals, Pointers& pointers, const Instruction& source) {
   using enum spv::Op;
   switch (source.opcode()) {
   case OpControlBarrier:
-  case OpMemoryBarrier: translateBarrier(body, source); return true;
-  case OpBeginInvocationInterlockEXT: addBarrier(body, BarrierKind::BeginInterlock); return true;
-  case OpEndInvocationInterlockEXT: addBarrier(body, BarrierKind::EndInterlock); return true;
+  case OpMemoryBarrier: translateBarrier(locals, source); return true;
+  case OpBeginInvocationInterlockEXT: addBarrier(locals, BarrierKind::BeginInterlock); return true;
+  case OpEndInvocationInterlockEXT: addBarrier(locals, BarrierKind::EndInterlock); return true;
   default: break;
   }
   for (const auto& [opcode, kind] : kAtomicKinds) {
     if (!source.is(opcode)) continue;
-    translateAtomic(body, source, kind);
+    translateAtomic(locals, pointers, source, kind);
     return true;
   }
   return false;
