@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include "passproof/ir/limits.h"
+#include "passproof/ir/spirv/names.h"
 #include "passproof/ir/spirv/reader.h"
 #include "passproof/ir/spirv/statements.h"
 
@@ -14,24 +14,14 @@ namespace passproof::ir::spirv {
 namespace {
 
 /// The opcodes that make something nest.
-constexpr std::array<std::pair<std::string_view, spv::Op>, 16> kNestingOpcodes = {{
-    {"OpTypeVector", spv::Op::OpTypeVector},
-    {"OpTypeMatrix", spv::Op::OpTypeMatrix},
-    {"OpTypeArray", spv::Op::OpTypeArray},
-    {"OpTypeRuntimeArray", spv::Op::OpTypeRuntimeArray},
-    {"OpTypeStruct", spv::Op::OpTypeStruct},
-    {"OpTypePointer", spv::Op::OpTypePointer},
-    {"OpTypeFunction", spv::Op::OpTypeFunction},
-    {"OpSpecConstantOp", spv::Op::OpSpecConstantOp},
-    {"OpFunction", spv::Op::OpFunction},
-    {"OpFunctionCall", spv::Op::OpFunctionCall},
-    {"OpLabel", spv::Op::OpLabel},
-    {"OpSelectionMerge", spv::Op::OpSelectionMerge},
-    {"OpLoopMerge", spv::Op::OpLoopMerge},
-    {"OpBranch", spv::Op::OpBranch},
-    {"OpBranchConditional", spv::Op::OpBranchConditional},
-    {"OpSwitch", spv::Op::OpSwitch},
-}};
+constexpr auto kNestingOpcodes = [] {
+  using enum spv::Op;
+  return std::array{
+      OpTypeVector,  OpTypeMatrix,     OpTypeArray,      OpTypeRuntimeArray, OpTypeStruct,
+      OpTypePointer, OpTypeFunction,   OpSpecConstantOp, OpFunction,         OpFunctionCall,
+      OpLabel,       OpSelectionMerge, OpLoopMerge,      OpBranch,           OpBranchConditional,
+      OpSwitch};
+}();
 
 /// Takes a module's instructions in order.
 class LimitGauge {
@@ -184,21 +174,20 @@ void requireWithinLimits(std::string_view assembly) {
   Statements statements(assembly);
   std::vector<Id> operands;
   while (const Statement* statement = statements.next()) {
-    const auto* const row = std::ranges::find(kNestingOpcodes, statement->opcode,
-                                              &std::pair<std::string_view, spv::Op>::first);
-    if (row == kNestingOpcodes.end()) {
+    const spv::Op opcode = findOpcode(statement->opcode).value_or(spv::Op::OpNop);
+    if (std::ranges::count(kNestingOpcodes, opcode) == 0) {
       gauge.add(spv::Op::OpNop, 0, {}, statement->position);
       continue;
     }
     bool hasResult = false;
     bool hasType = false;
-    spv::HasResultAndType(row->second, &hasResult, &hasType);
+    spv::HasResultAndType(opcode, &hasResult, &hasType);
     operands.clear();
     for (std::size_t index = hasType ? 1 : 0; index < statement->operands.size(); ++index) {
       operands.push_back(idOf(statement->operands[index]));
     }
     if (ids.size() > kLargestIdBound) throw PastLimit(kLargestIdBound, "ids", statement->position);
-    gauge.add(row->second, idOf(statement->result), operands, statement->position);
+    gauge.add(opcode, idOf(statement->result), operands, statement->position);
   }
   gauge.finish();
 }

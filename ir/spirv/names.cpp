@@ -1,5 +1,7 @@
 #include "passproof/ir/spirv/names.h"
 
+#include <unordered_map>
+
 namespace passproof::ir::spirv {
 namespace {
 
@@ -12,22 +14,33 @@ struct Enumerant {
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): the table decides the length.
 constexpr Enumerant kEnumerants[] = {
 #include "spirv_enumerants.inc"
+    {"GLSLstd450", GLSLstd450Bad, "Bad"}, // The header has it, and the grammar does not.
 };
 
+/// Of several names for one value, the first in the alphabet, so KHR comes before NV.
 template <typename Enum> std::string findName(std::string_view kind, Enum value) {
   const auto number = static_cast<unsigned>(value);
-  for (const Enumerant& enumerant : kEnumerants) {
-    if (enumerant.value == number && enumerant.kind == kind) return std::string(enumerant.name);
+  std::string_view best;
+  for (const Enumerant& row : kEnumerants) {
+    if (row.value == number && row.kind == kind && (best.empty() || row.name < best))
+      best = row.name;
   }
+  if (!best.empty()) return std::string(best);
   return (kind == "Op" ? "opcode " : "") + std::to_string(number);
 }
 
+/// Each `Enum` has its own table, so it must always come with the same `kind`.
 template <typename Enum>
 std::optional<Enum> findValue(std::string_view kind, std::string_view name) {
-  for (const Enumerant& enumerant : kEnumerants) {
-    if (enumerant.name == name && enumerant.kind == kind) return static_cast<Enum>(enumerant.value);
-  }
-  return std::nullopt;
+  static const auto values = [kind] {
+    std::unordered_map<std::string_view, Enum> all;
+    for (const Enumerant& row : kEnumerants) {
+      if (row.kind == kind) all.emplace(row.name, static_cast<Enum>(row.value));
+    }
+    return all;
+  }();
+  const auto found = values.find(name);
+  return found != values.end() ? std::optional(found->second) : std::nullopt;
 }
 
 } // namespace

@@ -7,7 +7,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.hpp11>
 
-// The names of SPIR-V's enumerants. One that is newer than the headers is called by its number.
+// The names of SPIR-V's enumerants, from its grammar. One that is newer is called by its number.
 
 namespace passproof::ir::spirv {
 

@@ -12,6 +12,7 @@
 #include "passproof/ir/outside/emit.h"
 #include "passproof/ir/slang/in/body.h"
 #include "passproof/ir/spirv/names.h"
+#include "passproof/ir/spirv/operands.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::slang::in {
@@ -140,16 +141,14 @@ private:
     }
     const Type& type = isResult ? operation_.type() : typeNamedBy(instruction[1]);
     if (type.ir == nullptr) refuse(instruction, "SPIRVAsm that gives a pointer");
+    constexpr std::size_t kLeading = 3; // The opcode, the result type and the result.
     const std::size_t firstLiteral =
-        opcode == spv::Op::OpCompositeExtract ? 4
-        : opcode == spv::Op::OpCompositeInsert || opcode == spv::Op::OpVectorShuffle
-            ? 5
-            : instruction.size();
+        kLeading + spirv::firstLiteralInteger(opcode).value_or(instruction.size());
     const Demand demand{.type = takesItsResultType(instruction, opcode) ? &type : nullptr,
                         .allowsBools = takesBools(opcode)};
     std::vector<Inst*> operands;
     std::vector<std::uint32_t> literals;
-    for (std::size_t index = isExtended ? 5 : 3; index < instruction.size(); ++index) {
+    for (std::size_t index = kLeading + (isExtended ? 2 : 0); index < instruction.size(); ++index) {
       if (index >= firstLiteral) {
         literals.push_back(static_cast<std::uint32_t>(instruction[index].integer()));
       } else {

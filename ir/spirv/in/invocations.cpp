@@ -8,6 +8,7 @@
 #include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/spirv/names.h"
+#include "passproof/ir/spirv/operands.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
@@ -20,8 +21,7 @@ constexpr auto kInterpolations = std::to_array<std::pair<std::uint32_t, outside:
 });
 
 bool isReduction(const Instruction& source) {
-  return source.opcode() >= spv::Op::OpGroupNonUniformIAdd &&
-         source.opcode() <= spv::Op::OpGroupNonUniformLogicalXor;
+  return groupOperationAt(source.opcode()) && !source.is(spv::Op::OpGroupNonUniformBallotBitCount);
 }
 
 /// What a subgroup of one invocation gives, where that is plain; else null. `operands` starts with
@@ -52,12 +52,12 @@ Inst* resultWhenAlone(Builder& builder, const Instruction& source, Inst* type, I
 }
 
 Inst* translateCollective(Locals& locals, const Instruction& source) {
-  const bool hasKind = isReduction(source) || source.is(spv::Op::OpGroupNonUniformBallotBitCount);
+  const std::optional<std::size_t> kindAt = groupOperationAt(source.opcode());
   outside::Subgroup subgroup{source.opcode()};
-  if (hasKind) subgroup.group = source[1];
+  if (kindAt) subgroup.group = source[*kindAt];
   std::vector<Inst*> operands;
   for (std::size_t index = 0; index < source.size(); ++index) {
-    if (!hasKind || index != 1) operands.push_back(locals.value(source[index]));
+    if (index != kindAt) operands.push_back(locals.value(source[index]));
   }
   Inst* type = locals.definitions().type(source.type());
   outside::Operation operation = subgroup;
