@@ -5,6 +5,7 @@
 
 #include "passproof/ir/analysis/dominators.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/op_groups.h"
 #include "passproof/ir/walk.h"
 
 namespace passproof::ir {
@@ -81,13 +82,15 @@ void setArguments(Inst* terminator, InstSpan arguments) {
 bool isEdge(const Use& use) {
   if (use.isType()) return false;
   const std::size_t index = use.index();
-  switch (use.user()->op()) {
-  case Op::Br:
-  case Op::Loop: return index == 0;
-  case Op::If: return index == 1 || index == 2;
-  case Op::Switch: return index >= 2 && index % 2 == 0;
-  default: return false;
+  switch (static_cast<ControlOp>(use.user()->op())) {
+  case ControlOp::Br:
+  case ControlOp::Loop: return index == 0;
+  case ControlOp::If: return index == 1 || index == 2;
+  case ControlOp::Switch: return index >= 2 && index % 2 == 0;
+  case ControlOp::Return:
+  case ControlOp::Unreachable: break;
   }
+  return false;
 }
 
 std::vector<Inst*> successors(const Inst& block) {

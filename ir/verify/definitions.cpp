@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "passproof/ir/generics.h"
+#include "passproof/ir/op_groups.h"
 #include "passproof/ir/types.h"
 #include "passproof/ir/verify/rules.h"
 #include "passproof/ir/walk.h"
@@ -163,19 +164,26 @@ void checkGlobal(const Inst& global) {
     requireType("the first value", global.operand(0)->type(), pointee);
 }
 
-Op ownerFor(Op decoration) {
-  switch (decoration) {
-  case Op::Binding:
-  case Op::Builtin:
-  case Op::Location:
-  case Op::ReadOnly:
-  case Op::Aliased: return Op::Global;
-  case Op::SpecId: return Op::SpecConst;
-  case Op::Unroll: return Op::Loop;
-  case Op::SequentialId: return Op::Table;
-  case Op::Com: return Op::Interface;
-  default: return Op::Func;
+/// Nothing for a decoration that may stand on anything.
+std::optional<Op> ownerFor(Op decoration) {
+  switch (static_cast<DecorationOp>(decoration)) {
+  case DecorationOp::Binding:
+  case DecorationOp::Builtin:
+  case DecorationOp::Location:
+  case DecorationOp::ReadOnly:
+  case DecorationOp::Aliased: return Op::Global;
+  case DecorationOp::SpecId: return Op::SpecConst;
+  case DecorationOp::Unroll: return Op::Loop;
+  case DecorationOp::SequentialId: return Op::Table;
+  case DecorationOp::Com: return Op::Interface;
+  case DecorationOp::EntryPoint:
+  case DecorationOp::Export:
+  case DecorationOp::Contract:
+  case DecorationOp::NoInline:
+  case DecorationOp::ComWitness: return Op::Func;
+  case DecorationOp::Written: break;
   }
+  return std::nullopt;
 }
 
 } // namespace
@@ -192,25 +200,27 @@ void checkAcyclic(Inst& inst) {
 }
 
 void checkDefinition(Inst& inst) {
-  switch (inst.op()) {
-  case Op::Struct:
-  case Op::Interface: return checkKeys(inst);
-  case Op::Field: return checkField(inst);
-  case Op::Requirement: {
+  switch (static_cast<DefinitionOp>(inst.op())) {
+  case DefinitionOp::Struct:
+  case DefinitionOp::Interface: return checkKeys(inst);
+  case DefinitionOp::Field: return checkField(inst);
+  case DefinitionOp::Requirement: {
     Inst* type = inst.operand(1);
     return require(type->is(Op::TypeKind) || type->is(Op::FuncType) || isDataType(type),
                    "a requirement is a type, a function or data");
   }
-  case Op::Table: return checkTable(inst);
-  case Op::Entry: return checkEntry(inst);
-  case Op::Generic: return checkGeneric(inst);
-  case Op::Func: return checkFunc(inst);
-  case Op::Param: return checkParam(inst);
-  case Op::Global: return checkGlobal(inst);
-  case Op::SpecConst:
+  case DefinitionOp::Table: return checkTable(inst);
+  case DefinitionOp::Entry: return checkEntry(inst);
+  case DefinitionOp::Generic: return checkGeneric(inst);
+  case DefinitionOp::Func: return checkFunc(inst);
+  case DefinitionOp::Param: return checkParam(inst);
+  case DefinitionOp::Global: return checkGlobal(inst);
+  case DefinitionOp::SpecConst:
     require(isScalar(inst.type()), "a specialisation constant is a scalar");
     return requireType("the default", inst.operand(0)->type(), inst.type());
-  default: return;
+  case DefinitionOp::Module:
+  case DefinitionOp::Key:
+  case DefinitionOp::Block: return;
   }
 }
 
@@ -218,8 +228,8 @@ void checkDecoration(const Inst& decoration) {
   const Inst& owner = *decoration.parent();
   const Op op = decoration.op();
   if (op == Op::Written) return require(decoration.operand(0)->is(Op::String), "expected a string");
-  if (!owner.is(ownerFor(op))) {
-    broken(fmt::format("this decoration belongs on a `{}`", info(ownerFor(op)).text));
+  if (const std::optional<Op> wanted = ownerFor(op); wanted && !owner.is(*wanted)) {
+    broken(fmt::format("this decoration belongs on a `{}`", info(*wanted).text));
   }
   require(op == Op::ComWitness || op == Op::Contract || owner.decoration(op) == &decoration,
           "the decoration is repeated");

@@ -2,6 +2,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/generics.h"
+#include "passproof/ir/op_groups.h"
 #include "passproof/ir/scalar.h"
 #include "passproof/ir/types.h"
 #include "passproof/ir/verify/rules.h"
@@ -70,55 +71,64 @@ void checkPointer(const Inst& type) {
 }
 
 void checkType(const Inst& type) {
-  switch (type.op()) {
-  case Op::VectorType:
+  switch (static_cast<TypeOp>(type.op())) {
+  case TypeOp::VectorType:
     require(type.operand(0)->has(IsType) && isScalar(type.operand(0)), "lanes are scalars");
     return requireLiteral(type, 1, 2, 4);
-  case Op::MatrixType:
+  case TypeOp::MatrixType:
     require(type.operand(0)->is(Op::VectorType) && isFloatLike(type.operand(0)),
             "a matrix's columns are vectors of floats");
     return requireLiteral(type, 1, 2, 4);
-  case Op::ArrayType:
-  case Op::UnsizedType: return checkArray(type);
-  case Op::PtrType: return checkPointer(type);
-  case Op::FuncType:
+  case TypeOp::ArrayType:
+  case TypeOp::UnsizedType: return checkArray(type);
+  case TypeOp::PtrType: return checkPointer(type);
+  case TypeOp::FuncType:
     if (!resolve(type.operand(0))->is(Op::VoidType)) requireData(type.operand(0));
     for (Inst* param : type.operands(1)) {
       if (!isParameterType(param)) broken(quote(param) + " is no type for a parameter");
     }
     return;
-  case Op::TableType:
+  case TypeOp::TableType:
     if (!type.operand(1)->is(Op::VoidType)) requireData(type.operand(1));
     [[fallthrough]];
-  case Op::AnyType:
-  case Op::IdType:
+  case TypeOp::AnyType:
+  case TypeOp::IdType:
     if (!isInterface(type.operand(0))) broken(quote(type.operand(0)) + " is no interface");
     return;
-  case Op::PayloadType: return requireLiteral(type, 0, 1, UINT32_MAX);
-  case Op::IntType:
-  case Op::FloatType: {
+  case TypeOp::PayloadType: return requireLiteral(type, 0, 1, UINT32_MAX);
+  case TypeOp::IntType:
+  case TypeOp::FloatType: {
     const unsigned width = bitWidth(type.module().byId(type.id()));
     return require(width == 16 || width == 32 || width == 64 ||
                        (width == 8 && type.is(Op::IntType)),
                    "there is no scalar type of this width");
   }
-  default: return;
+  case TypeOp::TypeKind:
+  case TypeOp::GenericKind:
+  case TypeOp::VoidType:
+  case TypeOp::BoolType: return;
   }
 }
 
-void checkConstant(const Inst& constant) {
-  if (constant.is(Op::String)) return;
-  Inst* type = constant.type();
-  requireData(type);
-  if (constant.is(Op::Const)) {
-    require(isScalar(type) && constant.bits() <= lowMask(bitWidth(type)),
-            "a literal does not fit its type");
-  }
-  if (!constant.is(Op::Composite)) return;
+void checkComposite(const Inst& constant) {
   requireMembers(constant);
   for (const Inst* member : constant.operands()) {
     require(!isRunTimeValue(*member) || member->has(IsConstant),
             "a constant cannot hold a run-time value; use `construct`");
+  }
+}
+
+void checkConstant(const Inst& constant) {
+  Inst* type = constant.type();
+  if (constant.has(IsConstant)) requireData(type);
+  switch (static_cast<ConstantOp>(constant.op())) {
+  case ConstantOp::Const:
+    return require(isScalar(type) && constant.bits() <= lowMask(bitWidth(type)),
+                   "a literal does not fit its type");
+  case ConstantOp::Composite: return checkComposite(constant);
+  case ConstantOp::Zero:
+  case ConstantOp::Undef:
+  case ConstantOp::String: return;
   }
 }
 
@@ -153,13 +163,16 @@ void checkExpression(const Inst& expression) {
   if (expression.is(Op::Specialize)) checkSpecialize(expression);
   if (expression.type() != nullptr) return;
   Inst* subject = expression.operand(0);
-  if (expression.is(Op::Specialize)) {
+  switch (static_cast<ExpressionOp>(expression.op())) {
+  case ExpressionOp::Specialize:
     broken(quote(subject) + " yields something that depends on its other members");
+  case ExpressionOp::TypeOf:
+  case ExpressionOp::TableOf: broken(quote(subject) + " is no existential");
+  case ExpressionOp::Lookup:
+    if (interfaceThrough(subject).definition == nullptr)
+      broken(quote(subject) + " is no table or id");
+    broken(fmt::format("{} has no entry {}", quote(subject), quote(expression.operand(1))));
   }
-  if (!expression.is(Op::Lookup)) broken(quote(subject) + " is no existential");
-  if (interfaceThrough(subject).definition == nullptr)
-    broken(quote(subject) + " is no table or id");
-  broken(fmt::format("{} has no entry {}", quote(subject), quote(expression.operand(1))));
 }
 
 } // namespace
@@ -167,25 +180,29 @@ void checkExpression(const Inst& expression) {
 bool isDataType(Inst* type) {
   type = resolve(type);
   if (type == nullptr) return false;
-  switch (type->op()) {
-  case Op::BoolType:
-  case Op::IntType:
-  case Op::FloatType:
-  case Op::VectorType:
-  case Op::MatrixType:
-  case Op::ArrayType:
-  case Op::TableType:
-  case Op::AnyType:
-  case Op::IdType:
-  case Op::PayloadType: return true;
-  case Op::Struct:
-  case Op::Param:
-  case Op::Specialize:
-  case Op::Lookup:
-  case Op::TypeOf:
-    return type->type() == typeKind(type->module()) && !isInterface(type) && !endsUnsized(type);
-  default: return false;
+  switch (static_cast<TypeOp>(type->op())) {
+  case TypeOp::BoolType:
+  case TypeOp::IntType:
+  case TypeOp::FloatType:
+  case TypeOp::VectorType:
+  case TypeOp::MatrixType:
+  case TypeOp::ArrayType:
+  case TypeOp::TableType:
+  case TypeOp::AnyType:
+  case TypeOp::IdType:
+  case TypeOp::PayloadType: return true;
+  case TypeOp::TypeKind:
+  case TypeOp::GenericKind:
+  case TypeOp::VoidType:
+  case TypeOp::UnsizedType:
+  case TypeOp::PtrType:
+  case TypeOp::FuncType: return false;
   }
+  const bool mayNameAType = type->is(Op::Struct) || type->is(Op::Param) ||
+                            type->is(Op::Specialize) || type->is(Op::Lookup) ||
+                            type->is(Op::TypeOf);
+  return mayNameAType && type->type() == typeKind(type->module()) && !isInterface(type) &&
+         !endsUnsized(type);
 }
 
 void Hoistables::checkUsedBy(const Inst& user, unsigned depth) {

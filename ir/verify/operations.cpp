@@ -7,6 +7,7 @@
 #include "passproof/ir/generics.h"
 #include "passproof/ir/layout.h"
 #include "passproof/ir/math.h"
+#include "passproof/ir/op_groups.h"
 #include "passproof/ir/types.h"
 #include "passproof/ir/verify/rules.h"
 
@@ -69,44 +70,6 @@ void checkMathName(const Inst& inst) {
   const auto function = name->is(Op::String) ? findMathFunction(name->name()) : std::nullopt;
   if (!function) broken(quote(name) + " names no math function");
   require(arityOf(*function) == inst.operandCount() - 1, "wrong number of operands");
-}
-
-void checkLanewise(const Inst& inst) {
-  const Typing typing = info(inst.op()).typing;
-  Inst* type = resolve(inst.type());
-  const std::size_t count = inst.operandCount();
-  switch (typing) {
-  case Typing::Int:
-  case Typing::Logic:
-    requireResult(inst, isIntLike(type) || (typing == Typing::Logic && isBoolLike(type)),
-                  "an integer");
-    return requireLikeOperands(inst, type, 0, count);
-  case Typing::Shift: {
-    requireResult(inst, isIntLike(type), "an integer");
-    Inst* amount = typeAt(inst, 1);
-    requireOperand(inst, 1, isIntLike(amount) && laneCount(amount) == laneCount(type),
-                   "an integer with as many lanes");
-    return requireLikeOperands(inst, type, 0, 1);
-  }
-  case Typing::BitField:
-    requireResult(inst, isIntLike(type), "an integer");
-    for (const std::size_t index : {count - 2, count - 1}) {
-      requireOperand(inst, index, typeAt(inst, index)->is(Op::IntType), "a scalar integer");
-    }
-    return requireLikeOperands(inst, type, 0, count - 2);
-  case Typing::Math: checkMathName(inst); [[fallthrough]];
-  case Typing::Float:
-    requireResult(inst, isFloatLike(type), "a float");
-    return requireLikeOperands(inst, type, typing == Typing::Math ? 1 : 0, count);
-  case Typing::Equality:
-    return checkComparison(inst, isIntLike(typeAt(inst, 0)) || isBoolLike(typeAt(inst, 0)),
-                           "an integer or a bool");
-  case Typing::IntCompare: return checkComparison(inst, isIntLike(typeAt(inst, 0)), "an integer");
-  case Typing::FloatCompare: return checkComparison(inst, isFloatLike(typeAt(inst, 0)), "a float");
-  default:
-    return checkConversion(inst, typing == Typing::FloatToFloat || typing == Typing::FloatToInt,
-                           typing == Typing::FloatToFloat || typing == Typing::IntToFloat);
-  }
 }
 
 void checkFlags(const Inst& inst) {
@@ -181,40 +144,43 @@ void checkValue(const Inst& inst) {
   Module& module = inst.module();
   Inst* type = resolve(inst.type());
   requireResult(inst, isDataType(type) || inst.is(Op::Unsize), "a type of data");
-  if (inst.is(Op::Construct)) return requireMembers(inst);
-  Inst* first = typeAt(inst, 0);
-  switch (inst.op()) {
-  case Op::Bitcast:
+  Inst* first = inst.is(Op::Construct) ? nullptr : typeAt(inst, 0);
+  switch (static_cast<ValueOp>(inst.op())) {
+  case ValueOp::Construct: return requireMembers(inst);
+  case ValueOp::Bitcast:
     return require(isNumeric(first) && isNumeric(type) &&
                        bitWidth(first) * laneCount(first) == bitWidth(type) * laneCount(type),
                    "a bitcast is between numbers of one size");
-  case Op::Select:
+  case ValueOp::Select:
     requireOperand(inst, 0,
                    first->is(Op::BoolType) ||
                        (isBoolLike(first) && laneCount(first) == laneCount(type)),
                    "a bool, or one for each lane,");
     requireOperandType(inst, 1, type);
     return requireOperandType(inst, 2, type);
-  case Op::Splat:
+  case ValueOp::Splat:
     requireResult(inst, elementOf(type) != nullptr, "a vector, matrix or array");
     return requireOperandType(inst, 0, elementOf(type));
-  case Op::Extract: return requireType("the result", type, followPath(first, inst, 1));
-  case Op::Insert:
+  case ValueOp::Extract: return requireType("the result", type, followPath(first, inst, 1));
+  case ValueOp::Insert:
     requireOperandType(inst, 0, type);
     return requireOperandType(inst, 1, followPath(type, inst, 2));
-  case Op::Relayout: return require(sameShape(first, type), "the two types differ in shape");
-  case Op::Unsize:
+  case ValueOp::Relayout: return require(sameShape(first, type), "the two types differ in shape");
+  case ValueOp::Unsize:
     requireOperand(inst, 0, first->is(Op::ArrayType), "an array");
     return requireType("the result", type, unsizedType(first->operand(0)));
-  case Op::Length: {
+  case ValueOp::Length: {
     const Inst* array = first->is(Op::PtrType) ? first->operand(0) : first;
     requireOperand(inst, 0, array->is(Op::ArrayType) || array->is(Op::UnsizedType), "an array");
     return requireType("the result", type, u32Type(module));
   }
-  case Op::AssumeType: return requireOperand(inst, 0, isDataType(first), "data");
-  case Op::Pack: return checkPayload(type, first);
-  case Op::Unpack: return checkPayload(first, type);
-  default: return checkExistential(inst);
+  case ValueOp::AssumeType: return requireOperand(inst, 0, isDataType(first), "data");
+  case ValueOp::Pack: return checkPayload(type, first);
+  case ValueOp::Unpack: return checkPayload(first, type);
+  case ValueOp::MakeAny:
+  case ValueOp::ValueOf:
+  case ValueOp::HasValue:
+  case ValueOp::SameType: return checkExistential(inst);
   }
 }
 
@@ -228,31 +194,51 @@ void checkArguments(const Inst& inst, std::size_t first, const std::vector<Inst*
   }
 }
 
-void checkMemory(const Inst& inst) {
-  if (inst.is(Op::Var)) {
-    requireResult(inst,
-                  pointeeOf(inst.type()) != nullptr && spaceOf(inst.type()) == Space::Function,
-                  "a pointer to a local");
-    if (inst.operandCount() != 0) requireOperandType(inst, 0, pointeeOf(inst.type()));
-    return;
-  }
-  Inst* first = typeAt(inst, 0);
-  if (inst.is(Op::Call)) {
-    requireOperand(inst, 0, first->is(Op::FuncType), "a function");
-    checkArguments(inst, 1, paramsOf(first));
-    return requireType("the result", inst.type(), resultOf(first));
-  }
-  requireOperand(inst, 0, first->is(Op::PtrType), "a pointer");
-  Inst* pointee = pointeeOf(first);
-  const Space space = spaceOf(first);
-  if (inst.is(Op::Address)) {
-    return requireType("the result", inst.type(), ptrType(followPath(pointee, inst, 1), space));
-  }
+void checkVariable(const Inst& inst) {
+  requireResult(inst, pointeeOf(inst.type()) != nullptr && spaceOf(inst.type()) == Space::Function,
+                "a pointer to a local");
+  if (inst.operandCount() != 0) requireOperandType(inst, 0, pointeeOf(inst.type()));
+}
+
+void checkCall(const Inst& inst) {
+  Inst* callee = typeAt(inst, 0);
+  requireOperand(inst, 0, callee->is(Op::FuncType), "a function");
+  checkArguments(inst, 1, paramsOf(callee));
+  requireType("the result", inst.type(), resultOf(callee));
+}
+
+/// The type of the first operand, which must be a pointer.
+Inst* pointerTypeIn(const Inst& inst) {
+  Inst* pointer = typeAt(inst, 0);
+  requireOperand(inst, 0, pointer->is(Op::PtrType), "a pointer");
+  return pointer;
+}
+
+/// What a load or a store moves.
+Inst* accessedTypeIn(const Inst& inst) {
+  Inst* pointee = pointeeOf(pointerTypeIn(inst));
   requireOperand(inst, 0, isDataType(pointee), "a pointer to something of a known size");
-  if (inst.is(Op::Load)) return requireType("the result", inst.type(), pointee);
-  require(space != Space::Uniform && space != Space::Push && space != Space::Input,
-          "this memory cannot be written");
-  requireOperandType(inst, 1, pointee);
+  return pointee;
+}
+
+void checkMemory(const Inst& inst) {
+  switch (static_cast<MemoryOp>(inst.op())) {
+  case MemoryOp::Var: return checkVariable(inst);
+  case MemoryOp::Call: return checkCall(inst);
+  case MemoryOp::Address: {
+    Inst* base = pointerTypeIn(inst);
+    return requireType("the result", inst.type(),
+                       ptrType(followPath(pointeeOf(base), inst, 1), spaceOf(base)));
+  }
+  case MemoryOp::Load: return requireType("the result", inst.type(), accessedTypeIn(inst));
+  case MemoryOp::Store: {
+    Inst* pointee = accessedTypeIn(inst);
+    const Space space = spaceOf(typeAt(inst, 0));
+    require(space != Space::Uniform && space != Space::Push && space != Space::Input,
+            "this memory cannot be written");
+    return requireOperandType(inst, 1, pointee);
+  }
+  }
 }
 
 /// Whether this is a scalar, a vector or a matrix, or an array or struct of those.
@@ -277,21 +263,34 @@ void checkAtomic(const Inst& inst) {
   requireLikeOperands(inst, resolve(inst.type()), 2, inst.operandCount());
 }
 
-void checkExternal(const Inst& inst) {
-  if (inst.operandCount() == 0) return;
-  require(inst.operand(0)->is(Op::String), "the first operand is a name, in quotes");
-  if (inst.is(Op::Atomic)) return checkAtomic(inst);
-  if (inst.is(Op::Barrier)) {
-    const Inst* covered = inst.operand(1);
-    return require(covered->is(Op::Const) && covered->type() == u32Type(inst.module()) &&
-                       covered->bits() <= (kCoversWorkgroup | kCoversStorage),
-                   "what a barrier covers is a literal from 0 to 3");
-  }
+void checkBarrier(const Inst& inst) {
+  const Inst* covered = inst.operand(1);
+  require(covered->is(Op::Const) && covered->type() == u32Type(inst.module()) &&
+              covered->bits() <= (kCoversWorkgroup | kCoversStorage),
+          "what a barrier covers is a literal from 0 to 3");
+}
+
+void checkOnlyNumbers(const Inst& inst) {
   for (std::size_t index = 1; index < inst.operandCount(); ++index) {
     requireOperand(inst, index, holdsOnlyNumbers(typeAt(inst, index)), "a type made of numbers");
   }
   if (!inst.has(NoResult))
     requireResult(inst, holdsOnlyNumbers(inst.type()), "one made of numbers");
+}
+
+void checkExternal(const Inst& inst) {
+  require(inst.operandCount() == 0 || inst.operand(0)->is(Op::String),
+          "the first operand is a name, in quotes");
+  switch (static_cast<ExternalOp>(inst.op())) {
+  case ExternalOp::Opaque:
+  case ExternalOp::Observe:
+  case ExternalOp::Collective:
+  case ExternalOp::Effect: return checkOnlyNumbers(inst);
+  case ExternalOp::Barrier: return checkBarrier(inst);
+  case ExternalOp::Atomic: return checkAtomic(inst);
+  case ExternalOp::Discard:
+  case ExternalOp::Demote: return;
+  }
 }
 
 void checkSwitch(const Inst& inst) {
@@ -305,12 +304,13 @@ void checkSwitch(const Inst& inst) {
   }
 }
 
-void checkTerminator(const Inst& inst) {
-  if (inst.is(Op::Return)) {
-    Inst* returned = inst.operandCount() != 0 ? typeAt(inst, 0) : voidType(inst.module());
-    require(inst.operandCount() == 0 || !returned->is(Op::VoidType), "`void` is no value");
-    return requireType("what is returned", returned, resultOf(inst.scope()->type()));
-  }
+void checkReturn(const Inst& inst) {
+  Inst* returned = inst.operandCount() != 0 ? typeAt(inst, 0) : voidType(inst.module());
+  require(inst.operandCount() == 0 || !returned->is(Op::VoidType), "`void` is no value");
+  requireType("what is returned", returned, resultOf(inst.scope()->type()));
+}
+
+void checkTargets(const Inst& inst) {
   for (const Inst* named : {mergeOf(inst), continueOf(inst)}) {
     if (named != nullptr && !named->is(Op::Block)) broken(quote(named) + " is no block");
   }
@@ -322,19 +322,70 @@ void checkTerminator(const Inst& inst) {
     if (passesArguments) return checkArguments(inst, inst.is(Op::Br) ? 1 : 3, types);
     if (!types.empty()) broken(quote(target) + " has parameters, so only `br` can lead to it");
   }
-  if (inst.is(Op::If)) requireOperandType(inst, 0, boolType(inst.module()));
-  if (inst.is(Op::Switch)) checkSwitch(inst);
+}
+
+void checkTerminator(const Inst& inst) {
+  checkTargets(inst);
+  switch (static_cast<ControlOp>(inst.op())) {
+  case ControlOp::If: return requireOperandType(inst, 0, boolType(inst.module()));
+  case ControlOp::Switch: return checkSwitch(inst);
+  case ControlOp::Return: return checkReturn(inst);
+  case ControlOp::Br:
+  case ControlOp::Loop:
+  case ControlOp::Unreachable: return;
+  }
 }
 
 } // namespace
 
 void checkOperation(const Inst& inst) {
   checkFlags(inst);
-  if (isLanewise(inst.op())) return checkLanewise(inst);
-  if (inst.has(Terminator)) return checkTerminator(inst);
-  if (info(inst.op()).typing == Typing::Memory) return checkMemory(inst);
-  if (info(inst.op()).typing == Typing::External) return checkExternal(inst);
-  checkValue(inst);
+  const Typing typing = info(inst.op()).typing;
+  Inst* type = isLanewise(inst.op()) ? resolve(inst.type()) : nullptr;
+  const std::size_t count = inst.operandCount();
+  switch (typing) {
+  case Typing::Int:
+  case Typing::Logic:
+    requireResult(inst, isIntLike(type) || (typing == Typing::Logic && isBoolLike(type)),
+                  "an integer");
+    return requireLikeOperands(inst, type, 0, count);
+  case Typing::Shift: {
+    requireResult(inst, isIntLike(type), "an integer");
+    Inst* amount = typeAt(inst, 1);
+    requireOperand(inst, 1, isIntLike(amount) && laneCount(amount) == laneCount(type),
+                   "an integer with as many lanes");
+    return requireLikeOperands(inst, type, 0, 1);
+  }
+  case Typing::BitField:
+    requireResult(inst, isIntLike(type), "an integer");
+    for (const std::size_t index : {count - 2, count - 1}) {
+      requireOperand(inst, index, typeAt(inst, index)->is(Op::IntType), "a scalar integer");
+    }
+    return requireLikeOperands(inst, type, 0, count - 2);
+  case Typing::Math: checkMathName(inst); [[fallthrough]];
+  case Typing::Float:
+    requireResult(inst, isFloatLike(type), "a float");
+    return requireLikeOperands(inst, type, typing == Typing::Math ? 1 : 0, count);
+  case Typing::Equality:
+    return checkComparison(inst, isIntLike(typeAt(inst, 0)) || isBoolLike(typeAt(inst, 0)),
+                           "an integer or a bool");
+  case Typing::IntCompare: return checkComparison(inst, isIntLike(typeAt(inst, 0)), "an integer");
+  case Typing::FloatCompare: return checkComparison(inst, isFloatLike(typeAt(inst, 0)), "a float");
+  case Typing::IntToInt: return checkConversion(inst, false, false);
+  case Typing::FloatToFloat: return checkConversion(inst, true, true);
+  case Typing::IntToFloat: return checkConversion(inst, false, true);
+  case Typing::FloatToInt: return checkConversion(inst, true, false);
+  case Typing::Value: return checkValue(inst);
+  case Typing::External: return checkExternal(inst);
+  case Typing::Memory: return checkMemory(inst);
+  case Typing::Control: return checkTerminator(inst);
+  // Other stages check these.
+  case Typing::Type:
+  case Typing::Constant:
+  case Typing::Expression:
+  case Typing::Definition:
+  case Typing::Decoration: return;
+  }
 }
 
 } // namespace passproof::ir::rules

@@ -3,6 +3,7 @@
 
 #include "passproof/ir/control.h"
 #include "passproof/ir/generics.h"
+#include "passproof/ir/op_groups.h"
 #include "passproof/ir/slang/out/forms.h"
 #include "passproof/ir/slang/out/function.h"
 #include "passproof/ir/types.h"
@@ -51,12 +52,13 @@ void FunctionWriter::writeFrom(const Inst* block) {
 
 /// Returns the block whose statements come next, if any.
 const Inst* FunctionWriter::writeTerminator(const Inst& terminator) {
-  switch (terminator.op()) {
-  case Op::Br: passArguments(terminator); return continueAt(terminator.operand(0));
-  case Op::If: writeIf(terminator); break;
-  case Op::Switch: writeSwitch(terminator); break;
-  case Op::Loop: writeLoop(terminator); break;
-  default: writeReturn(terminator); break;
+  switch (static_cast<ControlOp>(terminator.op())) {
+  case ControlOp::Br: passArguments(terminator); return continueAt(terminator.operand(0));
+  case ControlOp::If: writeIf(terminator); break;
+  case ControlOp::Switch: writeSwitch(terminator); break;
+  case ControlOp::Loop: writeLoop(terminator); break;
+  case ControlOp::Return:
+  case ControlOp::Unreachable: writeReturn(terminator); break;
   }
   return mergeOf(terminator);
 }

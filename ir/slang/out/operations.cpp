@@ -51,9 +51,13 @@ constexpr auto kOperationSpellings = std::to_array<OperationSpelling>({
 });
 // clang-format on
 
+[[noreturn]] void refuseOpcode(const Inst& inst) {
+  refuse(fmt::format("`{}`", info(inst.op()).text), &inst);
+}
+
 const OperationSpelling& spellingOf(const Inst& inst) {
   const auto* found = std::ranges::find(kOperationSpellings, inst.op(), &OperationSpelling::op);
-  if (found == kOperationSpellings.end()) refuse(fmt::format("`{}`", info(inst.op()).text), &inst);
+  if (found == kOperationSpellings.end()) refuseOpcode(inst);
   return *found;
 }
 
@@ -73,7 +77,10 @@ Expression logicOperation(const Inst& inst, const std::vector<Expression>& opera
   case Op::Not: return prefix("!", operands[0]);
   case Op::And: return spelled(isVector ? "and" : "&&", operands);
   case Op::Or: return spelled(isVector ? "or" : "||", operands);
-  default: return spelled(inst.is(Op::Eq) ? "==" : "!=", operands);
+  case Op::Eq: return spelled("==", operands);
+  case Op::Ne:
+  case Op::Xor: return spelled("!=", operands);
+  default: refuseOpcode(inst);
   }
 }
 
@@ -83,6 +90,19 @@ Expression mathOperation(const Inst& inst, std::vector<Expression> operands) {
   if (name == "frem") name = "fmod";
   operands.erase(operands.begin());
   return applied(name == "inversesqrt" ? "rsqrt" : name, operands);
+}
+
+Sign signOfConversion(const Inst& inst) {
+  switch (inst.op()) {
+  case Op::SConvert:
+  case Op::SToF:
+  case Op::FToS: return Sign::Signed;
+  case Op::UConvert:
+  case Op::UToF:
+  case Op::FToU: return Sign::Unsigned;
+  case Op::FConvert: return Sign::Either;
+  default: refuseOpcode(inst);
+  }
 }
 
 /// These take or give 32 bits whatever they are handed.
@@ -122,8 +142,7 @@ Expression Speller::conversion(const Inst& inst, const Expression& operand) {
   Inst* from = inst.operand(0)->type();
   Inst* to = inst.type();
   const Typing typing = info(inst.op()).typing;
-  const bool hasSign = inst.is(Op::SConvert) || inst.is(Op::SToF) || inst.is(Op::FToS);
-  const Sign sign = hasSign ? Sign::Signed : Sign::Unsigned;
+  const Sign sign = signOfConversion(inst);
   // An integer cast extends by the sign of its source, and a float is cut to that of its target.
   Inst* middle = from;
   if (typing == Typing::FloatToInt) middle = withSign(to, sign);
@@ -148,7 +167,7 @@ Expression Speller::operation(const Inst& inst, std::vector<Expression> operands
     return keepsLanes ? cast(operands[0], first, inst.type())
                       : applied("bit_cast<" + type(inst.type()) + ">", operands);
   }
-  if (!isLanewise(inst.op())) refuse(fmt::format("`{}`", info(inst.op()).text), &inst);
+  if (!isLanewise(inst.op())) refuseOpcode(inst);
   if (info(inst.op()).typing >= Typing::IntToInt) return conversion(inst, operands[0]);
   if (isBoolLike(first)) return logicOperation(inst, operands);
   if (isIntLike(first)) return integerOperation(inst, std::move(operands));

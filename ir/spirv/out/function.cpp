@@ -5,6 +5,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/control.h"
+#include "passproof/ir/op_groups.h"
 #include "passproof/ir/spirv/out/branches.h"
 #include "passproof/ir/types.h"
 
@@ -141,18 +142,19 @@ void FunctionWriter::writeTerminator(const Inst& terminator) {
     checkExits(structure_, *from, terminator, successors(block));
     if (merge != nullptr) add(OpSelectionMerge, {outputOf(merge).label, 0});
   }
-  switch (terminator.op()) {
-  case Op::Br:
-  case Op::Loop: return add(OpBranch, {follow({terminator.operand(0), argumentsOf(terminator)})});
-  case Op::If:
+  switch (static_cast<ControlOp>(terminator.op())) {
+  case ControlOp::Br:
+  case ControlOp::Loop:
+    return add(OpBranch, {follow({terminator.operand(0), argumentsOf(terminator)})});
+  case ControlOp::If:
     return add(OpBranchConditional,
                {code_.value(terminator.operand(0)), outputOf(terminator.operand(1)).label,
                 outputOf(terminator.operand(2)).label});
-  case Op::Switch: return writeSwitch(terminator);
-  case Op::Return:
+  case ControlOp::Switch: return writeSwitch(terminator);
+  case ControlOp::Return:
     if (resultOf(func_.type())->is(Op::VoidType)) return add(OpReturn, {});
     return add(OpReturnValue, {code_.value(terminator.operand(0))});
-  default: return add(OpUnreachable, {});
+  case ControlOp::Unreachable: return add(OpUnreachable, {});
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/control.h"
+#include "passproof/ir/op_groups.h"
 #include "passproof/ir/types.h"
 #include "passproof/oracle/prover/symbolic/machine.h"
 
@@ -14,6 +15,7 @@ constexpr unsigned kMaxCallDepth = 48;
 
 } // namespace
 
+using ir::ControlOp;
 using ir::Op;
 
 Trace evaluate(Workspace& workspace, Side side, const ir::Inst& entry, LoopPolicy policy) {
@@ -159,21 +161,18 @@ void Machine::runStep(Frame& frame, const Plan::Step& step, std::size_t bound,
 }
 
 void Machine::perform(const Site& site) {
-  switch (site.inst.op()) {
-  case Op::Store: return store(site);
-  case Op::Call: return performCall(site);
-  case Op::Br: return jump(site, *site.inst.operand(0), kTrue, 1);
-  case Op::Loop: return jump(site, *site.inst.operand(0), kTrue, 3);
-  case Op::If: return performIf(site);
-  case Op::Switch: return performSwitch(site);
-  case Op::Return: return performReturn(site);
-  case Op::Unreachable: return hazard(kTrue);
-  case Op::Effect:
-  case Op::Barrier:
-  case Op::Discard:
-  case Op::Demote: return performEffect(site);
-  default: return define(site, compute(site));
+  switch (static_cast<ControlOp>(site.inst.op())) {
+  case ControlOp::Br: return jump(site, *site.inst.operand(0), kTrue, 1);
+  case ControlOp::Loop: return jump(site, *site.inst.operand(0), kTrue, 3);
+  case ControlOp::If: return performIf(site);
+  case ControlOp::Switch: return performSwitch(site);
+  case ControlOp::Return: return performReturn(site);
+  case ControlOp::Unreachable: return hazard(kTrue);
   }
+  if (site.inst.is(Op::Store)) return store(site);
+  if (site.inst.is(Op::Call)) return performCall(site);
+  if (site.inst.has(ir::IsEffect) && site.inst.has(ir::NoResult)) return performEffect(site);
+  define(site, compute(site));
 }
 
 void Machine::performCall(const Site& site) {

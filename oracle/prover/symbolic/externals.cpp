@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "passproof/ir/op_groups.h"
 #include "passproof/ir/outside/operation.h"
 #include "passproof/oracle/prover/symbolic/machine.h"
 
@@ -17,6 +18,7 @@ bool atomicWrites(const ir::Inst& inst) {
 
 } // namespace
 
+using ir::ExternalOp;
 using ir::Op;
 
 Term Machine::actingPath() {
@@ -146,17 +148,22 @@ Value Machine::atomic(const Site& site) {
 }
 
 void Machine::performEffect(const Site& site) {
-  switch (site.inst.op()) {
-  case Op::Barrier: return performBarrier(site);
-  case Op::Demote: trace_.demoted = graph_.either(trace_.demoted, path_); return;
-  case Op::Discard:
+  switch (static_cast<ExternalOp>(site.inst.op())) {
+  case ExternalOp::Barrier: return performBarrier(site);
+  case ExternalOp::Demote: trace_.demoted = graph_.either(trace_.demoted, path_); return;
+  case ExternalOp::Discard:
     trace_.stopped = graph_.either(trace_.stopped, path_);
     path_ = kFalse;
     return;
-  default:
+  case ExternalOp::Effect:
     if (const Term path = actingPath(); path != kFalse) {
       addEffect(path, nameOf(site), {}, externalOperands(site, 1, true));
     }
+    return;
+  case ExternalOp::Opaque:
+  case ExternalOp::Observe:
+  case ExternalOp::Collective:
+  case ExternalOp::Atomic: return; // `computeWhole` takes these.
   }
 }
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "passproof/ir/op_groups.h"
 #include "passproof/oracle/prover/symbolic/exact_floats.h"
 #include "passproof/oracle/prover/symbolic/relaxed.h"
 
 namespace passproof::oracle::prover {
 namespace {
 
+using ir::FloatOp;
 using ir::Op;
 
 constexpr bool includes(ir::Flags flags, ir::Flags others) {
@@ -22,6 +24,40 @@ void orderOperands(Operation& operation) {
   const bool commutes = ir::has(operation.op, ir::Commutative) || operation.op == Op::Fma;
   if (mirrored || (commutes && second.bits < first.bits)) std::swap(first, second);
   if (mirrored) operation.op = operation.op == Op::FGt ? Op::FLt : Op::FLe;
+}
+
+/// Whether the operation may give a NaN whose sign and payload are not those of an operand.
+bool canMakeNan(Op op) {
+  switch (static_cast<FloatOp>(op)) {
+  case FloatOp::FAdd:
+  case FloatOp::FSub:
+  case FloatOp::FMul:
+  case FloatOp::FDiv:
+  case FloatOp::FNeg:
+  case FloatOp::FAbs:
+  case FloatOp::Fma:
+  case FloatOp::Floor:
+  case FloatOp::Ceil:
+  case FloatOp::Trunc:
+  case FloatOp::RoundEven:
+  case FloatOp::Math:
+  case FloatOp::FConvert: return true;
+  case FloatOp::FMin:
+  case FloatOp::FMax:
+  case FloatOp::FEq:
+  case FloatOp::FNe:
+  case FloatOp::FLt:
+  case FloatOp::FLe:
+  case FloatOp::FGt:
+  case FloatOp::FGe:
+  case FloatOp::IsNan:
+  case FloatOp::IsInf:
+  case FloatOp::UToF:
+  case FloatOp::SToF:
+  case FloatOp::FToU:
+  case FloatOp::FToS: break;
+  }
+  return false;
 }
 
 } // namespace
@@ -186,11 +222,8 @@ Outcome Floats::operation(Side side, Operation operation) {
     const Term first = graph_.either(tainted, isNan(graph_, x.bits));
     undefined = graph_.either(first, isNan(graph_, y.bits));
   }
-  const bool canMakeNan =
-      typing == ir::Typing::Math || typing == ir::Typing::FloatToFloat ||
-      (typing == ir::Typing::Float && !ir::has(operation.op, ir::MayBeUndefined));
   const bool isComputed =
-      canMakeNan && (!graph_.is(bits, Kind::Const) || isNan(graph_, bits) == kTrue);
+      canMakeNan(operation.op) && (!graph_.is(bits, Kind::Const) || isNan(graph_, bits) == kTrue);
   Outcome outcome{{negated ? graph_.invert(bits) : bits,
                    undefinedIf(graph_, undefined, graph_.zero(operation.width)),
                    isComputed ? kTrue : kFalse}};

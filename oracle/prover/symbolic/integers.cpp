@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "passproof/ir/op_groups.h"
 #include "passproof/oracle/prover/symbolic/bit_counts.h"
 #include "passproof/oracle/prover/terms/functions.h"
 #include "passproof/oracle/prover/terms/give_up.h"
@@ -11,7 +12,20 @@
 namespace passproof::oracle::prover {
 namespace {
 
+using ir::IntegerOp;
 using ir::Op;
+
+// A trait does not say when it applies. An opcode that has one needs a case in the function named.
+static_assert(ir::areAllLanewiseWith(ir::MayWrap, {Op::Add, Op::Sub, Op::Mul, Op::Neg, Op::Shl}),
+              "see wrapsUnsigned and wrapsSigned");
+static_assert(ir::areAllLanewiseWith(ir::MayTrap, {Op::UDiv, Op::SDiv, Op::URem, Op::SRem, Op::SMod,
+                                                   Op::FToU, Op::FToS}),
+              "see divisionTrap, or Floats::operation");
+static_assert(ir::areAllLanewiseWith(ir::MayBeUndefined,
+                                     {Op::UClamp, Op::SClamp, Op::Shl, Op::LShr, Op::AShr,
+                                      Op::BitInsert, Op::BitUExtract, Op::BitSExtract, Op::FMin,
+                                      Op::FMax, Op::Math}),
+              "see outOfRange, or Floats::operation");
 
 class IntegerLane {
 public:
@@ -87,62 +101,61 @@ private:
 
   /// `a` and `b` stand for the operands that are data, so that masks can take the same way.
   Term result(Term a, Term b) {
-    switch (op_) {
-    case Op::Add: return binary(Kind::Add, a, b);
-    case Op::Sub: return graph_.subtract(a, b);
-    case Op::Mul: return binary(Kind::Mul, a, b);
-    case Op::UMulHigh: return binary(Kind::UMulHigh, a, b);
-    case Op::SMulHigh: return binary(Kind::SMulHigh, a, b);
-    case Op::UDiv: return binary(Kind::UDiv, a, b);
-    case Op::SDiv: return binary(Kind::SDiv, a, b);
-    case Op::URem: return binary(Kind::URem, a, b);
-    case Op::SRem: return binary(Kind::SRem, a, b);
-    case Op::SMod: return flooredRemainder(a, b);
-    case Op::Neg: return graph_.negate(a);
-    case Op::SAbs: {
+    switch (static_cast<IntegerOp>(op_)) {
+    case IntegerOp::Add: return binary(Kind::Add, a, b);
+    case IntegerOp::Sub: return graph_.subtract(a, b);
+    case IntegerOp::Mul: return binary(Kind::Mul, a, b);
+    case IntegerOp::UMulHigh: return binary(Kind::UMulHigh, a, b);
+    case IntegerOp::SMulHigh: return binary(Kind::SMulHigh, a, b);
+    case IntegerOp::UDiv: return binary(Kind::UDiv, a, b);
+    case IntegerOp::SDiv: return binary(Kind::SDiv, a, b);
+    case IntegerOp::URem: return binary(Kind::URem, a, b);
+    case IntegerOp::SRem: return binary(Kind::SRem, a, b);
+    case IntegerOp::SMod: return flooredRemainder(a, b);
+    case IntegerOp::Neg: return graph_.negate(a);
+    case IntegerOp::SAbs: {
       const Term negative = isNegative(a);
       return graph_.choose(negative, graph_.negate(a), a);
     }
-    case Op::SSign: {
+    case IntegerOp::SSign: {
       const Term otherwise = graph_.resize(graph_.nonZero(a), width_);
       return undefinedIf(graph_, isNegative(a), otherwise);
     }
-    case Op::UMin: return extreme(Kind::ULt, true, a, b);
-    case Op::UMax: return extreme(Kind::ULt, false, a, b);
-    case Op::SMin: return extreme(Kind::SLt, true, a, b);
-    case Op::SMax: return extreme(Kind::SLt, false, a, b);
-    case Op::UClamp: return clamp(Kind::ULt, a, b);
-    case Op::SClamp: return clamp(Kind::SLt, a, b);
-    case Op::Not: return graph_.invert(a);
-    case Op::And: return binary(Kind::And, a, b);
-    case Op::Or: return binary(Kind::Or, a, b);
-    case Op::Xor: return binary(Kind::Xor, a, b);
-    case Op::Shl: return binary(Kind::Shl, a, count(1));
-    case Op::LShr: return binary(Kind::LShr, a, count(1));
-    case Op::AShr: return binary(Kind::AShr, a, count(1));
-    case Op::PopCount:
-    case Op::BitReverse:
-    case Op::FindLsb:
-    case Op::FindUMsb:
-    case Op::FindSMsb: return countBits(graph_, op_, a);
-    case Op::BitInsert: return insertField(a, b);
-    case Op::BitUExtract: return unsignedField(a);
-    case Op::BitSExtract: return signedField(a);
-    case Op::Eq: return binary(Kind::Eq, a, b);
-    case Op::Ne: return differ(a, b);
-    case Op::ULt: return binary(Kind::ULt, a, b);
-    case Op::ULe: return graph_.invert(binary(Kind::ULt, b, a));
-    case Op::UGt: return binary(Kind::ULt, b, a);
-    case Op::UGe: return graph_.invert(binary(Kind::ULt, a, b));
-    case Op::SLt: return binary(Kind::SLt, a, b);
-    case Op::SLe: return graph_.invert(binary(Kind::SLt, b, a));
-    case Op::SGt: return binary(Kind::SLt, b, a);
-    case Op::SGe: return graph_.invert(binary(Kind::SLt, a, b));
-    case Op::UConvert: return graph_.resize(a, resultWidth_);
-    case Op::SConvert: return graph_.resize(a, resultWidth_, Kind::SExt);
-    default:
-      throw GiveUp(Reason::Unsupported, "the prover lacks " + std::string(ir::info(op_).text));
+    case IntegerOp::UMin: return extreme(Kind::ULt, true, a, b);
+    case IntegerOp::UMax: return extreme(Kind::ULt, false, a, b);
+    case IntegerOp::SMin: return extreme(Kind::SLt, true, a, b);
+    case IntegerOp::SMax: return extreme(Kind::SLt, false, a, b);
+    case IntegerOp::UClamp: return clamp(Kind::ULt, a, b);
+    case IntegerOp::SClamp: return clamp(Kind::SLt, a, b);
+    case IntegerOp::Not: return graph_.invert(a);
+    case IntegerOp::And: return binary(Kind::And, a, b);
+    case IntegerOp::Or: return binary(Kind::Or, a, b);
+    case IntegerOp::Xor: return binary(Kind::Xor, a, b);
+    case IntegerOp::Shl: return binary(Kind::Shl, a, count(1));
+    case IntegerOp::LShr: return binary(Kind::LShr, a, count(1));
+    case IntegerOp::AShr: return binary(Kind::AShr, a, count(1));
+    case IntegerOp::PopCount:
+    case IntegerOp::BitReverse:
+    case IntegerOp::FindLsb:
+    case IntegerOp::FindUMsb:
+    case IntegerOp::FindSMsb: return countBits(graph_, op_, a);
+    case IntegerOp::BitInsert: return insertField(a, b);
+    case IntegerOp::BitUExtract: return unsignedField(a);
+    case IntegerOp::BitSExtract: return signedField(a);
+    case IntegerOp::Eq: return binary(Kind::Eq, a, b);
+    case IntegerOp::Ne: return differ(a, b);
+    case IntegerOp::ULt: return binary(Kind::ULt, a, b);
+    case IntegerOp::ULe: return graph_.invert(binary(Kind::ULt, b, a));
+    case IntegerOp::UGt: return binary(Kind::ULt, b, a);
+    case IntegerOp::UGe: return graph_.invert(binary(Kind::ULt, a, b));
+    case IntegerOp::SLt: return binary(Kind::SLt, a, b);
+    case IntegerOp::SLe: return graph_.invert(binary(Kind::SLt, b, a));
+    case IntegerOp::SGt: return binary(Kind::SLt, b, a);
+    case IntegerOp::SGe: return graph_.invert(binary(Kind::SLt, a, b));
+    case IntegerOp::UConvert: return graph_.resize(a, resultWidth_);
+    case IntegerOp::SConvert: return graph_.resize(a, resultWidth_, Kind::SExt);
     }
+    throw GiveUp(Reason::Unsupported, "the prover lacks " + std::string(ir::info(op_).text));
   }
 
   Term anyUndefined(unsigned first) {

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "passproof/ir/op_groups.h"
 #include "passproof/oracle/prover/symbolic/machine.h"
 
 namespace passproof::oracle::prover {
@@ -81,14 +82,15 @@ Value Machine::materialise(const Static& value) {
   }
   if (value.definition == nullptr) return {handleOf(&value)};
   const Site site{nullptr, *value.definition, value.environment};
-  switch (value.op) {
-  case Op::Zero:
-  case Op::Undef: return filled(typeOf(site, site.inst), value.is(Op::Undef));
-  case Op::Composite: return construct(site);
-  case Op::SpecConst: return specConstant(site);
-  case Op::Global: return pointerToGlobal(site.inst);
-  default: break;
+  switch (static_cast<ir::ConstantOp>(value.op)) {
+  case ir::ConstantOp::Zero:
+  case ir::ConstantOp::Undef: return filled(typeOf(site, site.inst), value.is(Op::Undef));
+  case ir::ConstantOp::Composite: return construct(site);
+  case ir::ConstantOp::Const:
+  case ir::ConstantOp::String: break;
   }
+  if (value.is(Op::SpecConst)) return specConstant(site);
+  if (value.is(Op::Global)) return pointerToGlobal(site.inst);
   if (!ir::has(value.op, ir::Pure)) return {handleOf(&value)};
   // Such instructions can nest without end, through generics or tables.
   if (depth_ > 200) throw GiveUp(Reason::Recursion, "a constant nests too deeply");

@@ -5,13 +5,17 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/math.h"
+#include "passproof/ir/op_groups.h"
 #include "passproof/oracle/prover/symbolic/machine.h"
 #include "passproof/oracle/prover/symbolic/relaxed.h"
 #include "passproof/oracle/statics/integers.h"
 
 namespace passproof::oracle::prover {
 
+using ir::ExternalOp;
+using ir::MemoryOp;
 using ir::Op;
+using ir::ValueOp;
 
 Value Machine::compute(const Site& site) {
   const bool converts =
@@ -42,38 +46,48 @@ Value Machine::relax(const Site& site, const Type& type, Value value) {
 
 Value Machine::computeWhole(const Site& site) {
   const Op op = site.inst.op();
-  switch (op) {
-  case Op::Bitcast: return bitcast(site);
-  case Op::Select: return select(site);
-  case Op::Construct:
-  case Op::Splat: return construct(site);
-  case Op::Extract: return extract(site);
-  case Op::Insert: return insert(site);
-  case Op::Relayout: return operand(site, 0);
-  case Op::Unsize: return unsize(site);
-  case Op::Length: return length(site);
-  case Op::MakeAny: return makeAny(site);
-  case Op::ValueOf: return openValue(site);
-  case Op::HasValue: return {fromStored(graph_, scalarOperand(site, 0), 1)};
-  case Op::SameType: {
+  switch (static_cast<ValueOp>(op)) {
+  case ValueOp::Bitcast: return bitcast(site);
+  case ValueOp::Select: return select(site);
+  case ValueOp::Construct:
+  case ValueOp::Splat: return construct(site);
+  case ValueOp::Extract: return extract(site);
+  case ValueOp::Insert: return insert(site);
+  case ValueOp::Relayout: return operand(site, 0);
+  case ValueOp::Unsize: return unsize(site);
+  case ValueOp::Length: return length(site);
+  case ValueOp::MakeAny: return makeAny(site);
+  case ValueOp::ValueOf: return openValue(site);
+  case ValueOp::HasValue: return {fromStored(graph_, scalarOperand(site, 0), 1)};
+  case ValueOp::SameType: {
     const Scalar left = scalarOperand(site, 0);
     const Scalar right = scalarOperand(site, 1);
     return {integerOperation(graph_, side_, {Op::Eq, 0, 1, {left, right}}).value};
   }
-  case Op::AssumeType:
+  case ValueOp::AssumeType:
     if (&operandType(site, 0) != &typeOf(site, site.inst)) throw Trap();
     return operand(site, 0);
-  case Op::Pack: return pack(site);
-  case Op::Unpack: return unpack(site);
-  case Op::Var: return variable(site);
-  case Op::Address: return address(site);
-  case Op::Load: return load(site);
-  case Op::Opaque:
-  case Op::Observe:
-  case Op::Collective: return unknownValue(site);
-  case Op::Atomic: return atomic(site);
-  default: throw GiveUp(Reason::Unsupported, "the prover lacks " + std::string(ir::info(op).text));
+  case ValueOp::Pack: return pack(site);
+  case ValueOp::Unpack: return unpack(site);
   }
+  switch (static_cast<MemoryOp>(op)) {
+  case MemoryOp::Var: return variable(site);
+  case MemoryOp::Address: return address(site);
+  case MemoryOp::Load: return load(site);
+  case MemoryOp::Store:
+  case MemoryOp::Call: break; // `perform` takes these.
+  }
+  switch (static_cast<ExternalOp>(op)) {
+  case ExternalOp::Opaque:
+  case ExternalOp::Observe:
+  case ExternalOp::Collective: return unknownValue(site);
+  case ExternalOp::Atomic: return atomic(site);
+  case ExternalOp::Effect:
+  case ExternalOp::Barrier:
+  case ExternalOp::Discard:
+  case ExternalOp::Demote: break; // `performEffect` takes these.
+  }
+  throw GiveUp(Reason::Unsupported, "the prover lacks " + std::string(ir::info(op).text));
 }
 
 Value Machine::computeLanes(const Site& site) {
