@@ -269,6 +269,7 @@ TEST(SlangPrint, RefusesByNameWhatSlangLacks) {
   expectSlang(slangRefusalOf("func @apply(%f: func() -> void) -> void {\ncall %f\nreturn\n}"),
               "a function as a value");
   expectSlang(slangRefusalOf("global @p: ptr<u32, push>"), "memory from outside");
+  expectSlang(slangRefusalOf("func @f() -> void {\n discard\n return\n}"), "`discard`");
 }
 
 } // namespace

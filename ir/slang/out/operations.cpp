@@ -156,6 +156,7 @@ Expression Speller::conversion(const Inst& inst, const Expression& operand) {
 Expression Speller::operation(const Inst& inst, std::vector<Expression> operands) {
   if (inst.is(Op::Construct)) return construction(inst.type(), operands);
   if (inst.is(Op::Math)) return mathOperation(inst, operands);
+  if (!isLanewise(inst.op()) && !inst.is(Op::Select) && !inst.is(Op::Bitcast)) refuseOpcode(inst);
   Inst* first = inst.operand(0)->type();
   if (inst.is(Op::Select)) {
     return isScalar(first) ? choice(operands[0], operands[1], operands[2])
@@ -167,7 +168,6 @@ Expression Speller::operation(const Inst& inst, std::vector<Expression> operands
     return keepsLanes ? cast(operands[0], first, inst.type())
                       : applied("bit_cast<" + type(inst.type()) + ">", operands);
   }
-  if (!isLanewise(inst.op())) refuseOpcode(inst);
   if (info(inst.op()).typing >= Typing::IntToInt) return conversion(inst, operands[0]);
   if (isBoolLike(first)) return logicOperation(inst, operands);
   if (isIntLike(first)) return integerOperation(inst, std::move(operands));
