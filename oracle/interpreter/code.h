@@ -1,17 +1,20 @@
 #pragma once
 
 #include <cstdint>
-#include <iterator>
 #include <map>
 #include <vector>
 
 #include "passproof/oracle/interpreter/cell.h"
 #include "passproof/oracle/interpreter/named.h"
-#include "passproof/oracle/statics/statics.h"
+#include "passproof/oracle/statics/interface.h"
 
 // The register code that the interpreter runs. There are no frames: each instance of a function has
 // cells of its own in one array, beside the constants and the globals, and steps name them
-// directly. A recursive call gets a second copy of the function.
+// directly. A recursive call gets a second copy of the function. Each invocation has such an array.
+//
+// A workgroup variable has cell numbers too, but its contents are in workgroup memory. Where its
+// address is a constant, steps use the invocation's cells with those numbers as registers for it:
+// a `Refresh` comes before each load, and a `Publish` after each store.
 //
 // Leaves that are not scalars are one cell each:
 //   table, function, type   the index of its `Static`; 0 for none
@@ -24,19 +27,23 @@
 
 namespace passproof::oracle {
 
-/// What a step does. The numbers below the first are the lanewise opcodes: `to = op(a, b, c, d)`.
+/// What a step does. The first ones stand for the lanewise opcodes: `to = op(a, b, c, d)`.
 /// Capitals stand for the cell with that number, and small letters for the number itself.
 enum class Action : std::uint8_t {
-  Move = std::size(ir::kOps), ///< TO = A
-  MoveTwo,                    ///< TO = A, then B = C
-  Copy,                       ///< `c` cells from A to TO
-  Repeat,                     ///< The same, `d` times in a row
-  Undefine,                   ///< `c` cells at TO become undefined scalars, with source `d`
-  Choose,                     ///< `d` cells to TO, from B if A, else from C
-  RelaxInteger,               ///< TO = A, if 16 bits are enough for it
-  RelaxFloat,                 ///< TO = A, to 16 bits' precision
-  Fetch,                      ///< TO = the scalar at byte `b` of the words at A
-  Deposit,                    ///< The scalar at byte `b` of the words at TO = A
+#define OP(name, text, min, max, typing, traits) Op##name,
+#include "passproof/ir/opcodes.def"
+#undef OP
+
+  Move,         ///< TO = A
+  MoveTwo,      ///< TO = A, then B = C
+  Copy,         ///< `c` cells from A to TO
+  Repeat,       ///< The same, `d` times in a row
+  Undefine,     ///< `c` cells at TO become undefined scalars, with source `d`
+  Choose,       ///< `d` cells to TO, from B if A, else from C
+  RelaxInteger, ///< TO = A, if 16 bits are enough for it
+  RelaxFloat,   ///< TO = A, to 16 bits' precision
+  Fetch,        ///< TO = the scalar at byte `b` of the words at A
+  Deposit,      ///< The scalar at byte `b` of the words at TO = A
 
   Offset,       ///< TO = A + `b`
   Index,        ///< TO = A + B * `c`, where B is below `d`
@@ -48,6 +55,13 @@ enum class Action : std::uint8_t {
   Store,        ///< `c` cells from B, to where A points
   Read,         ///< TO = the scalar `b` bytes after A in its buffer
   Write,        ///< The scalar `b` bytes after A in its buffer = C
+
+  LoadShared,  ///< `Load`, from workgroup memory
+  StoreShared, ///< `Store`, to workgroup memory
+  // These three take no fuel, and give `d` steps back; see `Emitter::joinMove`.
+  Refresh,    ///< The `c` cells at TO = those with the same numbers in workgroup memory
+  Publish,    ///< The reverse
+  FillShared, ///< Publishes every workgroup variable, unless another invocation has
 
   Wrap,        ///< TO = an existential of the `c` cells at A, table B, and the type with index `d`
   Unwrap,      ///< `c` cells to TO, from the existential A
@@ -117,7 +131,6 @@ struct Routine {
   std::uint32_t parameters = 0;
   /// The copy for calls made while this one is active; 0 until one is.
   std::uint32_t twin = 0;
-  bool isActive = false;
 };
 
 /// An instruction whose types or callee depend on a value that only the run knows. It is translated
@@ -127,19 +140,48 @@ struct Site {
   std::map<std::uint64_t, std::uint32_t> targets;
 };
 
-/// Grows as a run reaches what has not been translated yet.
+/// Where a run finds an input that is not a buffer.
+struct InputCells {
+  const Port* port = nullptr;
+  const Type* type = nullptr;
+  std::uint32_t at = 0;
+  /// Of a spec constant: the cell that says whether the input has it.
+  std::uint32_t isGiven = 0;
+};
+
+struct SharedCells {
+  std::uint32_t at = 0;
+  std::vector<Leaf> leaves;
+  /// For each leaf, whether anything in the module may read it.
+  std::vector<bool> isRead;
+};
+
+/// Holds nothing of any run. It grows as invocations reach what has not been translated yet, and a
+/// step that can be run never changes.
 struct Code {
   std::vector<Step> steps;
   /// For each step, the instruction that it came from.
   std::vector<const ir::Inst*> origins;
-  std::vector<Cell> cells;
+  /// What each cell of a new invocation holds: a constant, or 0.
+  std::vector<std::uint64_t> firstBits;
+  /// The cells of each workgroup variable, in rising order.
+  std::vector<CellRange> workgroup;
   std::vector<CellRange> arguments;
   std::vector<Routine> routines;
   std::vector<Site> sites;
   std::vector<NamedStep> named;
-  /// For each loop, how often its header was entered since the loop was.
-  std::vector<std::uint64_t> trips;
+  std::uint32_t loopCount = 0;
   std::vector<ir::Unsupported> refusals;
+
+  /// A run starts at step 0, with these filled in, and ends with its result at `result`.
+  std::vector<InputCells> inputs;
+  std::uint32_t result = 0;
+  /// In the order of `Interface::outputs`, and of `Interface::shared`.
+  std::vector<TypedCells> outputs;
+  std::vector<SharedCells> shared;
 };
+
+/// Extends an invocation's cells by those that the code has gained.
+void addNewCells(const Code& code, std::vector<Cell>& cells);
 
 } // namespace passproof::oracle

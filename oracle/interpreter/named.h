@@ -51,7 +51,7 @@ enum class ImageRole : std::uint8_t {
   Value,
 };
 
-/// A value in the machine's cells.
+/// A value in an invocation's cells.
 struct TypedCells {
   std::uint32_t at = 0;
   /// Null for a value that is not there.

@@ -1,61 +1,68 @@
 // Translates the instructions that reach outside one invocation.
 
 #include <utility>
+#include <vector>
 
-#include "passproof/oracle/interpreter/translator.h"
-#include "passproof/oracle/statics/reads.h"
+#include "passproof/oracle/interpreter/emit_access.h"
+#include "passproof/oracle/interpreter/families.h"
+#include "passproof/oracle/interpreter/translate.h"
 
 namespace passproof::oracle {
+namespace {
 
 using ir::Inst;
-using ir::Op;
 
-void Translator::placeResults() {
-  const auto cellsOf = [this](const Port& port) {
-    return lowHalf(code_.cells[operand(*port.values.front()).at].bits);
-  };
-  for (const Port& port : interface_.outputs) {
-    if (!port.values.front()->isUsed()) initialize(*port.values.front());
-    outputs_.push_back({cellsOf(port), port.type});
-  }
-  for (const Port& port : interface_.shared) {
-    shared_.push_back(
-        {cellsOf(port), naturalLeaves(*port.type), leavesRead(*port.values.front(), *port.type)});
-  }
-}
-
-Translator::Slot Translator::translateExternal(const Inst& inst) {
-  if (inst.is(Op::Discard) || inst.is(Op::Demote)) {
-    emit({.action = Action::Discard, .a = inst.is(Op::Demote) ? 1U : 0U});
-    return {};
-  }
+/// Those after the name.
+std::vector<TypedCells> namedOperands(Scope& scope, const Inst& inst) {
   std::vector<TypedCells> operands;
   for (const ir::Use& use : inst.operandUses().subspan(1)) {
-    const Slot value = operand(*use.value());
+    const Slot value = scope.operand(*use.value());
     operands.push_back({value.at, value.type});
   }
-  const auto emitNamed = [&](const Slot& result, std::uint32_t to) {
-    code_.named.emplace_back(inst, std::move(operands), TypedCells{result.at, result.type});
-    emit({.action = Action::Named, .to = to, .a = lowHalf(code_.named.size() - 1)});
-    return result;
-  };
-  if (inst.has(ir::NoResult)) return emitNamed({}, 0);
-  const Type& type = typeOf(inst);
-  if (!inst.is(Op::Atomic)) return emitNamed(fresh(type), 0);
+  return operands;
+}
 
-  const Slot pointer = operand(inst, 1);
-  const bool inBuffer = ir::isBuffer(pointer.type->space);
-  const Slot old = inBuffer ? fresh(type) : loadLocal(pointer, type);
-  if (inBuffer) accessBuffer(Action::Read, pointer, old, 0);
-  const Slot stored = fresh(type);
-  emitNamed(old, stored.at);
-  if (code_.named.back().word == "load") return old;
-  if (inBuffer) {
-    accessBuffer(Action::Write, pointer, stored, 0);
-  } else {
-    storeLocal(pointer, stored);
-  }
+const NamedStep& emitNamed(Emitter& out, NamedStep named, std::uint32_t to = 0) {
+  std::vector<NamedStep>& list = out.code().named;
+  list.push_back(std::move(named));
+  out.emit({.action = Action::Named, .to = to, .a = lowHalf(list.size() - 1)});
+  return list.back();
+}
+
+Slot translateNamed(Scope& scope, const Inst& inst) {
+  std::vector<TypedCells> operands = namedOperands(scope, inst);
+  const Slot result = inst.has(ir::NoResult) ? Slot{} : scope.emitter().fresh(scope.typeOf(inst));
+  emitNamed(scope.emitter(), {inst, std::move(operands), {result.at, result.type}});
+  return result;
+}
+
+/// No invocation pauses between the load and the store.
+Slot translateAtomic(Scope& scope, const Inst& inst) {
+  Emitter& out = scope.emitter();
+  std::vector<TypedCells> operands = namedOperands(scope, inst);
+  const Type& type = scope.typeOf(inst);
+  const Slot pointer = scope.operand(inst, 1);
+  const Slot old = emitLoad(out, pointer, type, 0);
+  const Slot stored = out.fresh(type);
+  const NamedStep& named = emitNamed(out, {inst, std::move(operands), {old.at, &type}}, stored.at);
+  if (named.word != "load") emitStore(out, pointer, stored, 0);
   return old;
+}
+
+} // namespace
+
+Slot translateExternal(Scope& scope, const Inst& inst) {
+  switch (narrowed<ExternalOp>(inst.op())) {
+  case ExternalOp::Opaque:
+  case ExternalOp::Observe:
+  case ExternalOp::Collective:
+  case ExternalOp::Effect:
+  case ExternalOp::Barrier: return translateNamed(scope, inst);
+  case ExternalOp::Atomic: return translateAtomic(scope, inst);
+  case ExternalOp::Discard: scope.emitter().emit({.action = Action::Discard, .a = 0}); break;
+  case ExternalOp::Demote: scope.emitter().emit({.action = Action::Discard, .a = 1}); break;
+  }
+  return {};
 }
 
 } // namespace passproof::oracle

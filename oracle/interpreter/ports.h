@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "passproof/oracle/interpreter/code.h"
+#include "passproof/oracle/interpreter/observation.h"
+
+// Carries words into a run and out of it.
+
+namespace passproof::oracle {
+
+class Program;
+
+/// Lays out the observation's regions, and fills those that are buffers.
+void loadBuffers(const Interface& interface, const Input& input, Observation& observation);
+
+/// Puts every other input in one invocation's cells. Throws `ir::Error` if one does not fit.
+void loadValues(Program& program, const Input& input, std::vector<Cell>& cells);
+
+/// Takes the stage outputs and the result from the cells of an invocation that has finished.
+void storeResults(const Program& program, const Cell* cells, Observation& observation);
+
+} // namespace passproof::oracle

@@ -1,0 +1,40 @@
+#include "passproof/oracle/interpreter/step_cells.h"
+
+namespace passproof::oracle {
+
+void repeatCells(InvocationState& state, const Step& step) {
+  Cell* cells = state.cells.data();
+  for (std::size_t index = 0; index < step.d; ++index) {
+    copyCells(state, cells + step.to + index * step.c, cells + step.a, step.c);
+  }
+}
+
+void undefineCells(InvocationState& state, const Step& step) {
+  const std::uint64_t mask = ir::lowMask(step.width);
+  for (std::uint32_t index = 0; index < step.c; ++index) {
+    const std::uint64_t bits =
+        state.settings().choice.valueFor(joinHalves(step.d, step.b + index)) & mask;
+    state.cells[step.to + index] = Cell::undefined(step.a != 0 ? kArbitraryExistential : bits);
+  }
+  state.fuel.spend(step.c / 4);
+}
+
+void chooseCells(InvocationState& state, const Step& step) {
+  const Cell condition = state.cells[step.a];
+  copyCells(state, state.cells.data() + step.to,
+            &state.cells[condition.bits != 0 ? step.b : step.c], step.d);
+  if (condition.doubt == 0) return;
+  for (std::uint32_t index = 0; index < step.d; ++index) {
+    Cell& result = state.cells[step.to + index];
+    if (condition.isLoose()) {
+      const bool isMoot = state.cells[step.b + index] == state.cells[step.c + index];
+      if (!isMoot) result = Cell::unknown(result.bits);
+    } else if (result.isLoose() && state.settings().role == Role::After) {
+      state.observation().dependsOnChoice = true;
+    } else {
+      result = Cell::undefined(result.bits);
+    }
+  }
+}
+
+} // namespace passproof::oracle

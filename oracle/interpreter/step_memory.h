@@ -1,0 +1,16 @@
+#pragma once
+
+#include "passproof/oracle/interpreter/invocation_state.h"
+
+// The steps that use a pointer. A `bool` says whether the invocation goes on.
+
+namespace passproof::oracle {
+
+bool indexPointer(InvocationState& state, const Step& step);
+bool accessLocal(InvocationState& state, const Step& step);
+bool accessBuffer(InvocationState& state, const Step& step);
+bool accessWorkgroup(InvocationState& state, const Step& step);
+/// Between workgroup memory and the invocation's cells with the same numbers.
+void transferWorkgroup(InvocationState& state, const Step& step);
+
+} // namespace passproof::oracle
