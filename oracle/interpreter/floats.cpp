@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "passproof/oracle/interpreter/families.h"
 #include "passproof/oracle/interpreter/lanes.h"
 
 namespace passproof::oracle {
@@ -19,27 +20,45 @@ bool fitsInteger(double value, unsigned width, bool isSigned) {
   return isSigned ? whole >= -half && whole < half : whole >= 0 && whole < 2 * half;
 }
 
-double wholeNumber(Op op, double value) {
-  switch (op) {
-  case Op::Floor: return std::floor(value);
-  case Op::Ceil: return std::ceil(value);
-  case Op::Trunc: return std::trunc(value);
-  default: return std::nearbyint(value);
+[[noreturn]] void notInItsFamily() {
+  ir::assertionFailed("an opcode is in its family", __FILE__, __LINE__);
+}
+
+bool givesSigned(Op op) {
+  switch (narrowed<FloatToIntOp>(op)) {
+  case FloatToIntOp::FToU: return false;
+  case FloatToIntOp::FToS: return true;
   }
+  notInItsFamily();
 }
 
 bool compareFloats(Op op, double left, double right) {
-  switch (op) {
-  case Op::FEq: return left == right;
-  case Op::FNe: return left != right;
-  case Op::FLt: return left < right;
-  case Op::FLe: return left <= right;
-  case Op::FGt: return left > right;
-  case Op::FGe: return left >= right;
-  case Op::IsNan: return std::isnan(left);
-  case Op::IsInf: return std::isinf(left);
-  default: ir::assertionFailed("a float opcode has a meaning", __FILE__, __LINE__);
+  switch (narrowed<FloatTestOp>(op)) {
+  case FloatTestOp::FEq: return left == right;
+  case FloatTestOp::FNe: return left != right;
+  case FloatTestOp::FLt: return left < right;
+  case FloatTestOp::FLe: return left <= right;
+  case FloatTestOp::FGt: return left > right;
+  case FloatTestOp::FGe: return left >= right;
+  case FloatTestOp::IsNan: return std::isnan(left);
+  case FloatTestOp::IsInf: return std::isinf(left);
   }
+  notInItsFamily();
+}
+
+/// Whether the test's answers at the ends of two intervals settle it for all between them.
+bool isOrdering(Op op) {
+  switch (narrowed<FloatTestOp>(op)) {
+  case FloatTestOp::FLt:
+  case FloatTestOp::FLe:
+  case FloatTestOp::FGt:
+  case FloatTestOp::FGe: return true;
+  case FloatTestOp::FEq:
+  case FloatTestOp::FNe:
+  case FloatTestOp::IsNan:
+  case FloatTestOp::IsInf: return false;
+  }
+  notInItsFamily();
 }
 
 } // namespace
@@ -54,7 +73,7 @@ Cell Lane::nearestFloat(double value) const {
 }
 
 Cell Lane::truncated(double value) {
-  const bool isSigned = op_ == Op::FToS;
+  const bool isSigned = givesSigned(op_);
   if (!fitsInteger(value, step_.resultWidth, isSigned)) {
     trap_ = "a float that does not fit its integer";
     return {};
@@ -74,39 +93,45 @@ Cell Lane::fromInteger() const {
   return op_ == Op::UToF ? convert(bits) : convert(ir::signExtend(bits, step_.width));
 }
 
-/// A double has over twice the digits of the narrower floats, so rounding twice does no harm here.
 Cell Lane::nearest() {
-  if (op_ == Op::UToF || op_ == Op::SToF) return fromInteger();
-  const double x = ir::floatFromBits(operands_[0].bits, step_.width);
+  const Family family = familyOf(op_);
+  const bool takesFloats = ir::info(op_).typing != ir::Typing::IntToFloat;
+  const double x = takesFloats ? ir::floatFromBits(operands_[0].bits, step_.width) : 0;
   const double y = arity_ > 1 ? ir::floatFromBits(operands_[1].bits, step_.width) : 0;
-  switch (op_) {
-  case Op::FAdd: return nearestFloat(x + y);
-  case Op::FSub: return nearestFloat(x - y);
-  case Op::FMul: return nearestFloat(x * y);
-  case Op::FDiv: return nearestFloat(x / y);
-  case Op::FNeg: return nearestFloat(-x);
-  case Op::FAbs: return nearestFloat(std::fabs(x));
-  case Op::FConvert: return nearestFloat(x);
-  case Op::FMin: return std::isunordered(x, y) ? arbitrary() : nearestFloat(y < x ? y : x);
-  case Op::FMax: return std::isunordered(x, y) ? arbitrary() : nearestFloat(x < y ? y : x);
-  case Op::Fma: {
+  if (family == Family::FloatTest) return {compareFloats(op_, x, y) ? 1U : 0U};
+  return family == Family::FloatToInt ? truncated(x) : nearestArithmetic(x, y);
+}
+
+/// A double has over twice the digits of the narrower floats, so rounding twice does no harm here.
+Cell Lane::nearestArithmetic(double x, double y) const {
+  switch (narrowed<FloatOp>(op_)) {
+  case FloatOp::FAdd: return nearestFloat(x + y);
+  case FloatOp::FSub: return nearestFloat(x - y);
+  case FloatOp::FMul: return nearestFloat(x * y);
+  case FloatOp::FDiv: return nearestFloat(x / y);
+  case FloatOp::FNeg: return nearestFloat(-x);
+  case FloatOp::FAbs: return nearestFloat(std::fabs(x));
+  case FloatOp::FConvert: return nearestFloat(x);
+  case FloatOp::FMin: return std::isunordered(x, y) ? arbitrary() : nearestFloat(y < x ? y : x);
+  case FloatOp::FMax: return std::isunordered(x, y) ? arbitrary() : nearestFloat(x < y ? y : x);
+  case FloatOp::Fma: {
     const double z = ir::floatFromBits(operands_[2].bits, step_.width);
     if (step_.width != 32) return nearestFloat(std::fma(x, y, z));
     return nearestFloat(
         std::fma(static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)));
   }
-  case Op::Floor:
-  case Op::Ceil:
-  case Op::Trunc:
-  case Op::RoundEven: return nearestFloat(wholeNumber(op_, x));
-  case Op::Math: {
+  case FloatOp::Floor: return nearestFloat(std::floor(x));
+  case FloatOp::Ceil: return nearestFloat(std::ceil(x));
+  case FloatOp::Trunc: return nearestFloat(std::trunc(x));
+  case FloatOp::RoundEven: return nearestFloat(std::nearbyint(x));
+  case FloatOp::Math: {
     const auto function = static_cast<ir::MathFunction>(step_.d);
     return isOutsideDomain(function, x, y) ? arbitrary() : nearestFloat(mathValue(function, x, y));
   }
-  case Op::FToU:
-  case Op::FToS: return truncated(x);
-  default: return {compareFloats(op_, x, y) ? 1U : 0U};
+  case FloatOp::UToF:
+  case FloatOp::SToF: return fromInteger();
   }
+  notInItsFamily();
 }
 
 Cell Lane::floating() {
@@ -158,7 +183,7 @@ Cell Lane::loosened(Cell nearestResult) {
   const ir::Typing typing = ir::info(op_).typing;
   if (typing == ir::Typing::FloatToInt) {
     const auto fits = [this](double end) {
-      return fitsInteger(end, step_.resultWidth, op_ == Op::FToS);
+      return fitsInteger(end, step_.resultWidth, givesSigned(op_));
     };
     if (areExact || std::trunc(in[0].low) == std::trunc(in[0].high)) {
       if (!areBounded && (step_.flags & ir::NoSpecials) != 0) observation_.undecided = true;
@@ -191,35 +216,34 @@ Cell Lane::looseComparison(Cell nearestResult, Interval left, Interval right) co
   if (arity_ == 1 || !left.overlaps(right) || (left.isPoint() && right.isPoint())) {
     return nearestResult;
   }
-  const bool isOrder = op_ != Op::FEq && op_ != Op::FNe;
-  const bool isSettled = isOrder && compareFloats(op_, left.low, right.high) ==
-                                        compareFloats(op_, left.high, right.low);
+  const bool isSettled = isOrdering(op_) && compareFloats(op_, left.low, right.high) ==
+                                                compareFloats(op_, left.high, right.low);
   return isSettled ? nearestResult : Cell::unknown(nearestResult.bits);
 }
 
 Interval Lane::resultInterval(const std::array<Interval, 3>& in) const {
   const Precision precision(step_.resultWidth, step_.flags);
   const auto [x, y, z] = in;
-  switch (op_) {
-  case Op::FAdd: return precision.add(x, y);
-  case Op::FSub: return precision.add(x, -y);
-  case Op::FMul: return precision.multiply(x, y);
-  case Op::FDiv: return precision.divide(x, y);
-  case Op::Fma: return precision.add(precision.multiply(x, y), z);
-  case Op::FNeg: return -x;
-  case Op::FAbs: return {std::max({x.low, -x.high, 0.0}), x.magnitude()};
-  case Op::FMin: return {std::min(x.low, y.low), std::min(x.high, y.high)};
-  case Op::FMax: return {std::max(x.low, y.low), std::max(x.high, y.high)};
-  case Op::Floor:
-  case Op::Ceil:
-  case Op::Trunc:
-  case Op::RoundEven: return {wholeNumber(op_, x.low), wholeNumber(op_, x.high)};
-  case Op::Math: return precision.math(static_cast<ir::MathFunction>(step_.d), x, y);
-  case Op::FConvert:
-  case Op::UToF:
-  case Op::SToF: return precision.rounded(x);
-  default: ir::assertionFailed("a float opcode has an interval", __FILE__, __LINE__);
+  switch (narrowed<FloatOp>(op_)) {
+  case FloatOp::FAdd: return precision.add(x, y);
+  case FloatOp::FSub: return precision.add(x, -y);
+  case FloatOp::FMul: return precision.multiply(x, y);
+  case FloatOp::FDiv: return precision.divide(x, y);
+  case FloatOp::Fma: return precision.add(precision.multiply(x, y), z);
+  case FloatOp::FNeg: return -x;
+  case FloatOp::FAbs: return {std::max({x.low, -x.high, 0.0}), x.magnitude()};
+  case FloatOp::FMin: return {std::min(x.low, y.low), std::min(x.high, y.high)};
+  case FloatOp::FMax: return {std::max(x.low, y.low), std::max(x.high, y.high)};
+  case FloatOp::Floor: return {std::floor(x.low), std::floor(x.high)};
+  case FloatOp::Ceil: return {std::ceil(x.low), std::ceil(x.high)};
+  case FloatOp::Trunc: return {std::trunc(x.low), std::trunc(x.high)};
+  case FloatOp::RoundEven: return {std::nearbyint(x.low), std::nearbyint(x.high)};
+  case FloatOp::Math: return precision.math(static_cast<ir::MathFunction>(step_.d), x, y);
+  case FloatOp::FConvert:
+  case FloatOp::UToF:
+  case FloatOp::SToF: return precision.rounded(x);
   }
+  notInItsFamily();
 }
 
 Cell Lane::bounded(Cell nearestResult, Interval interval) {

@@ -1,11 +1,32 @@
 #include "passproof/oracle/interpreter/lanes.h"
 
+#include <algorithm>
+#include <initializer_list>
+
 #include "passproof/oracle/statics/integers.h"
 
 namespace passproof::oracle {
 namespace {
 
 using ir::Op;
+
+/// Whether no integer opcode but these has the trait.
+consteval bool isOnlyOn(ir::Trait trait, std::initializer_list<Op> known) {
+  return std::ranges::all_of(ir::kOps, [&](const ir::OpInfo& row) {
+    return !isIntegerOp(row.op) || !ir::has(row.op, trait) ||
+           std::ranges::count(known, row.op) != 0;
+  });
+}
+
+// What these traits mean is written for the opcodes that have them now, and would be wrong for most
+// others.
+static_assert(isOnlyOn(ir::MayTrap, {Op::UDiv, Op::SDiv, Op::URem, Op::SRem, Op::SMod}),
+              "say when it traps, in `integerTrap` and `mayDivideBadly`, and list it here");
+static_assert(isOnlyOn(ir::MayWrap, {Op::Add, Op::Sub, Op::Mul, Op::Neg, Op::Shl}),
+              "say when it wraps, in `unwrapped` and `mayOverflow`, and list it here");
+static_assert(isOnlyOn(ir::MayBeUndefined, {Op::UClamp, Op::SClamp, Op::Shl, Op::LShr, Op::AShr,
+                                            Op::BitInsert, Op::BitUExtract, Op::BitSExtract}),
+              "say when it is undefined, in `givesUndefined`, and list it here");
 
 /// The least and the greatest value that undefined bits allow: unsigned, then signed.
 std::array<std::uint64_t, 4> extremesOf(Cell cell, unsigned width) {
@@ -104,7 +125,8 @@ std::uint64_t Lane::undefinedResultBits() const {
   case Op::BitInsert:
     return (c.doubt | d.doubt) != 0 ? kWhole
                                     : integerResult(op_, {width, inA, inB, c.bits, d.bits});
-  default: return (a.doubt | b.doubt | c.doubt) != 0 ? kWhole : 0;
+  // This is right for any opcode.
+  default: return (a.doubt | b.doubt | c.doubt | d.doubt) != 0 ? kWhole : 0;
   }
 }
 

@@ -25,6 +25,7 @@ private:
 
   Cell floating();
   [[nodiscard]] Cell nearest();
+  [[nodiscard]] Cell nearestArithmetic(double x, double y) const;
   [[nodiscard]] Cell nearestFloat(double value) const;
   [[nodiscard]] Cell truncated(double value);
   [[nodiscard]] Cell fromInteger() const;
