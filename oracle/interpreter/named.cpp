@@ -1,27 +1,19 @@
 #include "passproof/oracle/interpreter/named.h"
 
-#include <algorithm>
+#include <string_view>
 #include <utility>
+
+#include "passproof/ir/outside/words.h"
 
 namespace passproof::oracle {
 namespace {
 
-/// In the order of `Verb`, and of `ImageRole`.
-constexpr std::array<std::string_view, 16> kVerbs = {
-    "",       "zero",  "alone", "quiet", "peek",   "poke", "alter",  "sample",
-    "gather", "fetch", "read",  "write", "update", "size", "levels", "samples"};
-constexpr std::array<std::string_view, 13> kImageRoles = {
-    "image", "sampler", "at",        "offset",  "lod",    "minlod", "bias",
-    "dx",    "dy",      "reference", "channel", "sample", "value"};
-constexpr auto kImageAxes = std::to_array<std::pair<std::string_view, unsigned>>(
-    {{"1d", 1}, {"buffer", 1}, {"2d", 2}, {"subpass", 2}, {"3d", 3}, {"cube", 3}});
-
-std::string_view takeWord(std::string_view& text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  const std::string_view word = text.substr(0, text.find(' '));
-  text.remove_prefix(word.size());
-  return word;
-}
+namespace outside = ir::outside;
+using ir::Op;
+using outside::AtomicKind;
+using outside::Dimension;
+using outside::ImageRole;
+using outside::ImageVerb;
 
 /// FNV-1a.
 std::uint32_t hashOfWord(std::string_view word) {
@@ -30,43 +22,150 @@ std::uint32_t hashOfWord(std::string_view word) {
   return hash;
 }
 
-/// False if the operands are not what a replay needs.
-bool readImageName(NamedStep& step, std::string_view details, std::string_view roles) {
-  for (std::string_view word; !(word = takeWord(details)).empty();) {
-    step.isCube = step.isCube || word == "cube";
-    step.isArrayed = step.isArrayed || word == "array";
-    for (const auto& [name, axes] : kImageAxes) step.axes = word == name ? axes : step.axes;
+bool hasPicture(Dimension dimension) {
+  switch (dimension) {
+  case Dimension::Line:
+  case Dimension::Plane:
+  case Dimension::Volume:
+  case Dimension::Cube:
+  case Dimension::Buffer:
+  case Dimension::Subpass: return true;
+  case Dimension::Rect: break;
   }
-  for (const TypedCells& operand : step.operands) {
-    const auto* role = std::ranges::find(kImageRoles, takeWord(roles));
-    if (role == kImageRoles.end() || !operand.type->lane().isScalar()) return false;
-    step.roles.at(static_cast<std::size_t>(role - kImageRoles.begin())) = operand;
-  }
-  const bool needsPlace = step.verb < Verb::Size;
-  const bool givesLanes = step.result.type == nullptr || step.result.type->lane().isScalar();
-  return step.axes != 0 && givesLanes && step[ImageRole::Image].type != nullptr &&
-         (!needsPlace || step[ImageRole::At].type != nullptr);
+  return false;
 }
 
-/// Whether the opcode, operands and result are those that the verb speaks of.
-bool fitsVerb(NamedStep& step, std::string_view details, std::string_view roles) {
-  const bool isEffect = step.op == ir::Op::Effect;
-  const std::vector<TypedCells>& operands = step.operands;
-  const bool hasAddress = !operands.empty() && operands[0].type->width == 64;
-  switch (step.verb) {
-  case Verb::Unknown:
-  case Verb::Zero:
-  case Verb::Quiet: return true;
-  case Verb::Alone: return !operands.empty() && operands[0].type == step.result.type;
-  case Verb::Peek: return hasAddress && step.op == ir::Op::Observe && step.result.type->isScalar();
-  case Verb::Poke:
-    return hasAddress && isEffect && operands.size() == 2 && operands[1].type->isScalar();
-  case Verb::Alter:
-    return hasAddress && isEffect && (operands.size() == 1 || operands[1].type->isScalar());
-  case Verb::Write:
-  case Verb::Update: return isEffect && readImageName(step, details, roles);
-  default: return !isEffect && readImageName(step, details, roles);
+bool isReplayed(ImageRole role) {
+  switch (role) {
+  case ImageRole::Image:
+  case ImageRole::Sampler:
+  case ImageRole::At:
+  case ImageRole::Offset:
+  case ImageRole::Lod:
+  case ImageRole::MinLod:
+  case ImageRole::Bias:
+  case ImageRole::Dx:
+  case ImageRole::Dy:
+  case ImageRole::Reference:
+  case ImageRole::Channel:
+  case ImageRole::Sample:
+  case ImageRole::Value: return true;
+  case ImageRole::Offsets:
+  case ImageRole::Unknown: break;
   }
+  return false;
+}
+
+/// False if the image or its operands are beyond a replay.
+bool describeAccess(NamedStep& step, const outside::Image& image) {
+  if (!image.dimension || !hasPicture(*image.dimension)) return false;
+  if (image.roles.size() < step.operands.size()) return false;
+  step.image = {.verb = image.verb,
+                .axes = axesOf(*image.dimension),
+                .isCube = image.dimension == Dimension::Cube,
+                .isArrayed = image.isArrayed};
+  auto role = image.roles.begin();
+  for (const TypedCells& operand : step.operands) {
+    if (!isReplayed(*role) || !operand.type->lane().isScalar()) return false;
+    step.image.roles.at(static_cast<std::size_t>(*role++)) = operand;
+  }
+  const bool givesLanes = step.result.type == nullptr || step.result.type->lane().isScalar();
+  return givesLanes && step.image[ImageRole::Image].type != nullptr;
+}
+
+/// Nothing where a replay has no model of the operation.
+using Model = std::optional<Meaning>;
+
+Model onlyIf(bool fits, Meaning meaning) {
+  return fits ? Model(meaning) : std::nullopt;
+}
+
+Model modelOfImage(NamedStep& step, const outside::Image& image) {
+  if (!describeAccess(step, image)) return std::nullopt;
+  const bool isEffect = step.op == Op::Effect;
+  const bool hasPlace = step.image[ImageRole::At].type != nullptr;
+  switch (image.verb) {
+  case ImageVerb::Sample:
+  case ImageVerb::Gather:
+  case ImageVerb::Fetch:
+  case ImageVerb::Read: return onlyIf(!isEffect && hasPlace, Meaning::ImageValue);
+  case ImageVerb::Write:
+  case ImageVerb::Update: return onlyIf(isEffect && hasPlace, Meaning::ImageWrite);
+  case ImageVerb::Size:
+  case ImageVerb::Levels:
+  case ImageVerb::Samples: return onlyIf(!isEffect, Meaning::ImageValue);
+  case ImageVerb::Level: break;
+  }
+  return std::nullopt;
+}
+
+bool hasAddress(const NamedStep& step) {
+  return !step.operands.empty() && step.operands[0].type->width == 64;
+}
+
+Model modelOfAccess(const NamedStep& step, outside::ByAddress access) {
+  if (!hasAddress(step)) return std::nullopt;
+  const std::vector<TypedCells>& operands = step.operands;
+  switch (access) {
+  case outside::ByAddress::Peek:
+    return onlyIf(step.op == Op::Observe && step.result.type->isScalar(), Meaning::Peek);
+  case outside::ByAddress::Poke:
+    return onlyIf(step.op == Op::Effect && operands.size() == 2 && operands[1].type->isScalar(),
+                  Meaning::Poke);
+  case outside::ByAddress::Length: break;
+  }
+  return std::nullopt;
+}
+
+Model modelOfAlter(const NamedStep& step) {
+  const bool fits = step.op == Op::Effect && hasAddress(step) &&
+                    (step.operands.size() == 1 || step.operands[1].type->isScalar());
+  return onlyIf(fits, Meaning::Alter);
+}
+
+Model modelOf(NamedStep& step, const outside::Operation& operation) {
+  const bool hasResult = step.result.type != nullptr;
+  const bool hasOwnValue = !step.operands.empty() && step.operands[0].type == step.result.type;
+  return std::visit(
+      outside::Cases{
+          [&](const outside::Image& image) { return modelOfImage(step, image); },
+          [&](outside::ByAddress access) { return modelOfAccess(step, access); },
+          [&](const outside::Alter&) { return modelOfAlter(step); },
+          [&](const outside::Alone&) { return onlyIf(hasOwnValue, Meaning::Alone); },
+          [&](const outside::Zero&) { return onlyIf(hasResult, Meaning::Zero); },
+          [&](const outside::Quiet&) { return onlyIf(!hasResult, Meaning::Quiet); },
+          [&](const outside::Atomic&) { return onlyIf(step.op == Op::Atomic, Meaning::Atomic); },
+          [&](const outside::Barrier&) { return onlyIf(step.op == Op::Barrier, Meaning::Barrier); },
+          [](outside::OldValue) { return Model(); },
+          [](const outside::Derivative&) { return Model(); },
+          [](const outside::Subgroup&) { return Model(); },
+          [](const outside::Interpolation&) { return Model(); },
+          [](const outside::RayAnswer&) { return Model(); },
+          [](const outside::RayState&) { return Model(); },
+          [](const outside::Unknown&) { return Model(); },
+      },
+      operation);
+}
+
+Meaning meaningOf(NamedStep& step, const outside::Operation& operation) {
+  if (step.op == Op::Atomic) return Meaning::Atomic;
+  if (const Model model = modelOf(step, operation)) return *model;
+  if (step.op == Op::Barrier) return Meaning::Barrier;
+  return step.op == Op::Effect ? Meaning::Effect : Meaning::UnknownValue;
+}
+
+/// The atomic that the operation is, or has within it. Null if none.
+const outside::Atomic* atomicIn(const outside::Operation& operation) {
+  if (const auto* alter = std::get_if<outside::Alter>(&operation)) return &alter->atomic;
+  const auto* image = std::get_if<outside::Image>(&operation);
+  if (image != nullptr && image->update) return &*image->update;
+  return std::get_if<outside::Atomic>(&operation);
+}
+
+/// Atomics that a pass may put for each other are listed as one kind.
+AtomicKind listedKind(const NamedStep& step) {
+  if (step.subtracts) return AtomicKind::Add;
+  return step.atomic == AtomicKind::Exchange ? AtomicKind::Store : *step.atomic;
 }
 
 } // namespace
@@ -75,23 +174,20 @@ NamedStep::NamedStep(const ir::Inst& source, std::vector<TypedCells> arguments,
                      TypedCells destination)
     : op(source.op()), operands(std::move(arguments)), result(destination) {
   const std::string_view name = source.operand(0)->name();
-  const std::size_t colon = std::min(name.find(':'), name.size());
-  std::string_view details = name.substr(0, colon);
-  word = takeWord(details);
-  if (const auto* known = std::ranges::find(kVerbs, word); known != kVerbs.end()) {
-    verb = static_cast<Verb>(known - kVerbs.begin());
+  const outside::Parsed parsed = outside::parse(name);
+  meaning = meaningOf(*this, parsed.operation);
+  const auto* barrier = std::get_if<outside::Barrier>(&parsed.operation);
+  isMemoryOnly = barrier != nullptr && outside::isMemoryOnly(barrier->kind);
+  const outside::Atomic* update = atomicIn(parsed.operation);
+  if (update != nullptr && std::holds_alternative<AtomicKind>(update->kind)) {
+    atomic = std::get<AtomicKind>(update->kind);
   }
+  subtracts =
+      atomic == AtomicKind::Sub && !operands.empty() && operands.back().type->is(Op::IntType);
   // The details may differ without any run showing it, as a scope does.
-  const bool namesKindNext = verb == Verb::Update || verb == Verb::Alter;
-  std::string_view kind = namesKindNext ? takeWord(details) : word;
-  if (namesKindNext || op == ir::Op::Atomic) {
-    subtracts = kind == "sub" && !operands.empty() && operands.back().type->is(ir::Op::IntType);
-    if (subtracts) kind = "add";
-    if (kind == "exchange") kind = "store";
-  }
-  code = hashOfWord(kind);
-  if (!fitsVerb(*this, details, name.substr(std::min(colon + 1, name.size()))))
-    verb = Verb::Unknown;
+  code = hashOfWord(atomic              ? wordsFor(listedKind(*this))
+                    : update != nullptr ? std::get<outside::Unknown>(update->kind).text
+                                        : outside::firstWord(name));
 }
 
 } // namespace passproof::oracle

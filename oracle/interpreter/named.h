@@ -2,53 +2,35 @@
 
 #include <array>
 #include <cstdint>
-#include <string_view>
+#include <optional>
 #include <vector>
 
+#include "passproof/ir/outside/operation.h"
 #include "passproof/oracle/statics/type.h"
 
-// What a replay makes of the name of an `opaque`, `observe`, `collective`, `effect` or `atomic`.
-// The names are those of docs/spirv.md: `VERB DETAILS`, and for images `: ROLE OF EACH OPERAND`.
+// What a replay makes of an `opaque`, `observe`, `collective`, `effect`, `barrier` or `atomic`.
 
 namespace passproof::oracle {
 
-enum class Verb : std::uint8_t {
+/// What a step does, going by its operation, opcode and operands.
+enum class Meaning : std::uint8_t {
   /// Nothing is known of the result, so no fault can rest on it.
-  Unknown,
+  UnknownValue,
   Zero,
   /// In a subgroup of one invocation, the result is the first operand.
   Alone,
+  ImageValue,
   /// An effect or a barrier that only a proof heeds.
   Quiet,
+  /// It joins the list of effects, and does no more.
+  Effect,
+  ImageWrite,
   Peek,
   Poke,
   /// An atomic on an address, which leaves unknown what is there.
   Alter,
-  Sample,
-  Gather,
-  Fetch,
-  Read,
-  Write,
-  Update,
-  Size,
-  Levels,
-  Samples,
-};
-
-enum class ImageRole : std::uint8_t {
-  Image,
-  Sampler,
-  At,
-  Offset,
-  Lod,
-  MinLod,
-  Bias,
-  Dx,
-  Dy,
-  Reference,
-  Channel,
-  Sample,
-  Value,
+  Atomic,
+  Barrier,
 };
 
 /// A value in an invocation's cells.
@@ -58,30 +40,38 @@ struct TypedCells {
   const Type* type = nullptr;
 };
 
+/// The shape of the image that a step uses, and its operands by role.
+struct ImageAccess {
+  [[nodiscard]] TypedCells operator[](ir::outside::ImageRole role) const {
+    return roles.at(static_cast<unsigned>(role));
+  }
+
+  ir::outside::ImageVerb verb = ir::outside::ImageVerb::Sample;
+  unsigned axes = 0;
+  bool isCube = false;
+  bool isArrayed = false;
+  std::array<TypedCells, static_cast<unsigned>(ir::outside::ImageRole::Unknown)> roles{};
+};
+
 /// One instruction with a name, ready to run.
 struct NamedStep {
   NamedStep(const ir::Inst& source, std::vector<TypedCells> arguments, TypedCells destination);
 
-  [[nodiscard]] TypedCells operator[](ImageRole role) const {
-    return roles.at(static_cast<unsigned>(role));
-  }
-
   ir::Op op;
-  /// The first word of the name. It points into the module.
-  std::string_view word;
-  Verb verb = Verb::Unknown;
+  Meaning meaning = Meaning::UnknownValue;
   /// Stands for the operation in the list of effects.
   std::uint32_t code = 0;
-  /// An atomic subtraction is listed as the addition of its last operand's negative.
-  bool subtracts = false;
   std::vector<TypedCells> operands;
   TypedCells result;
 
-  // Of an image.
-  std::array<TypedCells, static_cast<unsigned>(ImageRole::Value) + 1> roles{};
-  unsigned axes = 0;
-  bool isCube = false;
-  bool isArrayed = false;
+  /// Of an atomic, on an image or an address too.
+  std::optional<ir::outside::AtomicKind> atomic;
+  /// An atomic subtraction is listed as the addition of its last operand's negative.
+  bool subtracts = false;
+  /// Of a barrier: whether it orders memory and does nothing else.
+  bool isMemoryOnly = false;
+  /// Of `ImageValue` and `ImageWrite`.
+  ImageAccess image;
 };
 
 } // namespace passproof::oracle

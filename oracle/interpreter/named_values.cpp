@@ -11,7 +11,7 @@ using ir::Op;
 /// Where nothing is known, this invocation's own value is the likeliest to keep the run going.
 void fillUnknown(const NamedStep& named, const Cell* cells, std::span<Cell> result) {
   const auto own = std::find_if(
-      named.operands.begin() + (named.operands.empty() || named.verb == Verb::Alone ? 0 : 1),
+      named.operands.begin() + (named.operands.empty() || named.meaning == Meaning::Alone ? 0 : 1),
       named.operands.end(), [&](const TypedCells& it) { return it.type == named.result.type; });
   const bool takesOwn = named.op == Op::Collective && own != named.operands.end();
   for (std::size_t leaf = 0; leaf < result.size(); ++leaf) {
@@ -44,14 +44,14 @@ void settleDoubt(const NamedStep& named, const Cell* cells, std::span<Cell> resu
 
 void evaluateNamed(const NamedStep& named, Cell* cells, SharedState& shared) {
   const std::span<Cell> result(cells + named.result.at, named.result.type->leafCount);
-  if (named.verb == Verb::Alone && shared.others.isAlone) {
+  if (named.meaning == Meaning::Alone && shared.others.isAlone) {
     std::copy_n(cells + named.operands.front().at, result.size(), result.begin());
     return;
   }
-  if (named.verb >= Verb::Sample) {
+  if (named.meaning == Meaning::ImageValue) {
     const Textures::Lanes lanes = shared.textures.evaluate(named, cells, *shared.observation);
     std::copy_n(lanes.begin(), result.size(), result.begin());
-  } else if (named.verb == Verb::Zero) {
+  } else if (named.meaning == Meaning::Zero) {
     std::ranges::fill(result, Cell{});
   } else {
     fillUnknown(named, cells, result);

@@ -10,14 +10,7 @@ namespace passproof::oracle {
 namespace {
 
 using ir::Op;
-
-std::optional<Op> updateNamed(std::string_view word) {
-  for (const Op op : {Op::Add, Op::Sub, Op::SMin, Op::UMin, Op::SMax, Op::UMax, Op::And, Op::Or,
-                      Op::Xor, Op::FAdd, Op::FMin, Op::FMax}) {
-    if (ir::info(op).text == word) return op;
-  }
-  return std::nullopt;
-}
+using ir::outside::AtomicKind;
 
 /// `op` of the old value and an argument.
 Cell combine(InvocationState& state, const NamedStep& named, Op op, const TypedCells& argument,
@@ -32,20 +25,50 @@ Cell combine(InvocationState& state, const NamedStep& named, Op op, const TypedC
   return Lane(update, state.cells.data(), source, state.settings(), state.observation()).evaluate();
 }
 
-/// Nothing if the atomic is not one that a replay knows.
-std::optional<Cell> valueToStore(InvocationState& state, const NamedStep& named, std::uint32_t to) {
-  const std::span<const TypedCells> arguments = std::span(named.operands).subspan(1);
-  const std::optional<Op> op = updateNamed(named.word);
-  if (arguments.size() == 1 && op && isIntegerOp(*op) == named.result.type->is(Op::IntType)) {
-    return combine(state, named, *op, arguments[0], to);
-  }
-  if (arguments.size() == 1 && (named.word == "store" || named.word == "exchange")) {
-    return state.cells[arguments[0].at];
-  }
-  if (arguments.size() != 2 || named.word != "compare") return std::nullopt;
-  const Cell isEqual = combine(state, named, Op::Eq, arguments[1], to);
-  const Cell chosen = state.cells[isEqual.bits != 0 ? arguments[0].at : named.result.at];
+// These give what is to be stored, or nothing if the operands are not those of that atomic.
+
+std::optional<Cell> updated(InvocationState& state, const NamedStep& named, Op op,
+                            std::uint32_t source) {
+  const bool fits =
+      named.operands.size() == 2 && isIntegerOp(op) == named.result.type->is(Op::IntType);
+  if (!fits) return std::nullopt;
+  return combine(state, named, op, named.operands[1], source);
+}
+
+std::optional<Cell> exchanged(const InvocationState& state, const NamedStep& named) {
+  if (named.operands.size() != 2) return std::nullopt;
+  return state.cells[named.operands[1].at];
+}
+
+std::optional<Cell> exchangedIfEqual(InvocationState& state, const NamedStep& named,
+                                     std::uint32_t source) {
+  if (named.operands.size() != 3) return std::nullopt;
+  const Cell isEqual = combine(state, named, Op::Eq, named.operands[2], source);
+  const Cell chosen = state.cells[isEqual.bits != 0 ? named.operands[1].at : named.result.at];
   return isEqual.doubt != 0 ? Cell::unknown(chosen.bits) : chosen;
+}
+
+std::optional<Cell> valueToStore(InvocationState& state, const NamedStep& named, std::uint32_t to) {
+  if (!named.atomic) return std::nullopt;
+  switch (*named.atomic) {
+  case AtomicKind::Add: return updated(state, named, Op::Add, to);
+  case AtomicKind::Sub: return updated(state, named, Op::Sub, to);
+  case AtomicKind::SMin: return updated(state, named, Op::SMin, to);
+  case AtomicKind::UMin: return updated(state, named, Op::UMin, to);
+  case AtomicKind::SMax: return updated(state, named, Op::SMax, to);
+  case AtomicKind::UMax: return updated(state, named, Op::UMax, to);
+  case AtomicKind::And: return updated(state, named, Op::And, to);
+  case AtomicKind::Or: return updated(state, named, Op::Or, to);
+  case AtomicKind::Xor: return updated(state, named, Op::Xor, to);
+  case AtomicKind::FAdd: return updated(state, named, Op::FAdd, to);
+  case AtomicKind::FMin: return updated(state, named, Op::FMin, to);
+  case AtomicKind::FMax: return updated(state, named, Op::FMax, to);
+  case AtomicKind::Store:
+  case AtomicKind::Exchange: return exchanged(state, named);
+  case AtomicKind::Compare: return exchangedIfEqual(state, named, to);
+  case AtomicKind::Load: break;
+  }
+  return std::nullopt;
 }
 
 } // namespace
@@ -61,7 +84,7 @@ void performAtomic(InvocationState& state, const NamedStep& named, std::uint32_t
     return;
   }
   // A compiler may delete an unused load, so one cannot be a fault by itself.
-  if (named.word == "load") return;
+  if (named.atomic == AtomicKind::Load) return;
   recordAtomic(state, named);
   ++state.meetings;
   const Others& others = state.shared.others;

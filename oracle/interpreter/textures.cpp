@@ -8,6 +8,8 @@
 namespace passproof::oracle {
 namespace {
 
+using ir::outside::ImageRole;
+using ir::outside::ImageVerb;
 using Lanes = Textures::Lanes;
 
 constexpr std::uint32_t kLayers = 6;
@@ -58,7 +60,7 @@ private:
   static std::uint64_t mixed(std::uint64_t hash, std::uint64_t part) {
     return Choice::scramble(hash + 0x9E3779B97F4A7C15ULL * (part + 1));
   }
-  [[nodiscard]] bool has(ImageRole role) const { return step_[role].type != nullptr; }
+  [[nodiscard]] bool has(ImageRole role) const { return step_.image[role].type != nullptr; }
   [[nodiscard]] std::uint64_t identity(ImageRole role) const;
   /// 0 if it is not there.
   [[nodiscard]] std::int64_t integer(ImageRole role, unsigned lane = 0) const;
@@ -74,7 +76,8 @@ private:
 
 bool Picture::isSettled() const {
   return std::ranges::all_of(step_.operands, [this](const TypedCells& operand) {
-    return operand.at == step_[ImageRole::Value].at || operand.type->lane().is(ir::Op::FloatType) ||
+    return operand.at == step_.image[ImageRole::Value].at ||
+           operand.type->lane().is(ir::Op::FloatType) ||
            std::none_of(cells_ + operand.at, cells_ + operand.at + operand.type->leafCount,
                         [](Cell cell) { return cell.isLoose(); });
   });
@@ -89,13 +92,13 @@ std::uint64_t Picture::identity(ImageRole role) const {
 }
 
 std::int64_t Picture::integer(ImageRole role, unsigned lane) const {
-  const TypedCells value = step_[role];
+  const TypedCells value = step_.image[role];
   if (value.type == nullptr || lane >= value.type->leafCount) return 0;
   return ir::signExtend(cells_[value.at + lane].bits, value.type->lane().width);
 }
 
 Interval Picture::real(ImageRole role, unsigned lane, const Observation& observation) const {
-  const TypedCells value = step_[role];
+  const TypedCells value = step_.image[role];
   if (lane >= value.type->leafCount || !value.type->lane().is(ir::Op::FloatType)) return {};
   const Cell cell = cells_[value.at + lane];
   if (cell.isUnknown()) return {};
@@ -105,8 +108,8 @@ Interval Picture::real(ImageRole role, unsigned lane, const Observation& observa
 
 /// Sides differ, so that taking one for another shows.
 std::uint32_t Picture::extent(unsigned axis, std::int64_t level) const {
-  const std::uint64_t hash = mixed(identity(ImageRole::Image), step_.isCube ? 0 : axis);
-  const unsigned base = axis == 1 && !step_.isCube ? 320 : 256;
+  const std::uint64_t hash = mixed(identity(ImageRole::Image), step_.image.isCube ? 0 : axis);
+  const unsigned base = axis == 1 && !step_.image.isCube ? 320 : 256;
   return static_cast<std::uint32_t>(base + 16 * (hash % 4)) >> static_cast<unsigned>(level);
 }
 
@@ -124,7 +127,7 @@ double Picture::colour(const Spot& spot, std::uint64_t channel) const {
 Lanes Picture::size() const {
   const std::int64_t level = integer(ImageRole::Lod);
   if (level < 0 || level >= kLevels) return kUnknownLanes;
-  const unsigned sides = step_.isCube ? 2 : step_.axes;
+  const unsigned sides = step_.image.isCube ? 2 : step_.image.axes;
   Lanes lanes;
   for (unsigned axis = 0; axis < lanes.size(); ++axis) {
     lanes.at(axis) = {axis < sides ? extent(axis, level) : kLayers};
@@ -135,12 +138,14 @@ Lanes Picture::size() const {
 /// Outside the image it is zero, as with robust access.
 Lanes Picture::texel() const {
   const std::int64_t level = integer(ImageRole::Lod);
-  const unsigned sides = step_.isCube ? 2 : step_.axes;
-  const std::int64_t layer = step_.isArrayed || step_.isCube ? integer(ImageRole::At, sides) : 0;
+  const unsigned sides = step_.image.isCube ? 2 : step_.image.axes;
+  const std::int64_t layer =
+      step_.image.isArrayed || step_.image.isCube ? integer(ImageRole::At, sides) : 0;
   const std::int64_t sample = integer(ImageRole::Sample);
   if (level < 0 || level >= kLevels || sample < 0 || sample >= kSamples) return kUnknownLanes;
   Spot spot{.layer = static_cast<std::uint32_t>(layer)};
-  bool isInside = layer >= 0 && layer < (step_.isCube && step_.isArrayed ? 6 * kLayers : kLayers);
+  bool isInside =
+      layer >= 0 && layer < (step_.image.isCube && step_.image.isArrayed ? 6 * kLayers : kLayers);
   for (unsigned axis = 0; axis < sides; ++axis) {
     const double index = static_cast<double>(integer(ImageRole::At, axis)) +
                          static_cast<double>(integer(ImageRole::Offset, axis));
@@ -162,7 +167,7 @@ Lanes Picture::texel() const {
 
 /// An implicit level is the sampler's least, as when the picture is magnified.
 Interval Picture::levelOf(const Observation& observation) const {
-  if (step_.verb == Verb::Gather) return Interval::point(0);
+  if (step_.image.verb == ImageVerb::Gather) return Interval::point(0);
   constexpr double kLast = kLevels - 1;
   Interval level = Interval::point(0.5 * static_cast<double>(identity(ImageRole::Sampler) % 3));
   if (has(ImageRole::Dx) || has(ImageRole::Bias)) level.high = kLast;
@@ -177,7 +182,7 @@ Interval Picture::levelOf(const Observation& observation) const {
 
 std::optional<Picture::Spot> Picture::locate(const Observation& observation, Interval level) const {
   Spot spot;
-  for (unsigned axis = 0; axis < step_.axes; ++axis) {
+  for (unsigned axis = 0; axis < step_.image.axes; ++axis) {
     const Interval range = real(ImageRole::At, axis, observation);
     if (!range.isBounded() || range.magnitude() > kFurthestCoordinate) return std::nullopt;
     // An offset counts the texels of whichever levels are filtered.
@@ -187,14 +192,14 @@ std::optional<Picture::Spot> Picture::locate(const Observation& observation, Int
     spot.place.at(axis) = (range.low + range.high + least + most) / 2;
     spot.error += (range.high - range.low + std::fabs(most - least)) / 2;
   }
-  if (step_.isCube) {
+  if (step_.image.isCube) {
     const double length = std::hypot(spot.place[0], spot.place[1], spot.place[2]);
     if (length <= 2 * spot.error + 0x1p-20) return std::nullopt;
     for (double& place : spot.place) place /= 2 * length;
     spot.error *= 4 / length;
   }
-  if (!step_.isArrayed) return spot;
-  const Interval layer = real(ImageRole::At, step_.axes, observation);
+  if (!step_.image.isArrayed) return spot;
+  const Interval layer = real(ImageRole::At, step_.image.axes, observation);
   if (!layer.isBounded()) return std::nullopt;
   const double first = std::clamp<double>(std::ceil(layer.low - 0.5), 0, kLayers - 1);
   const double last = std::clamp<double>(std::floor(layer.high + 0.5), 0, kLayers - 1);
@@ -207,7 +212,7 @@ Lanes Picture::sample(Observation& observation) const {
   const Interval level = levelOf(observation);
   const std::optional<Spot> spot = locate(observation, level);
   if (!spot || !type.is(ir::Op::FloatType)) return kUnknownLanes;
-  const bool gathers = step_.verb == Verb::Gather;
+  const bool gathers = step_.image.verb == ImageVerb::Gather;
   const bool compares = has(ImageRole::Reference);
   const double error = (gathers || compares ? kTexelStep : kFilterError) +
                        kWaveHeight * kTurn * spot->error +
@@ -241,22 +246,28 @@ void Textures::reset() {
 Lanes Textures::evaluate(const NamedStep& step, const Cell* cells, Observation& observation) const {
   const Picture picture(step, cells);
   if (!picture.isSettled()) return kUnknownLanes;
-  switch (step.verb) {
-  case Verb::Sample:
-  case Verb::Gather: return picture.sample(observation);
-  case Verb::Size: return picture.size();
-  case Verb::Levels: return {Cell{kLevels}};
-  case Verb::Samples: return {Cell{kSamples}};
-  default:
+  switch (step.image.verb) {
+  case ImageVerb::Sample:
+  case ImageVerb::Gather: return picture.sample(observation);
+  case ImageVerb::Size: return picture.size();
+  case ImageVerb::Levels: return {Cell{kLevels}};
+  case ImageVerb::Samples: return {Cell{kSamples}};
+  case ImageVerb::Fetch:
+  case ImageVerb::Read: {
     const bool mayHaveChanged =
         step.op == ir::Op::Observe && (isScribbled_ || written_.contains(picture.texelKey()));
     return mayHaveChanged ? kUnknownLanes : picture.texel();
   }
+  case ImageVerb::Write:
+  case ImageVerb::Update:
+  case ImageVerb::Level: break;
+  }
+  ir::assertionFailed("the step gives an image's value", __FILE__, __LINE__);
 }
 
 void Textures::write(const NamedStep& step, const Cell* cells) {
   const Picture picture(step, cells);
-  const TypedCells place = step[ImageRole::At];
+  const TypedCells place = step.image[ImageRole::At];
   const bool isExact = std::all_of(cells + place.at, cells + place.at + place.type->leafCount,
                                    [](Cell cell) { return cell.doubt == 0; });
   isScribbled_ = isScribbled_ || !isExact || !picture.isSettled();

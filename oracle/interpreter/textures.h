@@ -16,7 +16,7 @@ public:
   using Lanes = std::array<Cell, 4>;
 
   void reset();
-  /// The result of a step whose verb is about an image. Undefined bits count as they stand.
+  /// The result of a `Meaning::ImageValue`. Undefined bits count as they stand.
   Lanes evaluate(const NamedStep& step, const Cell* cells, Observation& observation) const;
   /// Notes that a texel has changed. It goes through a format, so what it then holds is unknown.
   void write(const NamedStep& step, const Cell* cells);

@@ -45,7 +45,7 @@ Slot translateAtomic(Scope& scope, const Inst& inst) {
   const Slot old = emitLoad(out, pointer, type, 0);
   const Slot stored = out.fresh(type);
   const NamedStep& named = emitNamed(out, {inst, std::move(operands), {old.at, &type}}, stored.at);
-  if (named.word != "load") emitStore(out, pointer, stored, 0);
+  if (named.atomic != ir::outside::AtomicKind::Load) emitStore(out, pointer, stored, 0);
   return old;
 }
 
