@@ -1,8 +1,10 @@
 #include "passproof/oracle/interpreter/named.h"
 
+#include <string>
 #include <string_view>
 #include <utility>
 
+#include "passproof/ir/error.h"
 #include "passproof/ir/outside/words.h"
 
 namespace passproof::oracle {
@@ -59,7 +61,6 @@ bool isReplayed(ImageRole role) {
 /// False if the image or its operands are beyond a replay.
 bool describeAccess(NamedStep& step, const outside::Image& image) {
   if (!image.dimension || !hasPicture(*image.dimension)) return false;
-  if (image.roles.size() < step.operands.size()) return false;
   step.image = {.verb = image.verb,
                 .axes = axesOf(*image.dimension),
                 .isCube = image.dimension == Dimension::Cube,
@@ -148,10 +149,8 @@ Model modelOf(NamedStep& step, const outside::Operation& operation) {
 }
 
 Meaning meaningOf(NamedStep& step, const outside::Operation& operation) {
-  if (step.op == Op::Atomic) return Meaning::Atomic;
-  if (const Model model = modelOf(step, operation)) return *model;
-  if (step.op == Op::Barrier) return Meaning::Barrier;
-  return step.op == Op::Effect ? Meaning::Effect : Meaning::UnknownValue;
+  const bool isEffect = step.op == Op::Effect;
+  return modelOf(step, operation).value_or(isEffect ? Meaning::Effect : Meaning::UnknownValue);
 }
 
 /// The atomic that the operation is, or has within it. Null if none.
@@ -160,6 +159,31 @@ const outside::Atomic* atomicIn(const outside::Operation& operation) {
   const auto* image = std::get_if<outside::Image>(&operation);
   if (image != nullptr && image->update) return &*image->update;
   return std::get_if<outside::Atomic>(&operation);
+}
+
+/// Only a barrier orders memory, and only an atomic has a pointer.
+bool suitsOpcode(const outside::Operation& operation, Op op) {
+  const bool isQuiet = std::holds_alternative<outside::Quiet>(operation);
+  if (isQuiet) return op == Op::Barrier || op == Op::Effect;
+  return std::holds_alternative<outside::Barrier>(operation) == (op == Op::Barrier) &&
+         std::holds_alternative<outside::Atomic>(operation) == (op == Op::Atomic);
+}
+
+/// What is wrong with the name, if anything. To pass over it could make a fault of a right program.
+std::optional<std::string> flawOf(const outside::Parsed& parsed, const NamedStep& step) {
+  const outside::Operation& operation = parsed.operation;
+  const outside::Atomic* atomic = atomicIn(operation);
+  if (std::holds_alternative<outside::Unknown>(operation) ||
+      (atomic != nullptr && std::holds_alternative<outside::Unknown>(atomic->kind))) {
+    return "an unknown operation";
+  }
+  if (!parsed.unread.empty()) return "the word `" + parsed.unread.front() + "`";
+  if (!suitsOpcode(operation, step.op)) return "an operation of another opcode";
+  const auto* image = std::get_if<outside::Image>(&operation);
+  if (image != nullptr && image->roles.size() != step.operands.size()) {
+    return "roles that do not match the operands";
+  }
+  return std::nullopt;
 }
 
 /// Atomics that a pass may put for each other are listed as one kind.
@@ -175,19 +199,19 @@ NamedStep::NamedStep(const ir::Inst& source, std::vector<TypedCells> arguments,
     : op(source.op()), operands(std::move(arguments)), result(destination) {
   const std::string_view name = source.operand(0)->name();
   const outside::Parsed parsed = outside::parse(name);
+  if (const std::optional<std::string> flaw = flawOf(parsed, *this)) {
+    throw ir::Unsupported(*flaw + " in \"" + std::string(name) + "\"");
+  }
   meaning = meaningOf(*this, parsed.operation);
   const auto* barrier = std::get_if<outside::Barrier>(&parsed.operation);
   isMemoryOnly = barrier != nullptr && outside::isMemoryOnly(barrier->kind);
-  const outside::Atomic* update = atomicIn(parsed.operation);
-  if (update != nullptr && std::holds_alternative<AtomicKind>(update->kind)) {
+  if (const outside::Atomic* update = atomicIn(parsed.operation)) {
     atomic = std::get<AtomicKind>(update->kind);
   }
   subtracts =
       atomic == AtomicKind::Sub && !operands.empty() && operands.back().type->is(Op::IntType);
   // The details may differ without any run showing it, as a scope does.
-  code = hashOfWord(atomic              ? wordsFor(listedKind(*this))
-                    : update != nullptr ? std::get<outside::Unknown>(update->kind).text
-                                        : outside::firstWord(name));
+  code = hashOfWord(atomic ? wordsFor(listedKind(*this)) : outside::firstWord(name));
 }
 
 } // namespace passproof::oracle

@@ -55,6 +55,7 @@ struct ImageAccess {
 
 /// One instruction with a name, ready to run.
 struct NamedStep {
+  /// Throws `ir::Unsupported` for a name that is not wholly understood.
   NamedStep(const ir::Inst& source, std::vector<TypedCells> arguments, TypedCells destination);
 
   ir::Op op;

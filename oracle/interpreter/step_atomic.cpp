@@ -49,7 +49,6 @@ std::optional<Cell> exchangedIfEqual(InvocationState& state, const NamedStep& na
 }
 
 std::optional<Cell> valueToStore(InvocationState& state, const NamedStep& named, std::uint32_t to) {
-  if (!named.atomic) return std::nullopt;
   switch (*named.atomic) {
   case AtomicKind::Add: return updated(state, named, Op::Add, to);
   case AtomicKind::Sub: return updated(state, named, Op::Sub, to);
