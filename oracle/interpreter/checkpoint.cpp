@@ -16,8 +16,6 @@ bool repeatsCellsBetween(const Cell* cells, std::size_t from, std::size_t to, Ch
 bool repeatsCells(InvocationState& state) {
   Checkpoint& old = state.checkpoint;
   const std::vector<Cell>& cells = state.cells;
-  if (old.cells.size() != cells.size()) return false;
-  if (old.hint != Checkpoint::kNoHint && old.cells[old.hint] != cells[old.hint]) return false;
   std::size_t from = 0;
   for (const CellRange variable : state.code.workgroup) {
     if (!repeatsCellsBetween(cells.data(), from, variable.at, old)) return false;
@@ -55,8 +53,10 @@ void takeCheckpoint(InvocationState& state) {
 
 bool repeatsCheckpoint(InvocationState& state) {
   const Checkpoint& old = state.checkpoint;
-  return old.step == state.next && old.meetings == state.meetings && repeatsCells(state) &&
-         old.stack == state.stack && repeatsSharedState(state.shared, old);
+  if (old.step != state.next || old.meetings != state.meetings) return false;
+  if (old.cells.size() != state.cells.size()) return false;
+  if (old.hint != Checkpoint::kNoHint && old.cells[old.hint] != state.cells[old.hint]) return false;
+  return repeatsCells(state) && old.stack == state.stack && repeatsSharedState(state.shared, old);
 }
 
 } // namespace passproof::oracle

@@ -35,6 +35,10 @@ void refuse(const InvocationState& state, const Step& step) {
   throw ir::Unsupported(refusal.explain(), refusal.place->position());
 }
 
+void refuseWrongType() {
+  throw ir::Unsupported("a value whose type at run time is not the one declared");
+}
+
 bool steerBy(InvocationState& state, Cell value, const char* cause) {
   if (value.doubt == 0) return true;
   if (value.isLoose()) {

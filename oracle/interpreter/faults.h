@@ -6,6 +6,8 @@
 
 namespace passproof::oracle {
 
+inline constexpr const char* kBadAccess = "an access out of range";
+
 inline bool pauseAt(InvocationState& state, Pause pause) {
   state.pause = pause;
   return false;
@@ -17,6 +19,7 @@ bool trap(InvocationState& state, const char* cause);
 bool trap(InvocationState& state, TrapCause cause);
 /// Throws what the translator could not translate.
 [[noreturn]] void refuse(const InvocationState& state, const Step& step);
+[[noreturn]] void refuseWrongType();
 
 /// The invocation is about to depend on `value`, and goes by its bits.
 bool steerBy(InvocationState& state, Cell value, const char* cause);

@@ -28,7 +28,7 @@ bool unwrapExistential(InvocationState& state, const Step& step) {
   const Cell* box = boxOf(state, existential);
   if (box == nullptr) return trap(state, "use of an empty or undefined existential");
   if (highHalf(box[1].bits) != step.c) {
-    throw ir::Unsupported("a value whose type at run time is not the one declared");
+    refuseWrongType();
   }
   copyCells(state, state.cells.data() + step.to, box + kBoxHeader, step.c);
   return true;

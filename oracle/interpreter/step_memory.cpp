@@ -10,16 +10,6 @@ namespace passproof::oracle {
 namespace {
 
 constexpr Cell kOutOfRange = Cell::undefined(0);
-constexpr const char* kBadAccess = "an access out of range";
-
-[[noreturn]] void refuseAccess() {
-  throw ir::Unsupported("a value whose type at run time is not the one declared");
-}
-
-Cell* workgroupCells(InvocationState& state, CellRange range) {
-  if (!state.shared.workgroup.holds(range)) refuseAccess();
-  return state.shared.workgroup.at(range.at);
-}
 
 } // namespace
 
@@ -56,7 +46,7 @@ bool accessLocal(InvocationState& state, const Step& step) {
   if (pointer.doubt != 0) return trap(state, kBadAccess);
   if (std::uint64_t{at} + step.c > state.cells.size() ||
       (step.action == Action::Unbox && highHalf(pointer.bits) != step.c)) {
-    refuseAccess();
+    refuseWrongType();
   }
   if (step.action == Action::Store) {
     copyCells(state, cells + at, cells + step.b, step.c);
@@ -95,33 +85,6 @@ bool accessBuffer(InvocationState& state, const Step& step) {
   }
   if (step.flags != 0 && !state.isDiscarded) recordVolatile(state, step, buffer, offset);
   return true;
-}
-
-bool accessWorkgroup(InvocationState& state, const Step& step) {
-  Cell* cells = state.cells.data();
-  const Cell pointer = cells[step.a];
-  if (pointer.doubt != 0) return trap(state, kBadAccess);
-  Cell* shared = workgroupCells(state, {lowHalf(pointer.bits), step.c});
-  if (step.action == Action::StoreShared) {
-    copyCells(state, shared, cells + step.b, step.c);
-  } else {
-    copyCells(state, cells + step.to, shared, step.c);
-  }
-  return true;
-}
-
-void transferWorkgroup(InvocationState& state, const Step& step) {
-  state.fuel.steps -= 1 + step.d;
-  Cell* cells = state.cells.data();
-  if (step.action == Action::FillShared) {
-    state.shared.workgroup.fillOnce(state.code.workgroup, cells);
-    return;
-  }
-  Cell* shared = workgroupCells(state, {step.to, step.c});
-  const bool publishes = step.action == Action::Publish;
-  const Cell* from = publishes ? cells + step.to : shared;
-  Cell* to = publishes ? shared : cells + step.to;
-  for (std::uint32_t index = 0; index < step.c; ++index) to[index] = from[index];
 }
 
 } // namespace passproof::oracle

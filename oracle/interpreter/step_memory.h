@@ -9,8 +9,5 @@ namespace passproof::oracle {
 bool indexPointer(InvocationState& state, const Step& step);
 bool accessLocal(InvocationState& state, const Step& step);
 bool accessBuffer(InvocationState& state, const Step& step);
-bool accessWorkgroup(InvocationState& state, const Step& step);
-/// Between workgroup memory and the invocation's cells with the same numbers.
-void transferWorkgroup(InvocationState& state, const Step& step);
 
 } // namespace passproof::oracle

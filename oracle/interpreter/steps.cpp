@@ -9,6 +9,7 @@
 #include "passproof/oracle/interpreter/step_existentials.h"
 #include "passproof/oracle/interpreter/step_memory.h"
 #include "passproof/oracle/interpreter/step_outside.h"
+#include "passproof/oracle/interpreter/step_workgroup.h"
 #include "passproof/oracle/statics/integers.h"
 
 // An action without a case stops the build, whatever it does with other warnings.
@@ -45,8 +46,19 @@ bool evaluateLane(InvocationState& state, const Step& step) {
   return lane.trap() == nullptr || trap(state, lane.trap());
 }
 
+/// The steps and the cells, kept at hand. Translating more code moves both.
+struct Lists {
+  explicit Lists(InvocationState& state)
+      : steps(state.code.steps.data()), cells(state.cells.data()) {}
+
+  const Step* steps;
+  Cell* cells;
+};
+
 /// Returns whether the invocation goes on.
-[[gnu::always_inline]] inline bool perform(InvocationState& state, const Step& step, Cell* cells) {
+[[gnu::always_inline]] inline bool perform(InvocationState& state, Lists& lists) {
+  const Step& step = lists.steps[state.next++];
+  Cell* cells = lists.cells;
   switch (step.action) {
 #define OP(name, text, min, max, typing, traits)                                                   \
   case actionOf(Op::name): return tryLane<Op::name>(step, cells) || evaluateLane(state, step);
@@ -89,9 +101,9 @@ bool evaluateLane(InvocationState& state, const Step& step) {
   case Action::Unbox: return accessLocal(state, step);
   case Action::LoadShared:
   case Action::StoreShared: return accessWorkgroup(state, step);
-  case Action::Refresh:
-  case Action::Publish:
-  case Action::FillShared: transferWorkgroup(state, step); return true;
+  case Action::Refresh: refreshCells(state, step); return true;
+  case Action::Publish: publishCells(state, step); return true;
+  case Action::FillShared: fillWorkgroup(state); return true;
   case Action::Wrap: return wrapExistential(state, step);
   case Action::Unwrap: return unwrapExistential(state, step);
   case Action::HasValue: cells[step.to] = hasValue(state, cells[step.a]); return true;
@@ -111,24 +123,28 @@ bool evaluateLane(InvocationState& state, const Step& step) {
   case Action::Switch: return switchOn(state, step);
   case Action::EnterLoop: state.trips[step.a] = 0; return true;
   case Action::Iterate: return iterate(state, step);
-  case Action::Dispatch: return dispatch(state, step);
-  case Action::Call: return enterCall(state, step);
+  case Action::Dispatch:
+  case Action::Call: {
+    const bool goesOn =
+        step.action == Action::Call ? enterCall(state, step) : dispatch(state, step);
+    lists = Lists(state);
+    return goesOn;
+  }
   case Action::Return: finishCall(state, step); return true;
   case Action::Trap: return trap(state, static_cast<TrapCause>(step.a));
   case Action::Refuse: refuse(state, step);
   case Action::Halt: return pauseAt(state, Pause::Finished);
   }
-  ir::assertionFailed("a step has an action", __FILE__, __LINE__);
+  __builtin_unreachable();
 }
 
 } // namespace
 
 void runSteps(InvocationState& state) {
-  const Code& code = state.code;
-  // Translating more code moves the steps and the cells, so they are found afresh each time.
+  Lists lists(state);
   do {
     ++state.fuel.steps;
-  } while (perform(state, code.steps[state.next++], state.cells.data()));
+  } while (perform(state, lists));
 }
 
 } // namespace passproof::oracle
