@@ -24,16 +24,21 @@ passproof_mains(passproof_no_passes no_passes.cpp)
 passproof_runners(passproof passproof_no_passes runners)
 set(PASSPROOF_RUNNERS ${runners} PARENT_SCOPE)
 
-add_executable(passproof-spirv-opt ../compilers/spirv_opt/helper/main.cpp sanitizer_options.cpp)
-target_link_libraries(passproof-spirv-opt PRIVATE passproof_ir SPIRV-Tools-opt)
-passproof_warnings(passproof-spirv-opt)
-passproof_quick_start(passproof-spirv-opt)
-target_link_options(passproof-spirv-opt PRIVATE LINKER:--wrap=spvBinaryToText)
+# Makes a program that is built and installed beside passproof. A language or a compiler that needs
+# one calls this in its helper/CMakeLists.txt.
+function(passproof_helper name)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_BINARY_DIR}/include/fuzz-support/whole)
+  target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+  passproof_warnings(${name})
+  set_property(GLOBAL APPEND PROPERTY PASSPROOF_HELPERS ${name})
+endfunction()
 
-add_executable(passproof-slang-server ../compilers/slangc/helper/main.cpp)
-target_include_directories(passproof-slang-server PRIVATE ${PROJECT_BINARY_DIR}/include/fuzz)
-target_link_libraries(passproof-slang-server PRIVATE ${CMAKE_DL_LIBS})
-passproof_warnings(passproof-slang-server)
+file(GLOB helpers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/fuzz/*/*/helper)
+foreach(folder IN LISTS helpers)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${folder})
+endforeach()
 
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT PASSPROOF_TESTS)
   return()

@@ -1,7 +1,5 @@
 #include "passproof/fuzz/compilers/slangc/slang_server.h"
 
-#include <sys/wait.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
@@ -29,17 +27,6 @@ void main() {
 }
 )";
 
-/// Takes the server's answer off the end of `output`, if it has come.
-std::optional<Ending> takeAnswer(std::string& output) {
-  constexpr std::size_t kReach = 64;
-  const std::size_t at = output.find(kServerAnswer, std::max(output.size(), kReach) - kReach);
-  if (at == std::string::npos || !output.ends_with('\n')) return std::nullopt;
-  const int status = std::stoi(output.substr(at + kServerAnswer.size()));
-  output.erase(at);
-  if (WIFSIGNALED(status)) return Ending{.signal = WTERMSIG(status)};
-  return Ending{.exitCode = WEXITSTATUS(status)};
-}
-
 } // namespace
 
 std::optional<std::string> libraryOfSlangc(const std::string& slangc) {
@@ -61,45 +48,13 @@ std::optional<std::string> libraryOfSlangc(const std::string& slangc) {
   return libraries.size() == 1 ? std::optional(*libraries.begin()) : std::nullopt;
 }
 
-bool SlangServer::start() {
-  const std::optional<std::string> program = findBeside("/proc/self/exe", "passproof-slang-server");
-  if (!library_ || !program) return false;
-  const ScratchFolder scratch;
-  const std::string source = scratch.file("warm.slang");
-  writeFile(source, kWarmingSource);
-  server_ = std::make_unique<Child>(std::vector<std::string>{*program, *library_, source, "-target",
-                                                             "spirv", "-O0", "-o",
-                                                             scratch.file("warm.spv")},
-                                    Limits(), Child::Streams::Merged);
-  std::string output;
-  await([](std::string&) { return false; }, output);
-  if (!server_) library_.reset();
-  return server_ != nullptr;
-}
-
-Ending SlangServer::await(const OutputTaker& take, std::string& output) {
-  // If this is left by an exception, the server is in the middle of a task and must go.
-  std::unique_ptr<Child> busy = std::move(server_);
-  while (busy->read(output)) {
-    const std::optional<Ending> ending = takeAnswer(output);
-    if (take(output)) busy->restartClock();
-    if (!ending) continue;
-    server_ = std::move(busy);
-    return *ending;
-  }
-  return busy->ending();
-}
-
-std::optional<Ending> SlangServer::run(const std::vector<std::string>& arguments,
-                                       const Limits& limits, const OutputTaker& take,
-                                       std::string& output) {
-  // An empty argument would end the request.
-  if (std::ranges::count(arguments, "") != 0 || (!server_ && !start())) return std::nullopt;
-  server_->beginTask(limits);
-  std::string request;
-  for (const std::string& argument : arguments) request.append(argument).push_back('\0');
-  server_->send(request + '\0');
-  return await(take, output);
+ForkServer serverForSlangc(const std::string& slangc) {
+  return {"passproof-slang-server", libraryOfSlangc(slangc), [](const ScratchFolder& scratch) {
+            const std::string source = scratch.file("warm.slang");
+            writeFile(source, kWarmingSource);
+            return std::vector<std::string>{source, "-target", "spirv",
+                                            "-O0",  "-o",      scratch.file("warm.spv")};
+          }};
 }
 
 } // namespace passproof::fuzz

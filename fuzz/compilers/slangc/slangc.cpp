@@ -113,7 +113,7 @@ Flags slangcFlagsFor(std::string_view source, const Flags& given) {
 
 Slangc::Slangc(const std::string& exe, Flags flags)
     : info_{.name = std::string(kName), .path = locateSlangc(exe), .flags = std::move(flags)},
-      server_(info_.path) {
+      server_(serverForSlangc(info_.path)) {
   // People paste the command that they build with.
   Flags& given = info_.flags;
   if (const auto target = std::ranges::find(given, "-target"); target != given.end()) {

@@ -5,8 +5,6 @@
 
 namespace passproof::fuzz {
 
-class ScratchFolder;
-
 /// The Slang compiler, watched through `-dump-ir`. It takes Slang source, and IR, which it is given
 /// as source. Its steps are `front-end`, each of its passes, and `emit`.
 class Slangc final : public Compiler {
@@ -33,7 +31,7 @@ private:
              std::string& output);
 
   CompilerInfo info_;
-  SlangServer server_;
+  ForkServer server_;
 };
 
 /// Stands in for slangc on a saved dump, which shows what that did. Only the user can say under

@@ -1,0 +1,1 @@
+passproof_helper(passproof-slang-server main.cpp)
