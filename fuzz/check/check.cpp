@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "passproof/fuzz/check/pipeline.h"
+#include "passproof/fuzz/check/sides.h"
 #include "passproof/fuzz/compilers/registry.h"
 #include "passproof/fuzz/languages/spirv/same_binary.h"
 #include "passproof/fuzz/support/text.h"
@@ -152,7 +153,32 @@ private:
     result.outputShowsWork =
         input.format != Format::Spirv ||
         (!compilation.failure && !isSameButForIds(input.bytes, compilation.output(input).bytes));
+    if (oracle::isFault(result.verdict()))
+      result.intermediate = std::move(compilation.intermediate);
+    if (result.after) assignBlame(result, reader);
     return result;
+  }
+
+  void assignBlame(Result& fault, const Reader& rules) const try {
+    const auto compare = [&](const Program& before, const Program& after) {
+      Reader reader = rules;
+      const Reading first = reader.readNext(before, "");
+      const Reading second = reader.readNext(after, "");
+      if (!first.module || !second.module) return first.module ? second.problem : first.problem;
+      oracle::OracleOptions options{
+          .prove = false, .inputs = oracle_->options().inputs, .shrinks = false};
+      if (const auto& example = fault.judgement.counterexample)
+        options.knownInputs = {example->input};
+      oracle::Oracle oracle(std::move(options));
+      return testSides(oracle, {&*first.module, first.facts.get()},
+                       {&*second.module, second.facts.get()});
+    };
+    if (std::optional<Blame> blame = compiler_->blame(fault, policy_->limits, compare)) {
+      fault.pass = std::move(blame->pass);
+      fault.note = std::move(blame->note);
+    }
+  } catch (const ir::OutOfTime&) { // NOLINT(bugprone-empty-catch): the fault stands, under its
+                                   // step's name.
   }
 
   Toolchain* toolchain_;

@@ -17,5 +17,5 @@ PASSPROOF_WIRE(passproof::fuzz::Program, format, bytes, path)
 PASSPROOF_WIRE(passproof::fuzz::Cause, kind, words)
 PASSPROOF_WIRE(passproof::fuzz::Step, pass, judgement, changed, bridged)
 PASSPROOF_WIRE(passproof::fuzz::Result, file, afterFile, compiler, validator, passes, judgement,
-               pass, step, steps, plannedSteps, note, outputShowsWork, original, before, after, log,
-               cause, laterPasses)
+               pass, step, steps, plannedSteps, note, outputShowsWork, original, before, after,
+               intermediate, log, cause, laterPasses)

@@ -75,6 +75,8 @@ struct Compilation {
   std::optional<bool> keepsFloats;
   /// The codes of its warnings that the program may have undefined behaviour. Sorted.
   std::vector<std::string> alarms;
+  /// What one of its tools handed to the next. It is not judged, but a finding shows it.
+  std::optional<Program> intermediate;
 
   /// The last module, which is `input` if no pass changed it.
   [[nodiscard]] const Program& output(const Program& input) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -65,6 +66,19 @@ struct EngineTarget {
   std::string warning;
 };
 
+struct Result;
+
+/// Which tool is at fault, where one step runs several.
+struct Blame {
+  /// It takes the place of the step's name. Several have commas between.
+  std::string pass;
+  /// How that is known.
+  std::string note;
+};
+
+/// Tests one program against another, in any language, first on the input that showed a fault.
+using Comparison = std::function<oracle::Judgement(const Program& before, const Program& after)>;
+
 /// One build of a compiler under test. Only the first three functions must be given.
 class Compiler {
 public:
@@ -100,6 +114,12 @@ public:
 
   /// Source as one file, with all that it includes; unset if it includes nothing.
   [[nodiscard]] virtual std::optional<Program> standingAlone(const Program& /*source*/) const {
+    return std::nullopt;
+  }
+
+  /// Takes a fault in a module that it wrote. Unset if the step's name says enough.
+  virtual std::optional<Blame> blame(const Result& /*fault*/, const Limits& /*limits*/,
+                                     const Comparison& /*compare*/) {
     return std::nullopt;
   }
 

@@ -37,7 +37,7 @@ struct Result {
   std::vector<Step> steps;
   /// The length of the whole pipeline; 0 if it is not known.
   std::size_t plannedSteps = 0;
-  /// A part of the compiler that no step covers.
+  /// A part of the compiler that no step covers, or how the tool at fault was told.
   std::string note;
   /// Whether the compiler's output shows work. Snapshots may show some that never reaches it, and
   /// other numbers for ids are none.
@@ -47,6 +47,7 @@ struct Result {
   std::optional<Program> original;
   std::optional<Program> before;
   std::optional<Program> after;
+  std::optional<Program> intermediate;
   std::string log;
   Cause cause;
   /// The passes that came, or would have come, after the faulty one.

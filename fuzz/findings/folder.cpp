@@ -22,7 +22,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<std::string_view, 4> kStems = {"reduced", "original", "before", "after"};
+constexpr std::array<std::string_view, 5> kStems = {"reduced", "original", "before", "after",
+                                                    "intermediate"};
 std::string fileNameOf(std::string_view stem, Format format) {
   if (stem == "reduced" && roleOf(format) == FormatRole::Opaque) stem = "case";
   return std::string(stem).append(extensionOf(format));
@@ -172,6 +173,7 @@ StoredFinding loadFinding(const std::string& path) {
   fault.original = programIn(folder, "reduced");
   fault.before = programIn(folder, "before");
   fault.after = programIn(folder, "after");
+  fault.intermediate = programIn(folder, "intermediate");
   if (!fault.original && !(fault.before && fault.after)) {
     throw ir::Error(finding.path + " lacks its program: " + namesOfReducedFiles());
   }
@@ -201,6 +203,7 @@ void saveFinding(const StoredFinding& finding, const Scribe& scribe) {
   shown.fault.original = saveProgram(draft, "reduced", fault.original, scribe);
   shown.fault.before = saveProgram(draft, "before", fault.before, scribe);
   shown.fault.after = saveProgram(draft, "after", fault.after, scribe);
+  saveProgram(draft, "intermediate", fault.intermediate, scribe);
   if (const auto reproduce = adapterOf(fault).reproduce; reproduce != nullptr && fault.original) {
     if (const std::optional<Program> test = reproduce(fault).test) {
       writeFile(draft.file(reducedFileName(test->format)), test->bytes);

@@ -54,6 +54,7 @@ Result resultIn(const Record& record) {
                 .passes = record.value("pipeline", PassList()),
                 .judgement = judgementIn(record),
                 .pass = record.value("pass", ""),
+                .note = record.value("note", ""),
                 .log = record.value("log", "")};
   result.cause = causeOfStored(result.judgement);
   if (record.contains("step")) result.step = record.at("step").get<std::size_t>();

@@ -115,6 +115,10 @@ std::string findingSection(const StoredFinding& finding, std::size_t index) {
     html += showsDiff ? disclosure("Before and after the pass", diffHtml(before, after), true)
                       : disclosure("After the pass", programHtml(after), false);
   }
+  if (const std::optional<Program>& written = fault.intermediate) {
+    html += disclosure(fmt::format("The {} on the way", languageOf(written->format).name()),
+                       programHtml(*written), true);
+  }
   html += disclosure("The program", programHtml(fault.original ? *fault.original : *fault.before),
                      !showsDiff);
   if (!trim(fault.log).empty()) {

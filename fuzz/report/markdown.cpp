@@ -72,7 +72,13 @@ std::string trackerReport(const StoredFinding& finding, const CheckSettings& set
   }
   if (finding.flaky) report += "\nThe fault did not show each time that it was run.\n";
   if (fault.original) report += stepsToReproduce(fault, settings);
-  if (fault.before && fault.after) report += whatItMade(*fault.before, *fault.after);
+  if (const std::optional<Program>& written = fault.intermediate) {
+    // The ends of a trip through another language have few lines in common.
+    report += fmt::format("\n## The {} on the way\n\n{}", languageOf(written->format).name(),
+                          fencedProgram(*written));
+  } else if (fault.before && fault.after) {
+    report += whatItMade(*fault.before, *fault.after);
+  }
   if (!trim(fault.log).empty()) report += "\n## The compiler's output\n\n" + fenced(fault.log);
   return report;
 }
