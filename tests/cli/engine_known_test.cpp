@@ -4,6 +4,7 @@
 
 #include "cli.h"
 #include "passproof/fuzz/campaign/driver/input.h"
+#include "passproof/fuzz/compilers/builtin/builtin.h"
 #include "passproof/fuzz/findings/cause_line.h"
 #include "passproof/fuzz/findings/folder.h"
 #include "passproof/fuzz/generator/byte_source.h"
@@ -28,10 +29,11 @@ protected:
   /// stops.
   std::string failingInput(const std::string& passes, const std::string& wanted,
                            const std::string& unwanted) {
+    const Builtin compiler;
     for (std::uint64_t seed = 0; seed < 2000; ++seed) {
       const std::vector<std::uint8_t> bytes = bytesFromSeed(seed);
       const std::string input(bytes.begin(), bytes.end());
-      const std::string text = programOfInput(input).bytes;
+      const std::string text = programOfInput(compiler, input, {}).bytes;
       if (!contains(text, "= " + wanted) || contains(text, "= " + unwanted)) continue;
       const std::string path = file(wanted, input);
       last = runOn(passes, path);

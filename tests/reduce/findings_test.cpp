@@ -25,7 +25,7 @@ protected:
 };
 
 TEST_F(Store, OneCauseIsOneFindingWhateverTheProgram) {
-  Findings findings(checker, {.folder = out});
+  Findings findings(checker, {.folder = out, .scribe = scribeFor({})});
   EXPECT_TRUE(findings.add(sumFault()).fault);
   for (int hit = 0; hit < 4; ++hit) {
     EXPECT_FALSE(findings.add(faultOf(checker, clutteredProgram(), {"add-to-sub"})).fault);
@@ -36,7 +36,7 @@ TEST_F(Store, OneCauseIsOneFindingWhateverTheProgram) {
 }
 
 TEST_F(Store, TwoCausesInOnePassAreTwoFindings) {
-  Findings findings(checker, {.folder = out});
+  Findings findings(checker, {.folder = out, .scribe = scribeFor({})});
   for (const char* body : {"  %r: u32 = popcount %x", "  %r: u32 = bitreverse %x",
                            "  %n: u32 = not %x\n  %r: u32 = popcount %n"}) {
     findings.add(faultOf(checker, programWith(body), {"skip-bit-operations"}));
@@ -92,7 +92,7 @@ TEST_F(Store, AFindingKeepsAVariantOfEachSortSoThatItsHitsAreKnown) {
   const auto faultIn = [&](const std::string& operation) {
     return faultOf(checker, programWith("  %r: u32 = " + operation + " %x, %y"), {"swap-min-max"});
   };
-  Findings findings(checker, {.folder = out});
+  Findings findings(checker, {.folder = out, .scribe = scribeFor({})});
   const std::string path = findings.add(faultIn("umin")).finding.path;
   EXPECT_FALSE(Triage(checker, {}, replayKnown(checker, out), "")
                    .add(faultIn("smax"))
@@ -152,7 +152,7 @@ TEST_F(Store, TextFromCompilersStaysText) {
       {finding}, {{.compiler = hostile, .passes = {{hostile, {}}}, .progress = {{}}}}, {hostile});
   EXPECT_FALSE(contains(page, "<script"));
   EXPECT_PRED2(contains, page, "<ins>+&lt;script&gt;");
-  const std::string report = trackerReport(finding, {});
+  const std::string report = scribeFor({}).report(finding);
   EXPECT_PRED2(contains, report, "# builtin \\<script\\>");
   EXPECT_PRED2(contains, report, "````\n```\n<script>");
   EXPECT_EQ(idOf({.pass = "../a"}).find_first_of("./"), std::string::npos);

@@ -2,6 +2,7 @@
 
 #include "passproof/fuzz/compilers/slangc/slangc.h"
 #include "passproof/fuzz/languages/form.h"
+#include "passproof/fuzz/languages/slang/edits/form.h"
 #include "passproof/fuzz/languages/slang/outline.h"
 #include "passproof/fuzz/languages/slang/setup.h"
 #include "passproof/fuzz/languages/slang/test_input.h"
