@@ -14,7 +14,7 @@ Trial generatedTrial(Checker& checker, std::uint64_t seed) {
 
 Result checkGenerated(Checker& checker, std::uint64_t seed) {
   const Trial trial = generatedTrial(checker, seed);
-  return checker.check(trial.name, trial.program, trial.passes);
+  return checker.check(trial.name, trial.program, trial.passes, true);
 }
 
 Result checkMutant(Checker& checker, const Shader& shader, std::uint64_t seed) {

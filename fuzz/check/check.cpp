@@ -65,6 +65,16 @@ std::string misfitOf(Format format, const Compiler& compiler) {
   return fmt::format("it is {}, which {} does not take", language, compiler.info().name);
 }
 
+/// Makes a fault's step one that could not be judged.
+void withdraw(Result& fault, Reason reason, std::string detail) {
+  fault.judgement = fault.steps.back().judgement = {
+      .verdict = reason == Reason::MaxTime ? Verdict::Undecided : Verdict::Unsupported,
+      .reason = reason,
+      .detail = std::move(detail),
+      .entry = fault.judgement.entry};
+  fault.original = fault.before = fault.after = fault.intermediate = std::nullopt;
+}
+
 class Check {
 public:
   Check(Toolchain& toolchain, const PassList& passes, const CheckPolicy& policy,
@@ -173,12 +183,15 @@ private:
       return testSides(oracle, {&*first.module, first.facts.get()},
                        {&*second.module, second.facts.get()});
     };
-    if (std::optional<Blame> blame = compiler_->blame(fault, policy_->limits, compare)) {
-      fault.pass = std::move(blame->pass);
-      fault.note = std::move(blame->note);
-    }
-  } catch (const ir::OutOfTime&) { // NOLINT(bugprone-empty-catch): the fault stands, under its
-                                   // step's name.
+    std::optional<Blame> blame = compiler_->blame(fault, policy_->limits, compare);
+    if (!blame) return;
+    if (!blame->excuse.empty())
+      return withdraw(fault, Reason::MayBeLegal, "the results differ, but " + blame->excuse);
+    fault.pass = std::move(blame->pass);
+    fault.note = std::move(blame->note);
+  } catch (const ir::OutOfTime&) {
+    withdraw(fault, Reason::MaxTime,
+             oracle::outOfTimeBefore("a difference was known to be a fault").detail);
   }
 
   Toolchain* toolchain_;

@@ -177,11 +177,12 @@ CheckPolicy Checker::policyFor(const std::string& name, Format format) {
   return policy;
 }
 
-Result Checker::check(const std::string& name, const Program& program, const PassList& passes) {
+Result Checker::check(const std::string& name, const Program& program, const PassList& passes,
+                      bool isGenerated) {
   Toolchain& toolchain = toolchainFor(program.format);
   const bool isDump = roleOf(program.format) == FormatRole::Dump;
   CheckPolicy policy = policyFor(name, program.format);
-  policy.limits.allowsStandIn = program.format == Format::Ir;
+  policy.limits.allowsStandIn = isGenerated || program.format == Format::Ir;
   Result result{.file = name,
                 .compiler = toolchain.compiler->info(),
                 .passes = isDump ? PassList() : passes,

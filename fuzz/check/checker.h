@@ -42,8 +42,10 @@ public:
   Result comparePair(const std::string& beforePath, const std::string& afterPath);
   /// Runs the chosen passes, or else the compiler's default ones, and checks each.
   Result checkFile(const std::string& path);
-  /// `name` is for the result and its messages.
-  Result check(const std::string& name, const Program& program, const PassList& passes);
+  /// `name` is for the result and its messages. For IR, and for a program that `isGenerated`, a
+  /// faster stand-in may do the compiler's work.
+  Result check(const std::string& name, const Program& program, const PassList& passes,
+               bool isGenerated = false);
   /// Reads a file's program with no pass run on it. Opaque source or a dump gives its compiler's
   /// first snapshot, or with `emitted` the SPIR-V that the source is compiled to.
   Reading read(const std::string& name, const Program& program, bool emitted = false);

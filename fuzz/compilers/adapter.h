@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "passproof/fuzz/compilers/compiler.h"
-#include "passproof/fuzz/compilers/result.h"
+#include "passproof/fuzz/compilers/recipe.h"
 #include "passproof/fuzz/languages/spirv/tools.h"
 
 namespace passproof::fuzz {
@@ -27,15 +27,6 @@ struct Toolchain {
   SpirvTools tools;
   /// Lowers IR for a compiler that takes SPIR-V. `lowerToSpirv` starts one if there is none.
   std::unique_ptr<Compiler> lowerer;
-};
-
-/// How to see a fault with a compiler's own tools alone.
-struct Recipe {
-  /// The program as a test for the compiler's own runner, which a finding keeps in place of its
-  /// reduced source. Unset if the finding's `reduced` file will do.
-  std::optional<Program> test;
-  /// Each as its words. They run in the finding's folder.
-  std::vector<std::vector<std::string>> commands;
 };
 
 /// What a gate needs to know of a compiler.

@@ -74,6 +74,8 @@ struct Blame {
   std::string pass;
   /// How that is known.
   std::string note;
+  /// Unless empty, why none of them may be at fault. The step is then `unsupported`.
+  std::string excuse;
 };
 
 /// Tests one program against another, in any language, first on the input that showed a fault.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "passproof/oracle/causes.h"
 #include "passproof/oracle/interpreter/checkpoint.h"
 #include "passproof/oracle/interpreter/faults.h"
 #include "passproof/oracle/interpreter/step_cells.h"
@@ -53,7 +54,7 @@ const Static* staticOf(Statics& statics, const Type& type, std::uint64_t key) {
 } // namespace
 
 bool goTo(InvocationState& state, Cell condition, std::uint32_t target) {
-  if (!steerBy(state, condition, "a branch on an undefined value")) return false;
+  if (!steerBy(state, condition, kUndefinedBranch)) return false;
   if (condition.doubt != 0 && state.observation().decisions.size() < kMaxDecisions) {
     state.observation().decisions.push_back({state.place(), target});
   }

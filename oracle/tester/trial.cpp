@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/oracle/causes.h"
 #include "passproof/oracle/tester/builtins.h"
 
 namespace passproof::oracle {
@@ -159,7 +160,7 @@ Outcome Trial::tryOtherChoices(const Input& input) {
   }
   if (parting == nullptr) return Outcome::Agrees;
   seenAfter_.status = Status::UndefinedBehaviour;
-  seenAfter_.cause = "a branch on an undefined value";
+  seenAfter_.cause = kUndefinedBranch;
   seenAfter_.place = parting;
   return Outcome::NewUb;
 }

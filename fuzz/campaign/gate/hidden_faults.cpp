@@ -40,7 +40,9 @@ std::optional<Result> faultBehind(Checker& checker, const Result& fault,
   const std::optional<Program> rest =
       fault.before && fault.compiler ? withoutTrigger(*fault.before, rewrite) : std::nullopt;
   if (!rest) return std::nullopt;
-  Result result = checkDerived(checker, fault.file, *rest, split(fault.pass, ','));
+  const bool choosesPasses = checker.compilerFor(rest->format).traits().choosesPasses;
+  Result result =
+      checkDerived(checker, fault.file, *rest, choosesPasses ? split(fault.pass, ',') : PassList());
   if (!oracle::isFault(result.verdict())) return std::nullopt;
   return result;
 } catch (const UsageError&) {

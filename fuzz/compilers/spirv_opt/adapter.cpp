@@ -1,7 +1,6 @@
 #include "passproof/fuzz/compilers/registry.h"
 #include "passproof/fuzz/compilers/spirv_opt/passes.h"
 #include "passproof/fuzz/compilers/spirv_opt/spirv_opt.h"
-#include "passproof/ir/spirv/assembly.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -15,14 +14,6 @@ Toolchain makeSpirvOpt(const CompilerChoice& choice, Format /*offered*/) {
 Recipe reproduceInSpirvOpt(const Result& fault) {
   const oracle::ValidatorSettings rules =
       fault.validator ? fault.validator->settings : oracle::ValidatorSettings();
-  const auto version = ir::spirv::declaredVersion(fault.original->bytes);
-  Recipe recipe;
-  if (fault.original->format == Format::SpirvAssembly) {
-    recipe.commands.push_back(
-        {"spirv-as", "--preserve-numeric-ids", "--target-env",
-         ir::spirv::assemblerEnvironment(version.value_or(ir::spirv::Version())), "reduced.spvasm",
-         "-o", "reduced.spv"});
-  }
   std::vector<std::string> optimize = rules.optimizerArguments();
   // The fault showed with no target environment, and some rewrites depend on that. All that its
   // validator then lacks is the layout that Vulkan 1.1 allows.
@@ -33,13 +24,7 @@ Recipe reproduceInSpirvOpt(const Result& fault) {
   for (const std::string& pass : fault.passes) optimize.push_back(flagForPass(pass));
   optimize.insert(optimize.end(), fault.compiler->flags.begin(), fault.compiler->flags.end());
   optimize.insert(optimize.end(), {"reduced.spv", "-o", "out.spv"});
-  recipe.commands.push_back(std::move(optimize));
-  if (fault.verdict() != oracle::Verdict::Invalid) return recipe;
-  std::vector<std::string> validate = rules.arguments();
-  validate.insert(validate.begin(), "spirv-val");
-  validate.emplace_back("out.spv");
-  recipe.commands.push_back(std::move(validate));
-  return recipe;
+  return recipeForSpirv(fault, {optimize});
 }
 
 } // namespace

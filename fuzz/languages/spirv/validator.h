@@ -27,6 +27,9 @@ public:
 
   [[nodiscard]] const SpirvTools& tools() const { return *tools_; }
 
+  /// The user's, or that of the first module; empty if there is neither.
+  [[nodiscard]] const std::string& targetEnv() const { return settings_.targetEnv; }
+
   /// `first` says that no pass has touched it, so that it gets the rules that it needs.
   oracle::Validation validate(std::span<const std::uint32_t> words, bool first);
 
