@@ -1,0 +1,1 @@
+passproof_helper(passproof-glslang-server main.cpp)
