@@ -79,7 +79,8 @@ build_targets() {
 install_build_packages() {
   install_packages clang-19 libclang-rt-19-dev lld-19 llvm-19 afl++ cmake ninja-build \
     libcli11-dev libdtl-dev libfmt-dev libicu-dev libpugixml-dev nlohmann-json3-dev libz3-dev \
-    libgmock-dev libbenchmark-dev spirv-tools spirv-headers libvulkan-dev "$@"
+    libgmock-dev libbenchmark-dev spirv-tools spirv-headers libvulkan-dev \
+    spirv-cross glslang-tools "$@"
 }
 
 # Installs what is missing, and builds these targets. The pinned compilers are fetched meanwhile; if
@@ -99,6 +100,6 @@ prepare() {
 
 # The same, with the tools that only tests need.
 prepare_tests() {
-  install_build_packages python3 glslang-tools libvulkan1 mesa-vulkan-drivers
+  install_build_packages python3 libvulkan1 mesa-vulkan-drivers
   prepare "$@"
 }

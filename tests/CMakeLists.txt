@@ -57,6 +57,8 @@ passproof_test(cli passproof_fuzz)
 
 passproof_test(slangc passproof_fuzz)
 
+passproof_test(spirv_cross passproof_fuzz)
+
 passproof_test(library passproof::matchers GTest::gmock)
 
 # A worker and an engine target with deliberate mistakes, for the three programs above.
@@ -66,6 +68,7 @@ add_dependencies(fuzz_test wrong-worker passproof-worker passproof-spirv-opt)
 add_dependencies(reduce_test wrong-worker passproof-worker passproof-spirv-opt)
 add_dependencies(cli_test wrong passproof)
 add_dependencies(slangc_test passproof)
+add_dependencies(spirv_cross_test passproof)
 target_compile_definitions(fuzz_test PRIVATE PASSPROOF_SANITIZE=$<BOOL:${PASSPROOF_SANITIZE}>)
 add_dependencies(fuzz_test wrong-targets passproof-targets)
 add_dependencies(cli_test wrong-targets)
@@ -89,3 +92,7 @@ foreach(test check_manual check_manual_test)
   add_test(NAME ${name} COMMAND ${PASSPROOF_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/docs/${test}.py
     $<TARGET_FILE_DIR:passproof>)
 endforeach()
+if(CMAKE_EXPORT_COMPILE_COMMANDS)
+  add_test(NAME build-rules COMMAND ${PASSPROOF_PYTHON} -B
+    ${CMAKE_CURRENT_SOURCE_DIR}/build/check_rules.py ${CMAKE_BINARY_DIR})
+endif()

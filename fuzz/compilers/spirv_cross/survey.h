@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "passproof/fuzz/languages/glsl/glslang.h"
+
+namespace passproof::fuzz::cross {
+
+/// What a round trip through GLSL must know of the module that it starts from.
+struct Survey {
+  /// One for each entry point of a stage that GLSL has.
+  std::vector<glsl::Target> targets;
+  std::size_t entryPoints = 0;
+  /// GLSL spells some barriers and atomics as others that are no weaker.
+  bool hasBarriersOrAtomics = false;
+  /// A function can reach one variable under two names, and is not told so. GLSL copies arguments
+  /// in and out, which SPIR-V then allows.
+  bool hasUndeclaredAliases = false;
+};
+
+/// Takes a valid module.
+Survey surveyOf(std::span<const std::uint32_t> words);
+
+} // namespace passproof::fuzz::cross
