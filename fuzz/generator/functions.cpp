@@ -1,8 +1,14 @@
 #include <algorithm>
 #include <ranges>
 
-#include "passproof/fuzz/generator/body.h"
+#include "passproof/fuzz/generator/body/body.h"
+#include "passproof/fuzz/generator/body/buffers.h"
+#include "passproof/fuzz/generator/body/calls.h"
+#include "passproof/fuzz/generator/body/results.h"
+#include "passproof/fuzz/generator/body/statements.h"
+#include "passproof/fuzz/generator/body/tables.h"
 #include "passproof/fuzz/generator/slang/definitions.h"
+#include "passproof/fuzz/generator/slang/statements.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/generics.h"
 #include "passproof/ir/types.h"
@@ -59,15 +65,15 @@ Callable defineFunction(Program& program, const Environment& environment, ByteSo
   }
 
   Body body(program, environment, bytes, func);
-  body.beginSlangFunction();
-  if (showcase) body.callMethod();
+  beginSlangFunction(body);
+  if (showcase) callMethod(body);
   for (const Callable& callable : environment.callables) {
     if (callable.definition->parent() == place.parent && place.parent->is(Op::Generic)) {
-      body.call(callable);
+      callFunction(body, callable);
     }
   }
-  body.statements(statements);
-  return {func, body.finish()};
+  writeStatements(body, statements);
+  return {func, finishFunction(body)};
 }
 
 /// A generic's parameters, and what they let its members mention.
@@ -205,8 +211,8 @@ void addFunction(Program& program, ByteSource& source, std::uint32_t statements)
   Inst* twin =
       ir::makeFunc(program.top(), program.freshName("f"), ir::resultOf(type), ir::paramsOf(type));
   Body body(program, program.environment, source, twin);
-  body.statements(1);
-  callables.push_back({twin, body.finish()});
+  writeStatements(body, 1);
+  callables.push_back({twin, finishFunction(body)});
 }
 
 void addGenericFunction(Program& program, ByteSource& source, std::uint32_t statements,
@@ -231,20 +237,20 @@ void addMain(Program& program, ByteSource& source, std::uint32_t statements) {
   Inst* main = ir::makeFunc(program.top(), "main", ir::voidType(program.module), {});
   main->decorate(Op::EntryPoint);
   Body body(program, program.environment, source, main);
-  body.loadInputs(source.between(3, 5));
-  if (program.settings.focus == Focus::Folding) body.copyToOutputs();
-  body.statements(statements / 4);
+  loadInputs(body, source.between(3, 5));
+  if (program.settings.focus == Focus::Folding) copyToOutputs(body);
+  writeStatements(body, statements / 4);
   // Latest first, since those call the earlier ones. The first generic runs whatever happens.
   const std::vector<Callable>& callables = program.environment.callables;
   const auto showcase = std::find_if(callables.begin(), callables.end(), [](const Callable& it) {
     return it.definition->is(Op::Generic);
   });
-  if (showcase != callables.end()) body.call(*showcase);
+  if (showcase != callables.end()) callFunction(body, *showcase);
   for (const Callable& callable : std::views::reverse(callables)) {
-    if (!callable.definition->isUsed()) body.call(callable);
+    if (!callable.definition->isUsed()) callFunction(body, callable);
   }
-  body.statements(statements - statements / 4);
-  body.finish();
+  writeStatements(body, statements - statements / 4);
+  finishFunction(body);
 }
 
 } // namespace passproof::fuzz::generator

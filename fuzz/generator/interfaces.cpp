@@ -1,7 +1,12 @@
 #include <algorithm>
 
-#include "passproof/fuzz/generator/body.h"
+#include "passproof/fuzz/generator/body/body.h"
+#include "passproof/fuzz/generator/body/results.h"
+#include "passproof/fuzz/generator/body/statements.h"
+#include "passproof/fuzz/generator/body/sum.h"
+#include "passproof/fuzz/generator/body/values.h"
 #include "passproof/fuzz/generator/slang/definitions.h"
+#include "passproof/fuzz/generator/slang/statements.h"
 #include "passproof/ir/clone.h"
 #include "passproof/ir/generics.h"
 #include "passproof/ir/slang/out/forms.h"
@@ -9,6 +14,17 @@
 
 namespace passproof::fuzz::generator {
 namespace {
+
+/// Puts the fields of the first parameter in the pool: all, or those that cannot be made anew.
+void unpackSelf(Body& body, bool all) {
+  Inst* self = *body.func()->params().begin();
+  if (self->type()->is(Op::PtrType)) self = self->users().front();
+  for (const ir::Member& field : ir::fieldsOf(self->type())) {
+    if (!all && canMake(body, field.type)) continue;
+    Inst* member = body.pool().add(body.builder().extract(self, {field.key}));
+    if (all) absorb(body, member, true);
+  }
+}
 
 /// Declares one interface and writes all its tables. Until it is done, no other code can mention
 /// the interface, so its methods never dispatch on it.
@@ -184,11 +200,11 @@ private:
         ir::makeFunc(place, program_.freshName("method"), ir::resultOf(type), ir::paramsOf(type));
     ByteSource bytes = bytes_.split(64);
     Body body(program_, environment, bytes, func);
-    body.unpackSelf(isGet);
-    body.beginSlangFunction();
-    body.statements(source_.below(isGet ? 2 : 3));
+    unpackSelf(body, isGet);
+    beginSlangFunction(body);
+    writeStatements(body, source_.below(isGet ? 2 : 3));
     std::uint32_t& cost = program_.methodCosts[interface_->id()];
-    cost = std::max(cost, body.finish());
+    cost = std::max(cost, finishFunction(body));
     return func;
   }
 

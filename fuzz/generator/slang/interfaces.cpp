@@ -1,7 +1,9 @@
 #include <algorithm>
 
-#include "passproof/fuzz/generator/body.h"
+#include "passproof/fuzz/generator/body/body.h"
+#include "passproof/fuzz/generator/body/results.h"
 #include "passproof/fuzz/generator/slang/definitions.h"
+#include "passproof/fuzz/generator/slang/statements.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/generics.h"
 #include "passproof/ir/slang/out/forms.h"
@@ -56,8 +58,8 @@ void addMaker(Program& program, ByteSource& source, Inst* result) {
   Inst* func = ir::makeFunc(program.top(), program.freshName("make"), result, {word});
   ByteSource bytes = source.split(48);
   Body body(program, program.environment, bytes, func);
-  body.beginMaker();
-  program.environment.callables.push_back({func, body.finish()});
+  beginMaker(body);
+  program.environment.callables.push_back({func, finishFunction(body)});
   program.slang.makers.push_back(func);
 }
 
