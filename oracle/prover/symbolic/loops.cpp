@@ -1,9 +1,9 @@
-// Unrolling a loop, and summarising one for induction.
+#include "passproof/oracle/prover/symbolic/loops.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "passproof/oracle/prover/symbolic/machine.h"
+#include "passproof/oracle/prover/symbolic/general_iteration.h"
 
 namespace passproof::oracle::prover {
 namespace {
@@ -26,26 +26,7 @@ bool testsMore(const Graph& graph, Term path, Term earlier) {
 
 } // namespace
 
-/// The machine at a loop's header.
-struct Machine::Checkpoint {
-  /// Its slots are only those of the loop's own steps, as no iteration changes the others.
-  Frame frame;
-  Trace trace;
-  std::vector<Variable> variables;
-  /// What has been replaced by variables so far. Each key counts terms of `carriedScalars`.
-  std::map<std::size_t, LoopSummary::Carried> values;
-  std::map<std::uint32_t, LoopSummary::CarriedBuffer> buffers;
-};
-
-/// Returns the path that takes the back edge.
-Term Machine::runIteration(Frame& frame, std::uint32_t header) {
-  frame.loopIsCounted = false;
-  runBlock(frame, header);
-  runBlocks(frame, header + 1, frame.plan->blocks[header].loopEnd);
-  return frame.arrivals[header];
-}
-
-void Machine::runLoop(Frame& frame, std::uint32_t header) {
+void Loops::run(Frame& frame, std::uint32_t header) {
   const auto outer = std::exchange(frame.loop, header);
   const bool outerIsCounted = frame.loopIsCounted;
   if (policy_.mode >= LoopPolicy::Mode::Summarise) {
@@ -59,7 +40,14 @@ void Machine::runLoop(Frame& frame, std::uint32_t header) {
   frame.loopIsCounted = outerIsCounted;
 }
 
-void Machine::unroll(Frame& frame, std::uint32_t header) {
+/// Returns the path that takes the back edge.
+Term Loops::runIteration(Frame& frame, std::uint32_t header) {
+  frame.loopIsCounted = false;
+  runBody_(frame, header);
+  return frame.arrivals[header];
+}
+
+void Loops::unroll(Frame& frame, std::uint32_t header) {
   std::uint32_t open = 0;
   for (std::uint32_t iteration = 0;; ++iteration) {
     const Term entered = frame.arrivals[header];
@@ -81,120 +69,28 @@ void Machine::unroll(Frame& frame, std::uint32_t header) {
   }
 }
 
-/// All that an iteration can hand to the next, apart from buffers and effects.
-std::vector<Scalar*> Machine::carriedScalars(Frame& frame, std::uint32_t header,
-                                             std::size_t variables) {
-  std::vector<Scalar*> scalars;
-  for (Variants& waiting : frame.argumentsOf(header)) {
-    if (waiting.size() != 1) {
-      throw GiveUp(Reason::Loop, "a loop carries a value whose type is known only at run time");
-    }
-    for (Scalar& leaf : waiting[0].value) scalars.push_back(&leaf);
-  }
-  for (Variable& variable : std::span(variables_).first(variables)) {
-    for (Scalar& leaf : variable.leaves) scalars.push_back(&leaf);
-  }
-  graph_.spend(scalars.size() / 4);
-  return scalars;
-}
-
-Machine::Checkpoint Machine::checkpoint(Frame& frame, std::uint32_t header) {
-  const std::vector<Plan::Block>& blocks = frame.plan->blocks;
-  std::vector<Variants> slots = std::exchange(frame.slots, {});
-  Checkpoint saved{frame, trace_, variables_};
-  saved.frame.slots.assign(slots.begin() + blocks[header].first,
-                           slots.begin() + blocks[blocks[header].loopEnd].first);
-  frame.slots = std::move(slots);
-  graph_.spend((saved.frame.slots.size() + blocks.size() + trace_.hazards.size()) / 2);
-  return saved;
-}
-
-void Machine::restore(Frame& frame, std::uint32_t header, const Checkpoint& saved) {
-  std::vector<Variants> slots = std::exchange(frame.slots, {});
-  frame = saved.frame;
-  std::ranges::move(frame.slots, slots.begin() + frame.plan->blocks[header].first);
-  frame.slots = std::move(slots);
-  trace_ = saved.trace;
-  variables_ = saved.variables;
-}
-
-/// After an iteration from `general`: notes the next value of what that has as variables, and makes
-/// variables of whatever else changed. Returns whether there were any.
-bool Machine::widen(Frame& frame, std::uint32_t header, Checkpoint& general) {
-  const Term entered = general.frame.arrivals[header];
-  const std::size_t variables = general.variables.size();
-  const Term repeats = frame.arrivals[header];
-  const auto next = carriedScalars(frame, header, variables);
-  variables_.swap(general.variables);
-  const auto current = carriedScalars(general.frame, header, variables);
-  variables_.swap(general.variables);
-  bool widened = false;
-  const auto widenTerm = [&](std::size_t slot, Term& value, Term nextValue) {
-    if (general.values.contains(slot)) {
-      general.values.at(slot).next = nextValue;
-    } else if (value != nextValue &&
-               graph_.assuming(repeats, value) != graph_.assuming(repeats, nextValue)) {
-      const Term variable = inputs_.freshVariable(graph_.width(value));
-      general.values[slot] = {.variable = variable, .first = value};
-      value = graph_.choose(entered, variable, value);
-      widened = true;
-    }
-  };
-  std::size_t key = 0;
-  widenTerm(key, general.trace.effects, trace_.effects);
-  widenTerm(++key, general.trace.demoted, trace_.demoted);
-  for (std::size_t index = 0; index < current.size(); ++index) {
-    if (current[index]->box != next.at(index)->box) {
-      throw GiveUp(Reason::Loop, "a loop changes an existential");
-    }
-    for (const auto part : kScalarParts)
-      widenTerm(++key, current[index]->*part, next[index]->*part);
-  }
-  for (std::uint32_t port = 0; port < trace_.buffers.size(); ++port) {
-    Buffer& buffer = general.trace.buffers[port];
-    if (general.buffers.contains(port)) {
-      general.buffers.at(port).next = trace_.buffers[port];
-    } else if (buffer != trace_.buffers[port]) {
-      general.buffers[port] = {.source = inputs_.freshArrays(), .first = buffer};
-      buffer.writes.push_back({.guard = entered, .source = general.buffers[port].source});
-      widened = true;
-    }
-  }
-  return widened;
-}
-
-void Machine::summarise(Frame& frame, std::uint32_t header) {
-  Checkpoint general = checkpoint(frame, header);
+void Loops::summarise(Frame& frame, std::uint32_t header) {
+  GeneralIteration general(graph_, inputs_, frame, header, trace_, variables_);
   const Term entered = frame.arrivals[header];
   if (runIteration(frame, header) == kFalse) return;
-  widen(frame, header, general);
+  general.widen();
   const std::uint32_t most = policy_.mode == LoopPolicy::Mode::Summarise ? kMaxShortIterations : 0;
   for (std::uint32_t done = 1; frame.arrivals[header] == entered && done <= most; ++done) {
     if (runIteration(frame, header) == kFalse) return;
   }
 
-  const std::size_t index = general.trace.loops.size();
+  const std::size_t index = general.reserveSummary();
   const auto parent = std::exchange(enclosingLoop_, index);
-  general.trace.loops.emplace_back();
-  ++summarisedDepth_;
+  nesting_.enterSummarisedLoop();
   do {
-    restore(frame, header, general);
+    general.restore();
     if (runIteration(frame, header) == kFalse) {
       throw GiveUp(Reason::Loop, "a loop's first iteration repeats, but no general one does");
     }
-  } while (widen(frame, header, general));
-  --summarisedDepth_;
+  } while (general.widen());
+  nesting_.leaveSummarisedLoop();
   enclosingLoop_ = parent;
-
-  LoopSummary& summary = trace_.loops[index];
-  summary = {.entered = entered,
-             .repeats = frame.arrivals[header],
-             .buffers = std::move(general.buffers),
-             .parent = parent,
-             .hazardsAtEntry = general.trace.hazards.size(),
-             .hazardsAtEnd = trace_.hazards.size(),
-             .loopsAtEnd = trace_.loops.size()};
-  for (const auto& [key, carried] : general.values) summary.values.push_back(carried);
+  trace_.loops[index] = general.takeSummary(parent);
 }
 
 } // namespace passproof::oracle::prover

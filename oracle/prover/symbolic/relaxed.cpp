@@ -47,4 +47,17 @@ Term beforeRelaxedCopy(Graph& graph, Number number, Term operand) {
   });
 }
 
+Value movedBy(Graph& graph, Term path, const ir::Inst& inst, const Type& type, Value value) {
+  if (!inst.has(ir::Relaxed)) return value;
+  std::size_t index = 0;
+  for (const Leaf& leaf : naturalLeaves(type)) {
+    Scalar& scalar = value[index++];
+    if (leaf.type->width <= 16) continue;
+    scalar = narrowed(graph, path, scalar);
+    const Number number = leaf.type->is(ir::Op::FloatType) ? Number::Float : Number::Integer;
+    scalar.bits = relaxedCopy(graph, number, scalar.bits);
+  }
+  return value;
+}
+
 } // namespace passproof::oracle::prover

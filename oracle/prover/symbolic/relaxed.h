@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passproof/oracle/prover/terms/graph.h"
+#include "passproof/oracle/prover/symbolic/value.h"
 
 // Relaxed precision. Reducing a value that is already reduced changes nothing, so an optimiser may
 // drop or add a relaxed copy between two relaxed operations.
@@ -14,5 +14,8 @@ Term relaxedCopy(Graph& graph, Number number, Term value);
 
 /// An operand of a relaxed operation, without the relaxed copy that it came through.
 Term beforeRelaxedCopy(Graph& graph, Number number, Term operand);
+
+/// `value` after an instruction that only moves it, which makes a relaxed copy if it is `relaxed`.
+Value movedBy(Graph& graph, Term path, const ir::Inst& inst, const Type& type, Value value);
 
 } // namespace passproof::oracle::prover

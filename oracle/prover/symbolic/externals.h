@@ -1,0 +1,46 @@
+#pragma once
+
+#include "passproof/oracle/prover/symbolic/addressing.h"
+#include "passproof/oracle/prover/symbolic/allocator.h"
+#include "passproof/oracle/prover/symbolic/history.h"
+#include "passproof/oracle/prover/symbolic/nesting.h"
+#include "passproof/oracle/prover/symbolic/ports.h"
+
+namespace passproof::oracle::prover {
+
+/// Images, other invocations, shared memory and the end of a fragment.
+class Externals {
+public:
+  Externals(Graph& graph, Outside& outside, Side side, Boxes& boxes, Path& path,
+            const Nesting& nesting, History& history, Addressing& addressing, Ports& ports,
+            const Allocator& allocator)
+      : graph_(graph), outside_(outside), side_(side), boxes_(boxes), path_(path),
+        nesting_(nesting), history_(history), addressing_(addressing), ports_(ports),
+        allocator_(allocator) {}
+
+  /// For an `ir::ExternalOp` that has a result, and for one that has none.
+  Value compute(const Site& site);
+  void perform(const Site& site);
+
+private:
+  Value leavesOfOperands(const Site& site, std::size_t first, bool keepsNans);
+  Value resultOf(const Site& site, Term record, Term tainted);
+  Value unknownValue(const Site& site);
+  Value collective(const Site& site);
+  Value atomic(const Site& site);
+  void effect(const Site& site);
+  void barrier(const Site& site);
+
+  Graph& graph_;
+  Outside& outside_;
+  Side side_;
+  Boxes& boxes_;
+  Path& path_;
+  const Nesting& nesting_;
+  History& history_;
+  Addressing& addressing_;
+  Ports& ports_;
+  const Allocator& allocator_;
+};
+
+} // namespace passproof::oracle::prover
