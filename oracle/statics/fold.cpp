@@ -3,14 +3,17 @@
 #include <array>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/op_groups.h"
 #include "passproof/oracle/statics/integers.h"
 #include "passproof/oracle/statics/statics.h"
 
 namespace passproof::oracle {
 namespace {
 
+using ir::ConstantOp;
 using ir::Inst;
 using ir::Op;
+using ir::ValueOp;
 
 [[noreturn]] void cannotFold(const Static& value) {
   throw ir::Unsupported(
@@ -43,8 +46,7 @@ const Static* Statics::foldInstruction(const Static& value) {
   };
   const Type* type = typeOfStatic(value);
   if (type == nullptr) return nullptr;
-  switch (inst.op()) {
-  case Op::SpecConst: {
+  if (value.is(Op::SpecConst)) {
     const Inst* decoration = inst.decoration(Op::SpecId);
     if (decoration == nullptr) return operand(0);
     const auto id = static_cast<std::uint32_t>(ir::knownBits(*decoration->operand(0)));
@@ -54,29 +56,36 @@ const Static* Statics::foldInstruction(const Static& value) {
     if (type->is(Op::BoolType)) return scalar(*type, given->second != 0 ? 1 : 0);
     return scalar(*type, given->second & ir::lowMask(type->width));
   }
-  case Op::Extract: return follow(value, operand(0));
-  case Op::Relayout: return operand(0);
-  case Op::Select: {
+  switch (static_cast<ValueOp>(inst.op())) {
+  case ValueOp::Extract: return follow(value, operand(0));
+  case ValueOp::Relayout: return operand(0);
+  case ValueOp::Select: {
     const Static* condition = operand(0);
     if (condition == nullptr) return nullptr;
     return condition->is(Op::Const) ? operand(condition->bits != 0 ? 1 : 2) : &value;
   }
-  case Op::SameType:
+  case ValueOp::SameType:
     if (operand(0) == nullptr || operand(1) == nullptr) return nullptr;
     return scalar(*type, operand(0) == operand(1) ? 1 : 0);
-  case Op::Length: {
+  case ValueOp::Length: {
     const Type* array = typeOfValue(*inst.operand(0), value.environment);
     if (array == nullptr || !array->is(Op::ArrayType)) cannotFold(value);
     return scalar(*type, array->count);
   }
-  case Op::MakeAny:
-  case Op::Construct:
-  case Op::Splat:
-  case Op::Insert: return &value;
-  default:
-    if (type->is(Op::VectorType)) return &value;
-    return foldLane(value, *type, 0);
+  case ValueOp::MakeAny:
+  case ValueOp::Construct:
+  case ValueOp::Splat:
+  case ValueOp::Insert: return &value;
+  case ValueOp::Bitcast:
+  case ValueOp::Unsize:
+  case ValueOp::ValueOf:
+  case ValueOp::HasValue:
+  case ValueOp::AssumeType:
+  case ValueOp::Pack:
+  case ValueOp::Unpack: break; // `foldLane` takes the first, and refuses the others.
   }
+  if (type->is(Op::VectorType)) return &value;
+  return foldLane(value, *type, 0);
 }
 
 const Static* Statics::foldLane(const Static& value, const Type& type, std::uint32_t lane) {
@@ -123,22 +132,26 @@ const Static* Statics::memberOf(const Static* composite, std::uint32_t index) {
   const auto operand = [&](std::size_t position) {
     return fold(evaluate(*inst.operand(position), composite->environment));
   };
-  switch (inst.op()) {
-  case Op::Composite:
-  case Op::Construct: return operand(index);
-  case Op::Splat: return operand(0);
-  case Op::Zero:
+  switch (static_cast<ConstantOp>(inst.op())) {
+  case ConstantOp::Composite: return operand(index);
+  case ConstantOp::Zero:
     if (!type->member(index).isScalar()) cannotFold(*composite);
     return scalar(type->member(index), 0);
-  case Op::Insert: {
+  case ConstantOp::Const:
+  case ConstantOp::Undef:
+  case ConstantOp::String: cannotFold(*composite);
+  }
+  // The other instructions that `foldInstruction` leaves as they are.
+  if (inst.is(Op::Construct)) return operand(index);
+  if (inst.is(Op::Splat)) return operand(0);
+  if (inst.is(Op::Insert)) {
     const Static* step = inst.operandCount() == 3 ? operand(2) : nullptr;
     if (step == nullptr) cannotFold(*composite);
     const std::uint64_t at = step->is(Op::Key) ? type->fieldIndex(inst.operand(2)) : bitsOf(*step);
     if (at >= type->count) return nullptr;
     return at == index ? operand(1) : memberOf(operand(0), index);
   }
-  default: return foldLane(*composite, type->member(index), index);
-  }
+  return foldLane(*composite, type->member(index), index);
 }
 
 } // namespace passproof::oracle

@@ -4,13 +4,17 @@
 #include <array>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/op_groups.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::oracle {
 namespace {
 
+using ir::ConstantOp;
+using ir::ExpressionOp;
 using ir::Inst;
 using ir::Op;
+using ir::TypeOp;
 
 constexpr unsigned kMaxStaticDepth = 600;
 constexpr std::size_t kMaxStatics = 1U << 20U;
@@ -74,12 +78,26 @@ const Static* argumentFor(const Inst& parameter, const Static& instance) {
 std::uint64_t typeBits(const Inst& type) {
   // The queries take a mutable pointer only because they may intern values.
   Inst* query = type.module().byId(type.id());
-  switch (type.op()) {
-  case Op::IntType: return ir::bitWidth(query) | (ir::isSigned(query) ? Statics::kSignedType : 0);
-  case Op::FloatType: return ir::bitWidth(query);
-  case Op::PtrType: return static_cast<std::uint64_t>(ir::spaceOf(query));
-  default: return 0;
+  switch (static_cast<TypeOp>(type.op())) {
+  case TypeOp::IntType:
+    return ir::bitWidth(query) | (ir::isSigned(query) ? Statics::kSignedType : 0);
+  case TypeOp::FloatType: return ir::bitWidth(query);
+  case TypeOp::PtrType: return static_cast<std::uint64_t>(ir::spaceOf(query));
+  case TypeOp::TypeKind:
+  case TypeOp::GenericKind:
+  case TypeOp::VoidType:
+  case TypeOp::BoolType:
+  case TypeOp::VectorType:
+  case TypeOp::MatrixType:
+  case TypeOp::ArrayType:
+  case TypeOp::UnsizedType:
+  case TypeOp::FuncType:
+  case TypeOp::TableType:
+  case TypeOp::AnyType:
+  case TypeOp::IdType:
+  case TypeOp::PayloadType: break;
   }
+  return 0;
 }
 
 } // namespace
@@ -140,23 +158,27 @@ const Static* Statics::evaluate(const Inst& value, Environment environment) {
 const Static* Statics::compute(const Inst& value, Environment environment) {
   const Descent descent(*this);
   if (ir::info(value.op()).typing == ir::Typing::Type) return computeType(value, environment);
-  switch (value.op()) {
-  case Op::Param: return argumentFor(value, *environment);
-  case Op::Specialize: return specialize(value, environment);
-  case Op::Lookup: return lookupThrough(value, environment);
-  case Op::TypeOf:
-  case Op::TableOf: {
+  if (value.is(Op::Param)) return argumentFor(value, *environment);
+  switch (static_cast<ExpressionOp>(value.op())) {
+  case ExpressionOp::Specialize: return specialize(value, environment);
+  case ExpressionOp::Lookup: return lookupThrough(value, environment);
+  case ExpressionOp::TypeOf:
+  case ExpressionOp::TableOf: {
     const Static* contents = open(evaluate(*value.operand(0), environment));
     return contents != nullptr ? contents->operands[value.is(Op::TypeOf) ? 0 : 1] : nullptr;
   }
-  case Op::Const:
-  case Op::Zero: {
+  }
+  switch (static_cast<ConstantOp>(value.op())) {
+  case ConstantOp::Const:
+  case ConstantOp::Zero: {
     const Type* type = shapeOf(*value.storedType(), environment);
     if (type == nullptr) return nullptr;
     if (type->isScalar()) return scalar(*type, value.is(Op::Const) ? value.bits() : 0);
     break;
   }
-  default: break;
+  case ConstantOp::Composite:
+  case ConstantOp::Undef:
+  case ConstantOp::String: break;
   }
   return intern({.op = value.op(), .definition = &value, .environment = environment});
 }

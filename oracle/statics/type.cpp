@@ -2,12 +2,23 @@
 
 #include <algorithm>
 
+#include "passproof/ir/op_groups.h"
 #include "passproof/oracle/statics/statics.h"
 
 namespace passproof::oracle {
 namespace {
 
 using ir::Op;
+using ir::TypeOp;
+
+constexpr bool hasShape(Op op) {
+  return ir::info(op).typing == ir::Typing::Type || op == Op::Struct;
+}
+static_assert(std::ranges::all_of(ir::allOps(),
+                                  [](const ir::OpInfo& row) {
+                                    return hasShape(row.op) == ir::has(row.op, ir::IsType);
+                                  }),
+              "a definition that is a type needs a shape in `Statics::shapeOf`");
 
 std::uint64_t alignUp(std::uint64_t size, std::uint32_t alignment) {
   return (size + alignment - 1) / alignment * alignment;
@@ -151,46 +162,49 @@ void Statics::shapeStruct(Type& type, const Static& identity) {
 const Type& Statics::shapeOf(const Static& identity) {
   if (identity.shape != nullptr) return *identity.shape;
   const Descent descent(*this);
+  if (!hasShape(identity.op)) throw ir::Unsupported("a value in place of a type");
   const auto operands = identity.operands;
   Type type{.op = identity.op, .identity = &identity, .leafCount = 1};
-  switch (identity.op) {
-  case Op::VoidType:
+  if (identity.is(Op::Struct)) shapeStruct(type, identity);
+  switch (static_cast<TypeOp>(identity.op)) {
+  case TypeOp::VoidType:
     type.leafCount = 0;
     type.isPlain = true;
     break;
-  case Op::BoolType: shapeScalar(type, 1); break;
-  case Op::IntType:
-  case Op::FloatType:
+  case TypeOp::BoolType: shapeScalar(type, 1); break;
+  case TypeOp::IntType:
+  case TypeOp::FloatType:
     shapeScalar(type, static_cast<unsigned>(identity.bits & ~kSignedType));
     type.isSigned = (identity.bits & kSignedType) != 0;
     break;
-  case Op::VectorType:
-  case Op::MatrixType:
-  case Op::ArrayType:
+  case TypeOp::VectorType:
+  case TypeOp::MatrixType:
+  case TypeOp::ArrayType:
     shapeList(type, shapeOf(*operands[0]), bitsOf(*operands[1]));
     // SPIR-V forbids it, so such a value of the spec constant is no valid input.
     if (type.count == 0 && !specsRead_.empty()) throw ir::Unsupported("an array of length 0");
     if (operands.size() > 2) type.stride = checkedBytes(bitsOf(*operands[2]));
     break;
-  case Op::UnsizedType:
+  case TypeOp::UnsizedType:
     type.element = &shapeOf(*operands[0]);
     type.alignment = type.element->alignment;
     if (operands.size() > 1) type.stride = checkedBytes(bitsOf(*operands[1]));
     break;
-  case Op::IdType: shapeList(type, shapeOf(*wordType()), 2); break;
-  case Op::PayloadType: shapeList(type, shapeOf(*wordType()), bitsOf(*operands[0])); break;
-  case Op::PtrType:
+  case TypeOp::IdType: shapeList(type, shapeOf(*wordType()), 2); break;
+  case TypeOp::PayloadType: shapeList(type, shapeOf(*wordType()), bitsOf(*operands[0])); break;
+  case TypeOp::PtrType:
     type.element = &shapeOf(*operands[0]);
     type.space = static_cast<ir::Space>(identity.bits);
     break;
-  case Op::TableType:
+  case TypeOp::TableType:
     // In a payload, a table is its id.
     type.naturalSize = 8;
     type.alignment = 4;
     break;
-  case Op::Struct: shapeStruct(type, identity); break;
-  default:
-    if (!ir::has(identity.op, ir::IsType)) throw ir::Unsupported("a value in place of a type");
+  case TypeOp::TypeKind:
+  case TypeOp::GenericKind:
+  case TypeOp::FuncType:
+  case TypeOp::AnyType: break; // One leaf, which takes no bytes.
   }
   identity.shape = &shapes_.emplace_back(std::move(type));
   return *identity.shape;
