@@ -94,7 +94,7 @@ class Tables(unittest.TestCase):
         row = 'OP(Fresh, "fresh", 1, 1, Value, Pure)'
         for target, source in [("ir", "ir/verify/operations.cpp"),
                                ("oracle", "oracle/interpreter/translate_values.cpp"),
-                               ("oracle", "oracle/prover/symbolic/values.cpp")]:
+                               ("oracle", "oracle/prover/symbolic/opcodes.cpp")]:
             self.assertIn("Fresh", errors_with_row(target, "ir/opcodes.def", row, source), source)
 
 

@@ -128,8 +128,8 @@ Inst* lateConstant(Body& body) {
   std::erase_if(numbers, [](const Inst* value) { return !value->type()->is(Op::IntType); });
   if (!numbers.empty() && body.source().percent(75)) return body.source().pick(numbers);
 
-  Inst* type =
-      ir::intType(body.module(), body.source().pick({64U, 64U, 32U}), body.source().percent(40));
+  const unsigned width = body.source().pick({64U, 64U, 32U});
+  Inst* type = ir::intType(body.module(), width, body.source().percent(40));
   Inst* same = ir::makeFunc(body.placeForHelper(), body.program().freshName("same"), type, {type});
   ir::slang::out::markForm(same, ir::slang::out::kInlineForm);
   ir::Builder(ir::atEnd(same->firstChild())).ret(*same->params().begin());
