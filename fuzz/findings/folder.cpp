@@ -90,7 +90,7 @@ StoredFinding findingFrom(const Result& fault, const Reduction& reduction,
   std::string id = idOf(signature);
   Result reduced = reduction.fault;
   // A finding names all of its passes in its pipeline.
-  if (reduced.compiler) reduced.compiler->flagsWithPasses.clear();
+  if (reduced.compiler) reduced.compiler->flagsWithPasses = reduced.compiler->passesInFlags = {};
   return {.id = std::move(id),
           .fault = std::move(reduced),
           .source = fault.file,

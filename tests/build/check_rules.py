@@ -60,8 +60,10 @@ class Layers(unittest.TestCase):
                 self.assertFalse(sees("check", header) or sees("campaign", header), header)
 
     def test_no_include_goes_around_the_include_folders(self) -> None:
-        for path in files_of("", "*.h") + files_of("", "*.cpp"):
-            self.assertNotRegex(path.read_text(), r'#include "(?!passproof/)|#include .*\.\./', path)
+        relative = re.compile(r'#include "(?!passproof/)|#include .*\.\./')
+        for layer in LAYERS:
+            for path in files_of(layer, "*.h") + files_of(layer, "*.cpp"):
+                self.assertIsNone(relative.search(path.read_text()), path)
 
     def test_no_later_one_names_a_compiler_or_its_language(self) -> None:
         name = re.compile(r"slang|glsl|spirv.?(opt|cross)|Builtin|\"builtin\"|\"command\"", re.I)

@@ -97,7 +97,7 @@ TEST_F(Cli, BadFilesExitTwoNamingTheFileThePlaceAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> files = {
       {folder.file("missing.ir"), ": cannot open it: No such file"},
       {file("empty.spv", ""), ":1:1: the file is empty"},
-      {file("shader.comp", "#version 450\n"), ": this is GLSL source"},
+      {file("shader.comp", "#version 450\nvoid main() { no; }\n"), ":2: 'no' : undeclared"},
       {file("notes", "hello\n"), ":1:1: expected SPIR-V"},
       {file("cut.ir", sumProgram().substr(0, 150)), ":4:"},
       {file("cut.spv", binary.substr(0, 34)), ": "},

@@ -35,7 +35,7 @@ TEST_F(GateTest, ChecksAFileCalledAfterAndRefusesACorpusWithNoProgram) {
   writeFile(folder.file("corpus/before.ir"), bitProgram("not"));
   EXPECT_EQ(gateWrong("add-to-sub,commute", {"--allow", "unchanged"}).code, 0);
   makeFolder(folder.file("sources"));
-  std::ignore = file("sources/blur.comp", "#version 450\nvoid main() {}\n");
+  std::ignore = file("sources/blur.hlsl", "void main() {}\n");
   const Outcome outcome = execute(gate({"--corpus", folder.file("sources")}));
   EXPECT_EQ(outcome.code, 2);
   EXPECT_PRED2(contains, outcome.err, "has files, but no program that builtin takes");
@@ -206,7 +206,7 @@ TEST_F(GateTest, CheckWritesACaseForEachFile) {
   EXPECT_EQ(passproof(command).code, 1);
   EXPECT_PRED2(contains, readFile(junit),
                R"(name="passproof check" tests="4" failures="2" errors="1" skipped="0")");
-  EXPECT_PRED2(contains, readFile(junit), "&#60;undefined&#62;.ir");
+  EXPECT_PRED2(contains, readFile(junit), "&lt;undefined>.ir");
   command.insert(command.end(), {"--allow", "vacuous"});
   EXPECT_EQ(passproof(command).code, 1);
   EXPECT_PRED2(contains, readFile(junit), R"(failures="1" errors="1" skipped="1")");

@@ -27,7 +27,7 @@ TEST_F(GateTest, FailsOnAFaultAndKeepsUsersTextAsText) {
   EXPECT_TRUE(commands[0].starts_with("::error file="));
   EXPECT_PRED2(contains, commands[0], "%25%2C\xff%0A");
   EXPECT_PRED2(contains, readFile(junit), R"(tests="2" failures="2")");
-  EXPECT_PRED2(contains, readFile(junit), "a&#60;&#38;&#34;%,\xef\xbf\xbd");
+  EXPECT_PRED2(contains, readFile(junit), "a&lt;&amp;&quot;%,\xef\xbf\xbd");
 }
 
 TEST_F(GateTest, WarnsOfANamedPassThatChangedNothing) {

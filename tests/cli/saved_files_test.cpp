@@ -133,7 +133,7 @@ TEST_F(SavedFiles, FindingsAndKnownLists) {
 
 TEST_F(SavedFiles, AWrongKindOfFileGetsAdvice) {
   const std::vector<Words> files = {
-      {"a", "// A shader\n#version 450\nvoid main() {}\n", "glslangValidator -V"},
+      {"a", "layout(location = 0) in vec4 colour;\n", "glslangValidator -V"},
       {"a.hlsl", "float4 main() : SV_Target { return 0; }\n", "dxc -spirv"},
       {"b.spv", "DXBC\x01\x02\0\0"s, "DXIL or DXBC"},
       {"c", "; ModuleID = 'a.c'\ndefine i32 @f() {\n", "LLVM IR"},

@@ -63,7 +63,8 @@ TEST(SpirvOptFaults, EachHasASignatureOfItsOwnAndARowInTheManual) {
 
 TEST(SpirvOptFaults, APassIsTheSameWhateverItsArgumentOrOldName) {
   const auto same = [](const char* one, const char* other) {
-    return bucketOf({.pass = one}) == bucketOf({.pass = other});
+    return bucketOf({.compiler = "spirv-opt", .pass = one}) ==
+           bucketOf({.compiler = "spirv-opt", .pass = other});
   };
   EXPECT_TRUE(same("loop-unroll-partial=2", "loop-unroll-partial=3"));
   EXPECT_TRUE(same("ssa-rewrite", "eliminate-local-multi-store"));
