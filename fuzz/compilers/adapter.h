@@ -8,6 +8,7 @@
 
 #include "passproof/fuzz/compilers/compiler.h"
 #include "passproof/fuzz/compilers/recipe.h"
+#include "passproof/fuzz/languages/shape/rewrite.h"
 #include "passproof/fuzz/languages/spirv/tools.h"
 
 namespace passproof::fuzz {
@@ -74,6 +75,9 @@ struct Adapter {
   PassList (*takePasses)(std::vector<std::string>& flags) = nullptr;
   /// One name for a pass, whatever its argument and whichever of its names is used.
   std::string (*plainPassName)(std::string_view pass) = nullptr;
+  /// Mends what comparing a fault's two modules says of its cause, where the compiler rewrites some
+  /// things in every program.
+  void (*sharpen)(const Result& fault, Rewrite& rewrite) = nullptr;
   /// The cause that it gives a crash with this detail, if that is of its own making.
   std::optional<Cause> (*causeIn)(std::string_view detail) = nullptr;
 };

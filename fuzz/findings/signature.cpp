@@ -30,6 +30,7 @@ Rewrite rewriteOfFault(const Result& fault) {
   if (fault.original && needsItsCompiler(taken)) return featuresAs(taken, *fault.original);
   if (!fault.before) return {};
   Rewrite rewrite = rewriteOf(*fault.before, fault.after);
+  if (const auto sharpen = adapterOf(fault).sharpen) sharpen(fault, rewrite);
   if (std::string subject = subjectOf(fault); !subject.empty()) {
     rewrite.needs.insert(std::move(subject));
   }
