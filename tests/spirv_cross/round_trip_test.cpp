@@ -113,6 +113,16 @@ TEST_F(RoundTrip, AFindingShowsTheGlslAndIsGoneWithAMendedBuild) {
   EXPECT_EQ(run({"repro", finding}).code, 0);
 }
 
+TEST_F(RoundTrip, AKnownFaultOfLoopsHidesNoOther) {
+  const std::string known = folder.file("known");
+  if (roundTrip({"reduce", crossCase("loop-exit-phi-lost"), "-o", known}).code != 0)
+    GTEST_SKIP() << "this SPIRV-Cross lacks the fault";
+  EXPECT_EQ(roundTrip({"check", crossCase("loop-exit-phi-lost"), "--known", known}).code, 0);
+  for (const char* other : {"loop-step-lost", "load-moved-into-loop"}) {
+    EXPECT_EQ(roundTrip({"check", crossCase(other), "--known", known}).code, 1) << other;
+  }
+}
+
 TEST_F(RoundTrip, FewGeneratedProgramsAreRefused) {
   const Json summary = roundTrip({"fuzz", "--seed", "1", "--count", "60", "--no-prove",
                                   "--no-reduce", "--out", folder.file("out")})

@@ -27,6 +27,14 @@ Recipe reproduceRoundTrip(const Result& fault) try {
   return {};
 }
 
+/// GLSL has no phis, so they go from every loop, and that tells nothing.
+void sharpenRoundTrip(const Result& fault, Rewrite& rewrite) try {
+  const WordSet hurdles = cross::surveyOf(SpirvTools().words(*fault.before)).loopHurdles;
+  rewrite.touched.insert(hurdles.begin(), hurdles.end());
+  if (rewrite.from == WordSet{"Phi"} && !hurdles.empty()) rewrite.from = hurdles;
+} catch (const ir::Error&) { // NOLINT(bugprone-empty-catch): a user may have edited it.
+}
+
 } // namespace
 
 Adapter spirvCrossAdapter() {
@@ -37,7 +45,8 @@ Adapter spirvCrossAdapter() {
           // Several programs in a hundred go wrong.
           .reducingShare = 0.5,
           // It refuses any flag that could do harm.
-          .objectionTo = [](const std::vector<std::string>&) { return std::string(); }};
+          .objectionTo = [](const std::vector<std::string>&) { return std::string(); },
+          .sharpen = sharpenRoundTrip};
 }
 
 } // namespace passproof::fuzz

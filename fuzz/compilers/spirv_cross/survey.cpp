@@ -78,13 +78,39 @@ bool hasUndeclaredAliases(std::span<const Instruction> module) {
   return false;
 }
 
+std::set<std::string> loopHurdlesIn(std::span<const Instruction> module) {
+  std::set<std::string> hurdles;
+  std::set<Id> exits;
+  std::set<Id> variables;
+  std::map<Id, Id> headersByContinue;
+  Id block = 0;
+  for (const Instruction& one : module) {
+    if (one.is(Op::OpLabel)) block = one.result();
+    if (one.is(Op::OpVariable)) variables.insert(one.result());
+    if (one.is(Op::OpLoopMerge)) {
+      exits.insert(one[0]);
+      headersByContinue[one[1]] = block;
+    }
+    if (one.is(Op::OpPhi) && exits.contains(block)) hurdles.emplace("exit-phi");
+    if (one.is(Op::OpLoad) && variables.contains(one[0])) hurdles.emplace("variable");
+    const auto header = headersByContinue.find(block);
+    const bool branches = one.is(Op::OpBranch) || one.is(Op::OpBranchConditional);
+    if (branches && header != headersByContinue.end() &&
+        std::ranges::count(one.from(0), header->second) == 0) {
+      hurdles.emplace("long-continue");
+    }
+  }
+  return exits.empty() ? std::set<std::string>() : hurdles;
+}
+
 } // namespace
 
 Survey surveyOf(std::span<const std::uint32_t> words) {
   const std::vector<Instruction> module = ir::spirv::readInstructions(words);
   Survey survey{.hasBarriersOrAtomics =
                     std::ranges::any_of(module, isBarrierOrAtomic, &Instruction::opcode),
-                .hasUndeclaredAliases = hasUndeclaredAliases(module)};
+                .hasUndeclaredAliases = hasUndeclaredAliases(module),
+                .loopHurdles = loopHurdlesIn(module)};
   for (const Instruction& one : module) {
     if (!one.is(Op::OpEntryPoint)) continue;
     ++survey.entryPoints;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "passproof/fuzz/languages/glsl/glslang.h"
@@ -18,6 +20,9 @@ struct Survey {
   /// A function can reach one variable under two names, and is not told so. GLSL copies arguments
   /// in and out, which SPIR-V then allows.
   bool hasUndeclaredAliases = false;
+  /// What makes its loops hard to write as GLSL's: `exit-phi`, `long-continue`, and `variable` for
+  /// a load that must stay in its place among stores.
+  std::set<std::string> loopHurdles;
 };
 
 /// Takes a valid module.
