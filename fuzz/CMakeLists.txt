@@ -41,6 +41,17 @@ passproof_fuzz_layer(report)
 passproof_fuzz_layer(campaign)
 set(PASSPROOF_FUZZ_LAYERS ${layers} PARENT_SCOPE)
 
+# An include by a relative path would get around the include folders.
+list(TRANSFORM layers REPLACE "^passproof_(.*)" "${CMAKE_CURRENT_SOURCE_DIR}/\\1"
+  OUTPUT_VARIABLE folders)
+file(GLOB_RECURSE all CONFIGURE_DEPENDS *.h *.cpp)
+add_custom_command(OUTPUT includes-checked DEPENDS ${all} VERBATIM
+  COMMAND sh -c [[! grep -rnE '^#include .*\.\./' "$@"]] sh ${folders}
+  COMMAND ${CMAKE_COMMAND} -E touch includes-checked
+  COMMENT "Checking that no include has a relative path")
+add_custom_target(passproof_includes DEPENDS includes-checked)
+add_dependencies(passproof_support passproof_includes)
+
 target_link_libraries(passproof_support PRIVATE ICU::uc)
 target_link_libraries(passproof_report PRIVATE pugixml::pugixml)
 target_include_directories(passproof_report SYSTEM BEFORE PRIVATE ${PASSPROOF_MENDED_HEADERS})

@@ -17,6 +17,7 @@
 namespace passproof::fuzz {
 
 struct CompilerInfo {
+  /// That of its `Adapter`.
   std::string name;
   /// `linked` for a library.
   std::string path;

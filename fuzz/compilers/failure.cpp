@@ -58,7 +58,11 @@ Failure failureFrom(std::string pass, const Ending& ending, const Limits& limits
 std::optional<Failure> failureOfTool(std::string pass, const Captured& run, const Limits& limits,
                                      std::string_view given) {
   const Ending ending = seenThroughShell(run.ending);
-  if (ending.succeeded()) return std::nullopt;
+  if (ending.succeeded()) {
+    if (!run.output.empty()) return std::nullopt;
+    return Failure{std::move(pass),
+                   oracle::because(oracle::Verdict::Rejected, oracle::Reason::NoOutput), run.log};
+  }
   if (ending.exitCode == 0 || ending.excess || !reportOfCrash(run.log, given).empty()) {
     return failureFrom(std::move(pass), ending, limits, run.log, given);
   }

@@ -13,7 +13,8 @@ Failure failureFrom(std::string pass, const Ending& ending, const Limits& limits
                     std::string_view given = {});
 
 /// The same for a tool that turns a program down with any status but 0, which is then `rejected`.
-/// Unset if it succeeded. It may be a script.
+/// So is one that writes nothing, so `run.output` must be its module. Unset if it succeeded. It may
+/// be a script.
 std::optional<Failure> failureOfTool(std::string pass, const Captured& run, const Limits& limits,
                                      std::string_view given);
 

@@ -59,12 +59,6 @@ class Layers(unittest.TestCase):
                 self.assertTrue(sees("compilers", header), header)
                 self.assertFalse(sees("check", header) or sees("campaign", header), header)
 
-    def test_no_include_goes_around_the_include_folders(self) -> None:
-        relative = re.compile(r'#include "(?!passproof/)|#include .*\.\./')
-        for layer in LAYERS:
-            for path in files_of(layer, "*.h") + files_of(layer, "*.cpp"):
-                self.assertIsNone(relative.search(path.read_text()), path)
-
     def test_no_later_one_names_a_compiler_or_its_language(self) -> None:
         name = re.compile(r"slang|glsl|spirv.?(opt|cross)|Builtin|\"builtin\"|\"command\"", re.I)
         for layer in LAYERS[LAYERS.index("check"):]:

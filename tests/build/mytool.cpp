@@ -24,14 +24,15 @@ public:
     const std::string in = scratch.file("in.spv");
     const std::string out = scratch.file("out.spv");
     writeFile(in, program.bytes);
-    const Captured run = capture({path_, in, out}, {}, limits);
+    Captured run = capture({path_, in, out}, {}, limits);
+    run.output = isThere(out) ? readFile(out) : "";
     // A signal is a `crash`, too long a run is a `hang`, and any other failure is `rejected`.
     Compilation compilation{.failure = failureOfTool("mytool", run, limits, program.bytes),
                             .plannedSteps = 1};
     if (compilation.failure) return compilation;
     compilation.snapshots.push_back({.pass = "mytool",
                                      .state = Snapshot::State::Changed,
-                                     .program = {Format::Spirv, readFile(out)}});
+                                     .program = {Format::Spirv, run.output}});
     return compilation;
   }
 

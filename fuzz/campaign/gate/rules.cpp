@@ -79,8 +79,8 @@ std::vector<std::string> GateRules::shortcomings() {
                                   kAdvice));
   }
   if (!didWork_ && !untouched_.empty() && !isIdlenessExpected()) {
-    reasons.emplace_back(
-        "the passes changed no program; if they should not, add --allow unchanged");
+    reasons.emplace_back("the passes changed no program, unless in the numbers of its ids; if they "
+                         "should not, add --allow unchanged");
   }
   return reasons;
 }

@@ -68,16 +68,12 @@ Compilation notDisassembled() {
 
 std::optional<Failure> failureOfRun(const Captured& run, const Limits& limits,
                                     std::string_view given) {
-  const std::string step(Command::kName);
-  if (!run.ending.succeeded() || !run.output.empty())
-    return failureOfTool(step, run, limits, given);
-  return Failure{.pass = step,
-                 .judgement = {.verdict = Verdict::Rejected,
-                               .reason = oracle::Reason::NoOutput,
-                               .detail =
-                                   "it exited with status 0, but wrote no module to {out} or, "
-                                   "where the command has no {out}, to standard output"},
-                 .log = run.log};
+  std::optional<Failure> failure = failureOfTool(std::string(Command::kName), run, limits, given);
+  if (failure && failure->judgement.reason == oracle::Reason::NoOutput) {
+    failure->judgement.detail = "it exited with status 0, but wrote no module to {out} or, where "
+                                "the command has no {out}, to standard output";
+  }
+  return failure;
 }
 
 /// Throws `ir::Error` for what is plainly no module. The rest is for the validator to judge.
