@@ -38,8 +38,13 @@ std::vector<std::string> corpusOf(const GateOptions& options) {
   }
   std::vector<std::string> cases;
   for (const std::string& path : paths) {
-    const std::vector<std::string> more = fuzz::corpusCases(path, compiler);
-    cases.insert(cases.end(), more.begin(), more.end());
+    const fuzz::Corpus more = fuzz::corpusAt(path, compiler);
+    cases.insert(cases.end(), more.cases.begin(), more.cases.end());
+    if (more.sourcesPassedOver == 0 || options.corpus.empty()) continue;
+    fmt::print(stderr,
+               "warning: {} in {} passed over, since it holds modules too; --corpus takes a source "
+               "by its own name\n",
+               fuzz::counted(more.sourcesPassedOver, "source file"), fuzz::printable(path));
   }
   return cases;
 }

@@ -175,10 +175,10 @@ private:
       const Reading first = reader.readNext(before, "");
       const Reading second = reader.readNext(after, "");
       if (!first.module || !second.module) return first.module ? second.problem : first.problem;
-      oracle::OracleOptions options{
-          .prove = false, .inputs = oracle_->options().inputs, .shrinks = false};
+      oracle::OracleOptions options = oracle_->options();
+      options.prove = false;
       if (const auto& example = fault.judgement.counterexample)
-        options.knownInputs = {example->input};
+        options.knownInputs.insert(options.knownInputs.begin(), example->input);
       oracle::Oracle oracle(std::move(options));
       return testSides(oracle, {&*first.module, first.facts.get()},
                        {&*second.module, second.facts.get()});
@@ -187,6 +187,7 @@ private:
     if (!blame) return;
     if (!blame->excuse.empty())
       return withdraw(fault, Reason::MayBeLegal, "the results differ, but " + blame->excuse);
+    if (blame->evidence) fault.judgement = fault.steps.back().judgement = *blame->evidence;
     fault.pass = std::move(blame->pass);
     fault.note = std::move(blame->note);
   } catch (const ir::OutOfTime&) {

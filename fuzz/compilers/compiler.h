@@ -77,6 +77,8 @@ struct Blame {
   std::string note;
   /// Unless empty, why none of them may be at fault. The step is then `unsupported`.
   std::string excuse;
+  /// Evidence that shows the fault better than the result's own.
+  std::optional<oracle::Judgement> evidence;
 };
 
 /// Tests one program against another, in any language, first on the input that showed a fault.

@@ -39,7 +39,7 @@ TEST_P(StoredSpirvOptFaults, TheListOfAReleaseCoversTheFaultsOfTheCorpus) {
   const std::string list = std::string(kSpirvOptFaults) + "/known-" + release + ".txt";
   if (access(list.c_str(), R_OK) != 0) GTEST_SKIP() << "there is no list for " << release;
   Triage triage(checker, {}, replayKnown(checker, list), "");
-  for (const std::string& path : corpusCases(PASSPROOF_SOURCE_DIR "/corpus", "spirv-opt")) {
+  for (const std::string& path : corpusAt(PASSPROOF_SOURCE_DIR "/corpus", "spirv-opt").cases) {
     const Result result = checkCorpusCase(checker, path);
     EXPECT_TRUE(!oracle::isFault(result.verdict()) || triage.add(result).recorded.finding.known)
         << path;

@@ -40,11 +40,12 @@ bool isOutputOfAPair(const FolderEntry& entry, const std::vector<FolderEntry>& e
 
 } // namespace
 
-std::vector<std::string> corpusCases(const std::string& path, const std::string& compiler) {
-  if (std::filesystem::is_regular_file(path)) return {path};
+Corpus corpusAt(const std::string& path, const std::string& compiler) {
+  if (std::filesystem::is_regular_file(path)) return {.cases = {path}};
   if (!std::filesystem::is_directory(path)) throw UsageError("there is no corpus at " + path);
   const Format taken = adapterNamed(compiler).format;
-  std::vector<std::string> cases;
+  Corpus corpus;
+  std::vector<std::string>& cases = corpus.cases;
   const Walk walk = walkModules(path);
   const std::vector<FolderEntry>& entries = walk.entries;
   for (const FolderEntry& entry : entries) {
@@ -60,6 +61,8 @@ std::vector<std::string> corpusCases(const std::string& path, const std::string&
     if (!isOutputOfAPair(entry, entries) && roleOf(format) != FormatRole::Dump &&
         walk.isWanted(format, taken)) {
       cases.push_back(file);
+    } else if (roleOf(format) == FormatRole::Source && !needsItsCompiler(taken)) {
+      ++corpus.sourcesPassedOver;
     }
   }
   const auto isShown = [](const std::string& file) {
@@ -69,7 +72,7 @@ std::vector<std::string> corpusCases(const std::string& path, const std::string&
     throw UsageError("the corpus " + path + " has files, but no program that " + compiler +
                      " takes");
   }
-  return cases;
+  return corpus;
 }
 
 Trial corpusTrial(Checker& checker, const std::string& path) {
