@@ -47,6 +47,9 @@ TEST_F(Glsl, InAFolderItCountsOnlyIfThereIsNoModule) {
   const std::vector<Json> lines = run({"check", folder.path(), "--json"}).lines();
   EXPECT_EQ(lines.at(0)["file"], folder.file("a.ir"));
   EXPECT_EQ(lines.at(1)["passed_over"], (Json{{"GLSL source", 1}}));
+  const Outcome gate =
+      run({"gate", "--corpus", folder.path(), "--count", "0", "--out", folder.file(".out")});
+  EXPECT_PRED2(contains, gate.err, "warning: 1 source file in ");
 }
 
 TEST(GlslStage, ComesFromTheNameThenAPragmaThenTheContent) {

@@ -64,6 +64,32 @@ TEST_F(RoundTrip, WhatGlslSpellsOtherwiseIsNoFault) {
   }
 }
 
+TEST_F(RoundTrip, ARespeltBarrierOrAtomicHidesNoWrongResult) {
+  const std::string faulty =
+      writeScript(folder, "cross", "spirv-cross \"$@\" | sed 's/ \\* 3u/ * 5u/'");
+  for (const char* start : {"s = a[0]; memoryBarrierShared(); barrier();",
+                            "atomicStore(s, a[0], gl_ScopeWorkgroup, 0, 0); barrier();"}) {
+    const std::string shader =
+        file("a.comp",
+             computing(std::string(start) + "b[0] = a[1] * 3; b[1] = s;",
+                       "#extension GL_KHR_memory_scope_semantics : require\nshared uint s;\n"));
+    EXPECT_NE(roundTrip({"check", shader}).code, 1) << start;
+    const Json result = roundTrip({"check", shader, "--exe", faulty}).json();
+    EXPECT_EQ(result["verdict"], "mismatch") << result;
+    EXPECT_EQ(result["pass"], "spirv-cross");
+  }
+}
+
+TEST_F(RoundTrip, GlslangIsNotBlamedForFoldingWrongGlslRightly) {
+  const std::string faulty =
+      writeScript(folder, "cross", "spirv-cross \"$@\" | sed 's/sqrt([^)]*)/sin(4.0)/'");
+  const std::string shader =
+      file("a.comp", computing("float x = 4; b[0] = floatBitsToUint(sqrt(x));"));
+  const Json result = roundTrip({"check", shader, "--exe", faulty}).json();
+  EXPECT_EQ(result["verdict"], "mismatch");
+  EXPECT_EQ(result["pass"], "spirv-cross,glslang");
+}
+
 TEST_F(RoundTrip, SeveralEntryPointsAreUnsupported) {
   const std::string shader = replacedIn(readFile(caseFile("smin-on-uint")), "OpExecutionMode",
                                         "OpEntryPoint GLCompute %main \"again\"\nOpExecutionMode");
@@ -84,6 +110,7 @@ TEST_F(RoundTrip, ARefusalIsNoFaultButACrashIs) {
   EXPECT_EQ(outcomeOf("echo 'There was a compiler error: no' >&2; kill -ABRT $$"),
             "rejected in spirv-cross");
   EXPECT_EQ(outcomeOf("printf '#version 460\\nvoid main() { no; }\\n'"), "rejected in glslang");
+  EXPECT_EQ(outcomeOf("true"), "rejected in spirv-cross");
   EXPECT_EQ(outcomeOf("kill -SEGV $$"), "crash in spirv-cross");
   EXPECT_EQ(outcomeOf("spirv-cross \"$@\" | sed 's/ + / - /'"), "mismatch in spirv-cross");
 }

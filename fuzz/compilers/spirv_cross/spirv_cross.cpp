@@ -7,6 +7,7 @@
 
 #include "passproof/fuzz/compilers/failure.h"
 #include "passproof/fuzz/compilers/result.h"
+#include "passproof/fuzz/compilers/spirv_cross/plain_ordering.h"
 #include "passproof/fuzz/compilers/spirv_cross/survey.h"
 #include "passproof/fuzz/languages/glsl/hidden_constants.h"
 #include "passproof/fuzz/support/text.h"
@@ -64,7 +65,7 @@ std::optional<Failure> failureOfSpirvCross(Captured run, const Limits& limits,
 std::optional<Failure> failureOfGlslang(const Captured& run, const Limits& limits,
                                         const Program& given) {
   std::optional<Failure> failure = failureOfTool(kGlslang, run, limits, given.bytes);
-  if (failure && failure->judgement.verdict == Verdict::Rejected) {
+  if (failure && failure->judgement.reason == oracle::Reason::Declined) {
     failure->judgement.detail = fmt::format("it does not take the GLSL that spirv-cross wrote: {}",
                                             glsl::firstErrorIn(run.log));
   }
@@ -86,12 +87,11 @@ cross::Survey surveyOf(const Program& binary) {
   return cross::surveyOf(ir::spirv::wordsFromBytes(binary.bytes));
 }
 
-bool effectsDiffer(const oracle::Counterexample& example) {
-  const auto effectsIn = [](const oracle::Output& output) {
-    const auto found = output.find(oracle::kEffectsKey);
-    return found != output.end() ? found->second : std::vector<oracle::Word>();
-  };
-  return example.afterUb.empty() && effectsIn(example.before) != effectsIn(example.after);
+/// What the other invocations do is made up from the effects so far, so nothing that follows a
+/// difference in those can be trusted.
+bool effectsDiffer(oracle::Counterexample example) {
+  return example.afterUb.empty() &&
+         example.before[oracle::kEffectsKey] != example.after[oracle::kEffectsKey];
 }
 
 } // namespace
@@ -156,57 +156,71 @@ Compilation SpirvCross::roundTrip(const Program& program, const std::vector<std:
   return compilation;
 }
 
-/// Where GLSL has no exact counterpart for something, a difference may be nobody's mistake.
-std::string SpirvCross::excuseFor(const Result& fault, const Limits& limits,
+/// glslang makes branches of `?:` and `&&`, unless their operands are plain variables.
+bool SpirvCross::isOnlyASelection(const Program& before, const Limits& limits,
                                   const Comparison& compare) {
-  const cross::Survey survey = surveyOf(*fault.before);
-  const oracle::Counterexample& example = *fault.judgement.counterexample;
-  if (survey.hasBarriersOrAtomics && effectsDiffer(example)) {
-    return "GLSL spells some barriers and atomics as others, and one invocation cannot show "
-           "whether those do as well";
-  }
-  if (survey.hasUndeclaredAliases) {
-    return "a function reaches one variable under two names with no `Aliased`, so its arguments "
-           "may be copied";
-  }
-  if (!example.afterUb.starts_with(oracle::kUndefinedBranch)) return {};
-  // glslang makes branches of `?:` and `&&`, unless their operands are plain variables.
   std::vector<std::string> flags = info_.flags;
   flags.emplace_back("--force-temporary");
-  const Compilation plain = roundTrip(*fault.before, flags, limits);
-  if (plain.failure || oracle::isFault(compare(*fault.before, plain.output(*fault.before)).verdict))
-    return {};
-  return "the branch on an undefined value may be only glslang's way to select one";
+  const Compilation plain = roundTrip(before, flags, limits);
+  return !plain.failure && !oracle::isFault(compare(before, plain.output(before)).verdict);
 }
 
+Blame SpirvCross::blameWrongResult(const Result& fault, const oracle::Judgement& evidence,
+                                   const Limits& limits, const Comparison& compare) {
+  const Program& before = *fault.before;
+  if (evidence.counterexample->afterUb.starts_with(oracle::kUndefinedBranch) &&
+      isOnlyASelection(before, limits, compare)) {
+    return {.excuse = "the branch on an undefined value may be only glslang's way to select one"};
+  }
+  const Program source{Format::Glsl, glsl::withConstantsHidden(fault.intermediate->bytes)};
+  const Program unfolded{Format::Spirv,
+                         glslang_.compile(source, surveyOf(before).targets.at(0), limits).output};
+  const oracle::Judgement judgement =
+      unfolded.bytes.empty() ? oracle::because(Verdict::Rejected, oracle::Reason::Declined)
+                             : compare(before, unfolded);
+  if (judgement.counterexample) {
+    return {.pass = std::string(kName),
+            .note = "the fault is most likely SPIRV-Cross's: the GLSL is wrong even with its "
+                    "constants hidden from glslang's folding",
+            .evidence = evidence};
+  }
+  // A float that is no longer folded may be too free to disagree with anything.
+  if (judgement.verdict <= Verdict::Tested && compare(unfolded, *fault.after).counterexample) {
+    return {.pass = kGlslang,
+            .note = "the fault is glslang's: the same GLSL gives the right result once its "
+                    "constants are hidden from folding",
+            .evidence = evidence};
+  }
+  return {.pass = fmt::format("{},{}", kName, kGlslang),
+          .note = "it is not known whose fault it is: hiding the GLSL's constants from glslang "
+                  "settled nothing",
+          .evidence = evidence};
+}
+
+/// Where GLSL has no exact counterpart for something, a difference may be nobody's mistake.
 std::optional<Blame> SpirvCross::blame(const Result& fault, const Limits& limits,
                                        const Comparison& compare) {
   if (!fault.judgement.counterexample) {
     return Blame{.pass = kGlslang,
                  .note = "glslang accepted the GLSL, so its SPIR-V should be valid"};
   }
-  if (std::string excuse = excuseFor(fault, limits, compare); !excuse.empty())
-    return Blame{.excuse = std::move(excuse)};
+  const cross::Survey survey = surveyOf(*fault.before);
+  if (survey.hasUndeclaredAliases) {
+    return Blame{.excuse = "a function reaches one variable under two names with no `Aliased`, so "
+                           "its arguments may be copied"};
+  }
+  if (!survey.hasBarriersOrAtomics)
+    return blameWrongResult(fault, fault.judgement, limits, compare);
 
-  const Program hidden{Format::Glsl, glsl::withConstantsHidden(fault.intermediate->bytes)};
-  Captured run = glslang_.compile(hidden, surveyOf(*fault.before).targets.at(0), limits);
-  const Verdict verdict =
-      run.ending.succeeded()
-          ? compare(*fault.before, {Format::Spirv, std::move(run.output)}).verdict
-          : Verdict::Rejected;
-  if (verdict <= Verdict::Tested) {
-    return Blame{.pass = kGlslang,
-                 .note = "the fault is glslang's: the same GLSL gives the right result once its "
-                         "constants are hidden from folding"};
+  const auto compareInPlainOrder = [&](const Program& before, const Program& after) {
+    return compare(cross::withPlainOrdering(before), cross::withPlainOrdering(after));
+  };
+  const oracle::Judgement evidence = compareInPlainOrder(*fault.before, *fault.after);
+  if (evidence.counterexample && !effectsDiffer(*evidence.counterexample)) {
+    return blameWrongResult(fault, evidence, limits, compareInPlainOrder);
   }
-  if (verdict == Verdict::Mismatch || verdict == Verdict::NewUb) {
-    return Blame{.pass = std::string(kName),
-                 .note = "the fault is most likely SPIRV-Cross's: the GLSL is wrong even with its "
-                         "constants hidden from glslang's folding"};
-  }
-  return Blame{.pass = fmt::format("{},{}", kName, kGlslang),
-               .note = "it is not known whose fault it is: the GLSL could not be checked with its "
-                       "constants hidden"};
+  return Blame{.excuse = "GLSL spells some barriers and atomics as others, and one invocation "
+                         "cannot show whether those do as well"};
 }
 
 } // namespace passproof::fuzz

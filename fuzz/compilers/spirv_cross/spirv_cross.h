@@ -28,7 +28,9 @@ public:
 private:
   Compilation roundTrip(const Program& program, const std::vector<std::string>& flags,
                         const Limits& limits);
-  std::string excuseFor(const Result& fault, const Limits& limits, const Comparison& compare);
+  bool isOnlyASelection(const Program& before, const Limits& limits, const Comparison& compare);
+  Blame blameWrongResult(const Result& fault, const oracle::Judgement& evidence,
+                         const Limits& limits, const Comparison& compare);
 
   CompilerInfo info_;
   glsl::Glslang glslang_;

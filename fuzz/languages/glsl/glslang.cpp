@@ -102,7 +102,7 @@ Captured Glslang::compile(const Program& source, const Target& target, const Lim
   }
   scratch.requireRoom();
   run.log = scratch.withoutPath(std::move(run.log));
-  run.output = run.ending.succeeded() ? readFile(binary) : "";
+  run.output = run.ending.succeeded() && isThere(binary) ? readFile(binary) : "";
   return run;
 }
 

@@ -34,7 +34,8 @@ std::string complaintIn(const Captured& run, const Limits& limits, std::string_v
   constexpr std::string_view kCopy = "source.glsl:";
   const std::string_view error = glsl::firstErrorIn(run.log);
   if (error.starts_with(kCopy)) return fmt::format("{}:{}", name, error.substr(kCopy.size()));
-  if (error.empty()) return fmt::format("{}: glslang {}", name, run.ending.describe(limits));
+  if (error.empty())
+    return fmt::format("{}: glslang wrote no module, and {}", name, run.ending.describe(limits));
   return fmt::format("{}: glslang says: {}", name, error);
 }
 
@@ -64,7 +65,7 @@ public:
     } catch (const ir::Error& error) {
       return failed(error.describe(request.name));
     }
-    if (!run.ending.succeeded()) return failed(complaintIn(run, limits, request.name));
+    if (run.output.empty()) return failed(complaintIn(run, limits, request.name));
     return languageOf(Format::Spirv).read({Format::Spirv, std::move(run.output)}, request, rules);
   }
 
