@@ -32,5 +32,13 @@ template char decimal_point_impl(locale_ref);
   if(kind STREQUAL "SHARED_LIBRARY")
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:passproof_own_fmt>)
   endif()
+  # So would these, which the linker leaves out once their archives have served.
+  foreach(name icuuc icudata pugixml)
+    find_library(PASSPROOF_STATIC_${name} lib${name}.a)
+    list(APPEND archives ${PASSPROOF_STATIC_${name}})
+  endforeach()
+  if(NOT archives MATCHES "NOTFOUND")
+    target_link_libraries(${target} PRIVATE ${archives} ${CMAKE_DL_LIBS})
+  endif()
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
 endfunction()

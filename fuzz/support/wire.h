@@ -13,26 +13,34 @@
 
 namespace passproof::fuzz::wire {
 
-template <typename Value> std::string encode(const Value& value) {
+inline std::string frame(std::string_view payload) {
+  const std::uint64_t length = payload.size();
+  return std::string(reinterpret_cast<const char*>(&length), sizeof length).append(payload);
+}
+
+/// Takes the first frame off `bytes`, if all of it is there.
+inline std::optional<std::string> takeFrame(std::string& bytes) {
   std::uint64_t length = 0;
-  std::string frame(sizeof length, '\0');
-  nlohmann::json::to_cbor(nlohmann::json(value), frame);
-  length = frame.size() - sizeof length;
-  std::memcpy(frame.data(), &length, sizeof length);
-  return frame;
+  if (bytes.size() < sizeof length) return std::nullopt;
+  std::memcpy(&length, bytes.data(), sizeof length);
+  if (bytes.size() - sizeof length < length) return std::nullopt;
+  std::string payload = bytes.substr(sizeof length, length);
+  bytes.erase(0, sizeof length + length);
+  return payload;
+}
+
+template <typename Value> std::string encode(const Value& value) {
+  std::string payload;
+  nlohmann::json::to_cbor(nlohmann::json(value), payload);
+  return frame(payload);
 }
 
 /// Takes the first value off `bytes`, if all of it is there. Throws `nlohmann::json::exception` if
 /// it is no `Value`.
 template <typename Value> std::optional<Value> take(std::string& bytes) {
-  std::uint64_t length = 0;
-  if (bytes.size() < sizeof length) return std::nullopt;
-  std::memcpy(&length, bytes.data(), sizeof length);
-  if (bytes.size() - sizeof length < length) return std::nullopt;
-  const nlohmann::json value =
-      nlohmann::json::from_cbor(std::string_view(bytes).substr(sizeof length, length));
-  bytes.erase(0, sizeof length + length);
-  return value.get<Value>();
+  const std::optional<std::string> payload = takeFrame(bytes);
+  if (!payload) return std::nullopt;
+  return nlohmann::json::from_cbor(*payload).get<Value>();
 }
 
 template <typename... Fields> void pack(nlohmann::json& list, const Fields&... fields) {

@@ -5,7 +5,6 @@
 PASSPROOF_WIRE(passproof::fuzz::PassInfo, name, help, members)
 PASSPROOF_WIRE(passproof::fuzz::Introduction, version, offered)
 PASSPROOF_WIRE(passproof::fuzz::Request, kind, seed, bytes, passes)
-PASSPROOF_WIRE(passproof::fuzz::Report, kind, text)
 
 namespace passproof::fuzz {
 
@@ -17,12 +16,22 @@ template <typename Message> std::optional<Message> takeMessage(std::string& byte
   return wire::take<Message>(bytes);
 }
 
+// A report's text follows its kind as it is. The library reads a string a byte at a time, which for
+// the snapshots of a pipeline would add 6% to all the work of testing them.
+template <> std::string encodeMessage(const Report& message) {
+  return wire::frame(wire::encode(message.kind) + message.text);
+}
+
+template <> std::optional<Report> takeMessage(std::string& bytes) {
+  std::optional<std::string> payload = wire::takeFrame(bytes);
+  if (!payload) return std::nullopt;
+  return Report{.kind = wire::take<Report::Kind>(*payload).value(), .text = std::move(*payload)};
+}
+
 template std::string encodeMessage(const Introduction&);
 template std::optional<Introduction> takeMessage(std::string&);
 template std::string encodeMessage(const Request&);
 template std::optional<Request> takeMessage(std::string&);
-template std::string encodeMessage(const Report&);
-template std::optional<Report> takeMessage(std::string&);
 template std::string encodeMessage(const std::vector<std::string>&);
 template std::optional<std::vector<std::string>> takeMessage(std::string&);
 

@@ -67,5 +67,7 @@ struct Report {
 // from the worker's sanitized code.
 template <typename Message> std::string encodeMessage(const Message& message);
 template <typename Message> std::optional<Message> takeMessage(std::string& bytes);
+template <> std::string encodeMessage(const Report& message);
+template <> std::optional<Report> takeMessage(std::string& bytes);
 
 } // namespace passproof::fuzz
