@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <ostream>
 
 #include <gtest/gtest.h>
@@ -48,7 +49,7 @@ bool packsOrUnpacks(const ir::Inst& inst) {
          (ir::bitWidth(vector) != 32 || !ir::isSigned(vector));
 }
 
-constexpr ProfileSwitch kProfileSwitches[] = {
+constexpr auto kProfileSwitches = std::to_array<ProfileSwitch>({
     {"HighProductsOfAnyWidth", &FeatureProfile::highProductsOfAnyWidth,
      [](const ir::Inst& inst) { return isHighProduct(inst) && ir::bitWidth(inst.type()) != 32; },
      isHighProduct},
@@ -61,7 +62,7 @@ constexpr ProfileSwitch kProfileSwitches[] = {
     {"TypeAssumptions", &FeatureProfile::typeAssumptions,
      [](const ir::Inst& inst) { return inst.is(ir::Op::AssumeType); },
      [](const ir::Inst& inst) { return inst.is(ir::Op::SameType); }},
-};
+});
 
 bool holdsAny(const ir::Module& module, InstTest test) {
   return std::ranges::any_of(ir::descendants(*module.root()),
