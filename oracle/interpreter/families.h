@@ -6,15 +6,12 @@
 #include <iterator>
 #include <optional>
 
-#include "passproof/ir/op.h"
+#include "passproof/ir/op_groups.h"
 
 // The opcodes that the interpreter knows, by family. A switch over a family has no `default`, so a
-// new row of ir/opcodes.def stops the build twice: here, until its family lists it under the same
-// name, and then at each switch that has no case for it. The integer opcodes need no list, since
-// statics/integers.h checks that each has a meaning.
-
-// Whatever the build does with other warnings.
-#pragma GCC diagnostic error "-Wswitch"
+// new row of ir/opcodes.def stops the build at each switch that has no case for it. A family that
+// ir/op_groups.h lacks is listed here, and must first get the opcode under the same name. The
+// integer opcodes need no list, since statics/integers.h checks that each has a meaning.
 
 namespace passproof::oracle {
 
@@ -26,16 +23,6 @@ enum class FloatOp : std::uint8_t {
 };
 enum class FloatTestOp : std::uint8_t { FEq, FNe, FLt, FLe, FGt, FGe, IsNan, IsInf };
 enum class FloatToIntOp : std::uint8_t { FToU, FToS };
-enum class ValueOp : std::uint8_t {
-  Bitcast, Select, Construct, Splat, Extract, Insert, Relayout, Unsize, Length,
-  MakeAny, ValueOf, HasValue, SameType, AssumeType, Pack, Unpack,
-};
-enum class ExternalOp : std::uint8_t {
-  Opaque, Observe, Collective, Effect, Barrier, Atomic, Discard, Demote,
-};
-enum class MemoryOp : std::uint8_t { Var, Address, Load, Store, Call };
-enum class ControlOp : std::uint8_t { Br, If, Loop, Switch, Return, Unreachable };
-enum class ConstantOp : std::uint8_t { Const, Composite, Zero, Undef, String };
 /// Types, expressions over them, definitions and decorations. No step stands for one of these: list
 /// it here once oracle/statics/ gives it a meaning, or if it cannot change what a run does.
 enum class StaticOp : std::uint8_t {
@@ -114,15 +101,15 @@ template <typename Members> constexpr Members narrowed(ir::Op op) {
 
 constexpr bool isListedInItsFamily(ir::Op op) {
   switch (familyOf(op)) {
-  case Family::Integer: return true;
+  case Family::Integer:
+  case Family::Value:
+  case Family::External:
+  case Family::Memory:
+  case Family::Control:
+  case Family::Constant: return true;
   case Family::Float: return isListedIn<FloatOp>(op);
   case Family::FloatTest: return isListedIn<FloatTestOp>(op);
   case Family::FloatToInt: return isListedIn<FloatToIntOp>(op);
-  case Family::Value: return isListedIn<ValueOp>(op);
-  case Family::External: return isListedIn<ExternalOp>(op);
-  case Family::Memory: return isListedIn<MemoryOp>(op);
-  case Family::Control: return isListedIn<ControlOp>(op);
-  case Family::Constant: return isListedIn<ConstantOp>(op);
   case Family::Static: return isListedIn<StaticOp>(op);
   }
   return false;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "passproof/ir/constants.h"
-#include "passproof/oracle/interpreter/families.h"
+#include "passproof/ir/op_groups.h"
 #include "passproof/oracle/interpreter/translate.h"
 
 namespace passproof::oracle {
@@ -77,13 +77,13 @@ void translateReturn(Scope& scope, const Inst& inst) {
 } // namespace
 
 void translateTerminator(Scope& scope, Blocks& blocks, const Inst& inst) {
-  switch (narrowed<ControlOp>(inst.op())) {
-  case ControlOp::Br: translateBranch(scope, blocks, inst, 1); break;
-  case ControlOp::If: translateIf(scope, blocks, inst); break;
-  case ControlOp::Loop: translateLoop(scope, blocks, inst); break;
-  case ControlOp::Switch: translateSwitch(scope, blocks, inst); break;
-  case ControlOp::Return: translateReturn(scope, inst); break;
-  case ControlOp::Unreachable: throw AlwaysTraps{TrapCause::Unreachable};
+  switch (static_cast<ir::ControlOp>(inst.op())) {
+  case ir::ControlOp::Br: translateBranch(scope, blocks, inst, 1); break;
+  case ir::ControlOp::If: translateIf(scope, blocks, inst); break;
+  case ir::ControlOp::Loop: translateLoop(scope, blocks, inst); break;
+  case ir::ControlOp::Switch: translateSwitch(scope, blocks, inst); break;
+  case ir::ControlOp::Return: translateReturn(scope, inst); break;
+  case ir::ControlOp::Unreachable: throw AlwaysTraps{TrapCause::Unreachable};
   }
 }
 

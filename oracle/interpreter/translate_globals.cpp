@@ -55,17 +55,17 @@ Slot translateSpecConstant(Scope& scope, const Inst& spec, const Type& type) {
 
 Slot translateConstant(Scope& scope, const Static& value, const Type& type) {
   Emitter& out = scope.emitter();
-  switch (narrowed<ConstantOp>(value.op)) {
-  case ConstantOp::Const: return out.constant(type, value.bits);
-  case ConstantOp::Composite: return translateConstruct(scope, *value.definition, type);
-  case ConstantOp::Zero:
+  switch (static_cast<ir::ConstantOp>(value.op)) {
+  case ir::ConstantOp::Const: return out.constant(type, value.bits);
+  case ir::ConstantOp::Composite: return translateConstruct(scope, *value.definition, type);
+  case ir::ConstantOp::Zero:
     return {.at = out.allocate(type.leafCount), .isConstant = true, .type = &type};
-  case ConstantOp::Undef: {
+  case ir::ConstantOp::Undef: {
     const Slot slot = out.fresh(type);
     emitUndefine(out, slot, ~value.index);
     return slot;
   }
-  case ConstantOp::String: break;
+  case ir::ConstantOp::String: break;
   }
   return out.constant(type, value.index);
 }

@@ -1,8 +1,8 @@
 // Translates variables, paths, loads and stores.
 
+#include "passproof/ir/op_groups.h"
 #include "passproof/oracle/interpreter/emit_access.h"
 #include "passproof/oracle/interpreter/emit_leaves.h"
-#include "passproof/oracle/interpreter/families.h"
 #include "passproof/oracle/interpreter/translate.h"
 
 namespace passproof::oracle {
@@ -77,12 +77,12 @@ void translateStore(Scope& scope, const Inst& inst) {
 } // namespace
 
 Slot translateMemory(Scope& scope, const Inst& inst) {
-  switch (narrowed<MemoryOp>(inst.op())) {
-  case MemoryOp::Var: return translateVariable(scope, inst, scope.typeOf(inst));
-  case MemoryOp::Address: return translateAddress(scope, inst, scope.typeOf(inst));
-  case MemoryOp::Load: return translateLoad(scope, inst, scope.typeOf(inst));
-  case MemoryOp::Call: return translateCall(scope, inst, scope.typeOf(inst));
-  case MemoryOp::Store: translateStore(scope, inst); break;
+  switch (static_cast<ir::MemoryOp>(inst.op())) {
+  case ir::MemoryOp::Var: return translateVariable(scope, inst, scope.typeOf(inst));
+  case ir::MemoryOp::Address: return translateAddress(scope, inst, scope.typeOf(inst));
+  case ir::MemoryOp::Load: return translateLoad(scope, inst, scope.typeOf(inst));
+  case ir::MemoryOp::Call: return translateCall(scope, inst, scope.typeOf(inst));
+  case ir::MemoryOp::Store: translateStore(scope, inst); break;
   }
   return {};
 }

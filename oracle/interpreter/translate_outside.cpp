@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
+#include "passproof/ir/op_groups.h"
 #include "passproof/oracle/interpreter/emit_access.h"
-#include "passproof/oracle/interpreter/families.h"
 #include "passproof/oracle/interpreter/translate.h"
 
 namespace passproof::oracle {
@@ -52,15 +52,15 @@ Slot translateAtomic(Scope& scope, const Inst& inst) {
 } // namespace
 
 Slot translateExternal(Scope& scope, const Inst& inst) {
-  switch (narrowed<ExternalOp>(inst.op())) {
-  case ExternalOp::Opaque:
-  case ExternalOp::Observe:
-  case ExternalOp::Collective:
-  case ExternalOp::Effect:
-  case ExternalOp::Barrier: return translateNamed(scope, inst);
-  case ExternalOp::Atomic: return translateAtomic(scope, inst);
-  case ExternalOp::Discard: scope.emitter().emit({.action = Action::Discard, .a = 0}); break;
-  case ExternalOp::Demote: scope.emitter().emit({.action = Action::Discard, .a = 1}); break;
+  switch (static_cast<ir::ExternalOp>(inst.op())) {
+  case ir::ExternalOp::Opaque:
+  case ir::ExternalOp::Observe:
+  case ir::ExternalOp::Collective:
+  case ir::ExternalOp::Effect:
+  case ir::ExternalOp::Barrier: return translateNamed(scope, inst);
+  case ir::ExternalOp::Atomic: return translateAtomic(scope, inst);
+  case ir::ExternalOp::Discard: scope.emitter().emit({.action = Action::Discard, .a = 0}); break;
+  case ir::ExternalOp::Demote: scope.emitter().emit({.action = Action::Discard, .a = 1}); break;
   }
   return {};
 }

@@ -162,23 +162,23 @@ Slot translateUnpack(Scope& scope, const Inst& inst, const Type& type) {
 }
 
 Slot translateValueOp(Scope& scope, const Inst& inst, const Type& type) {
-  switch (narrowed<ValueOp>(inst.op())) {
-  case ValueOp::Bitcast: return emitBitcast(scope.emitter(), scope.operand(inst, 0), type);
-  case ValueOp::Select: return translateSelect(scope, inst, type);
-  case ValueOp::Construct: return translateConstruct(scope, inst, type);
-  case ValueOp::Splat: return translateSplat(scope, inst, type);
-  case ValueOp::Extract: return translateExtract(scope, inst, type);
-  case ValueOp::Insert: return translateInsert(scope, inst);
-  case ValueOp::Relayout: return retyped(scope.operand(inst, 0), type);
-  case ValueOp::Unsize: return translateUnsize(scope, inst, type);
-  case ValueOp::Length: return translateLength(scope, inst, type);
-  case ValueOp::MakeAny: return translateMakeAny(scope, inst, type);
-  case ValueOp::ValueOf: return translateUnary(scope, Action::Unwrap, inst, type);
-  case ValueOp::HasValue: return translateUnary(scope, Action::HasValue, inst, type);
-  case ValueOp::SameType: return translateLanewise(scope, inst, type);
-  case ValueOp::AssumeType: return translateAssumeType(scope, inst, type);
-  case ValueOp::Pack: return translatePack(scope, inst, type);
-  case ValueOp::Unpack: return translateUnpack(scope, inst, type);
+  switch (static_cast<ir::ValueOp>(inst.op())) {
+  case ir::ValueOp::Bitcast: return emitBitcast(scope.emitter(), scope.operand(inst, 0), type);
+  case ir::ValueOp::Select: return translateSelect(scope, inst, type);
+  case ir::ValueOp::Construct: return translateConstruct(scope, inst, type);
+  case ir::ValueOp::Splat: return translateSplat(scope, inst, type);
+  case ir::ValueOp::Extract: return translateExtract(scope, inst, type);
+  case ir::ValueOp::Insert: return translateInsert(scope, inst);
+  case ir::ValueOp::Relayout: return retyped(scope.operand(inst, 0), type);
+  case ir::ValueOp::Unsize: return translateUnsize(scope, inst, type);
+  case ir::ValueOp::Length: return translateLength(scope, inst, type);
+  case ir::ValueOp::MakeAny: return translateMakeAny(scope, inst, type);
+  case ir::ValueOp::ValueOf: return translateUnary(scope, Action::Unwrap, inst, type);
+  case ir::ValueOp::HasValue: return translateUnary(scope, Action::HasValue, inst, type);
+  case ir::ValueOp::SameType: return translateLanewise(scope, inst, type);
+  case ir::ValueOp::AssumeType: return translateAssumeType(scope, inst, type);
+  case ir::ValueOp::Pack: return translatePack(scope, inst, type);
+  case ir::ValueOp::Unpack: return translateUnpack(scope, inst, type);
   }
   ir::assertionFailed("an opcode is in its family", __FILE__, __LINE__);
 }
