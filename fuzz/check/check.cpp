@@ -35,8 +35,8 @@ Compilation confirmed(Compilation first, Compiler& compiler, const Program& prog
   const bool hangsForFirstTime = second.failure &&
                                  second.failure->judgement.verdict == Verdict::Hang &&
                                  first.failure->judgement.verdict != Verdict::Hang;
-  return hangsForFirstTime ? confirmed(std::move(second), compiler, program, passes, limits)
-                           : second;
+  if (!hangsForFirstTime) return second;
+  return confirmed(std::move(second), compiler, program, passes, limits);
 }
 
 /// Makes one step of all that came before any failure.

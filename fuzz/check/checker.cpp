@@ -189,7 +189,8 @@ Result Checker::check(const std::string& name, const Program& program, const Pas
                 .judgement =
                     oracle::outOfTimeBefore("the program had been validated and compiled")};
   withinLimit([&] { result = fuzz::check(toolchain, program, result.passes, policy); });
-  return isDump ? asResultOfDump(std::move(result), settings_.expected.has_value()) : result;
+  if (!isDump) return result;
+  return asResultOfDump(std::move(result), settings_.expected.has_value());
 }
 
 Reading Checker::read(const std::string& name, const Program& program, bool emitted) {

@@ -8,7 +8,8 @@ using oracle::Verdict;
 
 Judgement withinDoubts(oracle::Oracle& oracle, Side before, Side after, Judgement judgement) {
   const SnapshotFacts* const facts = before.facts != nullptr ? before.facts : after.facts;
-  return facts != nullptr ? facts->weigh(oracle, before, after, std::move(judgement)) : judgement;
+  if (facts == nullptr) return judgement;
+  return facts->weigh(oracle, before, after, std::move(judgement));
 }
 
 /// A module that has not been seen to run still goes to the oracle, which may find it vacuous.

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "passproof/fuzz/check/json.h"
+#include "passproof/fuzz/check/json_objects.h"
 #include "passproof/fuzz/findings/seal.h"
 #include "passproof/ir/error.h"
 
@@ -10,11 +11,6 @@ namespace passproof::fuzz {
 namespace {
 
 using Record = nlohmann::ordered_json;
-
-std::string textOf(const Record& record) {
-  // Names and messages come from files and compilers, and need not be UTF-8.
-  return record.dump(-1, ' ', false, Record::error_handler_t::replace) + "\n";
-}
 
 oracle::Output outputIn(const Record& example, const std::string& side) {
   oracle::Output output;
@@ -117,7 +113,7 @@ std::string recordOf(const StoredFinding& finding, const Checksums& files) {
   record["checksums"] = files;
   const std::string seal = sealOf(record);
   record[kSealKey] = seal;
-  return textOf(record);
+  return jsonLine(record);
 }
 
 Checksums checksumsInRecord(const std::string& bytes) try {
@@ -158,7 +154,7 @@ StoredFinding parseRecord(const std::string& text) try {
 std::string withMoreHits(const std::string& text, std::uint64_t hits) try {
   Record record = Record::parse(text);
   record["count"] = record.value("count", std::uint64_t{1}) + hits;
-  return textOf(record);
+  return jsonLine(record);
 } catch (const Record::exception& error) {
   failOnRecord(error);
 }

@@ -8,6 +8,7 @@
 #include "passproof/ir/spirv/emit.h"
 #include "passproof/ir/spirv/import.h"
 #include "passproof/ir/spirv/limits.h"
+#include "passproof/ir/spirv/reader.h"
 #include "passproof/ir/spirv/statements.h"
 
 namespace passproof::fuzz {
@@ -17,9 +18,9 @@ using oracle::Verdict;
 
 /// Older validators refuse all that Slang writes, for the name of its language alone.
 void forgetSourceLanguage(std::vector<std::uint32_t>& words) {
-  constexpr std::size_t kHeaderWords = 5;
   constexpr std::uint32_t kOpSource = 3;
-  for (std::size_t at = kHeaderWords; at + 1 < words.size(); at += std::max(words[at] >> 16U, 1U)) {
+  for (std::size_t at = ir::spirv::kHeaderWords; at + 1 < words.size();
+       at += std::max(words[at] >> 16U, 1U)) {
     if ((words[at] & 0xFFFFU) == kOpSource) words[at + 1] = 0;
   }
 }

@@ -9,8 +9,8 @@
 namespace passproof::fuzz {
 
 CompilerInfo LinkedPasses::info() const {
-  return {.name = std::string(Builtin::kName),
-          .path = std::filesystem::read_symlink("/proc/self/exe")};
+  static const std::string kPath = std::filesystem::read_symlink("/proc/self/exe");
+  return {.name = std::string(Builtin::kName), .path = kPath};
 }
 
 Compilation LinkedPasses::compile(const Program& program, const PassList& passes,
