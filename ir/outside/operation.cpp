@@ -16,6 +16,10 @@ bool is(const Atomic& atomic, AtomicKind kind) {
   return known != nullptr && *known == kind;
 }
 
+bool hasCondition(Promise promise) {
+  return promise <= Promise::RayHit;
+}
+
 bool isMemoryOnly(BarrierKind kind) {
   switch (kind) {
   case BarrierKind::Memory:

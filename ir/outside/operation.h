@@ -114,6 +114,45 @@ struct Image {
 /// A load, a store, or the length of a run-time array, through a 64-bit address.
 enum class ByAddress : std::uint8_t { Peek, Poke, Length };
 
+/// Which other invocations a plain access can be ordered with. From `Subgroup` on it is coherent:
+/// a write is made available, and a read visible, within that scope.
+enum class Sharing : std::uint8_t {
+  Private,
+  /// Barriers order it, but only one that says so makes it available or visible.
+  NonPrivate,
+  Subgroup,
+  Workgroup,
+  Device,
+};
+
+struct Addressed {
+  ByAddress access;
+  Sharing sharing = Sharing::Private;
+  /// Numbers the variable or parameter that the pointer came from, if its function has a pointer
+  /// that is `isRestricted`. That one promises to overlap with none of the others.
+  std::optional<std::uint64_t> origin;
+  bool isRestricted = false;
+  bool operator==(const Addressed&) const = default;
+};
+
+/// An `effect` that is undefined behaviour unless something holds. It leaves no other trace.
+enum class Promise : std::uint8_t {
+  // The one operand is a bool that must be true.
+  Aligned,
+  Readable,
+  Writable,
+  Pure,
+  RayHit,
+  /// The operands are a descriptor, which must exist.
+  Descriptor,
+  /// The same, in an array whose length the shader does not state.
+  UnsizedDescriptor,
+  /// The operands are the state of a ray query and a question, which it must be able to answer.
+  RayQuestion,
+  /// The operands are equal in all the invocations of a subgroup that get here together.
+  Uniform,
+};
+
 /// An atomic through a 64-bit address.
 struct Alter {
   Atomic atomic;
@@ -183,8 +222,8 @@ struct Quiet {
 };
 
 using Operation =
-    std::variant<Unknown, Atomic, Barrier, Image, ByAddress, Alter, OldValue, Derivative, Subgroup,
-                 Alone, Interpolation, RayAnswer, RayState, Zero, Quiet>;
+    std::variant<Unknown, Atomic, Barrier, Image, Addressed, Promise, Alter, OldValue, Derivative,
+                 Subgroup, Alone, Interpolation, RayAnswer, RayState, Zero, Quiet>;
 
 /// For `std::visit`. With no `auto` among the cases, a missing one does not compile.
 template <typename... Case> struct Cases : Case... {
@@ -206,6 +245,8 @@ Parsed parse(std::string_view name);
 std::string_view firstWord(std::string_view name);
 
 bool is(const Atomic& atomic, AtomicKind kind);
+/// Whether its operand says outright if it is kept.
+bool hasCondition(Promise promise);
 /// Whether it orders memory and does nothing else.
 bool isMemoryOnly(BarrierKind kind);
 /// How many coordinates pick a place within one layer.

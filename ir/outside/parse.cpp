@@ -130,7 +130,11 @@ Operation NameParser::operation() {
   if (const auto verb = rest_.take<ImageVerb>()) return image(*verb);
   if (const auto kind = rest_.take<AtomicKind>()) return atomic(*kind);
   if (const auto kind = rest_.take<BarrierKind>()) return barrier(*kind);
-  if (const auto access = rest_.take<ByAddress>()) return *access;
+  if (const auto access = rest_.take<ByAddress>()) {
+    return Addressed{*access, rest_.take<Sharing>().value_or(Sharing::Private),
+                     rest_.takeNumber("through"), rest_.take("restrict")};
+  }
+  if (const auto promise = rest_.take<Promise>()) return *promise;
   if (const auto value = rest_.take<OldValue>()) return *value;
   if (rest_.take("alter")) return Alter{anyAtomic()};
   if (rest_.take("alone")) return alone();

@@ -36,6 +36,12 @@ struct Speller {
     return (*this)(barrier.kind) + numberAfter(" ", barrier.waitsFor) + (*this)(barrier.ordering);
   }
   std::string operator()(const Image& image) const;
+  std::string operator()(const Addressed& addressed) const {
+    std::string name = (*this)(addressed.access);
+    if (addressed.sharing != Sharing::Private) name += " " + (*this)(addressed.sharing);
+    return name + numberAfter(" through ", addressed.origin) +
+           (addressed.isRestricted ? " restrict" : "");
+  }
   std::string operator()(const Alter& alter) const { return "alter " + (*this)(alter.atomic); }
   std::string operator()(const Derivative& derivative) const {
     return spirv::nameOf(derivative.opcode);

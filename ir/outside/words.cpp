@@ -104,6 +104,32 @@ std::string_view wordsFor(ByAddress access) {
   return {};
 }
 
+std::string_view wordsFor(Sharing sharing) {
+  switch (sharing) {
+  case Sharing::Private: return "private";
+  case Sharing::NonPrivate: return "nonprivate";
+  case Sharing::Subgroup: return "subgroup";
+  case Sharing::Workgroup: return "workgroup";
+  case Sharing::Device: return "device";
+  }
+  return {};
+}
+
+std::string_view wordsFor(Promise promise) {
+  switch (promise) {
+  case Promise::Aligned: return "promise aligned";
+  case Promise::Readable: return "promise readable";
+  case Promise::Writable: return "promise writable";
+  case Promise::Pure: return "promise pure";
+  case Promise::RayHit: return "promise hit";
+  case Promise::Descriptor: return "promise descriptor";
+  case Promise::UnsizedDescriptor: return "promise unsized descriptor";
+  case Promise::RayQuestion: return "promise ray question";
+  case Promise::Uniform: return "promise uniform";
+  }
+  return {};
+}
+
 std::string_view wordsFor(OldValue value) {
   switch (value) {
   case OldValue::Texel: return "updated texel";

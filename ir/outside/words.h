@@ -17,6 +17,8 @@ std::string_view wordsFor(Dimension dimension);
 std::string_view wordsFor(TexelKind kind);
 std::string_view wordsFor(ImageRole role);
 std::string_view wordsFor(ByAddress access);
+std::string_view wordsFor(Sharing sharing);
+std::string_view wordsFor(Promise promise);
 std::string_view wordsFor(OldValue value);
 std::string_view wordsFor(InterpolateAt at);
 std::string_view wordsFor(Condition condition);

@@ -5,6 +5,7 @@
 
 #include "passproof/ir/generics.h"
 #include "passproof/ir/op_groups.h"
+#include "passproof/ir/outside/sharing.h"
 #include "passproof/ir/types.h"
 #include "passproof/ir/verify/rules.h"
 #include "passproof/ir/walk.h"
@@ -181,6 +182,7 @@ std::optional<Op> ownerFor(Op decoration) {
   case DecorationOp::Contract:
   case DecorationOp::NoInline:
   case DecorationOp::ComWitness: return Op::Func;
+  case DecorationOp::Sharing:
   case DecorationOp::Written: break;
   }
   return std::nullopt;
@@ -227,6 +229,13 @@ void checkDefinition(Inst& inst) {
 void checkDecoration(const Inst& decoration) {
   const Inst& owner = *decoration.parent();
   const Op op = decoration.op();
+  if (op == Op::Sharing) {
+    const Inst& access = *decoration.parent();
+    require(access.is(Op::Load) || access.is(Op::Store), "only a load or a store is shared");
+    const Inst& words = *decoration.operand(0);
+    return require(words.is(Op::String) && outside::findSharing(words.name()),
+                   "expected private, nonprivate, subgroup, workgroup or device");
+  }
   if (op == Op::Written) return require(decoration.operand(0)->is(Op::String), "expected a string");
   if (const std::optional<Op> wanted = ownerFor(op); wanted && !owner.is(*wanted)) {
     broken(fmt::format("this decoration belongs on a `{}`", info(*wanted).text));

@@ -31,7 +31,7 @@ enum class StaticOp : std::uint8_t {
   Specialize, Lookup, TypeOf, TableOf,
   Module, Key, Struct, Field, Interface, Requirement, Table, Entry, Generic, Func, Block, Param,
   Global, SpecConst,
-  EntryPoint, Export, Binding, Builtin, Location, Contract, SpecId, ReadOnly, Aliased, NoInline,
+  EntryPoint, Export, Binding, Builtin, Location, Contract, SpecId, ReadOnly, Aliased, Sharing, NoInline,
   Unroll, SequentialId, Com, ComWitness, Written,
 };
 // clang-format on

@@ -130,7 +130,10 @@ Model modelOf(NamedStep& step, const outside::Operation& operation) {
   return std::visit(
       outside::Cases{
           [&](const outside::Image& image) { return modelOfImage(step, image); },
-          [&](outside::ByAddress access) { return modelOfAccess(step, access); },
+          [&](const outside::Addressed& addressed) {
+            return modelOfAccess(step, addressed.access);
+          },
+          [&](outside::Promise) { return onlyIf(!hasResult, Meaning::Quiet); },
           [&](const outside::Alter&) { return modelOfAlter(step); },
           [&](const outside::Alone&) { return onlyIf(hasOwnValue, Meaning::Alone); },
           [&](const outside::Zero&) { return onlyIf(hasResult, Meaning::Zero); },

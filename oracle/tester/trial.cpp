@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "passproof/oracle/causes.h"
+#include "passproof/oracle/tester/agreement.h"
 #include "passproof/oracle/tester/builtins.h"
 
 namespace passproof::oracle {
@@ -42,14 +43,6 @@ std::vector<Cell> untouched(const Input& input, const Region& region) {
     cells[index].bits = given->second[index];
   }
   return cells;
-}
-
-/// Whether two words differ only in the sign of 16-, 32- or 64-bit zeros.
-bool differInSignOfZero(std::uint64_t left, std::uint64_t right) {
-  const auto isHalfAlike = [&](unsigned shift) {
-    return ((left ^ right) >> shift & 0xFFFFU) == 0 || ((left | right) >> shift & 0x7FFFU) == 0;
-  };
-  return isHalfAlike(0) && isHalfAlike(16);
 }
 
 /// The branch at which two runs part, if it is one that undefined bits steered.
@@ -250,30 +243,9 @@ bool Trial::differs(const std::string& key, std::span<const Cell> before,
 }
 
 bool Trial::differs(Cell before, Cell after) {
-  if (before.isUnknown() || after.isUnknown()) {
-    return differIn(before.settledBits() & after.settledBits(), before, after);
-  }
-  const std::uint64_t defined = ~before.undefinedBits(32) & UINT32_MAX;
-  if ((after.undefinedBits(32) & defined) != 0) outputDependsOnChoice_ = true;
-  const auto valueOf = [](Cell cell, const Observation& seen) {
-    return cell.hasInterval() ? seen.intervals[cell.interval()]
-                              : Interval::point(ir::floatFromBits(cell.bits, 32));
-  };
-  if (before.hasInterval() || after.hasInterval()) {
-    return defined == UINT32_MAX &&
-           !valueOf(before, seenBefore_).overlaps(valueOf(after, seenAfter_));
-  }
-  if (before.isAnyNan()) {
-    if (after.doubt != 0 && !after.isAnyNan()) outputDependsOnChoice_ = true;
-    return !std::isnan(ir::floatFromBits(after.bits, 32));
-  }
-  return differIn(defined, before, after);
-}
-
-bool Trial::differIn(std::uint64_t mask, Cell before, Cell after) const {
-  if (((before.bits ^ after.bits) & mask) == 0) return false;
-  const bool ignoresSigns = seenBefore_.metUnsignedZero || seenAfter_.metUnsignedZero;
-  return !ignoresSigns || !differInSignOfZero(before.bits & mask, after.bits & mask);
+  const Agreement agreement = agreementOf({before, seenBefore_}, {after, seenAfter_});
+  if (agreement == Agreement::DependsOnChoice) outputDependsOnChoice_ = true;
+  return agreement == Agreement::Differs;
 }
 
 std::string Trial::describeDifference(const Counterexample& example) const {

@@ -75,7 +75,6 @@ private:
   bool barriersSawDifferently(const Input& input);
   bool differs(const std::string& key, std::span<const Cell> before, std::span<const Cell> after);
   bool differs(Cell before, Cell after);
-  [[nodiscard]] bool differIn(std::uint64_t mask, Cell before, Cell after) const;
   [[nodiscard]] std::string describeDifference(const Counterexample& example) const;
 
   Interpreter before_;

@@ -17,7 +17,7 @@ public:
     case 1: return atomic();
     case 2: return Barrier{pick<BarrierKind>(), number(), {number(), number()}};
     case 3: return image();
-    case 4: return pick<ByAddress>();
+    case 4: return Addressed{pick<ByAddress>(), pick<Sharing>(), 3, true};
     case 5: return Alter{nestedAtomic()};
     case 6: return pick<OldValue>();
     case 7: return Derivative{opcode(isDerivative)};

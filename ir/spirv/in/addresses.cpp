@@ -142,15 +142,16 @@ Inst* AddressedAccess::read(const Spot& spot) {
   Inst* type = locals_.definitions().type(spot.type->result());
   std::vector<Inst*> parts;
   for (const Spot& part : members(spot)) parts.push_back(read(part));
-  return parts.empty()
-             ? outside::emit(builder_, Op::Observe, type, outside::ByAddress::Peek, {spot.address})
-             : builder_.construct(type, parts);
+  return parts.empty() ? outside::emit(builder_, Op::Observe, type,
+                                       outside::Addressed{outside::ByAddress::Peek}, {spot.address})
+                       : builder_.construct(type, parts);
 }
 
 void AddressedAccess::write(const Spot& spot, Inst* value) {
   const std::vector<Spot> parts = members(spot);
   if (parts.empty())
-    outside::emit(builder_, Op::Effect, nullptr, outside::ByAddress::Poke, {spot.address, value});
+    outside::emit(builder_, Op::Effect, nullptr, outside::Addressed{outside::ByAddress::Poke},
+                  {spot.address, value});
   for (std::size_t position = 0; position < parts.size(); ++position) {
     write(parts[position], builder_.extract(value, {stepInto(source_, value->type(), position)}));
   }
@@ -173,7 +174,7 @@ Inst* AddressedAccess::length() {
   const Spot array = member(pointee(), source_[1]);
   Inst* stride = literal(array.address->type(), strideOf(array));
   return outside::emit(builder_, Op::Opaque, locals_.definitions().type(source_.type()),
-                       outside::ByAddress::Length, {array.address, stride});
+                       outside::Addressed{outside::ByAddress::Length}, {array.address, stride});
 }
 
 } // namespace
