@@ -25,13 +25,6 @@ const ir::Inst& expectedEntry(const ir::Module& module, const std::string& name)
   throw ir::Unsupported("it is not clear which entry point should give the expected words");
 }
 
-/// The bits of a word that every permitted run gives alike.
-std::uint32_t firmBits(oracle::Cell cell, const oracle::Observation& run) {
-  constexpr std::uint32_t kSign = 1U << 31U;
-  const bool signIsFree = run.metUnsignedZero && (cell.bits & (kSign - 1)) == 0;
-  return cell.settledBits() & (signIsFree ? ~kSign : UINT32_MAX);
-}
-
 bool contradicts(oracle::Cell cell, const oracle::Observation& run, oracle::Word word) {
   if (cell.hasInterval() && word.undefined == 0) {
     const oracle::Interval interval = run.intervals[cell.interval()];
@@ -39,18 +32,15 @@ bool contradicts(oracle::Cell cell, const oracle::Observation& run, oracle::Word
     return (interval.isBounded() || interval.isPoint()) &&
            !interval.contains(ir::floatFromBits(word.bits, 32));
   }
-  return ((cell.bits ^ word.bits) & firmBits(cell, run) & ~word.undefined) != 0;
+  return ((cell.bits ^ word.bits) & cell.settledBits() & ~word.undefined) != 0;
 }
 
-/// The floats that a word may be, if they are few enough for a comparison to mean something: an
-/// error as large as both the value and 1 could hide any mistake.
+/// The floats that a word may be, if they are few enough for a comparison to mean something.
 std::optional<oracle::Interval> tellingRange(oracle::Cell cell, const oracle::Observation& run) {
   if (cell.doubt == 0) return oracle::Interval::point(ir::floatFromBits(cell.bits, 32));
   if (!cell.hasInterval()) return std::nullopt;
   const oracle::Interval range = run.intervals[cell.interval()];
-  const bool isNarrow =
-      range.isBounded() && range.high - range.low < std::max(range.magnitude(), 1.0);
-  return isNarrow || range.isPoint() ? std::optional(range) : std::nullopt;
+  return range.isTelling() ? std::optional(range) : std::nullopt;
 }
 
 /// Whether the word was compared, and found to be the one that was asked for.
@@ -71,6 +61,13 @@ Judgement notCompared(std::string detail) {
           .detail = std::move(detail)};
 }
 
+/// The run was made, but shows neither agreement nor a fault.
+Judgement leftOpen(std::string detail) {
+  return {.verdict = Verdict::Undecided,
+          .reason = oracle::Reason::ExpectedWords,
+          .detail = std::move(detail)};
+}
+
 /// For a word that neither agrees nor contradicts.
 Judgement doubtAbout(oracle::Cell cell, const oracle::Observation& run, const std::string& key,
                      std::size_t index) {
@@ -81,12 +78,12 @@ Judgement doubtAbout(oracle::Cell cell, const oracle::Observation& run, const st
             .detail = fmt::format("on that input it leaves {} undefined", word)};
   }
   if (cell.isLoose() && !tellingRange(cell, run)) {
-    return notCompared(
+    return leftOpen(
         fmt::format("Vulkan's float rules leave {} too free on that input to be compared", word));
   }
-  return notCompared(fmt::format("{} is {}, which is not the expected word, but may be one that "
-                                 "the program is free to give",
-                                 word, oracle::wordOf(cell).bits));
+  return leftOpen(fmt::format("{} is {}, which is not the expected word, but may be one that "
+                              "the program is free to give",
+                              word, oracle::wordOf(cell).bits));
 }
 
 /// After a run that gave no words, a later module may give any.
@@ -162,7 +159,7 @@ Judgement weighRun(Expectation& expected, const oracle::Observation& run) {
       }
       if (isAgreed && cell.hasInterval()) wanted.leeway = tellingRange(cell, run);
       if (!isAgreed || cell.hasInterval()) narrowed.struck.try_emplace({key, index}, wanted);
-      word.undefined |= ~firmBits(cell, run);
+      word.undefined |= ~cell.settledBits();
       word.bits &= ~word.undefined;
     }
   }
@@ -183,7 +180,7 @@ Judgement holdModuleTo(Expectation& expected, const ir::Module& module,
   interpreter.run(expected.input, {.maxSteps = kFuel}, run);
   Judgement judgement{.verdict = Verdict::Vacuous, .reason = oracle::Reason::ExpectedWords};
   if (run.undecided) {
-    judgement = notCompared("float precision decides what it does on that input");
+    judgement = leftOpen("float precision decides what it does on that input");
     strikeAll(expected);
   } else if (run.finished()) {
     judgement = weighRun(expected, run);

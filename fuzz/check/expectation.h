@@ -34,7 +34,8 @@ struct Expectation {
 };
 
 /// `tested` if the module gives the words, and `mismatch` if no permitted run of it does. It is
-/// `vacuous` if it leaves them undefined, and `unsupported` if any of them cannot be compared.
+/// `vacuous` if it leaves them undefined, `undecided` if floats leave one too free to compare, and
+/// `unsupported` if it has no place for them.
 ///
 /// What the module leaves open, a later one is free to settle, so that is struck from `expected`.
 /// A later module that gives something else there is no `mismatch`, but is not `tested` either.

@@ -28,7 +28,7 @@ Cell truthOf(Cell word) {
 std::uint64_t settledBitsOf(Cell value, unsigned width, std::span<const Interval> intervals) {
   if (!value.hasInterval()) return value.isLoose() ? 0 : ~value.undefinedBits(width);
   const Interval range = intervals[value.interval()];
-  if (range.contains(0)) return 0;
+  if (range.contains(0)) return range.isPoint() ? ~ir::signBit(width) : 0;
   const std::uint64_t differing =
       ir::floatToBits(range.low, width) ^ ir::floatToBits(range.high, width);
   return ~ir::lowMask(static_cast<unsigned>(std::bit_width(differing)));

@@ -1,9 +1,10 @@
-// The float half of `Lane`. Each result is first worked out as strict IEEE 754, and then loosened
-// to an interval if the instruction's flags or its operands call for that.
+// The float half of `Lane`, as strict IEEE 754. Where flags leave a result open, `before` gets all
+// that it may be (loose_floats.cpp), and `after` one that a device may give
+// (float_evaluations.cpp).
 
 #include <bit>
 
-#include "passproof/oracle/interpreter/families.h"
+#include "passproof/oracle/interpreter/float_ops.h"
 #include "passproof/oracle/interpreter/lanes.h"
 
 namespace passproof::oracle {
@@ -12,54 +13,6 @@ namespace {
 using ir::Op;
 
 constexpr ir::Flags kLooseFlags = ir::kVulkanFloat | ir::Relaxed;
-
-/// Whether a float, once truncated, is an integer of this width and signedness.
-bool fitsInteger(double value, unsigned width, bool isSigned) {
-  const double whole = std::trunc(value);
-  const double half = static_cast<double>(ir::signBit(width));
-  return isSigned ? whole >= -half && whole < half : whole >= 0 && whole < 2 * half;
-}
-
-[[noreturn]] void notInItsFamily() {
-  ir::assertionFailed("an opcode is in its family", __FILE__, __LINE__);
-}
-
-bool givesSigned(Op op) {
-  switch (narrowed<FloatToIntOp>(op)) {
-  case FloatToIntOp::FToU: return false;
-  case FloatToIntOp::FToS: return true;
-  }
-  notInItsFamily();
-}
-
-bool compareFloats(Op op, double left, double right) {
-  switch (narrowed<FloatTestOp>(op)) {
-  case FloatTestOp::FEq: return left == right;
-  case FloatTestOp::FNe: return left != right;
-  case FloatTestOp::FLt: return left < right;
-  case FloatTestOp::FLe: return left <= right;
-  case FloatTestOp::FGt: return left > right;
-  case FloatTestOp::FGe: return left >= right;
-  case FloatTestOp::IsNan: return std::isnan(left);
-  case FloatTestOp::IsInf: return std::isinf(left);
-  }
-  notInItsFamily();
-}
-
-/// Whether the test's answers at the ends of two intervals settle it for all between them.
-bool isOrdering(Op op) {
-  switch (narrowed<FloatTestOp>(op)) {
-  case FloatTestOp::FLt:
-  case FloatTestOp::FLe:
-  case FloatTestOp::FGt:
-  case FloatTestOp::FGe: return true;
-  case FloatTestOp::FEq:
-  case FloatTestOp::FNe:
-  case FloatTestOp::IsNan:
-  case FloatTestOp::IsInf: return false;
-  }
-  notInItsFamily();
-}
 
 } // namespace
 
@@ -95,9 +48,8 @@ Cell Lane::fromInteger() const {
 
 Cell Lane::nearest() {
   const Family family = familyOf(op_);
-  const bool takesFloats = ir::info(op_).typing != ir::Typing::IntToFloat;
-  const double x = takesFloats ? ir::floatFromBits(operands_[0].bits, step_.width) : 0;
-  const double y = arity_ > 1 ? ir::floatFromBits(operands_[1].bits, step_.width) : 0;
+  const double x = takesFloats() ? valueOf(operands_[0]) : 0;
+  const double y = arity_ > 1 ? valueOf(operands_[1]) : 0;
   if (family == Family::FloatTest) return {compareFloats(op_, x, y) ? 1U : 0U};
   return family == Family::FloatToInt ? truncated(x) : nearestArithmetic(x, y);
 }
@@ -134,141 +86,70 @@ Cell Lane::nearestArithmetic(double x, double y) const {
   notInItsFamily();
 }
 
+bool Lane::takesFloats() const {
+  return ir::info(op_).typing != ir::Typing::IntToFloat;
+}
+
+double Lane::valueOf(Cell operand) const {
+  return ir::floatFromBits(operand.bits, step_.width);
+}
+
+void Lane::noteFlags() {
+  ir::Flags matter = 0;
+  if (op_ != Op::IsNan && op_ != Op::IsInf) matter |= ir::FlushDenorms;
+  if (takesFloats()) matter |= ir::NoSpecials;
+  if (isCorrectlyRounded(op_)) matter |= ir::Inexact | ir::Reassociate;
+  const unsigned slot = (takesFloats() ? step_.width : step_.resultWidth) / 32U;
+  FloatRecord& record = observation_.floats;
+  record.given[slot] |= step_.flags;
+  record.withheld[slot] |= matter & ~step_.flags;
+  record.evaluation = settings_.choice.floats;
+}
+
 Cell Lane::floating() {
-  const bool takesFloats = ir::info(op_).typing != ir::Typing::IntToFloat;
-  bool isLoose = !settings_.nearestFloats && ((step_.flags & kLooseFlags) != 0 || op_ == Op::Math);
+  noteFlags();
+  const bool isAfter = settings_.role == Role::After;
+  const bool isFree = !settings_.nearestFloats && (has(kLooseFlags) || op_ == Op::Math);
+  const bool meetsUnlikeZeros = isAfter && comparesUnlikeZeros();
+  bool takesLoose = false;
   bool isUndefined = false;
   for (unsigned index = 0; index < arity_; ++index) {
-    const Cell operand = operands_[index];
-    if (operand.doubt == 0 || (takesFloats && operand.isAnyNan())) continue;
-    (operand.isLoose() ? isLoose : isUndefined) = true;
-  }
-  const Cell result = nearest();
-  if (!isUndefined) return isLoose ? loosened(result) : result;
-  if (ir::has(op_, ir::MayTrap)) mayTrap("conversion of an undefined float to an integer");
-  if (!isLoose || settings_.role == Role::Before) return Cell::undefined(result.bits);
-  // A cell cannot be both undefined and loose, so the chosen bits now count as the value.
-  observation_.dependsOnChoice = true;
-  return loosened(result);
-}
-
-Interval Lane::intervalOf(Cell operand) const {
-  if (operand.isUnknown()) return {};
-  if (ir::info(op_).typing == ir::Typing::IntToFloat) {
-    if (operand.isLoose()) return {};
-    const double value = op_ == Op::UToF
-                             ? static_cast<double>(operand.bits)
-                             : static_cast<double>(ir::signExtend(operand.bits, step_.width));
-    const double error = std::fabs(value) < 0x1p53 ? 0 : std::fabs(value) * 0x1p-52;
-    return {value - error, value + error};
-  }
-  const Interval value = operand.hasInterval()
-                             ? observation_.intervals[operand.interval()]
-                             : Interval::point(ir::floatFromBits(operand.bits, step_.width));
-  return Precision(step_.width, step_.flags).flushed(value);
-}
-
-Cell Lane::loosened(Cell nearestResult) {
-  std::array<Interval, 3> in = {Interval::point(0), Interval::point(0), Interval::point(0)};
-  bool areBounded = true;
-  bool areExact = true;
-  for (unsigned index = 0; index < arity_; ++index) {
-    in[index] = intervalOf(operands_[index]);
-    areBounded = areBounded && in[index].isBounded();
-    areExact = areExact && !operands_[index].isLoose() && !(in[index].low < in[index].high);
-    if ((step_.flags & ir::NoSpecials) != 0 && in[index].contains(0)) {
-      observation_.metUnsignedZero = true;
+    Cell& operand = operands_[index];
+    // Only the sign of this zero was left open.
+    if (isAfter && takesFloats() && operand.hasInterval() &&
+        observation_.intervals[operand.interval()].isPoint()) {
+      operand.doubt = 0;
     }
+    if (operand.doubt == 0 || (takesFloats() && operand.isAnyNan())) continue;
+    (operand.isLoose() ? takesLoose : isUndefined) = true;
   }
-  const ir::Typing typing = ir::info(op_).typing;
-  if (typing == ir::Typing::FloatToInt) {
-    const auto fits = [this](double end) {
-      return fitsInteger(end, step_.resultWidth, givesSigned(op_));
-    };
-    if (areExact || std::trunc(in[0].low) == std::trunc(in[0].high)) {
-      if (!areBounded && (step_.flags & ir::NoSpecials) != 0) observation_.undecided = true;
-      return nearestResult;
-    }
-    if (!fits(in[0].low) || !fits(in[0].high)) observation_.undecided = true;
-    return Cell::unknown(nearestResult.bits);
+  if (isUndefined) {
+    if (ir::has(op_, ir::MayTrap)) mayTrap("conversion of an undefined float to an integer");
+    if (!isAfter || !(isFree || takesLoose)) return Cell::undefined(nearest().bits);
+    // A cell cannot be both undefined and loose, so the chosen bits now count as the value.
+    observation_.dependsOnChoice = true;
   }
-  if (!areBounded) {
-    // Regrouping may change what arithmetic makes of a special value, but not how one compares.
-    const bool mayRegroup =
-        typing != ir::Typing::FloatCompare && (step_.flags & ir::Reassociate) != 0;
-    const bool isKept = areExact && op_ != Op::Math && !mayRegroup &&
-                        (step_.flags & (ir::NoSpecials | ir::Relaxed)) == 0;
-    return isKept ? nearestResult : Cell::unknown(nearestResult.bits);
-  }
-  if (typing == ir::Typing::FloatCompare) return looseComparison(nearestResult, in[0], in[1]);
-  const bool isOutOfDomain = nearestResult.doubt != 0 && !nearestResult.isAnyNan();
-  if (isOutOfDomain) return areExact ? nearestResult : Cell::unknown(nearestResult.bits);
-  return bounded(nearestResult, resultInterval(in));
-}
-
-Cell Lane::looseComparison(Cell nearestResult, Interval left, Interval right) const {
-  // Where the sign of zero is assumed away, one of two equal floats may replace the other.
-  const auto [a, b, c, d] = operands_;
-  const bool areUnlikeZeros = arity_ == 2 && (a.doubt | b.doubt) == 0 && a.bits != b.bits &&
-                              (a.bits | b.bits) == ir::signBit(step_.width);
-  if (areUnlikeZeros && (step_.flags & ir::NoSpecials) != 0)
-    return Cell::unknown(nearestResult.bits);
-  if (arity_ == 1 || !left.overlaps(right) || (left.isPoint() && right.isPoint())) {
-    return nearestResult;
-  }
-  const bool isSettled = isOrdering(op_) && compareFloats(op_, left.low, right.high) ==
-                                                compareFloats(op_, left.high, right.low);
-  return isSettled ? nearestResult : Cell::unknown(nearestResult.bits);
-}
-
-Interval Lane::resultInterval(const std::array<Interval, 3>& in) const {
-  const Precision precision(step_.resultWidth, step_.flags);
-  const auto [x, y, z] = in;
-  switch (narrowed<FloatOp>(op_)) {
-  case FloatOp::FAdd: return precision.add(x, y);
-  case FloatOp::FSub: return precision.add(x, -y);
-  case FloatOp::FMul: return precision.multiply(x, y);
-  case FloatOp::FDiv: return precision.divide(x, y);
-  case FloatOp::Fma: return precision.add(precision.multiply(x, y), z);
-  case FloatOp::FNeg: return -x;
-  case FloatOp::FAbs: return {std::max({x.low, -x.high, 0.0}), x.magnitude()};
-  case FloatOp::FMin: return {std::min(x.low, y.low), std::min(x.high, y.high)};
-  case FloatOp::FMax: return {std::max(x.low, y.low), std::max(x.high, y.high)};
-  case FloatOp::Floor: return {std::floor(x.low), std::floor(x.high)};
-  case FloatOp::Ceil: return {std::ceil(x.low), std::ceil(x.high)};
-  case FloatOp::Trunc: return {std::trunc(x.low), std::trunc(x.high)};
-  case FloatOp::RoundEven: return {std::nearbyint(x.low), std::nearbyint(x.high)};
-  case FloatOp::Math: return precision.math(static_cast<ir::MathFunction>(step_.d), x, y);
-  case FloatOp::FConvert:
-  case FloatOp::UToF:
-  case FloatOp::SToF: return precision.rounded(x);
-  }
-  notInItsFamily();
-}
-
-Cell Lane::bounded(Cell nearestResult, Interval interval) {
-  // The library's value lies outside only where a formula of Vulkan's breaks down.
-  const double value = ir::floatFromBits(nearestResult.bits, step_.resultWidth);
-  if (!interval.isBounded() || !interval.contains(value)) return Cell::unknown(nearestResult.bits);
-  // A zero stays an interval, as its sign is not settled.
-  if (interval.isPoint() && value != 0) return {nearestResult.bits};
-  observation_.intervals.push_back(interval);
-  const auto index = static_cast<std::uint32_t>(observation_.intervals.size() - 1);
-  return Cell::within(nearestResult.bits, index);
+  if (isFree && isAfter && !takesLoose) return concrete(meetsUnlikeZeros);
+  return isFree || takesLoose ? loosened(nearest()) : nearest();
 }
 
 Cell Lane::relaxed() {
   const Cell value = operands_[0];
   if (settings_.nearestFloats) return value;
-  if (value.doubt != 0 && !value.isLoose()) {
+  observation_.floats.given[1] |= ir::Relaxed;
+  observation_.floats.evaluation = settings_.choice.floats;
+  if (!value.isLoose()) {
+    if (settings_.role == Role::After) return settings_.choice.floats.halves ? halved() : value;
     // Relaxed precision may change the bits that were defined.
-    return settings_.role == Role::Before ? Cell::undefined(value.bits) : Cell::unknown(value.bits);
+    if (value.doubt != 0) return Cell::undefined(value.bits);
   }
   if (step_.action == Action::RelaxInteger) {
     return value.bits <= INT16_MAX && !value.isLoose() ? value : Cell::unknown(value.bits);
   }
   op_ = Op::FConvert;
-  return bounded(value, Precision(step_.width, ir::Relaxed).rounded(intervalOf(value)));
+  const Interval operand = intervalOf(value);
+  if (!operand.isBounded()) return Cell::unknown(value.bits);
+  return regrouped(value, {operand}, Precision(step_.width, ir::Relaxed));
 }
 
 } // namespace passproof::oracle

@@ -23,6 +23,11 @@ struct Interval {
     return low <= other.high && other.low <= high;
   }
   [[nodiscard]] double magnitude() const { return std::max(std::fabs(low), std::fabs(high)); }
+  /// Whether it is narrow enough for a comparison to mean something: an error as large as both the
+  /// value and 1 could hide any mistake.
+  [[nodiscard]] bool isTelling() const {
+    return isPoint() || (isBounded() && high - low < std::max(magnitude(), 1.0));
+  }
   Interval operator-() const { return {-high, -low}; }
 };
 
@@ -32,10 +37,14 @@ class Precision {
 public:
   Precision(unsigned width, ir::Flags flags);
 
+  [[nodiscard]] double epsilon() const { return epsilon_; }
+  [[nodiscard]] double leastNormal() const { return leastNormal_; }
+
   /// With zero added if a denormal in it may be flushed.
   [[nodiscard]] Interval flushed(Interval value) const;
   /// From the float below `exact` to the float above.
   [[nodiscard]] Interval rounded(Interval exact) const;
+  [[nodiscard]] Interval widened(Interval value, double error) const;
 
   [[nodiscard]] Interval add(Interval left, Interval right) const;
   [[nodiscard]] Interval multiply(Interval left, Interval right) const;
@@ -44,7 +53,6 @@ public:
   [[nodiscard]] Interval math(ir::MathFunction function, Interval x, Interval y) const;
 
 private:
-  [[nodiscard]] Interval widened(Interval value, double error) const;
   /// Widened by units in the last place, of at most single precision: Vulkan asks no more of
   /// division and of functions in double precision.
   [[nodiscard]] Interval withUlps(Interval value, double ulps) const;

@@ -143,7 +143,7 @@ Cell Lane::integer() {
   if (givesUndefined(op_, in)) return isLoose ? Cell::unknown(0) : arbitrary();
   const std::uint64_t mask = ir::lowMask(step_.resultWidth);
   const std::uint64_t bits = integerResult(op_, in) & mask;
-  return isLoose ? Cell::unknown(bits) : Cell::masked(bits, undefinedResultBits() & mask);
+  return isLoose ? integerOverInterval(bits) : Cell::masked(bits, undefinedResultBits() & mask);
 }
 
 } // namespace passproof::oracle

@@ -7,6 +7,7 @@
 
 #include "passproof/oracle/interpreter/addressed.h"
 #include "passproof/oracle/interpreter/cell.h"
+#include "passproof/oracle/interpreter/float_record.h"
 #include "passproof/oracle/interpreter/interval.h"
 #include "passproof/oracle/words.h"
 
@@ -33,6 +34,8 @@ struct Choice {
   std::uint64_t bits = 0;
   /// Gives each source different bits, with `bits` as the seed.
   bool isScattered = false;
+  /// In `Role::After`, floats are concrete, and this says how they are worked out.
+  FloatEvaluation floats = {};
 
   [[nodiscard]] constexpr std::uint64_t valueFor(std::uint64_t source) const {
     return isScattered ? scramble(bits + scramble(source)) : bits;
@@ -97,6 +100,7 @@ struct Observation {
   AddressedMemory memory;
   /// What `Cell::interval` refers to.
   std::vector<Interval> intervals;
+  FloatRecord floats;
   /// The first of them, in `Role::After`.
   std::vector<Decision> decisions;
 
@@ -111,8 +115,6 @@ struct Observation {
   bool undecided = false;
   /// Undefined bits steered it, so another `Choice` may end differently.
   bool dependsOnChoice = false;
-  /// An operation that may ignore the sign of zero met a zero.
-  bool metUnsignedZero = false;
   /// `srem` or `smod` met a negative operand, which Vulkan defines only with `maintenance8`.
   bool metNegativeRemainder = false;
   /// It wrote something defined to a buffer or an image.

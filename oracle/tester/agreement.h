@@ -17,7 +17,8 @@ enum class Agreement : std::uint8_t {
   Agrees,
   /// It is with these values for its undefined bits, but other values may differ.
   DependsOnChoice,
-  /// Too little is known of one of them for a difference to show.
+  /// Too little is known of one of them for a difference to show: it is unknown, or its interval
+  /// is as wide as its value.
   Unknown,
   Differs,
 };

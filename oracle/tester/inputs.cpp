@@ -24,6 +24,15 @@ constexpr std::array<std::uint32_t, 24> kBoundaries = {
 /// Constants below this come up often enough as small numbers.
 constexpr std::uint64_t kLeastRareConstant = 8;
 
+/// A zero, a denormal, an infinity or a NaN, of either sign, by a number below 16.
+std::uint64_t specialFloat(unsigned width, unsigned number) {
+  const std::uint64_t half = ir::signBit(fractionBitsOf(width));
+  const std::uint64_t infinity = ir::lowMask(width - 1) & ~nanFreedom(width);
+  const std::array<std::uint64_t, 8> sizes = {0,    0,        0,        1,
+                                              half, infinity, infinity, infinity | half};
+  return sizes.at(number / 2) | (number % 2 != 0 ? ir::signBit(width) : 0);
+}
+
 bool isCompared(const ir::Inst& constant) {
   const auto uses = constant.uses();
   return std::any_of(uses.begin(), uses.end(), [](const ir::Use* use) {
@@ -259,7 +268,7 @@ std::uint64_t InputSource::pickBoundary() {
 std::uint64_t InputSource::pickFloat(unsigned width) {
   const double fraction = static_cast<double>(random() >> 11U) * 0x1p-53;
   double value = 0;
-  switch (below(style_ == Style::Tame ? 2 : 8)) {
+  switch (below(style_ == Style::Tame ? 2 : 11)) {
   case 0: value = fraction; break;
   case 1: value = 0.25 * (1 + below(16)); break;
   case 2: value = static_cast<double>(below(9)) - 4; break;
@@ -267,10 +276,15 @@ std::uint64_t InputSource::pickFloat(unsigned width) {
   case 4: value = 0.125 * (static_cast<double>(below(2048)) - 1024); break;
   case 5: value = std::ldexp(2 * fraction - 1, static_cast<int>(below(48)) - 16); break;
   case 6: value = std::ldexp(fraction < 0.5 ? -1 : 1, static_cast<int>(below(40)) - 8); break;
+  case 7: value = 0.5 * (static_cast<double>(below(16)) - 8); break;
+  // Sums that cancel show how they were grouped and rounded.
+  case 8: value = fraction < 0.75 ? -lastFloat_ : lastFloat_; break;
+  case 9: return specialFloat(width, below(16));
   default:
     value = floats_.empty() ? 1 : floats_[below(floats_.size())];
     if (fraction < 0.25) value = -value;
   }
+  lastFloat_ = value;
   return ir::floatToBits(value, width);
 }
 

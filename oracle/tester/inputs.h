@@ -85,6 +85,7 @@ private:
   std::uint32_t tameMade_ = 0;
   std::uint32_t boundariesUsed_ = 0;
   std::uint32_t constantsUsed_ = 0;
+  double lastFloat_ = 1;
 };
 
 } // namespace passproof::oracle

@@ -8,6 +8,7 @@
 #include "passproof/oracle/causes.h"
 #include "passproof/oracle/tester/agreement.h"
 #include "passproof/oracle/tester/builtins.h"
+#include "passproof/oracle/tester/evaluations.h"
 
 namespace passproof::oracle {
 namespace {
@@ -117,9 +118,17 @@ Outcome Trial::runAfter(const Input& input) {
   if (seenBefore_.status == Status::UndefinedBehaviour) return Outcome::Freed;
   if (!seenBefore_.finished()) return Outcome::OutOfFuel;
   if (seenBefore_.undecided) return Outcome::Undecided;
-  const Outcome outcome = runChoice(input, {});
+  Outcome outcome = runChoice(input, {});
+  const std::vector<FloatEvaluation> evaluations =
+      otherEvaluations(seenBefore_.floats, seenAfter_.floats, after_.entry().module());
   const bool isOpen = seenAfter_.dependsOnChoice || outputDependsOnChoice_;
-  return outcome == Outcome::Agrees && isOpen ? tryOtherChoices(input) : outcome;
+  if (outcome == Outcome::Agrees && isOpen) outcome = tryOtherChoices(input);
+  if (outcome != Outcome::Agrees) return outcome;
+  for (const FloatEvaluation& evaluation : evaluations) {
+    if (const Outcome other = runChoice(input, {.floats = evaluation}); isFault(other))
+      return other;
+  }
+  return outcome;
 }
 
 Outcome Trial::runChoice(const Input& input, Choice choice) {
@@ -294,6 +303,7 @@ Judgement Trial::describeFault(const Input& input, Outcome outcome) const {
     judgement.verdict = Verdict::NewUb;
     judgement.detail = example.afterUb = ending.explain();
   }
+  judgement.detail += remarkOn(seenAfter_.floats.evaluation);
   if (needsNegativeRemainder()) {
     judgement.detail += "; this run takes srem or smod of a negative operand, which Vulkan "
                         "defines only with maintenance8";

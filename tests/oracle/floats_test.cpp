@@ -2,6 +2,7 @@
 
 #include "passproof/ir/scalar.h"
 #include "passproof/oracle/interpreter/interval.h"
+#include "passproof/oracle/tester/agreement.h"
 #include "support.h"
 
 namespace passproof::oracle::tests {
@@ -46,22 +47,122 @@ TEST(StrictFloats, KeepTheSignOfZero) {
 
 TEST(VulkanFloats, IdentitiesOfRealArithmeticAreNoFault) {
   const std::vector<std::pair<std::string, std::string>> pairs = {
-      {"%s: f32 = fadd $ %a, 16777216.0\n%f: f32 = fsub $ %s, 16777216.0", kJustA},
-      {"%s: f32 = fadd $ %a, %b\n%f: f32 = fsub $ %s, %b", kJustA},
-      {"%f: f32 = fmul $ %a, 0.0", "%f: f32 = bitcast 0"},
-      {"%f: f32 = fdiv $ %a, %a", "%f: f32 = bitcast 1.0"},
       {"%f: f32 = fdiv $ %a, 3.0", "%f: f32 = fmul $ %a, f32(0x3eaaaaab)"},
-      {"%s: f32 = fmul $ %a, 1e-25\n%f: f32 = fmul $ %s, 1e-25", "%f: f32 = fmul $ %a, 0.0"},
       {"%s: f32 = fadd $ %b, 7.0\n%f: f32 = fmul $ %a, %s",
        "%s: f32 = fmul $ %a, 7.0\n%f: f32 = fma $ %a, %b, %s"},
       {"%c: bool = feq $ %a, 0.0\n%f: f32 = select %c, 0.0, %a", kJustA},
-      {"%s: f32 = fadd $ %a, 1e30\n%c: bool = feq $ %s, 1e30\n%f: f32 = select %c, 1.0, 2.0",
-       "%c: bool = feq $ %a, 0.0\n%f: f32 = select %c, 1.0, 2.0"},
+      {"%f: f32 = fadd $ %a, 0.0", kJustA},
+      {"%f: f32 = fmul $ %a, 1.0", kJustA},
+      {"%c: bool = flt $ %a, %b\n%f: f32 = select %c, %a, %b", "%f: f32 = fmin $ %a, %b"},
   };
   for (const auto& [before, after] : pairs) {
     EXPECT_EQ(testFloats(before, after, kVulkan), "tested") << before;
     EXPECT_EQ(testFloats(after, before, kVulkan), "tested") << before;
   }
+}
+
+TEST(VulkanFloats, WhatCancelsMayGoButNotCome) {
+  const std::vector<std::pair<std::string, std::string>> pairs = {
+      {"%s: f32 = fadd $ %a, 16777216.0\n%f: f32 = fsub $ %s, 16777216.0", kJustA},
+      {"%s: f32 = fadd $ %a, %b\n%f: f32 = fsub $ %s, %b", kJustA},
+      {"%f: f32 = fmul $ %a, 0.0", "%f: f32 = bitcast 0"},
+      {"%f: f32 = fdiv $ %a, %a", "%f: f32 = bitcast 1.0"},
+      {"%s: f32 = fmul $ %a, 1e-25\n%f: f32 = fmul $ %s, 1e-25", "%f: f32 = fmul $ %a, 0.0"},
+      {"%s: f32 = fadd $ %a, 1e30\n%c: bool = feq $ %s, 1e30\n%f: f32 = select %c, 1.0, 2.0",
+       "%c: bool = feq $ %a, 0.0\n%f: f32 = select %c, 1.0, 2.0"},
+  };
+  for (const auto& [longer, shorter] : pairs) {
+    EXPECT_NE(testFloats(longer, shorter, kVulkan), "mismatch") << longer;
+    EXPECT_EQ(testFloats(shorter, longer, kVulkan), "mismatch") << longer;
+  }
+}
+
+TEST(VulkanFloats, ALongSumMayBeAddedInAnyOrder) {
+  // Added to 1 one at a time, each of these terms is lost; added last, 1 loses only one rounding.
+  const auto sum = [](const std::string& first, const std::string& last) {
+    std::string body = "%s0: f32 = fadd $ " + first + ", 5e-8\n";
+    for (int index = 1; index <= 200; ++index) {
+      body += fmt::format("%s{}: f32 = fadd $ %s{}, 5e-8\n", index, index - 1);
+    }
+    return body + "%f: f32 = fadd $ %s200, " + last;
+  };
+  EXPECT_EQ(testFloats(sum("0.0", "1.0"), sum("1.0", "0.0"), kVulkan), "tested");
+  EXPECT_EQ(testFloats(sum("0.0", "1.0"), sum("1.001", "0.0"), kVulkan), "mismatch");
+}
+
+/// The end of the fault's detail, from the device that shows it; else the verdict.
+std::string deviceThatShows(const std::string& body, const std::string& flags,
+                            const std::string& looser) {
+  const Judgement judgement =
+      testModules(shader(floatBody(body, flags)), shader(floatBody(body, looser)));
+  const std::size_t at = judgement.detail.find("device that ");
+  return at != std::string::npos ? judgement.detail.substr(at + 12)
+                                 : std::string(nameOf(judgement.verdict));
+}
+
+TEST(VulkanFloats, EachNewFreedomIsShownByADeviceThatTakesIt) {
+  const std::string product = "%f: f32 = fmul $ %a, %b";
+  EXPECT_EQ(deviceThatShows(product, kVulkan, kVulkan + " relaxed"),
+            "gives relaxed values 16 bits");
+  EXPECT_TRUE(deviceThatShows(product, "flush finite", kNoContraction).starts_with("rounds"));
+  EXPECT_EQ(deviceThatShows(product, "inexact finite", kNoContraction), "flushes denormals");
+  EXPECT_EQ(deviceThatShows(product, "inexact flush", kNoContraction),
+            "assumes away NaN, infinity and -0");
+  EXPECT_EQ(deviceThatShows("%p: f32 = fmul $ %a, 0.7\n%f: f32 = fsub $ %p, 0.7", kNoContraction,
+                            kVulkan),
+            "fuses products with sums");
+}
+
+TEST(VulkanFloats, NoDeviceTakesAProgramOutsideItself) {
+  const std::string body = R"(
+    %p: f32 = fmul $ %a, %b
+    %s: f32 = fsub $ %p, %a
+    %h: f16 = fconvert $ %s
+    %w: f32 = fconvert $ %h
+    %n: f32 = utof $ %y
+    %t: f32 = fadd $ %w, %n
+    %u: f32 = fsub $ %t, %n
+    %f: f32 = fneg $ %u)";
+  for (unsigned mask = 0; mask < 32; ++mask) {
+    std::string flags;
+    unsigned bit = 0;
+    for (const char* flag : {"inexact ", "flush ", "reassoc ", "finite ", "relaxed "}) {
+      if ((mask >> bit++ & 1U) != 0) flags += flag;
+    }
+    EXPECT_NE(testFloats(body, body, flags), "mismatch") << flags;
+  }
+}
+
+TEST(VulkanFloats, WithoutContractionARoundingErrorIsNeverZero) {
+  const std::string error =
+      "%t: f32 = fadd $ %a, %b\n%d: f32 = fsub $ %t, %a\n%f: f32 = fsub $ %d, %b";
+  EXPECT_EQ(testFloats(error, "%f: f32 = bitcast 0", kNoContraction), "mismatch");
+  EXPECT_NE(testFloats(error, "%f: f32 = bitcast 0", kVulkan), "mismatch");
+}
+
+TEST(VulkanFloats, OnlyAFloatThatMayLoseItsSignDoes) {
+  const std::string zero = "%z: f32 = fmul " + kVulkan + " 0.0, 2.0\n";
+  EXPECT_EQ(testShaders(zero + "%r: u32 = and %x, 0x80000000", zero + "%r: u32 = and %x, 0"),
+            "mismatch");
+  EXPECT_EQ(testFloats("%f: f32 = fadd $ %a, 0.0", kJustA, "inexact flush reassoc"), "mismatch");
+}
+
+TEST(VulkanFloats, ArithmeticOnTheBitsOfAnIntervalKeepsOne) {
+  const auto estimate = [](const std::string& magic) {
+    return "%s: f32 = fmul $ %a, 0.3\n%i: u32 = bitcast %s\n%h: u32 = lshr %i, 1\n%d: u32 = sub " +
+           magic + ", %h\n%f: f32 = bitcast %d";
+  };
+  EXPECT_EQ(testFloats(estimate("0x5f3759df"), estimate("0x5f3759e0"), kVulkan), "tested");
+  EXPECT_EQ(testFloats(estimate("0x5f3759df"), estimate("0x5f375adf"), kVulkan), "mismatch");
+}
+
+TEST(VulkanFloats, AnIntervalThatAdmitsEverythingIsNoAgreement) {
+  Observation run;
+  run.intervals = {{0.999, 1.001}, {-8, 8}};
+  const Cell one = {0x3F800000};
+  EXPECT_EQ(agreementOf({Cell::within(one.bits, 0), run}, {one, run}), Agreement::Agrees);
+  EXPECT_EQ(agreementOf({Cell::within(one.bits, 1), run}, {one, run}), Agreement::Unknown);
+  EXPECT_EQ(agreementOf({one, run}, {Cell::within(one.bits, 1), run}), Agreement::Unknown);
 }
 
 TEST(VulkanFloats, OtherChangesAreFaults) {

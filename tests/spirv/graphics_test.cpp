@@ -65,7 +65,7 @@ TEST(Stages, WhatNoRunShowsMustNotChange) {
   }
   const TextEdits relaxed = {
       {"OpDecorate %inN", "OpDecorate %colour RelaxedPrecision OpDecorate %inN"}};
-  EXPECT_EQ(shader.judge(relaxed).verdict, Verdict::Tested);
+  EXPECT_EQ(shader.judge(relaxed).verdict, Verdict::Mismatch);
 }
 
 TEST(Stages, ABuiltInOutputMustNotAppear) {

@@ -52,7 +52,8 @@ public:
   [[nodiscard]] oracle::Judgement judge(const TextEdits& edits) const {
     const Editable after = edited(edits);
     oracle::Judgement judgement = oracle::Oracle().compare(module(), after.module());
-    if (judgement.verdict == oracle::Verdict::Mismatch) {
+    const bool needsOtherFloats = judgement.detail.find("on a device that") != std::string::npos;
+    if (judgement.verdict == oracle::Verdict::Mismatch && !needsOtherFloats) {
       const oracle::Input& input = judgement.counterexample->input;
       EXPECT_NE(run(input).output, after.run(input).output) << judgement.detail;
     }

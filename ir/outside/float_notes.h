@@ -1,0 +1,21 @@
+#pragma once
+
+#include "passproof/ir/module.h"
+#include <algorithm>
+#include <string_view>
+
+namespace passproof::ir::outside {
+
+/// In the note of a `quiet` effect: the operation has only some of the fast-math bits that one of
+/// its flags stands for.
+inline constexpr std::string_view kPartialFastMath = " FPFastMathMode(";
+
+/// Whether `reassoc` or `finite` says more, anywhere in the module, than a device may do.
+inline bool flagsAllowTooMuch(const Module& module) {
+  const Chain<Inst> values = module.root()->hoisted();
+  return std::any_of(values.begin(), values.end(), [](const Inst* value) {
+    return value->is(Op::String) && value->name().find(kPartialFastMath) != std::string::npos;
+  });
+}
+
+} // namespace passproof::ir::outside
