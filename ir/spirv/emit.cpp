@@ -4,6 +4,7 @@
 
 #include "passproof/ir/clone.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/sharing.h"
 #include "passproof/ir/spirv/out/function.h"
 #include "passproof/ir/spirv/out/legalize.h"
 #include "passproof/ir/spirv/out/reach.h"
@@ -19,6 +20,21 @@ void separateFromCallers(Inst* entry) {
   Inst* copy = Cloner(module).clone(*entry, after(entry));
   module.erase(copy->decoration(Op::EntryPoint));
   module.replaceUses(entry, copy);
+}
+
+bool wantsVulkanModel(const Inst* entry) {
+  return std::ranges::any_of(entry->decorations().toVector(), [](const Inst* mark) {
+    return mark->is(Op::Contract) && mark->operand(0)->name() == outside::kMemoryModelSubject &&
+           mark->operand(1)->name() == outside::kVulkanModel;
+  });
+}
+
+void chooseMemoryModel(Writer& writer, InstSpan entries) {
+  if (wantsVulkanModel(entries.front())) writer.useVulkanModel();
+  for (const Inst* entry : entries) {
+    if (wantsVulkanModel(entry) != writer.hasVulkanModel())
+      cannotEmit("a second memory model", *entry);
+  }
 }
 
 void writeWorkgroupSize(Declarations& declarations, Id id, const Inst& entry, bool isAlone) {
@@ -69,6 +85,7 @@ std::vector<std::uint32_t> emit(const Module& module) {
   for (Inst* entry : entries) separateFromCallers(entry);
 
   Writer writer;
+  chooseMemoryModel(writer, entries);
   Declarations declarations(writer);
   FunctionIds functions;
   for (Inst* entry : entries) {

@@ -96,6 +96,62 @@ TEST(Emit, WritesOnlyWhatEntryPointsReach) {
   EXPECT_FALSE(holds(text, "%in "));
 }
 
+std::string exchangeWith(const std::string& contract) {
+  return R"(
+    global @self: ptr<u32, input> [builtin("LocalInvocationIndex")]
+    func @main() -> void [entry(4, 1, 1))" +
+         contract + R"(] {
+      %me: u32 = load @self
+      %mine: ptr<u32, storage> = address @out, %me
+      %sum: u32 = collective "OpGroupNonUniformIAdd 1", 3, %me
+      store %mine, %sum [sharing("device")]
+      barrier "control 2 scope 2 semantics 0x48", 2
+      %first: ptr<u32, storage> = address @out, 0
+      %value: u32 = load %first [sharing("device")]
+      %total: ptr<u32, storage> = address @out, 4
+      %old: u32 = atomic "add scope 2 semantics 0x0", %total, %value
+      return
+    })";
+}
+
+TEST(Emit, WritesSharingAsEachMemoryModelDoes) {
+  const std::string older =
+      ir::spirv::disassemble(ir::spirv::emit(verified(withBuffers(exchangeWith("")))));
+  for (const char* part : {"%out Coherent", "OpControlBarrier", "OpAtomicIAdd", "InclusiveScan"}) {
+    EXPECT_TRUE(holds(older, part));
+  }
+  const std::string newer = emitted(exchangeWith(R"(, contract("memory model", "Vulkan"))"));
+  EXPECT_TRUE(holds(newer, "MakePointerAvailable|NonPrivatePointer"));
+  EXPECT_TRUE(holds(newer, "MakePointerVisible|NonPrivatePointer"));
+  EXPECT_FALSE(holds(newer, "Coherent"));
+}
+
+TEST(Emit, RefusesABarrierThatItCannotSpellOrWouldHaveToCopy) {
+  EXPECT_TRUE(holds(emitRefusal(R"(func @main() -> void [entry] {
+      barrier "control", 1
+      return
+    })"),
+                    "knows only by name"));
+  EXPECT_TRUE(holds(emitRefusal(R"(
+    func @wait() -> void {
+      barrier "control 2 scope 2 semantics 0x108", 1
+      return
+    }
+    func @main() -> void [entry] {
+      switch 1, merge ^done, default ^done, 0 ^first, 1 ^second
+    ^first:
+      br ^both
+    ^second:
+      br ^both
+    ^both:
+      call @wait
+      br ^done
+    ^done:
+      return
+    })"),
+                    "a block that cases share"));
+}
+
 TEST(Emit, RefusalsNameThePassThatHelps) {
   EXPECT_TRUE(holds(emitRefusal(R"(
     generic @same(%T: type) {

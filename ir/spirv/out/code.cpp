@@ -7,14 +7,6 @@
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
-namespace {
-
-Words withMemoryOperands(Words operands, const Inst& access) {
-  if (access.has(Volatile)) operands.push_back(word(spv::MemoryAccessMask::Volatile));
-  return operands;
-}
-
-} // namespace
 
 Id CodeWriter::emit(spv::Op opcode, Id type, Words operands) {
   const Id id = writer_.newId();
@@ -51,6 +43,8 @@ void CodeWriter::write(Inst* inst) {
   case Op::Var: variable(inst); break;
   case Op::Address: address(*inst); break;
   case Op::Store: store(*inst); break;
+  case Op::Barrier: barrier(*inst); break;
+  case Op::Effect: break; // It is a promise, and to promise less is always right.
   default: const Id id = operation(*inst); values_[inst] = id;
   }
 }
@@ -65,6 +59,8 @@ Id CodeWriter::operation(const Inst& inst) {
   const Shape& shape = declarations_.shape(inst.type());
   switch (inst.op()) {
   case Op::Load: return load(inst);
+  case Op::Atomic: return atomic(inst);
+  case Op::Collective: return collective(inst);
   case Op::Extract:
   case Op::Insert: return access(inst);
   case Op::Select: return emit(OpSelect, shape.id, valuesOf(inst.operands()));

@@ -43,6 +43,14 @@ private:
   Id load(const Inst& inst);
   void store(const Inst& inst);
 
+  // invocations.cpp
+  Id setting(const Inst& place, std::uint64_t number);
+  Id memoryScope(const Inst& place, std::uint64_t scope);
+  Words withMemoryOperands(Words operands, const Inst& access);
+  void barrier(const Inst& inst);
+  Id atomic(const Inst& inst);
+  Id collective(const Inst& inst);
+
   Declarations& declarations_;
   Writer& writer_;
   const FunctionIds& functions_;

@@ -4,7 +4,9 @@
 #include "passproof/ir/constants.h"
 #include "passproof/ir/control.h"
 #include "passproof/ir/spirv/out/branches.h"
+#include "passproof/ir/spirv/out/invocations.h"
 #include "passproof/ir/spirv/out/legalize.h"
+#include "passproof/ir/spirv/out/reach.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
@@ -93,6 +95,14 @@ std::vector<Inst*> blocksFrom(const Inst* first, const std::vector<Inst*>& block
   return found;
 }
 
+/// Invocations that meet in a block would not meet in its copies.
+void requireCopyable(const Inst& block) {
+  for (const Inst* inst : block.body()) {
+    if (meetsOtherInvocations(*inst))
+      cannotEmit("a barrier or a collective in a block that cases share", *inst);
+  }
+}
+
 /// Gives each case its own copy of the blocks that it shares with an earlier one.
 void unshareCases(Inst* func, const Structure& structure, Inst* switchInst) {
   const std::vector<Inst*> blocks = structure.blocksOf(*structure.ownerOf(mergeOf(*switchInst)));
@@ -115,6 +125,7 @@ void unshareCases(Inst* func, const Structure& structure, Inst* switchInst) {
       claimed.insert(block).second ? sources.push_back(terminatorOf(*block))
                                    : shared.push_back(block);
     }
+    for (const Inst* block : shared) requireCopyable(*block);
     const std::vector<Inst*> copies = Cloner(func->module()).cloneAll(shared, atEnd(func));
     for (std::size_t index = 0; index < shared.size(); ++index) {
       for (Inst* source : sources) {

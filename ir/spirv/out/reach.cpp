@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "passproof/ir/analysis/dominators.h"
+#include "passproof/ir/spirv/out/invocations.h"
 #include "passproof/ir/text.h"
 #include "passproof/ir/types.h"
 
@@ -105,9 +106,7 @@ std::vector<Inst*> ReachFinder::scan(Inst* func) {
   visit(resultOf(func->type()), *func);
   for (const Inst* block : reachableBlocks(*func)) {
     for (const Inst* inst : block->children()) {
-      if (info(inst->op()).typing == Typing::External) {
-        cannotEmit("an operation that the IR knows only by name", *inst);
-      }
+      if (info(inst->op()).typing == Typing::External) requireSpelling(*inst);
       note(obstacleFor(inst->op()), *inst);
       for (Inst* operand : inst->operands()) visit(operand, *inst);
       visit(inst->storedType(), *inst);

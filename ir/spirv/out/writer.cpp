@@ -35,6 +35,11 @@ Id Writer::glslImport() {
   return glsl_;
 }
 
+void Writer::useVulkanModel() {
+  require(spv::Capability::VulkanMemoryModel);
+  require("SPV_KHR_vulkan_memory_model");
+}
+
 Id Writer::declare(spv::Op opcode, Id type, const Words& operands) {
   const Id id = newId();
   Words all = type != 0 ? Words{type, id} : Words{id};
@@ -80,8 +85,8 @@ Words Writer::finish() const {
     append(words, spv::Op::OpExtension, withString({}, extension));
   }
   if (glsl_ != 0) append(words, spv::Op::OpExtInstImport, withString({glsl_}, "GLSL.std.450"));
-  append(words, spv::Op::OpMemoryModel,
-         {word(spv::AddressingModel::Logical), word(spv::MemoryModel::GLSL450)});
+  const auto model = hasVulkanModel() ? spv::MemoryModel::Vulkan : spv::MemoryModel::GLSL450;
+  append(words, spv::Op::OpMemoryModel, {word(spv::AddressingModel::Logical), word(model)});
   for (const Words& part : sections_) words.insert(words.end(), part.begin(), part.end());
   return words;
 }

@@ -34,6 +34,11 @@ public:
   void require(spv::Capability capability) { capabilities_.insert(capability); }
   void require(std::string extension) { extensions_.insert(std::move(extension)); }
   Id glslImport();
+  /// Without this, the memory model is GLSL450.
+  void useVulkanModel();
+  [[nodiscard]] bool hasVulkanModel() const {
+    return capabilities_.contains(spv::Capability::VulkanMemoryModel);
+  }
 
   /// Adds a type, if `type` is 0, or else a constant or variable.
   Id declare(spv::Op opcode, Id type, const Words& operands);
