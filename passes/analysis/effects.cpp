@@ -12,6 +12,7 @@ namespace {
 using ir::Inst;
 using ir::Op;
 
+/// Also those of every operation on the outside, where other invocations may get their turn.
 constexpr Effects kUnknownEffects{.reads = kAllSpaces, .writes = kAllSpaces, .isVolatile = true};
 
 /// Whether one of an instruction's pointers may lead to a local of some caller.

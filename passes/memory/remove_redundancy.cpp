@@ -5,6 +5,7 @@
 #include "passproof/ir/analysis/dominators.h"
 #include "passproof/ir/analysis/structure.h"
 #include "passproof/ir/control.h"
+#include "passproof/ir/outside/sharing.h"
 #include "passproof/passes/analysis/footprints.h"
 #include "passproof/passes/pass.h"
 
@@ -27,8 +28,18 @@ std::u32string keyOf(const Inst& inst) {
   return key;
 }
 
-std::u32string loadKeyOf(const Inst& pointer) {
-  return {static_cast<char32_t>(Op::Load), pointer.id()};
+/// Accesses that are shared in different ways are ordered with different invocations, so neither
+/// stands in for the other.
+std::u32string loadKeyOf(const Inst& access) {
+  const bool isVar = access.is(Op::Var);
+  const auto sharing = isVar ? ir::outside::Sharing::Private : ir::outside::sharingOf(access);
+  return {static_cast<char32_t>(Op::Load), (isVar ? access : *access.operand(0)).id(),
+          static_cast<char32_t>(sharing)};
+}
+
+bool isSameAccess(const Inst& left, const Inst& right) {
+  return left.operand(0) == right.operand(0) &&
+         ir::outside::sharingOf(left) == ir::outside::sharingOf(right);
 }
 
 /// Replaces each value, load and call by an equal one that dominates it. Blocks are taken in
@@ -58,11 +69,11 @@ private:
     logWrite(*inst);
     if (footprints_->effectsOf(*inst).isVolatile) return;
     if (inst->is(Op::Store)) {
-      offer(loadKeyOf(*inst->operand(0)), inst->operand(1), *inst);
+      offer(loadKeyOf(*inst), inst->operand(1), *inst);
     } else if (inst->is(Op::Var) && inst->operandCount() == 1) {
       offer(loadKeyOf(*inst), inst->operand(0), *inst);
     } else if (inst->is(Op::Load) && !inst->has(ir::Relaxed)) {
-      reuseOrOffer(loadKeyOf(*inst->operand(0)), inst);
+      reuseOrOffer(loadKeyOf(*inst), inst);
     } else if (inst->has(ir::Pure) || isRepeatableCall(*inst)) {
       reuseOrOffer(keyOf(*inst), inst);
     }
@@ -127,13 +138,14 @@ std::vector<Inst*> findOverwritten(const Footprints& footprints, const ir::Struc
       } else if (!inst->is(Op::Store)) {
         const Footprint reads = footprints.readsOf(*inst);
         if (reads.isEmpty()) continue;
-        std::erase_if(storedLater, [&](Inst* pointer) {
-          return footprints.mayMeet(reads, {.pointers = {pointer}});
+        std::erase_if(storedLater, [&](const Inst* store) {
+          return footprints.mayMeet(reads, {.pointers = {store->operand(0)}});
         });
-      } else if (std::ranges::count(storedLater, inst->operand(0)) != 0) {
+      } else if (std::ranges::any_of(
+                     storedLater, [&](const Inst* store) { return isSameAccess(*store, *inst); })) {
         dead.push_back(inst);
       } else if (storedLater.size() < kWindow) {
-        storedLater.push_back(inst->operand(0));
+        storedLater.push_back(inst);
       }
     }
   }
@@ -186,7 +198,9 @@ std::vector<Inst*> findUnread(const Footprints& footprints, const ir::Structure&
 /// Removes work that is done twice, or for nothing. A pure instruction gives way to an equal one
 /// that dominates it. So does a load, or a call that writes nothing, when no write in between may
 /// touch what it reads; a load may also take its value from a store. A write goes when it is
-/// overwritten first, or when its variable is never read again. Volatile accesses all stay.
+/// overwritten first, or when its variable is never read again. Volatile accesses all stay. A
+/// barrier, an atomic or a collective counts as reading and writing all memory but locals, so no
+/// shared access is reused or dropped across one.
 Changed removeRedundancy(ir::Module& module) {
   const Footprints footprints(module);
   Changed changed = Changed::No;
