@@ -29,6 +29,10 @@ oracle::Output runOnDevice(const std::string& name, std::span<const std::uint32_
     try {
       oracle::vulkan::Device device(name);
       fmt::print(stderr, "device: {}\n", fuzz::printable(device.name()));
+      // The interpreter needs it to make the same run.
+      if (input.contains("dispatch") && !input.contains("subgroup-size")) {
+        fmt::print(stderr, "subgroup size: {}\n", device.subgroupSize());
+      }
       return {.output = device.run(words, entry, input, seconds)};
     } catch (const oracle::vulkan::NoDevice& error) {
       return {.problem = error.what(), .isUnsupported = true};

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "passproof/oracle/vulkan/device.h"
+#include <algorithm>
 
 namespace passproof::oracle::vulkan {
 namespace {
@@ -89,6 +90,16 @@ bool Context::choose(VkPhysicalDevice candidate, const std::string& wanted) {
   return false;
 }
 
+bool Context::hasExtension(std::string_view name) const {
+  const auto list = [this](VkPhysicalDevice device, std::uint32_t* count,
+                           VkExtensionProperties* found) {
+    PASSPROOF_VK(*this, vkEnumerateDeviceExtensionProperties)(device, nullptr, count, found);
+  };
+  return std::ranges::any_of(
+      enumerate<VkExtensionProperties>(list, physical_),
+      [&](const VkExtensionProperties& found) { return found.extensionName == name; });
+}
+
 void Context::createDevice() {
   // Among these is robustBufferAccess, so a program that runs off a buffer harms nothing.
   VkPhysicalDeviceVulkan13Features from13{
@@ -100,7 +111,17 @@ void Context::createDevice() {
   VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
   if (properties_.apiVersion >= VK_API_VERSION_1_2) features.pNext = &from11;
   if (properties_.apiVersion >= VK_API_VERSION_1_3) from12.pNext = &from13;
+  // Vulkan 1.3 has this among its own features.
+  const char* const extension = VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME;
+  const bool needsExtension =
+      properties_.apiVersion < VK_API_VERSION_1_3 && hasExtension(extension);
+  VkPhysicalDeviceSubgroupSizeControlFeatures control{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES,
+      .pNext = features.pNext};
+  if (needsExtension) features.pNext = &control;
   PASSPROOF_VK(*this, vkGetPhysicalDeviceFeatures2)(physical_, &features);
+  controlsSubgroupSize_ =
+      from13.subgroupSizeControl == VK_TRUE || control.subgroupSizeControl == VK_TRUE;
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -110,12 +131,34 @@ void Context::createDevice() {
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = &features,
                                 .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue};
+                                .pQueueCreateInfos = &queue,
+                                .enabledExtensionCount = needsExtension ? 1U : 0U,
+                                .ppEnabledExtensionNames = &extension};
   VkDevice device = VK_NULL_HANDLE;
   check(PASSPROOF_VK(*this, vkCreateDevice)(physical_, &info, nullptr, &device), "open the device");
   device_ = {device, [this, destroy = PASSPROOF_VK(*this, vkDestroyDevice)](VkDevice owned) {
                if (!isStuck_) destroy(owned, nullptr);
              }};
+}
+
+SubgroupSizes Context::subgroupSizes() const {
+  VkPhysicalDeviceSubgroupSizeControlProperties control{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
+  VkPhysicalDeviceSubgroupProperties subgroups{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
+      .pNext = controlsSubgroupSize_ ? &control : nullptr};
+  VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                  .pNext = &subgroups};
+  PASSPROOF_VK(*this, vkGetPhysicalDeviceProperties2)(physical_, &all);
+
+  SubgroupSizes sizes{.usual = subgroups.subgroupSize,
+                      .mostSubgroups = control.maxComputeWorkgroupSubgroups};
+  if ((control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) == 0) return sizes;
+  for (std::uint32_t size = control.minSubgroupSize; size != 0 && size <= control.maxSubgroupSize;
+       size *= 2) {
+    sizes.onRequest.push_back(size);
+  }
+  return sizes;
 }
 
 std::uint32_t Context::hostMemoryType(std::uint32_t allowed) const {

@@ -5,6 +5,8 @@
 #include <type_traits>
 
 #define VK_NO_PROTOTYPES
+#include <string_view>
+#include <vector>
 #include <vulkan/vulkan_core.h>
 
 /// A Vulkan function of this context, by its name.
@@ -16,6 +18,15 @@ namespace passproof::oracle::vulkan {
 void check(VkResult result, const char* action);
 
 template <typename Handle> using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
+
+struct SubgroupSizes {
+  /// What a pipeline gets that asks for none.
+  std::uint32_t usual = 0;
+  /// Those that a compute pipeline may require, in rising order.
+  std::vector<std::uint32_t> onRequest;
+  /// In a workgroup of a pipeline that requires one.
+  std::uint32_t mostSubgroups = 0;
+};
 
 /// A Vulkan instance, and a device with every feature that it has and one compute queue.
 class Context {
@@ -31,6 +42,7 @@ public:
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const VkPhysicalDeviceProperties& properties() const { return properties_; }
+  [[nodiscard]] SubgroupSizes subgroupSizes() const;
   [[nodiscard]] VkDevice device() const { return device_.get(); }
   [[nodiscard]] std::uint32_t queueFamily() const { return queueFamily_; }
   /// One of the `allowed` memory types that the host can map.
@@ -63,9 +75,11 @@ private:
   [[nodiscard]] PFN_vkVoidFunction findFunction(const char* name) const;
   void createInstance();
   bool choose(VkPhysicalDevice candidate, const std::string& wanted);
+  [[nodiscard]] bool hasExtension(std::string_view name) const;
   void createDevice();
 
   bool isStuck_ = false;
+  bool controlsSubgroupSize_ = false;
   PFN_vkGetInstanceProcAddr getFunction_ = nullptr;
   Owned<VkInstance> instance_;
   Owned<VkDevice> device_;

@@ -10,6 +10,7 @@
 #include "passproof/oracle/statics/interface.h"
 #include "passproof/oracle/vulkan/context.h"
 #include "passproof/oracle/vulkan/isolate.h"
+#include "passproof/oracle/vulkan/launch.h"
 
 namespace passproof::oracle::vulkan {
 namespace {
@@ -26,7 +27,7 @@ struct BoundBuffer {
 /// Everything that one run needs. Members are freed last to first.
 class Dispatch {
 public:
-  explicit Dispatch(Context& context) : context_(context) {}
+  Dispatch(Context& context, const Launch& launch) : context_(context), launch_(launch) {}
 
   void addPort(const Port& port, const Input& input);
   void createLayout();
@@ -41,6 +42,7 @@ private:
   void record(VkCommandBuffer commands);
 
   Context& context_;
+  Launch launch_;
   std::vector<std::uint32_t> push_;
   std::vector<std::uint32_t> specWords_;
   std::vector<VkSpecializationMapEntry> specs_;
@@ -166,9 +168,13 @@ void Dispatch::createPipeline(const std::vector<std::uint32_t>& words, const std
                                             .pMapEntries = specs_.data(),
                                             .dataSize = specWords_.size() * 4,
                                             .pData = specWords_.data()};
+  const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroups{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+      .requiredSubgroupSize = launch_.subgroupSize.value_or(0)};
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .pNext = launch_.subgroupSize ? &subgroups : nullptr,
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                 .module = shader.get(),
                 .pName = entry.c_str(),
@@ -227,7 +233,8 @@ void Dispatch::record(VkCommandBuffer commands) {
     PASSPROOF_VK(context_, vkCmdPushConstants)(commands, layout_.get(), VK_SHADER_STAGE_COMPUTE_BIT,
                                                0, size, push_.data());
   }
-  PASSPROOF_VK(context_, vkCmdDispatch)(commands, 1, 1, 1);
+  const auto [x, y, z] = launch_.workgroups.value_or(std::array{1U, 1U, 1U});
+  PASSPROOF_VK(context_, vkCmdDispatch)(commands, x, y, z);
   const VkMemoryBarrier toHost{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
                                .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
@@ -310,6 +317,10 @@ const std::string& Device::name() const {
   return context_->name();
 }
 
+std::uint32_t Device::subgroupSize() const {
+  return context_->subgroupSizes().usual;
+}
+
 Output Device::run(std::span<const std::uint32_t> words, const ir::Inst& entry, const Input& input,
                    double seconds) {
   if (context_->isStuck()) throw ir::Error(name() + " is still busy with a run that did not end");
@@ -321,10 +332,13 @@ Output Device::run(std::span<const std::uint32_t> words, const ir::Inst& entry, 
   const Interface interface = interfaceOf(entry, statics);
   requireOnlyPlainBuffers(words, interface);
 
-  Dispatch dispatch(*context_);
+  const Launch launch = launchFor(*context_, input, interface.workgroupSize);
+  Dispatch dispatch(*context_, launch);
   for (const Port& port : interface.ports) dispatch.addPort(port, input);
   dispatch.createLayout();
-  dispatch.createPipeline(isolateInvocation(words, input), entry.name());
+  dispatch.createPipeline(launch.workgroups ? std::vector(words.begin(), words.end())
+                                            : isolateInvocation(words, input),
+                          entry.name());
   dispatch.submit(seconds);
   return dispatch.output();
 }

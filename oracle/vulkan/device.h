@@ -34,10 +34,13 @@ public:
 
   [[nodiscard]] const std::string& name() const;
 
-  /// Runs one invocation, as `oracle::run` does. `words` are a valid module, and `entry` is one of
-  /// its entry points as imported, or the one that it was emitted from. A device cannot tell what
-  /// is undefined, so every word comes back with some value. Throws `ir::Error` if it fails, or if
-  /// the dispatch takes over `seconds`.
+  /// The size of its subgroups when an input asks for none.
+  [[nodiscard]] std::uint32_t subgroupSize() const;
+
+  /// Runs one invocation, or the workgroups of the input's `dispatch`, as `oracle::run` does.
+  /// `words` are a valid module, and `entry` is one of its entry points as imported, or the one
+  /// that it was emitted from. A device cannot tell what is undefined, so every word comes back
+  /// with some value. Throws `ir::Error` if it fails, or if the dispatch takes over `seconds`.
   Output run(std::span<const std::uint32_t> words, const ir::Inst& entry, const Input& input,
              double seconds = kPatienceSeconds);
 
