@@ -199,6 +199,22 @@ const Transformation kUnwrapType = {
           inst.module().replaceUses(type, ir::u32Type(inst.module()));
         }};
 
+/// To one invocation, or two. With one, nothing has to be kept for fear of a race.
+const Transformation kShrinkWorkgroup = {.offers = [](Inst& inst) -> std::size_t {
+                                           const Inst* entry = inst.decoration(Op::EntryPoint);
+                                           return entry != nullptr && entry->operandCount() != 0
+                                                      ? 2
+                                                      : 0;
+                                         },
+                                         .apply =
+                                             [](Inst& func, std::size_t choice) {
+                                               Inst* one = ir::u32Const(func.module(), 1);
+                                               std::vector<Inst*> sizes;
+                                               if (choice == 1)
+                                                 sizes = {ir::u32Const(func.module(), 2), one, one};
+                                               func.decoration(Op::EntryPoint)->setOperands(sizes);
+                                             }};
+
 /// The last choice is an instruction's flags.
 const Transformation kDropDecoration = {
     .offers =

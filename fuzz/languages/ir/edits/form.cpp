@@ -7,17 +7,18 @@
 #include "passproof/fuzz/languages/ir/edits/transformations.h"
 #include "passproof/ir/clone.h"
 #include "passproof/ir/text.h"
+#include <bit>
 
 namespace passproof::fuzz {
 namespace ir_edits {
 namespace {
 
 constexpr std::array kTransformations = {
-    &kDropRoot,       &kDeleteUnused, &kEmptyFunction,  &kDeleteStore, &kSkipConstruct,
-    &kZeroCall,       &kZeroValue,    &kTakeBranch,     &kJoinBlocks,  &kForwardOperand,
-    &kReturnEarly,    &kOneValue,     &kReuseValue,     &kDropParam,   &kDropResult,
-    &kDropMember,     &kDropCase,     &kInlineCall,     &kUnwrapType,  &kZeroOperand,
-    &kDropDecoration, &kOneOperand,   &kPlainOperation,
+    &kDropRoot,       &kShrinkWorkgroup, &kDeleteUnused, &kEmptyFunction,  &kDeleteEffect,
+    &kSkipConstruct,  &kZeroCall,        &kZeroValue,    &kTakeBranch,     &kJoinBlocks,
+    &kForwardOperand, &kReturnEarly,     &kOneValue,     &kReuseValue,     &kDropParam,
+    &kDropResult,     &kDropMember,      &kDropCase,     &kInlineCall,     &kUnwrapType,
+    &kZeroOperand,    &kDropDecoration,  &kOneOperand,   &kPlainOperation,
 };
 
 struct Edit {
@@ -44,6 +45,9 @@ Size sizeOf(const ir::Module& module, const std::string& text) {
     if (inst->is(ir::Op::Block) || inst->is(ir::Op::Param) || inst->is(ir::Op::Key)) continue;
     ++size.instructions;
     if (!inst->is(ir::Op::Add)) size.weight += 4;
+    if (const ir::Inst* entry = inst->decoration(ir::Op::EntryPoint)) {
+      for (const ir::Inst* side : entry->operands()) size.weight += std::bit_width(side->bits());
+    }
     for (const ir::Use& use : inst->operandUses()) {
       if (use.value()->is(ir::Op::Const))
         size.weight += std::min<std::uint64_t>(use.value()->bits(), 2);

@@ -9,8 +9,9 @@ using ir::Op;
 
 /// Whether it stays for as long as its parent does, used or not.
 bool belongsToParent(const Inst& inst) {
-  return inst.has(ir::NoResult) || inst.is(Op::Call) || inst.is(Op::Block) || inst.is(Op::Param) ||
-         inst.is(Op::Field) || inst.is(Op::Requirement) || inst.is(Op::Entry) || isRoot(inst);
+  return inst.has(ir::NoResult) || inst.has(ir::IsEffect) || inst.is(Op::Call) ||
+         inst.is(Op::Block) || inst.is(Op::Param) || inst.is(Op::Field) ||
+         inst.is(Op::Requirement) || inst.is(Op::Entry) || isRoot(inst);
 }
 
 } // namespace

@@ -19,7 +19,7 @@ struct Transformation {
 
 // values.cpp
 extern const Transformation kDeleteUnused;
-extern const Transformation kDeleteStore;
+extern const Transformation kDeleteEffect;
 extern const Transformation kZeroValue;
 extern const Transformation kZeroCall;
 extern const Transformation kOneValue;
@@ -45,6 +45,7 @@ extern const Transformation kDropResult;
 extern const Transformation kDropMember;
 extern const Transformation kUnwrapType;
 extern const Transformation kDropDecoration;
+extern const Transformation kShrinkWorkgroup;
 
 /// Whether it is of a type that has constants.
 bool canBeConstant(const ir::Inst& value);

@@ -19,7 +19,8 @@ using ir::Op;
 /// A computed value or a parameter, with something that uses it.
 bool isReplaceable(const Inst& inst) {
   const bool isComputed = inst.has(ir::Pure) || inst.is(Op::Var) || inst.is(Op::Load) ||
-                          inst.is(Op::Call) || inst.is(Op::Global) || inst.is(Op::SpecConst);
+                          inst.is(Op::Call) || inst.is(Op::Global) || inst.is(Op::SpecConst) ||
+                          ir::info(inst.op()).typing == ir::Typing::External;
   return (isComputed || inst.is(Op::Param)) && inst.type() != nullptr && inst.isUsed();
 }
 
@@ -145,8 +146,11 @@ const Transformation kDeleteUnused = {
     .apply = eraseInst,
     .inBulk = true};
 
-const Transformation kDeleteStore = {
-    .offers = [](Inst& inst) -> std::size_t { return inst.is(Op::Store) ? 1 : 0; },
+/// Stores, barriers and the like.
+const Transformation kDeleteEffect = {
+    .offers = [](Inst& inst) -> std::size_t {
+      return inst.is(Op::Store) || (inst.has(ir::IsEffect) && inst.has(ir::NoResult)) ? 1 : 0;
+    },
     .apply = eraseInst,
     .inBulk = true};
 

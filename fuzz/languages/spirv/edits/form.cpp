@@ -17,10 +17,10 @@ const Transformation kRenumber = {
     .apply = [](Module& module, std::size_t, std::size_t) { module.renumber(); }};
 
 constexpr std::array kTransformations = {
-    &kDeleteDebugInfo, &kDeleteUnused,  &kDeleteEffect,   &kSkipConstruct, &kZeroValue,
-    &kTakeBranch,      &kJoinBlocks,    &kForwardOperand, &kReturnEarly,   &kOneValue,
-    &kReuseValue,      &kDropParameter, &kDropMember,     &kDropCase,      &kZeroOperand,
-    &kDeleteSetting,   &kDropHint,      &kRenumber,
+    &kDeleteDebugInfo, &kShrinkWorkgroup, &kDeleteUnused,  &kDeleteEffect,   &kSkipConstruct,
+    &kZeroValue,       &kTakeBranch,      &kJoinBlocks,    &kForwardOperand, &kReturnEarly,
+    &kOneValue,        &kReuseValue,      &kDropParameter, &kDropMember,     &kDropCase,
+    &kZeroOperand,     &kDeleteSetting,   &kDropHint,      &kRenumber,
 };
 
 struct Edit {
@@ -51,6 +51,10 @@ Size sizeOf(const Module& module) {
     if (instruction.is(spv::Op::OpConstant))
       size.weight += std::size_t{2} * std::bit_width(instruction.operands[0]);
     if (instruction.hint() != nullptr && *instruction.hint() != 0) ++size.weight;
+    if (isLocalSize(instruction)) {
+      for (const std::uint32_t side : std::span(instruction.operands).last(3))
+        size.weight += std::bit_width(side);
+    }
     largest = std::max(largest, instruction.result);
   }
   size.weight += largest;

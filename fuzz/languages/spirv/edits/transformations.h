@@ -15,6 +15,9 @@ struct Transformation {
   bool inBulk = false;
 };
 
+/// Whether it is the execution mode that gives a workgroup size in literals.
+bool isLocalSize(const Instruction& mode);
+
 // values.cpp
 extern const Transformation kDeleteDebugInfo;
 extern const Transformation kDeleteUnused;
@@ -28,6 +31,7 @@ extern const Transformation kZeroOperand;
 extern const Transformation kDropMember;
 extern const Transformation kDropHint;
 extern const Transformation kDropParameter;
+extern const Transformation kShrinkWorkgroup;
 
 // control.cpp
 extern const Transformation kSkipConstruct;

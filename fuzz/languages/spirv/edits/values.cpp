@@ -139,6 +139,22 @@ void dropParameter(Module& module, std::size_t index, std::size_t /*choice*/) {
 
 } // namespace
 
+bool isLocalSize(const Instruction& mode) {
+  return mode.is(Op::OpExecutionMode) && mode.operands.size() == 5 &&
+         mode.operands[1] == static_cast<std::uint32_t>(spv::ExecutionMode::LocalSize);
+}
+
+/// To one invocation, or two. With one, nothing has to be kept for fear of a race.
+const Transformation kShrinkWorkgroup = {
+    .offers = [](const Module& module, std::size_t index) -> std::size_t {
+      return isLocalSize(module.all[index]) ? 2 : 0;
+    },
+    .apply =
+        [](Module& module, std::size_t index, std::size_t choice) {
+          Words& operands = module.all[index].operands;
+          operands = {operands[0], operands[1], choice == 0 ? 1U : 2U, 1, 1};
+        }};
+
 const Transformation kDeleteDebugInfo = {
     .offers = [](const Module& module, std::size_t index) -> std::size_t {
       return isDebugInfo(module.all[index]) ? 1 : 0;
