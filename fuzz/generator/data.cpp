@@ -39,6 +39,12 @@ Inst* chooseFloat(const Program& program, ByteSource& source, Inst* type) {
 
 } // namespace
 
+Inst* Program::addBuffer(std::string name, Inst* contents, std::uint32_t binding) const {
+  Inst* global = ir::makeGlobal(module, std::move(name), ir::ptrType(contents, ir::Space::Storage));
+  global->decorate(Op::Binding, {ir::u32Const(module, 0), ir::u32Const(module, binding)});
+  return global;
+}
+
 void Environment::learn(Inst* table, bool boxable) {
   const Inst* type = ir::resolve(table->type());
   witnesses.push_back({type->operand(0), type->operand(1), table, boxable});

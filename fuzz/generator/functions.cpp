@@ -9,6 +9,7 @@
 #include "passproof/fuzz/generator/body/tables.h"
 #include "passproof/fuzz/generator/slang/definitions.h"
 #include "passproof/fuzz/generator/slang/statements.h"
+#include "passproof/fuzz/generator/workgroup/phases.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/generics.h"
 #include "passproof/ir/types.h"
@@ -238,6 +239,13 @@ void addMain(Program& program, ByteSource& source, std::uint32_t statements) {
   main->decorate(Op::EntryPoint);
   Body body(program, program.environment, source, main);
   loadInputs(body, source.between(3, 5));
+  if (program.features.workgroups) {
+    describeWorkgroup(program, main);
+    const std::uint32_t phases =
+        program.settings.focus != Focus::None ? 4 : program.settings.size / 50;
+    writePhases(body, std::clamp(phases, 2U, 5U));
+    statements /= 3;
+  }
   if (program.settings.focus == Focus::Folding) copyToOutputs(body);
   writeStatements(body, statements / 4);
   // Latest first, since those call the earlier ones. The first generic runs whatever happens.

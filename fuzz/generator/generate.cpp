@@ -51,6 +51,14 @@ Features chooseFeatures(ByteSource source, const GeneratorSettings& settings) {
     features.associatedTypes = source.percent(50);
     features.manyNests = features.algebra = false;
   }
+
+  // Bytes that are zero choose neither.
+  const FeatureProfile& profile = settings.features;
+  features.workgroups =
+      !source.percent(100 - settings.workgroupPercent) && profile.workgroups && !settings.forSlang;
+  features.aliasedBuffers = !source.percent(88) && profile.aliasedBuffers && !settings.forSlang;
+  // A caller from outside is no member of a workgroup.
+  if (features.workgroups) features.exports = false;
   return features;
 }
 
@@ -68,17 +76,32 @@ Features focused(Features features, Focus focus) {
   return features;
 }
 
-void addGlobals(Program& program, ByteSource source) {
+void aliasBuffers(Program& program, bool aliasesInput) {
+  program.output->decorate(Op::Aliased);
+  if (aliasesInput) {
+    program.input->decorate(Op::Aliased);
+    return;
+  }
+  program.outputAlias = program.addBuffer("alias", ir::pointeeOf(program.output->type()), 1);
+  program.outputAlias->decorate(Op::Aliased);
+}
+
+void addBuffers(Program& program, ByteSource& source) {
+  const Features& features = program.features;
+  Inst* word = ir::u32Type(program.module);
+  program.input = program.addBuffer("in", unsizedType(word), 0);
+  program.output = program.addBuffer(
+      "out", unsizedType(features.workgroups ? arrayType(word, kOutputWords) : word), 1);
+  const bool isReadOnly = source.percent(50);
+  if (isReadOnly) program.input->decorate(Op::ReadOnly);
+  // All invocations read the input, so they would race if it were the output too.
+  if (features.aliasedBuffers) aliasBuffers(program, !isReadOnly && !features.workgroups);
+}
+
+void addGlobals(Program& program, ByteSource& source) {
   ir::Module& module = program.module;
   Inst* word = ir::u32Type(module);
-  const auto buffer = [&](const char* name, std::uint32_t binding) {
-    Inst* global = makeGlobal(module, name, ptrType(unsizedType(word), ir::Space::Storage));
-    global->decorate(Op::Binding, {u32Const(module, 0), u32Const(module, binding)});
-    return global;
-  };
-  program.input = buffer("in", 0);
-  program.output = buffer("out", 1);
-  if (source.percent(50)) program.input->decorate(Op::ReadOnly);
+  addBuffers(program, source);
 
   TypeChooser types{program, program.environment, source};
   if (source.percent(50)) program.environment.types.push_back(types.newStruct(program.top()));
@@ -133,7 +156,9 @@ void addFocusedDefinitions(Program& program, ByteSource& source) {
 void addDefinitions(Program& program, ByteSource& source) {
   if (program.settings.focus != Focus::None) return addFocusedDefinitions(program, source);
   const Features& features = program.features;
-  const std::uint32_t size = program.settings.size;
+  // Phases take the rest.
+  const std::uint32_t size =
+      program.settings.size - (features.workgroups ? program.settings.size / 3 : 0);
   Tally tally(program.module);
   const auto below = [&](std::uint32_t percent) {
     return tally.count() < std::uint64_t{size} * percent / 100;
@@ -192,7 +217,9 @@ ir::Module generate(std::span<const std::uint8_t> bytes, const GeneratorSettings
   generator::Program program{module, implied, generator::chooseFeatures(source.split(32), implied)};
   if (settings.forSlang) generator::chooseSlangFeatures(program, source.split(48));
   program.features = generator::focused(program.features, settings.focus);
-  generator::addGlobals(program, source.split(64));
+  ByteSource globals = source.split(64);
+  generator::addGlobals(program, globals);
+  if (program.features.workgroups) generator::addWorkgroup(program, globals);
   if (settings.forSlang) generator::addLookalikes(program, source.split(48));
   generator::addDefinitions(program, source);
   return module;

@@ -26,15 +26,23 @@ struct GeneratorSettings {
   bool dynamicDispatch = true;
   /// With one, `size` has no say.
   Focus focus = Focus::None;
+  /// The odds that a program is for workgroups of several invocations, if the profile allows that.
+  unsigned workgroupPercent = 25;
   FeatureProfile features;
 };
 
-/// The most words that a generated program reads from buffer 0.0, and writes to buffer 0.1.
+/// The most words that a generated program reads from buffer 0.0, and that each of its invocations
+/// writes to buffer 0.1.
 inline constexpr std::uint32_t kInputWords = 16;
 inline constexpr std::uint32_t kOutputWords = 16;
+/// A program for workgroups may also use one word of buffer 0.2 for each invocation, and this many
+/// of buffer 0.3 in all.
+inline constexpr std::uint32_t kTotalWords = 4;
+inline constexpr std::uint32_t kLargestWorkgroup = 16;
 
 /// Any bytes give a valid program whose entry point is `main`. It ends, and is defined on every
-/// input whose buffers have those lengths.
+/// input whose buffers have those lengths. One with a workgroup size has no race and no divergent
+/// barrier in a dispatch along x, in subgroups of 4 or more; any other is for one invocation.
 ir::Module generate(std::span<const std::uint8_t> bytes, const GeneratorSettings& settings = {});
 
 } // namespace passproof::fuzz

@@ -17,6 +17,14 @@ struct FeatureProfile {
   /// `assume_type`, which is lowered to functions of which some return only an undefined value.
   /// Without it a type test still guards a branch, but the branch does not read the value.
   bool typeAssumptions = true;
+  /// Workgroups of several invocations, with their memory, barriers, atomics and subgroup
+  /// operations. Without it, each program is for one invocation.
+  bool workgroups = true;
+  /// Buffers that are marked `aliased`.
+  bool aliasedBuffers = true;
+  /// What `generateSpirv` adds to a program's SPIR-V: images, derivatives, physical buffers, arrays
+  /// of buffers, float modes and promises.
+  bool spirvAdditions = true;
 };
 
 } // namespace passproof::fuzz

@@ -8,6 +8,7 @@
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
 #include "passproof/fuzz/generator/slang/features.h"
+#include "passproof/fuzz/generator/workgroup/workgroup.h"
 #include "passproof/ir/module.h"
 
 // The generator makes definitions one after another, and each uses only earlier ones. So nothing
@@ -24,6 +25,7 @@ struct Features {
   bool loops, switches, earlyExits, multiLevelExits, manyNests;
   bool narrowIntegers, wideIntegers, signedIntegers, floats, vectors, algebra;
   bool pointers, globals, functionValues, unsizedArrays, exports, specConstants;
+  bool workgroups, aliasedBuffers;
 };
 
 /// A table that says that a type implements an interface.
@@ -66,6 +68,9 @@ struct Program {
   Environment environment;
   Inst* input = nullptr;
   Inst* output = nullptr;
+  /// If there is one, a second view of the output that every other access goes through.
+  Inst* outputAlias = nullptr;
+  std::uint32_t outputAccesses = 0;
   std::vector<Inst*> globals;
   std::vector<Inst*> interfaces;
   /// Generics over one type that yield a struct.
@@ -73,11 +78,14 @@ struct Program {
   /// For each interface's id, the cost of its dearest method.
   std::map<std::uint32_t, std::uint32_t> methodCosts;
   SlangState slang;
+  Workgroup workgroup;
   std::uint32_t names = 0;
 
   /// `stem` with a number that no other name has.
   std::string freshName(const std::string& stem) { return stem + std::to_string(++names); }
   [[nodiscard]] ir::Place top() const { return ir::atEnd(module.root()); }
+  /// A storage buffer in set 0.
+  Inst* addBuffer(std::string name, Inst* contents, std::uint32_t binding) const;
 };
 
 // Types and constants (data.cpp).

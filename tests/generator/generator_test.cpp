@@ -94,7 +94,8 @@ TEST(Generator, ProgramsVerifyAndRoundTrip) {
 TEST(Generator, LoweredProgramsAreValidSpirvAndRunTheSameAfterImport) {
   for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
     SCOPED_TRACE(seed);
-    const ir::Module original = programOf(seed, {.forVulkan = seed % 2 == 0});
+    const ir::Module original =
+        programOf(seed, {.forVulkan = seed % 2 == 0, .workgroupPercent = 0});
     if (ir::print(original).find("[com]") != std::string::npos) continue;
     ir::Module lowered = ir::cloneModule(original);
     for (const std::string& name : passes::expandPipelines({"lower"})) {
@@ -191,7 +192,8 @@ TEST(Generator, AnyBytesGiveAValidProgram) {
     for (std::uint8_t& byte : bytes)
       byte = round % 2 == 0 && source.percent(10) ? source.byte() : byte;
     SCOPED_TRACE(round);
-    const ir::Module module = generate(bytes, {.size = source.pick({1U, 30U, 300U})});
+    const ir::Module module =
+        generate(bytes, {.size = source.pick({1U, 30U, 300U}), .workgroupPercent = 0});
     ASSERT_NO_THROW(ir::verify(module));
     ASSERT_LT(codeSize(module), 5000U);
     ASSERT_TRUE(isDefined(runOn(module, round)));

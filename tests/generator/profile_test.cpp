@@ -62,6 +62,15 @@ constexpr auto kProfileSwitches = std::to_array<ProfileSwitch>({
     {"TypeAssumptions", &FeatureProfile::typeAssumptions,
      [](const ir::Inst& inst) { return inst.is(ir::Op::AssumeType); },
      [](const ir::Inst& inst) { return inst.is(ir::Op::SameType); }},
+    {"Workgroups", &FeatureProfile::workgroups,
+     [](const ir::Inst& inst) {
+       return inst.decoration(ir::Op::Builtin) != nullptr ||
+              ir::info(inst.op()).typing == ir::Typing::External;
+     },
+     [](const ir::Inst& inst) { return inst.is(ir::Op::Store); }},
+    {"AliasedBuffers", &FeatureProfile::aliasedBuffers,
+     [](const ir::Inst& inst) { return inst.decoration(ir::Op::Aliased) != nullptr; },
+     [](const ir::Inst& inst) { return inst.decoration(ir::Op::Binding) != nullptr; }},
 });
 
 bool holdsAny(const ir::Module& module, InstTest test) {

@@ -68,10 +68,37 @@ TEST(ProgramsForSpirvOpt, AreValidAndDefinedAndShowEverySpelling) {
     EXPECT_NE(judgement.verdict, oracle::Verdict::Unsupported) << judgement.detail;
     text += asText(program).bytes;
   }
-  for (const char* spelling :
-       {"OpConstantNull", "OpSpecConstantOp", "OpVectorShuffle", "OpCompositeInsert",
-        "OpCopyMemory", "OpCopyObject", "OpInBoundsAccessChain", "BufferBlock", "DontInline",
-        "Unroll", "OpBitcast", "Clamp", "Private", "OpSwitch"}) {
+  for (const char* spelling : {"OpConstantNull",
+                               "OpSpecConstantOp",
+                               "OpVectorShuffle",
+                               "OpCompositeInsert",
+                               "OpCopyMemory",
+                               "OpCopyObject",
+                               "OpInBoundsAccessChain",
+                               "BufferBlock",
+                               "DontInline",
+                               "Unroll",
+                               "OpBitcast",
+                               "Clamp",
+                               "Private",
+                               "OpSwitch",
+                               "OpControlBarrier",
+                               "OpAtomic",
+                               "OpGroupNonUniform",
+                               "Coherent",
+                               "MakePointerVisible",
+                               "OpImageWrite",
+                               "OpImageFetch",
+                               "OpImageSample",
+                               "DerivativeGroup",
+                               "PhysicalStorageBuffer",
+                               "AliasedPointer",
+                               "NonUniformIndexing",
+                               "SPV_KHR_float_controls",
+                               "Aligned",
+                               "Restrict",
+                               "NonReadable",
+                               "Const %"}) {
     EXPECT_TRUE(contains(text, spelling)) << spelling;
   }
 }

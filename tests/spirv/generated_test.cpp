@@ -27,8 +27,8 @@ ir::Module lowered(const ir::Module& program, std::uint64_t seed) {
 TEST(Generated, ProgramsLowerValidateAndMeanTheSameAfterImport) {
   for (std::uint64_t seed = 0; seed < programCount(200); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const ir::Module program =
-        fuzz::generate(fuzz::bytesFromSeed(seed), {.forVulkan = seed % 4 < 2});
+    const ir::Module program = fuzz::generate(fuzz::bytesFromSeed(seed),
+                                              {.forVulkan = seed % 4 < 2, .workgroupPercent = 0});
     try {
       expectRoundTrip(lowered(program, seed));
     } catch (const ir::Unsupported& error) {
@@ -39,8 +39,8 @@ TEST(Generated, ProgramsLowerValidateAndMeanTheSameAfterImport) {
 
 TEST_F(OnDevice, GeneratedIntegerProgramsMatchTheInterpreter) {
   for (std::uint64_t seed = 0; seed < programCount(20); ++seed) {
-    const ir::Module program =
-        fuzz::generate(fuzz::bytesFromSeed(seed), {.forVulkan = true, .floats = false});
+    const ir::Module program = fuzz::generate(
+        fuzz::bytesFromSeed(seed), {.forVulkan = true, .floats = false, .workgroupPercent = 0});
     const oracle::Input input{{"0.0", sampleWords(seed, fuzz::kInputWords)},
                               {"0.1", Words(fuzz::kOutputWords)}};
     // The interpreter runs the program as it was generated, generics and all.

@@ -111,11 +111,15 @@ SpirvCross::SpirvCross(const std::string& exe, std::vector<std::string> flags)
 }
 
 Traits SpirvCross::traits() const {
-  // For these, SPIRV-Cross writes calls that GLSL lacks, or a function with no `return`.
+  // For the first four, SPIRV-Cross writes calls that GLSL lacks, or a function with no `return`.
+  // GLSL has its own memory model and promises, so the rest do not come back as they went in.
   const FeatureProfile features{.highProductsOfAnyWidth = false,
                                 .signedHighProductsOfUnsigned = false,
                                 .bitcastsOfAnyShape = false,
-                                .typeAssumptions = false};
+                                .typeAssumptions = false,
+                                .workgroups = false,
+                                .aliasedBuffers = false,
+                                .spirvAdditions = false};
   return {.format = Format::Spirv,
           .profile = {.features = features},
           .choosesPasses = false,

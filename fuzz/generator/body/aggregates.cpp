@@ -110,10 +110,9 @@ void aggregateStatement(Body& body) {
 
   std::vector<Inst*> sources;
   if (viewsInput) {
-    sources.push_back(ir::makeGlobal(body.module(), body.program().freshName("view"),
-                                     ir::ptrType(type, ir::Space::Storage)));
-    sources.back()->decorate(Op::Binding, {body.u32(0), body.u32(0)});
-    sources.back()->decorate(Op::ReadOnly);
+    sources.push_back(body.program().addBuffer(body.program().freshName("view"), type, 0));
+    const bool mayChange = body.program().input->decoration(Op::Aliased) != nullptr;
+    sources.back()->decorate(mayChange ? Op::Aliased : Op::ReadOnly);
   }
   std::vector<Inst*> variables;
   for (std::uint32_t count = body.source().between(1, 3); count > 0; --count) {

@@ -4,6 +4,7 @@
 
 #include "passproof/fuzz/generator/body/arithmetic.h"
 #include "passproof/fuzz/generator/body/blocks.h"
+#include "passproof/fuzz/generator/body/buffers.h"
 #include "passproof/fuzz/generator/body/counters.h"
 #include "passproof/fuzz/generator/body/sum.h"
 #include "passproof/fuzz/generator/body/values.h"
@@ -38,7 +39,8 @@ Inst* arrayElement(Body& body, const ArrayLoop& loop) {
   } else if (offset != 0) {
     at = body.builder().compute(Op::Add, {counter, literal(offset)});
   }
-  return body.builder().address(array, {at});
+  return array == body.program().output ? outputWord(body, at)
+                                        : body.builder().address(array, {at});
 }
 
 void updateElement(Body& body, const ArrayLoop& loop) {

@@ -1,6 +1,7 @@
 #include "passproof/fuzz/generator/body/blocks.h"
 
 #include "passproof/fuzz/generator/body/sum.h"
+#include <array>
 
 namespace passproof::fuzz::generator {
 namespace {
@@ -43,6 +44,30 @@ void guarded(Body& body, Inst* condition, const std::function<void()>& inside) {
   body.deeper(inside);
   closeScope(body, outer);
   jumpTo(body, merge, outer.slots);
+  enterBlock(body, merge);
+}
+
+void branched(Body& body, Inst* condition, const std::function<void()>& ifTrue,
+              const std::function<void()>& ifFalse) {
+  const std::array arms = {newBlock(body), newBlock(body)};
+  Inst* merge = newBlock(body, body.slots().size());
+  body.builder().ifElse(condition, arms[0], arms[1], merge);
+  const Body::Mark outer = body.mark();
+  for (Inst* arm : arms) {
+    leaveThrough(body, arm, [&] {
+      body.deeper(arm == arms[0] ? ifTrue : ifFalse);
+      closeScope(body, outer);
+      jumpTo(body, merge, outer.slots);
+    });
+  }
+  enterBlock(body, merge);
+}
+
+void leaveIf(Body& body, Inst* condition, const std::function<void()>& leave) {
+  Inst* leaving = newBlock(body);
+  Inst* merge = newBlock(body);
+  body.builder().ifElse(condition, leaving, merge, merge);
+  leaveThrough(body, leaving, leave);
   enterBlock(body, merge);
 }
 

@@ -16,6 +16,11 @@ void enterBlock(Body& body, Inst* block);
 void jumpTo(Body& body, Inst* block, std::size_t slots);
 /// `if condition { inside }`. What `inside` adds to the pool is gone afterwards.
 void guarded(Body& body, Inst* condition, const std::function<void()>& inside);
+/// `if condition { ifTrue } else { ifFalse }`, likewise.
+void branched(Body& body, Inst* condition, const std::function<void()>& ifTrue,
+              const std::function<void()>& ifFalse);
+/// `if condition { leave }`, where `leave` ends its block.
+void leaveIf(Body& body, Inst* condition, const std::function<void()>& leave);
 /// Fills a block that does not come back, so it leaves the pool and the slots as they were.
 void leaveThrough(Body& body, Inst* block, const std::function<void()>& inside);
 /// Goes on in a new block if `more`, and else leaves the loop.

@@ -62,6 +62,10 @@ public:
   /// Takes all that came after `mark` out of scope.
   void forget(const Mark& mark);
 
+  /// Whether any statement may return. None may while a barrier is still to come.
+  [[nodiscard]] bool mayReturn() const { return mayReturn_; }
+  void allowReturns(bool allowed) { mayReturn_ = allowed; }
+
   /// How deeply this place is nested.
   [[nodiscard]] std::uint32_t depth() const { return depth_; }
   template <typename Inside> void deeper(const Inside& inside) {
@@ -84,6 +88,7 @@ private:
   Cost cost_;
   OwnOutputs outputs_;
   std::uint32_t depth_ = 0;
+  bool mayReturn_ = true;
 };
 
 } // namespace passproof::fuzz::generator

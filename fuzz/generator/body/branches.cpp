@@ -92,22 +92,20 @@ void exitStatement(Body& body, Flow& flow) {
   for (const Exit& exit : flow.exits()) {
     if (body.features().multiLevelExits || exit.level + 1 == flow.level()) exits.push_back(exit);
   }
+  if (exits.empty() && !body.mayReturn()) return absorbWord(body, chooseWord(body));
   const auto isOuter = [&](const Exit& exit) { return exit.level + 1 < flow.level(); };
   if (std::any_of(exits.begin(), exits.end(), isOuter) && body.source().percent(60)) {
     std::erase_if(exits, [&](const Exit& exit) { return !isOuter(exit); });
   }
   Inst* test = body.cost().repeats() > 1 && body.source().percent(60) ? changingCondition(body)
                                                                       : chooseCondition(body);
-  Inst* leaving = newBlock(body);
-  Inst* merge = newBlock(body);
-  body.builder().ifElse(test, leaving, merge, merge);
-  leaveThrough(body, leaving, [&] {
+  leaveIf(body, test, [&] {
     if (body.source().percent(50)) absorbWord(body, chooseWord(body));
-    if (exits.empty() || body.source().percent(15)) return leaveFunction(body);
+    if (exits.empty() || (body.source().percent(15) && body.mayReturn()))
+      return leaveFunction(body);
     const Exit exit = body.source().pick(exits);
     jumpTo(body, exit.block, exit.slots);
   });
-  enterBlock(body, merge);
 }
 
 void switchStatement(Body& body, Flow& flow) {

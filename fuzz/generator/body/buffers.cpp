@@ -13,10 +13,21 @@ namespace {
 
 void writeOwnOutput(Body& body, Inst* word) {
   Inst* at = body.u32(body.outputs().take());
-  body.builder().store(body.builder().address(body.program().output, {at}), word);
+  body.builder().store(outputWord(body, at), word);
 }
 
 } // namespace
+
+Inst* outputWord(Program& program, ir::Builder& builder, Inst* index) {
+  const bool takesAlias = program.outputAlias != nullptr && ++program.outputAccesses % 2 == 0;
+  Inst* buffer = takesAlias ? program.outputAlias : program.output;
+  if (!program.features.workgroups) return builder.address(buffer, {index});
+  return builder.address(buffer, {placeInDispatch(program.workgroup, builder), index});
+}
+
+Inst* outputWord(Body& body, Inst* index) {
+  return outputWord(body.program(), body.builder(), index);
+}
 
 void loadInputs(Body& body, std::uint32_t count) {
   for (std::uint32_t at = 0; at < count; ++at) {
@@ -36,7 +47,7 @@ void writeOutput(Body& body, Inst* word) {
     at = body.builder().compute(Op::Or,
                                 {masked(body, chooseWord(body), kFirstSharedOutput - 1), at});
   }
-  Inst* pointer = body.builder().address(body.program().output, {at});
+  Inst* pointer = outputWord(body, at);
   body.builder().store(pointer,
                        body.builder().compute(Op::Add, {body.builder().load(pointer), word}));
 }
@@ -46,8 +57,7 @@ void bufferStatement(Body& body) {
   if (kind == 0) return writeOutput(body, chooseWord(body));
   if (kind == 1) {
     const std::uint32_t shared = body.source().between(kFirstSharedOutput, kFirstSharedOutput + 1);
-    body.pool().add(
-        body.builder().load(body.builder().address(body.program().output, {body.u32(shared)})));
+    body.pool().add(body.builder().load(outputWord(body, body.u32(shared))));
     return;
   }
   Inst* at = chooseIndex(body, ir::pointeeOf(body.program().input->type()), body.u32(kInputWords));

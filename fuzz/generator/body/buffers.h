@@ -8,6 +8,9 @@
 
 namespace passproof::fuzz::generator {
 
+/// The address of one of this invocation's output words. `builder` may be in any function.
+Inst* outputWord(Program& program, ir::Builder& builder, Inst* index);
+Inst* outputWord(Body& body, Inst* index);
 /// Puts the first `count` words of the input in the pool.
 void loadInputs(Body& body, std::uint32_t count);
 /// Stores to most outputs, for expressions to be grafted on to.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "passproof/fuzz/generator/body/branches.h"
+#include "passproof/fuzz/generator/body/buffers.h"
 #include "passproof/fuzz/generator/body/loops.h"
 #include "passproof/fuzz/generator/body/sum.h"
 #include "passproof/fuzz/generator/body/values.h"
@@ -21,7 +22,10 @@ struct Cell {
 };
 
 /// Helpers that name their cell make its address again.
-Inst* reach(ir::Builder& builder, Inst* pointer) {
+Inst* reach(Program& program, ir::Builder& builder, Inst* pointer) {
+  if (ir::spaceOf(pointer->type()) == ir::Space::Storage) {
+    return outputWord(program, builder, pointer->operands().back());
+  }
   return pointer->is(Op::Address) ? builder.address(pointer->operand(0), pointer->operands(1))
                                   : pointer;
 }
@@ -37,7 +41,7 @@ Cell newCell(Body& body) {
   const std::uint32_t kind = body.source().below(4);
   if (kind == 0) {
     Inst* at = body.u32(body.source().between(kOutputWords / 2, kOutputWords / 2 + 1));
-    return {.pointer = body.builder().address(body.program().output, {at}), .isNamed = true};
+    return {.pointer = outputWord(body, at), .isNamed = true};
   }
   const bool isPart = body.source().percent(kind == 1 ? 60 : 25);
   Inst* type = isPart ? ir::arrayType(wordType, 2) : wordType;
@@ -81,7 +85,7 @@ Inst* cellHelper(Body& body, Cell& cell, bool updates) {
 
   Inst* block = helper->firstChild();
   ir::Builder builder(ir::atEnd(block));
-  Inst* pointer = cell.isNamed ? reach(builder, cell.pointer) : block->lastChild();
+  Inst* pointer = cell.isNamed ? reach(body.program(), builder, cell.pointer) : block->lastChild();
   if (!updates) {
     builder.ret(inner != nullptr ? builder.call(inner, {pointer}) : builder.load(pointer));
     return helper;

@@ -79,6 +79,35 @@ void loopStatement(Body& body, Flow& flow) {
   if (testsLast && ir::predecessors(*done.block).size() == 1) absorbWord(body, stepped);
 }
 
+void countedLoop(Body& body, Inst* limit, std::uint32_t mostTrips,
+                 const std::function<void(Inst* counter, const Exit& done)>& inside) {
+  const std::size_t count = body.slots().size();
+  Inst* header = newBlock(body, count);
+  Inst* counter = ir::addParam(header, limit->type());
+  Inst* next = newBlock(body, count);
+  const Exit done{newBlock(body, count), count, 0};
+  const auto argumentsWith = [&](Inst* counted) {
+    std::vector<Inst*> arguments = body.slots().arguments(count);
+    arguments.push_back(counted);
+    return arguments;
+  };
+  Inst* loop = body.builder().loop(header, done.block, next, argumentsWith(body.u32(0)));
+  if (limit->is(Op::Const) && body.source().percent(60)) loop->decorate(Op::Unroll);
+
+  enterBlock(body, header);
+  continueIf(body, body.builder().compute(Op::ULt, {counter, limit}), done.block, count);
+  const Body::Mark outer = body.mark();
+  body.cost().enterLoop(mostTrips);
+  body.deeper([&] { inside(counter, done); });
+  body.cost().leaveLoop(mostTrips);
+  closeScope(body, outer);
+  jumpTo(body, next, count);
+
+  enterBlock(body, next);
+  body.builder().br(header, argumentsWith(body.builder().compute(Op::Add, {counter, body.u32(1)})));
+  enterBlock(body, done.block);
+}
+
 void loopNestStatement(Body& body, Flow& flow) {
   const Flow::Step loop = [&] { loopStatement(body, flow); };
   const Flow::Step cases = [&] { switchStatement(body, flow); };

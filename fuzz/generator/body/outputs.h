@@ -5,7 +5,7 @@
 #include "passproof/fuzz/generator/generate.h"
 
 // Output word 0 takes the sum of `main`, and the rest of the first half its other results. Any
-// function may read and update the second half.
+// function may read and update the second half. In a workgroup, each invocation has its own words.
 
 namespace passproof::fuzz::generator {
 

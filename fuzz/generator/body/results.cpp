@@ -36,7 +36,7 @@ void leaveFunction(Body& body) {
   }
   if (body.isMain()) {
     Inst* sum = body.slots().sum();
-    body.builder().store(body.builder().address(body.program().output, {body.u32(0)}), sum);
+    body.builder().store(outputWord(body, body.u32(0)), sum);
   } else if (!body.pool().pointers().empty() && body.pool().pointers().front()->is(Op::Param)) {
     body.builder().store(body.pool().pointers().front(),
                          carrySum(body.builder().load(body.pool().pointers().front())));

@@ -75,6 +75,7 @@ public:
   [[nodiscard]] bool maySplitBlock() const;
 
   // Declarations, which bring the capabilities that they need.
+  void require(spv::Capability capability);
   Id type(Number number);
   Id pointerType(spv::StorageClass storage, Id pointee);
   Id constant(Number number, const Lanes& lanes);
@@ -98,7 +99,6 @@ public:
   void become(spv::Op op, Words operands);
 
 private:
-  void require(spv::Capability capability);
   [[nodiscard]] Id findGlslImport() const;
 
   std::size_t index_ = 0;

@@ -481,8 +481,9 @@ Words graftExpressions(const Words& words, ByteSource source, unsigned percent) 
     const std::optional<Number> number = editor.numberOf(editor.typeOf(store.operands.at(1)));
     const spv::StorageClass storage = editor.storageOf(store.operands[0]);
     // An integer that stays inside may be an index, or count a loop.
-    const bool staysInside =
-        storage == spv::StorageClass::Function || storage == spv::StorageClass::Private;
+    const bool staysInside = storage == spv::StorageClass::Function ||
+                             storage == spv::StorageClass::Private ||
+                             storage == spv::StorageClass::Workgroup;
     if (!number || number->kind == Kind::Bool || (number->isInt() && staysInside)) continue;
     store.operands[1] = grafter.graft(store.operands[1], *number);
   }

@@ -3,6 +3,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "passproof/fuzz/languages/spirv/mutate/additions/additions.h"
 #include "passproof/fuzz/languages/spirv/mutate/edits.h"
 #include "passproof/fuzz/languages/spirv/mutate/expressions.h"
 #include "passproof/ir/error.h"
@@ -123,9 +124,11 @@ Program generateSpirv(std::span<const std::uint8_t> bytes, GeneratorSettings set
     words = graftExpressions(words, choices, 90);
   }
   words = respell(std::move(words), source);
+  const ByteSource additions = source.split(16);
   if (aim.specConstantOps) {
     words = applyEverywhere(words, kSpecConstantOps, source.split(kEditBytes));
   }
+  if (settings.features.spirvAdditions) words = withAdditions(std::move(words), additions);
   return asProgram(words);
 }
 

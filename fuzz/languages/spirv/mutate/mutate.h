@@ -26,8 +26,8 @@ struct Aim {
   bool specConstantOps = false;
 };
 
-/// A generated program that keeps to `settings`, in many spellings. It is SPIR-V, or else IR that
-/// has yet to be lowered.
+/// A generated program that keeps to `settings`, in many spellings and with some additions. It is
+/// SPIR-V, or else IR that has yet to be lowered.
 Program generateSpirv(std::span<const std::uint8_t> bytes, GeneratorSettings settings,
                       const Aim& aim = {});
 
