@@ -120,6 +120,9 @@ struct RunOptions {
   std::optional<std::string> input;
   std::optional<std::uint32_t> outputWords;
   std::string inputJson;
+  /// How many workgroups run along each axis; empty for one invocation.
+  std::vector<std::uint32_t> dispatch;
+  std::optional<std::uint32_t> subgroupSize;
   /// Part of the name of the Vulkan device to run on; unset for the interpreter.
   std::optional<std::string> device;
   bool json = false;

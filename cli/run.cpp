@@ -16,6 +16,7 @@
 #include "passproof/fuzz/support/text.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "passproof/ir/spirv/emit.h"
+#include "passproof/oracle/launch_keys.h"
 #include "passproof/oracle/vulkan/device.h"
 
 namespace passproof::cli {
@@ -134,10 +135,19 @@ int runLoaded(const RunOptions& options, const Loaded& loaded,
     std::fputs("note: slangc prints different enums alike, so they may have been mixed up\n",
                stderr);
   }
+  if (!replay && (!options.dispatch.empty() || options.subgroupSize)) {
+    throw fuzz::UsageError(
+        "a Slang test sets its own dispatch; give --input or --input-json to choose another");
+  }
   if (!replay) return runAsTest(options, loaded);
   const ir::Inst& entry =
       findEntry(*reading.module, options.entry.empty() ? replay->entry : options.entry);
-  const oracle::Input& input = replay->input;
+  oracle::Input input = replay->input;
+  if (!options.dispatch.empty()) input[oracle::kDispatchKey] = options.dispatch;
+  if (options.subgroupSize) {
+    if (!oracle::isCrowded(input)) throw fuzz::UsageError("--subgroup-size needs --dispatch");
+    input[oracle::kSubgroupSizeKey] = {*options.subgroupSize};
+  }
   if (!options.inputJson.empty()) {
     const std::vector<std::string> unused =
         fuzz::requireKnownKeys(input, replay->isCounterexample, reading, entry);

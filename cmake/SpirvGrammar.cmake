@@ -35,7 +35,8 @@ endfunction()
 
 # Appends rows for the enumerants that a message may name.
 function(passproof_spirv_enumerant_rows rows core)
-  set(wanted BuiltIn Capability Decoration ExecutionMode ExecutionModel StorageClass)
+  set(wanted BuiltIn Capability Decoration ExecutionMode ExecutionModel FunctionControl
+    MemoryAccess StorageClass)
   set(found "")
   string(JSON kinds GET "${core}" operand_kinds)
   string(JSON count LENGTH "${kinds}")

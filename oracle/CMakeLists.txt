@@ -1,5 +1,7 @@
 passproof_layer(oracle passproof_ir)
 
+target_include_directories(passproof_oracle SYSTEM BEFORE PRIVATE ${PASSPROOF_MENDED_HEADERS})
+
 # Debian's Z3 comes with no CMake package, and only its C interface is used.
 find_path(PASSPROOF_Z3_HEADERS z3.h PATH_SUFFIXES z3 REQUIRED)
 find_library(PASSPROOF_Z3_LIBRARY z3 REQUIRED)

@@ -6,6 +6,7 @@
 
 #include "passproof/ir/text.h"
 #include "passproof/ir/types.h"
+#include "passproof/oracle/evidence/evidence.h"
 #include "passproof/oracle/tester/tester.h"
 
 namespace passproof::oracle {
@@ -45,17 +46,21 @@ Judgement signatureChanged() {
   return because(Verdict::Invalid, Reason::SignatureChanged);
 }
 
-/// The verdict on a change to how the function is called, which no run can show.
-std::optional<Judgement> checkBoundary(Trial& trial) {
+Judgement interfaceChanged(const ContractChange& change) {
+  return judgement(Verdict::Unsupported, Reason::InterfaceChanged, change.sentence);
+}
+
+/// The verdict on a change to how the function is called, if that leaves no runs to compare.
+std::optional<Judgement> checkBoundary(Trial& trial, std::optional<ContractChange>& contract) {
   const Interface& before = trial.before().interfaceFor({});
   const Interface& after = trial.after().interfaceFor({});
   if (!keepsArguments(before, after) || !keepsArguments(after, before) ||
       !haveSameWords(*before.result, *after.result)) {
     return signatureChanged();
   }
-  if (std::optional<std::string> change = changedContract(before, after)) {
-    return judgement(Verdict::Unsupported, Reason::InterfaceChanged, std::move(*change));
-  }
+  contract = changedContract(before, after);
+  if (contract && contract->kind == ContractChange::Kind::Opaque)
+    return interfaceChanged(*contract);
   if (before.workgroupSize != after.workgroupSize) {
     return because(Verdict::Unsupported, Reason::WorkgroupSize);
   }
@@ -84,12 +89,13 @@ std::string discarded(const Evidence& evidence) {
   };
   add(evidence.freed, "undefined in `before`");
   add(evidence.outOfFuel, "out of fuel");
-  add(evidence.undecided, "left open by float precision or unknown values");
+  add(evidence.tooSlow, "too slow in `after`");
+  add(evidence.undecided, "left open by the schedule, float precision or unknown values");
   return text.empty() ? text : text + ")";
 }
 
 /// The verdict when no input has shown a fault.
-Judgement weigh(const Tester& tester, const Proof& proof) {
+Judgement weigh(const Tester& tester, const Proof& proof, std::optional<Judgement> doubt) {
   const Evidence& evidence = tester.evidence();
   // The prover might have found an input to run, so this is not known to be vacuous.
   if (proof.reason == Reason::MaxTime && (evidence.defined == 0 || evidence.agreed == 0)) {
@@ -99,8 +105,12 @@ Judgement weigh(const Tester& tester, const Proof& proof) {
   if (evidence.defined == 0) return vacuous(tester);
   if (proof.status == Proof::Status::Proved) return {.verdict = Verdict::Proved};
   if (proof.status != Proof::Status::Bounded && evidence.agreed == 0) {
-    return judgement(Verdict::Vacuous, Reason::Undecided,
+    return judgement(Verdict::Undecided, Reason::Undecided,
                      "no input could be compared, and " + proof.detail + discarded(evidence));
+  }
+  if (doubt) {
+    doubt->detail += "; " + proof.detail + discarded(evidence);
+    return std::move(*doubt);
   }
   Judgement result = judgement(Verdict::Tested, proof.reason, proof.detail);
   if (proof.status == Proof::Status::Bounded) {
@@ -145,7 +155,13 @@ bool areOneProgram(const ir::Module& left, const ir::Module& right) {
   return left.idBound() == right.idBound() && ir::print(left) == ir::print(right);
 }
 
-enum class Method : std::uint8_t { Test, TestFirst, ProveFirst };
+enum class Method : std::uint8_t {
+  /// Only looks for a fault.
+  Search,
+  Test,
+  TestFirst,
+  ProveFirst
+};
 
 /// Which of two verdicts on one pair is reported: a fault, a mismatch first; else the weaker.
 bool outranks(const Judgement& one, const Judgement& other) {
@@ -161,6 +177,11 @@ struct Oracle::State {
                     double proofSeconds);
   Judgement compareEntries(const ir::Inst& before, const ir::Inst& after, Method method,
                            double proofSeconds);
+  Judgement conclude(Tester& tester, const Proof& proof,
+                     const std::optional<ContractChange>& contract, Method method) const;
+  [[nodiscard]] Method withoutProof() const {
+    return options.isThorough ? Method::Test : Method::Search;
+  }
   Proof prove(const ir::Inst& before, const ir::Inst& after, double seconds);
   Proof confirm(Tester& tester, const ir::Inst& before, Proof proof, double seconds);
 
@@ -207,20 +228,23 @@ Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& 
                                         Method method, double proofSeconds) {
   // A pointer cannot be given as words, so the tester would only call it unsupported.
   if (takesPointer(before) != takesPointer(after)) return signatureChanged();
+  std::optional<ContractChange> contract;
   std::optional<Proof> early;
   if (method == Method::ProveFirst && options.knownInputs.empty()) {
     Tester glance(before, after);
-    if (std::optional<Judgement> changed = checkBoundary(glance.trial()))
+    if (std::optional<Judgement> changed = checkBoundary(glance.trial(), contract))
       return std::move(*changed);
     glance.test(1);
-    if (!glance.hasFault() && glance.evidence().defined != 0)
+    if (!glance.hasFault() && glance.evidence().defined != 0 && !contract)
       early = prove(before, after, proofSeconds);
     if (early && early->status == Proof::Status::Proved) {
       return withEvidence({.verdict = Verdict::Proved}, glance);
     }
   }
   Tester tester(before, after);
-  if (std::optional<Judgement> changed = checkBoundary(tester.trial())) return std::move(*changed);
+  if (std::optional<Judgement> changed = checkBoundary(tester.trial(), contract))
+    return std::move(*changed);
+  if (method != Method::Search) tester.keepAgreeing();
   const bool isTested = finishes([&] {
     tester.replay(options.knownInputs);
     tester.replay(moreInputs);
@@ -230,7 +254,8 @@ Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& 
     return withEvidence(outOfTimeBefore("the tests had finished"), tester);
   }
   Proof proof = {.reason = Reason::NoProve, .detail = std::string(sentenceOf(Reason::NoProve))};
-  if (method != Method::Test && !tester.hasFault()) {
+  if (contract) proof = {.reason = Reason::InterfaceChanged, .detail = contract->sentence};
+  if (method > Method::Test && !contract && !tester.hasFault()) {
     proof = early ? std::move(*early) : prove(before, after, proofSeconds);
     const bool hasSuspects = !proof.suspects.empty();
     if (proof.reason != Reason::MaxTime &&
@@ -242,8 +267,22 @@ Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& 
       proof = unfinishedProof();
     }
   }
-  return withEvidence(tester.hasFault() ? faultOf(tester, options.shrinks) : weigh(tester, proof),
-                      tester);
+  return withEvidence(conclude(tester, proof, contract, method), tester);
+}
+
+Judgement Oracle::State::conclude(Tester& tester, const Proof& proof,
+                                  const std::optional<ContractChange>& contract,
+                                  Method method) const {
+  std::optional<Judgement> doubt;
+  const bool needsEvidence =
+      method != Method::Search && !tester.hasFault() && proof.status != Proof::Status::Proved;
+  if (needsEvidence && !finishes([&] { doubt = doubtAboutRuns(tester, proof, options.inputs); })) {
+    doubt = outOfTimeBefore("the tests had finished");
+  }
+  if (tester.hasFault()) return faultOf(tester, options.shrinks);
+  if (contract && contract->kind != ContractChange::Kind::Modelled)
+    return interfaceChanged(*contract);
+  return weigh(tester, proof, std::move(doubt));
 }
 
 Proof Oracle::State::prove(const ir::Inst& before, const ir::Inst& after, double seconds) {
@@ -292,18 +331,20 @@ void Oracle::alsoTry(std::vector<Input> inputs) {
 }
 
 Judgement Oracle::compare(const ir::Module& before, const ir::Module& after, double proofSeconds) {
-  return state_->compare(before, after, state_->options.prove ? Method::TestFirst : Method::Test,
+  return state_->compare(before, after,
+                         state_->options.prove ? Method::TestFirst : state_->withoutProof(),
                          proofSeconds);
 }
 
 Judgement Oracle::compareStep(const ir::Module& before, const ir::Module& after,
                               double proofSeconds) {
-  return state_->compare(before, after, state_->options.prove ? Method::ProveFirst : Method::Test,
+  return state_->compare(before, after,
+                         state_->options.prove ? Method::ProveFirst : state_->withoutProof(),
                          proofSeconds);
 }
 
 Judgement Oracle::test(const ir::Module& before, const ir::Module& after) {
-  return state_->compare(before, after, Method::Test, 0);
+  return state_->compare(before, after, Method::Search, 0);
 }
 
 } // namespace passproof::oracle

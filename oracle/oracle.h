@@ -12,6 +12,8 @@ namespace passproof::oracle {
 
 struct OracleOptions {
   bool prove = true;
+  /// Whether `tested` needs its evidence even with `prove` off. A search for faults does without.
+  bool isThorough = false;
   /// How many inputs each pair is tested on.
   std::uint32_t inputs = 64;
   /// Inputs to try before those. One that does not fit the programs is passed over.
@@ -22,8 +24,8 @@ struct OracleOptions {
 };
 
 /// Turns two modules into a verdict. The same pair always gets the same one, unless an
-/// `ir::TimeLimit` runs out. Then it is a fault if one was found, `tested` if the tests were
-/// finished, and otherwise `undecided`. Reuse an oracle: it keeps the prover warm.
+/// `ir::TimeLimit` runs out. Then it is a fault if one was found, `tested` if it has its ///
+/// evidence, and otherwise `undecided`. Reuse an oracle: it keeps the prover warm.
 class Oracle {
 public:
   explicit Oracle(OracleOptions options = {});

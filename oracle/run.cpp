@@ -10,7 +10,9 @@ RunResult run(const ir::Inst& entry, const Input& input) {
   Interpreter interpreter(entry);
   Observation observation;
   interpreter.run(input, {.nearestFloats = true, .maxSteps = kFuel}, observation);
-  if (observation.finished()) return {.output = observation.output(input)};
+  if (!observation.conflict.empty())
+    return {.status = RunResult::Status::UndefinedBehaviour, .detail = observation.conflict};
+  if (observation.finished()) return {.output = observation.output()};
   const bool traps = observation.status == Observation::Status::UndefinedBehaviour;
   return {.status = traps ? RunResult::Status::UndefinedBehaviour : RunResult::Status::OutOfFuel,
           .detail = observation.explain()};

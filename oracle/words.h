@@ -12,9 +12,10 @@
 //   in.LOCATION           a stage input; likewise
 //   out.LOCATION          a stage output. Built-in ones are under builtin.NAME
 //   discarded             whether a fragment was discarded, which leaves it no stage outputs
-//   effects               the effects on the outside, in order
-//   others                what other invocations do to shared memory; without it, nothing
+//   effects               the volatile accesses, in order
+//   memory, texels        what was written by address, and to images
 //   arg.N, result         an exported function's arguments and result
+// launch_keys.h has the keys that say which invocations run.
 // Outside buffers, each scalar takes one zero-extended word, or two (low first) if it has 64 bits.
 
 namespace passproof::oracle {

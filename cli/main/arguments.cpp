@@ -165,6 +165,7 @@ CLI::App* addCheck(CLI::App& parent, CheckOptions& options) {
   addFlag(app, kHelperFlag, "", options.isHelper)->group("");
   options.jobs = fuzz::availableCores();
   addExpectation(app, options.settings.expected);
+  options.settings.oracle.isThorough = true;
   addChecking(app, options, "The passes (optimize,lower for built-in ones; O for spirv-opt)");
   addText(app, "--junit", "FILE", "Write JUnit XML here", options.junit);
   addFolder(app, "--out", "Save each distinct fault in a folder here", options.out);
@@ -300,6 +301,19 @@ CLI::App* addRun(CLI::App& parent, RunOptions& options) {
           options.inputJson)
       ->excludes(input)
       ->excludes(outputWords);
+  addOption(app, "--dispatch", "X[,Y,Z]", "Run that many whole workgroups, not one invocation",
+            [&options](const std::string& counts) {
+              options.dispatch = parseWords("--dispatch", counts);
+              if (options.dispatch.empty() || options.dispatch.size() > 3 ||
+                  std::ranges::count(options.dispatch, 0U) != 0) {
+                throw fuzz::UsageError(
+                    "--dispatch takes one to three counts of workgroups, each at least 1");
+              }
+              options.dispatch.resize(3, 1);
+            });
+  addNumber<std::uint32_t>(app, "--subgroup-size", "N",
+                           "The invocations in a subgroup, a power of two", options.subgroupSize, 1,
+                           128);
   addText(app, "--exe", "PATH", "The slangc that compiles Slang source",
           options.settings.compiler.exe);
   addText(app, "--entry", "NAME", "The entry point or exported function", options.entry);

@@ -11,7 +11,7 @@
 #include "passproof/ir/spirv/assembly.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/spirv/reader.h"
-#include "passproof/oracle/interpreter/observation.h"
+#include "passproof/oracle/launch_keys.h"
 #include "passproof/oracle/statics/interface.h"
 
 namespace passproof::fuzz {
@@ -72,10 +72,10 @@ std::set<std::string> keysOfProgram(const Reading& reading, const oracle::Interf
   return keys;
 }
 
-/// These say what the other invocations do, whether or not the program asks.
+/// These say which invocations run, whether or not the program asks.
 bool isAboutOtherInvocations(const std::string& key) {
-  return key == oracle::kOthersKey || key == "builtin.SubgroupSize" ||
-         key == "builtin.SubgroupLocalInvocationId";
+  return oracle::isLaunchKey(key) || key == "builtin.SubgroupSize" ||
+         key == "builtin.WorkgroupId" || key == "builtin.SubgroupLocalInvocationId";
 }
 
 [[noreturn]] void failOnKey(const std::string& key, const std::set<std::string>& keys) {

@@ -16,6 +16,10 @@ void emitQuiet(Builder& builder, std::string note, InstSpan arguments) {
   emit(builder, Op::Effect, nullptr, Quiet{std::move(note)}, arguments);
 }
 
+void emitPromise(Builder& builder, Promise promise, InstSpan arguments) {
+  emit(builder, Op::Effect, nullptr, promise, arguments);
+}
+
 void emitBarrier(Builder& builder, const Operation& barrier, std::uint64_t semantics) {
   emit(builder, Op::Barrier, nullptr, barrier, {u32Const(builder.module(), coveredBy(semantics))});
 }

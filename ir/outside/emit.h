@@ -9,6 +9,8 @@ namespace passproof::ir::outside {
 Inst* emit(Builder& builder, Op op, Inst* type, const Operation& operation, InstSpan arguments);
 /// Adds an effect that no run shows, but that a proof must keep.
 void emitQuiet(Builder& builder, std::string note, InstSpan arguments);
+void emitPromise(Builder& builder, Promise promise, InstSpan arguments);
+
 /// Adds a barrier that covers the memory which `semantics` names.
 void emitBarrier(Builder& builder, const Operation& barrier, std::uint64_t semantics);
 /// Adds `OpControlBarrier` if there is an execution scope to wait for, else `OpMemoryBarrier`.

@@ -145,8 +145,8 @@ enum class Promise : std::uint8_t {
   RayHit,
   /// The operands are a descriptor, which must exist.
   Descriptor,
-  /// The same, in an array whose length the shader does not state.
-  UnsizedDescriptor,
+  /// No two names that the program uses for memory stand for the same bytes. It has no operands.
+  Distinct,
   /// The operands are the state of a ray query and a question, which it must be able to answer.
   RayQuestion,
   /// The operands are equal in all the invocations of a subgroup that get here together.
@@ -174,7 +174,7 @@ struct Subgroup {
   bool operator==(const Subgroup&) const = default;
 };
 
-/// In a subgroup of one invocation, the result is the first operand.
+/// A subgroup operation with one more operand in front, which is its result in a subgroup of one.
 struct Alone {
   std::variant<Subgroup, Unknown> operation;
   bool operator==(const Alone&) const = default;

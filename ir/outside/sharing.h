@@ -20,9 +20,4 @@ void setSharing(Inst* access, Sharing sharing);
 /// Coherent within one of SPIR-V's scopes.
 Sharing coherentWithin(std::uint64_t scope);
 
-/// The entry point's contract that names its memory model, and that of the Vulkan model. Without
-/// it the model is GLSL450.
-inline constexpr const char* kMemoryModelSubject = "memory model";
-inline constexpr const char* kVulkanModel = "Vulkan";
-
 } // namespace passproof::ir::outside

@@ -123,7 +123,7 @@ std::string_view wordsFor(Promise promise) {
   case Promise::Pure: return "promise pure";
   case Promise::RayHit: return "promise hit";
   case Promise::Descriptor: return "promise descriptor";
-  case Promise::UnsizedDescriptor: return "promise unsized descriptor";
+  case Promise::Distinct: return "promise distinct";
   case Promise::RayQuestion: return "promise ray question";
   case Promise::Uniform: return "promise uniform";
   }

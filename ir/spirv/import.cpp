@@ -4,9 +4,13 @@
 #include <array>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/contracts.h"
+#include "passproof/ir/spirv/classes.h"
 #include "passproof/ir/spirv/in/flow.h"
+#include "passproof/ir/spirv/in/promises.h"
 #include "passproof/ir/spirv/in/stage.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
@@ -17,21 +21,6 @@ namespace {
 
 /// Newer than the oldest headers that we build with.
 constexpr auto kFastMathDefault = static_cast<spv::ExecutionMode>(6028);
-
-/// Whether a mode has no operands, and concerns only other invocations or the rest of the pipeline.
-bool isPipelineMode(spv::ExecutionMode mode) {
-  using enum spv::ExecutionMode;
-  // Early and late tests with their stencil promises, whole quads, and maximal reconvergence.
-  constexpr std::array kNewer = {5017U, 5079U, 5080U, 5081U, 5082U,
-                                 5083U, 5084U, 5088U, 5089U, 6023U};
-  constexpr std::array kOlder = {SubgroupUniformControlFlowKHR, PostDepthCoverage,
-                                 StencilRefReplacingEXT, DerivativeGroupQuadsNV,
-                                 DerivativeGroupLinearNV};
-  return (mode >= PixelCenterInteger && mode <= DepthUnchanged) ||
-         (mode >= PixelInterlockOrderedEXT && mode <= ShadingRateInterlockUnorderedEXT) ||
-         std::ranges::count(kOlder, mode) != 0 ||
-         std::ranges::count(kNewer, static_cast<unsigned>(mode)) != 0;
-}
 
 std::string stageOf(const Instruction& entry) {
   const auto model = static_cast<spv::ExecutionModel>(entry[0]);
@@ -61,6 +50,7 @@ private:
     Id id;
     FloatRules rules;
     Inst* func;
+    Purity purity;
   };
 
   struct Entry {
@@ -74,14 +64,14 @@ private:
   Entry declareEntry(const Instruction& source);
   EntryModes modesOf(Id function);
   void addMode(const Instruction& source, EntryModes& modes);
-  Inst* declare(Id id, std::string name, const FloatRules& rules);
-  Inst* callee(Id id, const FloatRules& rules);
+  Inst* declare(Id id, std::string name, const FloatRules& rules, Effects ofCallers);
+  Inst* callee(Id id, const Pending& caller);
 
   const Index& index_;
   Definitions definitions_;
   const ImportOptions& options_;
-  /// Entry points with different float rules do not share their callees.
-  std::map<std::pair<Id, FloatRules>, Inst*> callees_;
+  /// Callers with different float rules or promises do not share their callees.
+  std::map<std::tuple<Id, FloatRules, Effects>, Inst*> callees_;
   std::vector<Pending> pending_;
 };
 
@@ -99,7 +89,7 @@ void Importer::addMode(const Instruction& source, EntryModes& modes) {
     if (!mask) refuse(source, "an FPFastMathDefault that is no constant");
     modes.rules.addFastMathDefault(source, bitWidth(definitions_.type(source[2])),
                                    static_cast<std::uint32_t>(*mask));
-  } else if (isPipelineMode(mode)) {
+  } else if (classOf(Qualifier::ExecutionMode, source[1]) == QualifierClass::Contract) {
     modes.pipelineModes.insert(nameOf(mode));
   } else if (!modes.rules.addMode(mode, source)) {
     refuse(source, "execution mode " + nameOf(mode));
@@ -120,7 +110,7 @@ EntryModes Importer::modesOf(Id function) {
   return modes;
 }
 
-Inst* Importer::declare(Id id, std::string name, const FloatRules& rules) {
+Inst* Importer::declare(Id id, std::string name, const FloatRules& rules, Effects ofCallers) {
   const std::span<const Instruction> instructions = index_.function(id);
   index_.allowOnly(id, {spv::Decoration::RelaxedPrecision});
   std::vector<Inst*> params;
@@ -133,13 +123,17 @@ Inst* Importer::declare(Id id, std::string name, const FloatRules& rules) {
        static_cast<std::uint32_t>(spv::FunctionControlMask::DontInline)) != 0) {
     func->decorate(Op::NoInline);
   }
-  pending_.push_back({.id = id, .rules = rules, .func = func});
+  pending_.push_back({.id = id,
+                      .rules = rules,
+                      .func = func,
+                      .purity = {effectsAllowedBy(instructions.front()), ofCallers}});
   return func;
 }
 
-Inst* Importer::callee(Id id, const FloatRules& rules) {
-  Inst*& func = callees_[{id, rules}];
-  if (func == nullptr) func = declare(id, index_.name(id), rules);
+Inst* Importer::callee(Id id, const Pending& caller) {
+  const Effects allowed = caller.purity.onGlobals();
+  Inst*& func = callees_[{id, caller.rules, allowed}];
+  if (func == nullptr) func = declare(id, index_.name(id), caller.rules, allowed);
   return func;
 }
 
@@ -156,13 +150,18 @@ Importer::Entry Importer::declareEntry(const Instruction& source) {
   std::string stage = stageOf(source);
   const EntryModes modes = modesOf(source[1]);
   const std::string name = nameFor(source);
-  Inst* body = declare(source[1], index_.hasGraphics() ? name + ".body" : name, modes.rules);
+  Inst* body =
+      declare(source[1], index_.hasGraphics() ? name + ".body" : name, modes.rules, Effects::Any);
   Inst* func =
       index_.hasGraphics() ? makeFunc(atEnd(module.root()), name, voidType(module), {}) : body;
   func->decorate(Op::EntryPoint, stage == "compute" ? modes.workgroupSize : std::vector<Inst*>());
   for (const std::string& mode : modes.pipelineModes) stage += " " + mode;
   if (stage != "compute") {
     func->decorate(Op::Contract, {module.string("stage"), module.string(stage)});
+  }
+  if (index_.hasVulkanModel()) {
+    func->decorate(Op::Contract, {module.string(outside::kMemoryModelSubject),
+                                  module.string(outside::kVulkanModel)});
   }
   return {.source = &source, .func = func, .body = body};
 }
@@ -175,8 +174,9 @@ void Importer::run() {
   std::size_t next = 0;
   while (next < pending_.size()) { // It grows as calls are found.
     const Pending work = pending_[next++];
-    BodyImporter body(definitions_, work.rules, [&](Id id) { return callee(id, work.rules); });
+    BodyImporter body(definitions_, work.rules, [&](Id id) { return callee(id, work); });
     importFunction(body, index_.function(work.id), work.func);
+    promisePurity(*work.func, work.purity);
   }
   std::vector<Inst*> funcs;
   for (const Entry& entry : entries) {

@@ -45,6 +45,14 @@ std::optional<Enum> findValue(std::string_view kind, std::string_view name) {
 
 } // namespace
 
+std::vector<std::pair<unsigned, std::string_view>> enumerantsOf(std::string_view kind) {
+  std::vector<std::pair<unsigned, std::string_view>> found;
+  for (const Enumerant& row : kEnumerants) {
+    if (row.kind == kind) found.emplace_back(row.value, row.name);
+  }
+  return found;
+}
+
 std::string nameOf(spv::Op opcode) {
   return findName("Op", opcode);
 }

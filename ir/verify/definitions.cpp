@@ -229,13 +229,6 @@ void checkDefinition(Inst& inst) {
 void checkDecoration(const Inst& decoration) {
   const Inst& owner = *decoration.parent();
   const Op op = decoration.op();
-  if (op == Op::Sharing) {
-    const Inst& access = *decoration.parent();
-    require(access.is(Op::Load) || access.is(Op::Store), "only a load or a store is shared");
-    const Inst& words = *decoration.operand(0);
-    return require(words.is(Op::String) && outside::findSharing(words.name()),
-                   "expected private, nonprivate, subgroup, workgroup or device");
-  }
   if (op == Op::Written) return require(decoration.operand(0)->is(Op::String), "expected a string");
   if (const std::optional<Op> wanted = ownerFor(op); wanted && !owner.is(*wanted)) {
     broken(fmt::format("this decoration belongs on a `{}`", info(*wanted).text));
@@ -244,6 +237,13 @@ void checkDecoration(const Inst& decoration) {
           "the decoration is repeated");
   if (op == Op::EntryPoint || op == Op::Export || op == Op::SequentialId) {
     require(owner.parent() == owner.module().root(), "this decoration cannot be inside a generic");
+  }
+  if (op == Op::Sharing) {
+    const Inst& access = *decoration.parent();
+    require(access.is(Op::Load) || access.is(Op::Store), "only a load or a store is shared");
+    const Inst& words = *decoration.operand(0);
+    return require(words.is(Op::String) && outside::findSharing(words.name()),
+                   "expected private, nonprivate, subgroup, workgroup or device");
   }
   if (op == Op::Builtin || op == Op::Contract) {
     for (const Inst* text : decoration.operands())

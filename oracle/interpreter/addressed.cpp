@@ -20,8 +20,20 @@ WordsUnderScalar wordsAround(const AddressedMemory& memory, std::uint64_t addres
 Cell AddressedMemory::wordAt(std::uint64_t address) const {
   if (const auto found = written_.find(address); found != written_.end()) return found->second;
   const std::uint64_t hash = Choice::scramble(address + 1);
-  const bool holdsFloats = Choice::scramble(address >> 16U) % 2 != 0;
-  return {holdsFloats ? ir::floatToBits(0.25 * static_cast<double>(1 + hash % 16), 32) : hash % 4};
+  switch (Choice::scramble(address >> 16U) % 3) {
+  case 0: return {hash % 4};
+  case 1: return {ir::floatToBits(0.25 * static_cast<double>(1 + hash % 16), 32)};
+  default: return {16 * (1 + hash % 4)};
+  }
+}
+
+bool AddressedMemory::mustHold(std::uint64_t word) const {
+  // Accesses that are nearer to each other than this are taken to be in one buffer.
+  constexpr std::uint64_t kWidestGap = 1U << 24U;
+  const auto above = touched_.lower_bound(word);
+  if (above == touched_.end()) return false;
+  return above->first == word ||
+         (above != touched_.begin() && above->first - std::prev(above)->first < kWidestGap);
 }
 
 Cell AddressedMemory::peek(std::uint64_t address, unsigned width) const {

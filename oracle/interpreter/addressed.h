@@ -4,12 +4,13 @@
 #include <map>
 #include <span>
 
+#include "passproof/ir/inst.h"
 #include "passproof/oracle/interpreter/cell.h"
 
 namespace passproof::oracle {
 
-/// The memory that `peek` and `poke` reach by 64-bit address. Every address is valid. It starts as
-/// small integers in some places, and as ordinary floats in others.
+/// The memory that `peek` and `poke` reach by 64-bit address. It starts as small integers in some
+/// places, as ordinary floats in others, and as aligned addresses in the rest.
 class AddressedMemory {
 public:
   /// By the address of a whole word.
@@ -19,8 +20,15 @@ public:
   [[nodiscard]] Cell peek(std::uint64_t address, unsigned width) const;
   void poke(std::uint64_t address, unsigned width, Cell value, std::span<const Interval> intervals);
 
+  /// By the address of a whole word, the first instruction that accessed it.
+  [[nodiscard]] const std::map<std::uint64_t, const ir::Inst*>& touched() const { return touched_; }
+  void touch(std::uint64_t word, const ir::Inst* place) { touched_.emplace(word, place); }
+  /// Whether a word lies among those that were accessed, so that any buffer for them holds it too.
+  [[nodiscard]] bool mustHold(std::uint64_t word) const;
+
 private:
   std::map<std::uint64_t, Cell> written_;
+  std::map<std::uint64_t, const ir::Inst*> touched_;
 };
 
 } // namespace passproof::oracle

@@ -2,34 +2,40 @@
 
 #include <algorithm>
 
+#include "passproof/oracle/interpreter/steps.h"
+
 namespace passproof::oracle {
 namespace {
 
-bool repeatsCellsBetween(const Cell* cells, std::size_t from, std::size_t to, Checkpoint& old) {
-  const Cell* differing = std::mismatch(cells + from, cells + to, old.cells.data() + from).first;
-  if (differing == cells + to) return true;
-  old.hint = static_cast<std::size_t>(differing - cells);
-  return false;
+constexpr unsigned kMostWidenings = 16;
+constexpr std::uint64_t kStepsForEachRound = 1U << 18U;
+
+bool repeatsBeyondCells(const InvocationState& state, const Checkpoint& old) {
+  const Observation& seen = state.observation();
+  return old.step == state.next && old.meetings == state.meetings && old.stack == state.stack &&
+         old.memory == seen.memory.written() && old.texels == seen.texels;
 }
 
-/// The cells that stand for workgroup memory are left out, as they are refreshed before each use.
-bool repeatsCells(InvocationState& state) {
-  Checkpoint& old = state.checkpoint;
-  const std::vector<Cell>& cells = state.cells;
-  std::size_t from = 0;
-  for (const CellRange variable : state.code.workgroup) {
-    if (!repeatsCellsBetween(cells.data(), from, variable.at, old)) return false;
-    from = variable.at + variable.count;
+/// Makes unknown what has changed, or was unknown. Returns whether anything is so for the first
+/// time.
+bool widen(const std::vector<Cell>& old, std::vector<Cell>& cells) {
+  bool isWider = old.size() != cells.size();
+  for (std::size_t index = 0; index < std::min(old.size(), cells.size()); ++index) {
+    const bool wasOpen = old[index].isUnknown() && old[index].settledBits() == 0;
+    if (!wasOpen && old[index] == cells[index]) continue;
+    isWider = isWider || !wasOpen;
+    cells[index] = Cell::unknown(cells[index].bits);
   }
-  return repeatsCellsBetween(cells.data(), from, cells.size(), old);
+  return isWider;
 }
 
-bool repeatsSharedState(const SharedState& shared, const Checkpoint& old) {
-  for (std::size_t index = 0; index < old.buffers.size(); ++index) {
-    if (old.buffers[index] != shared.observation->regions[index].words) return false;
-  }
-  return old.workgroup == shared.workgroup.cells() &&
-         old.memory == shared.observation->memory.written();
+/// Runs to the watched loop's header. False if that was not the only way to go.
+bool runRound(InvocationState& state) {
+  const std::uint64_t trips = state.trips[*state.watchedLoop];
+  state.shared.settings.maxSteps = state.fuel.steps + kStepsForEachRound;
+  runSteps(state);
+  return state.pause == Pause::Yields && !state.observation().undecided &&
+         state.trips[*state.watchedLoop] == trips + 1;
 }
 
 } // namespace
@@ -41,22 +47,50 @@ void takeCheckpoint(InvocationState& state) {
   checkpoint.meetings = state.meetings;
   checkpoint.stack = state.stack;
   checkpoint.cells = state.cells;
-  checkpoint.workgroup = state.shared.workgroup.cells();
+  checkpoint.workgroup = state.shared.workgroup.cells;
   checkpoint.memory = observation.memory.written();
+  checkpoint.texels = observation.texels;
   checkpoint.hint = Checkpoint::kNoHint;
-  // The last region is the list of effects, which nothing reads.
-  checkpoint.buffers.resize(observation.regions.size() - 1);
+  checkpoint.buffers.resize(observation.bufferCount);
   for (std::size_t index = 0; index < checkpoint.buffers.size(); ++index) {
     checkpoint.buffers[index] = observation.regions[index].words;
   }
 }
 
 bool repeatsCheckpoint(InvocationState& state) {
-  const Checkpoint& old = state.checkpoint;
+  Checkpoint& old = state.checkpoint;
   if (old.step != state.next || old.meetings != state.meetings) return false;
   if (old.cells.size() != state.cells.size()) return false;
   if (old.hint != Checkpoint::kNoHint && old.cells[old.hint] != state.cells[old.hint]) return false;
-  return repeatsCells(state) && old.stack == state.stack && repeatsSharedState(state.shared, old);
+  if (const auto differing = std::ranges::mismatch(old.cells, state.cells).in1;
+      differing != old.cells.end()) {
+    old.hint = static_cast<std::size_t>(differing - old.cells.begin());
+    return false;
+  }
+  for (std::size_t index = 0; index < old.buffers.size(); ++index) {
+    if (old.buffers[index] != state.observation().regions[index].words) return false;
+  }
+  return old.workgroup == state.shared.workgroup.cells && repeatsBeyondCells(state, old);
+}
+
+bool neverLeavesLoop(InvocationState& state) {
+  if (state.observation().undecided) return false;
+  state.watchedLoop = lowHalf(
+      static_cast<std::uint64_t>(std::ranges::max_element(state.trips) - state.trips.begin()));
+  bool isOnCourse = runRound(state);
+  for (unsigned round = 0; isOnCourse && round < kMostWidenings; ++round) {
+    takeCheckpoint(state);
+    const Checkpoint& old = state.checkpoint;
+    isOnCourse = runRound(state) && repeatsBeyondCells(state, old);
+    bool isWider = widen(old.cells, state.cells);
+    isWider |= widen(old.workgroup, state.shared.workgroup.cells);
+    for (std::size_t index = 0; index < old.buffers.size(); ++index) {
+      isWider |= widen(old.buffers[index], state.observation().regions[index].words);
+    }
+    if (isOnCourse && !isWider) return true;
+  }
+  state.observation().undecided = false;
+  return false;
 }
 
 } // namespace passproof::oracle

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <unordered_map>
 #include <vector>
 
 #include "passproof/oracle/interpreter/cell.h"
@@ -12,9 +13,7 @@
 // cells of its own in one array, beside the constants and the globals, and steps name them
 // directly. A recursive call gets a second copy of the function. Each invocation has such an array.
 //
-// A workgroup variable has cell numbers too, but its contents are in workgroup memory. Where its
-// address is a constant, steps use the invocation's cells with those numbers as registers for it:
-// a `Refresh` comes before each load, and a `Publish` after each store.
+// Workgroup memory has cells of its own, which a pointer into it numbers.
 //
 // Leaves that are not scalars are one cell each:
 //   table, function, type   the index of its `Static`; 0 for none
@@ -23,11 +22,13 @@
 //   unsized array           the number of its first cell; in the high half, its length
 //   pointer into a buffer   a byte offset; in the high half, the buffer's region
 //   value of a run-time type    the same as a pointer to a local; in the high half, its leaf count
-// A pointer with any doubt is out of range.
+// A pointer with undefined bits is out of range. An unknown one is in range, but could be
+// elsewhere.
 
 namespace passproof::oracle {
 
-/// What a step does. The first ones stand for the lanewise opcodes: `to = op(a, b, c, d)`.
+/// What a step does. An access to a buffer or to workgroup memory has its `Sharing` in `d`.
+/// The first ones stand for the lanewise opcodes: `to = op(a, b, c, d)`.
 /// Capitals stand for the cell with that number, and small letters for the number itself.
 enum class Action : std::uint8_t {
 #define OP(name, text, min, max, typing, traits) Op##name,
@@ -58,10 +59,9 @@ enum class Action : std::uint8_t {
 
   LoadShared,  ///< `Load`, from workgroup memory
   StoreShared, ///< `Store`, to workgroup memory
-  // These three take no fuel, and give `d` steps back; see `Emitter::joinMove`.
-  Refresh,    ///< The `c` cells at TO = those with the same numbers in workgroup memory
-  Publish,    ///< The reverse
-  FillShared, ///< Publishes every workgroup variable, unless another invocation has
+  FillShared,  ///< The same, as a first value, unless another invocation has given it
+
+  Probe, ///< Probe `a` is reached, with a value of the type with index `d` at TO, or 0 for none
 
   Wrap,        ///< TO = an existential of the `c` cells at A, table B, and the type with index `d`
   Unwrap,      ///< `c` cells to TO, from the existential A
@@ -70,7 +70,7 @@ enum class Action : std::uint8_t {
   TableWithId, ///< TO = the table with `seq_id` A, of the interface with index `d`
   Unbox,       ///< `c` cells to TO, from the value of a run-time type A
 
-  Named,   ///< Named step `a`. An atomic puts in TO what is to be stored
+  Named,   ///< Named step `a`
   Discard, ///< The run is discarded; it goes on only if `a` is not 0
 
   Jump,      ///< To step `to`
@@ -149,13 +149,6 @@ struct InputCells {
   std::uint32_t isGiven = 0;
 };
 
-struct SharedCells {
-  std::uint32_t at = 0;
-  std::vector<Leaf> leaves;
-  /// For each leaf, whether anything in the module may read it.
-  std::vector<bool> isRead;
-};
-
 /// Holds nothing of any run. It grows as invocations reach what has not been translated yet, and a
 /// step that can be run never changes.
 struct Code {
@@ -164,21 +157,23 @@ struct Code {
   std::vector<const ir::Inst*> origins;
   /// What each cell of a new invocation holds: a constant, or 0.
   std::vector<std::uint64_t> firstBits;
-  /// The cells of each workgroup variable, in rising order.
-  std::vector<CellRange> workgroup;
+  /// The type of each cell of workgroup memory.
+  std::vector<const Type*> workgroup;
   std::vector<CellRange> arguments;
   std::vector<Routine> routines;
   std::vector<Site> sites;
   std::vector<NamedStep> named;
-  std::uint32_t loopCount = 0;
+  /// By header, the number of each loop.
+  std::unordered_map<const ir::Inst*, std::uint32_t> loops;
+  /// The instructions that have a probe, and its number.
+  std::unordered_map<const ir::Inst*, std::uint32_t> probes;
   std::vector<ir::Unsupported> refusals;
 
   /// A run starts at step 0, with these filled in, and ends with its result at `result`.
   std::vector<InputCells> inputs;
   std::uint32_t result = 0;
-  /// In the order of `Interface::outputs`, and of `Interface::shared`.
+  /// In the order of `Interface::outputs`.
   std::vector<TypedCells> outputs;
-  std::vector<SharedCells> shared;
 };
 
 /// Extends an invocation's cells by those that the code has gained.

@@ -7,32 +7,39 @@ bool pointsIntoWorkgroup(const Slot& pointer) {
   return pointer.type->space == ir::Space::Workgroup;
 }
 
-void emitTransfer(Emitter& out, Action action, const Slot& pointer, const Type& type) {
-  out.emit({.action = action, .to = lowHalf(out.bitsOf(pointer)), .c = type.leafCount});
-}
-
-Slot emitLoadThrough(Emitter& out, Action action, const Slot& pointer, const Type& type) {
+Slot emitLoadThrough(Emitter& out, Action action, const Slot& pointer, const Type& type,
+                     AccessMode mode = {}) {
   const Slot result = out.fresh(type);
-  out.emit({.action = action, .to = result.at, .a = pointer.at, .c = type.leafCount});
+  out.emit({.action = action,
+            .to = result.at,
+            .a = pointer.at,
+            .c = type.leafCount,
+            .d = static_cast<std::uint32_t>(mode.sharing)});
   return result;
 }
 
-void emitStoreThrough(Emitter& out, Action action, const Slot& pointer, const Slot& value) {
-  out.emit({.action = action, .a = pointer.at, .b = value.at, .c = value.type->leafCount});
+void emitStoreThrough(Emitter& out, Action action, const Slot& pointer, const Slot& value,
+                      AccessMode mode = {}) {
+  out.emit({.action = action,
+            .a = pointer.at,
+            .b = value.at,
+            .c = value.type->leafCount,
+            .d = static_cast<std::uint32_t>(mode.sharing)});
 }
 
 void emitBufferAccess(Emitter& out, Action action, const Slot& pointer, const Slot& value,
-                      ir::Flags flags) {
+                      AccessMode mode) {
   if (!value.type->isPlain) throw ir::Unsupported("a buffer that holds more than numbers");
   std::uint32_t cell = value.at;
   const auto access = [&](const Leaf& leaf) {
     out.emit({.action = action,
               .width = static_cast<std::uint8_t>(leaf.type->width),
-              .flags = static_cast<ir::Flags>(flags & ir::Volatile),
+              .flags = static_cast<ir::Flags>(mode.flags & ir::Volatile),
               .to = cell,
               .a = pointer.at,
               .b = leaf.offset,
-              .c = cell});
+              .c = cell,
+              .d = static_cast<std::uint32_t>(mode.sharing)});
     ++cell;
   };
   if (value.type->isScalar()) {
@@ -74,32 +81,22 @@ void emitStoreLocal(Emitter& out, const Slot& pointer, const Slot& value) {
   }
 }
 
-Slot emitLoadInPlace(Emitter& out, const Slot& pointer, const Type& type) {
-  if (pointsIntoWorkgroup(pointer)) emitTransfer(out, Action::Refresh, pointer, type);
-  return {.at = lowHalf(out.bitsOf(pointer)), .type = &type};
+Slot emitLoad(Emitter& out, const Slot& pointer, const Type& type, AccessMode mode) {
+  if (pointsIntoWorkgroup(pointer))
+    return emitLoadThrough(out, Action::LoadShared, pointer, type, mode);
+  if (!ir::isBuffer(pointer.type->space)) return emitLoadLocal(out, pointer, type);
+  const Slot result = out.fresh(type);
+  emitBufferAccess(out, Action::Read, pointer, result, mode);
+  return result;
 }
 
-Slot emitLoad(Emitter& out, const Slot& pointer, const Type& type, ir::Flags flags) {
+void emitStore(Emitter& out, const Slot& pointer, const Slot& value, AccessMode mode) {
   if (ir::isBuffer(pointer.type->space)) {
-    const Slot result = out.fresh(type);
-    emitBufferAccess(out, Action::Read, pointer, result, flags);
-    return result;
-  }
-  if (pointer.isConstant) return out.copyOf(emitLoadInPlace(out, pointer, type));
-  const Action action = pointsIntoWorkgroup(pointer) ? Action::LoadShared : Action::Load;
-  return emitLoadThrough(out, action, pointer, type);
-}
-
-void emitStore(Emitter& out, const Slot& pointer, const Slot& value, ir::Flags flags) {
-  if (ir::isBuffer(pointer.type->space)) {
-    emitBufferAccess(out, Action::Write, pointer, value, flags);
-  } else if (!pointsIntoWorkgroup(pointer)) {
-    emitStoreLocal(out, pointer, value);
-  } else if (pointer.isConstant) {
-    emitStoreLocal(out, pointer, value);
-    emitTransfer(out, Action::Publish, pointer, *value.type);
+    emitBufferAccess(out, Action::Write, pointer, value, mode);
+  } else if (pointsIntoWorkgroup(pointer)) {
+    emitStoreThrough(out, Action::StoreShared, pointer, value, mode);
   } else {
-    emitStoreThrough(out, Action::StoreShared, pointer, value);
+    emitStoreLocal(out, pointer, value);
   }
 }
 

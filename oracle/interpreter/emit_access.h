@@ -16,11 +16,13 @@ Slot emitOffset(Emitter& out, Slot pointer, std::uint64_t amount);
 Slot emitLoadLocal(Emitter& out, const Slot& pointer, const Type& type);
 void emitStoreLocal(Emitter& out, const Slot& pointer, const Slot& value);
 
+struct AccessMode {
+  ir::Flags flags = 0;
+  ir::outside::Sharing sharing = ir::outside::Sharing::Private;
+};
+
 /// In the space that the pointer's type names.
-Slot emitLoad(Emitter& out, const Slot& pointer, const Type& type, ir::Flags flags);
-void emitStore(Emitter& out, const Slot& pointer, const Slot& value, ir::Flags flags);
-/// A load that makes no copy, through a constant pointer that is not into a buffer. The result
-/// holds only until memory next changes.
-Slot emitLoadInPlace(Emitter& out, const Slot& pointer, const Type& type);
+Slot emitLoad(Emitter& out, const Slot& pointer, const Type& type, AccessMode mode);
+void emitStore(Emitter& out, const Slot& pointer, const Slot& value, AccessMode mode);
 
 } // namespace passproof::oracle

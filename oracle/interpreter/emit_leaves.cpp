@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "passproof/oracle/statics/statics.h"
+
 namespace passproof::oracle {
 namespace {
 
@@ -30,6 +32,19 @@ void emitUndefine(Emitter& out, const Slot& slot, std::uint32_t source) {
               .c = end - first,
               .d = source});
   }
+}
+
+Slot emitProbe(Emitter& out, const ir::Inst& inst, const Slot& value) {
+  const auto& probes = out.code().probes;
+  const auto probe = probes.empty() ? probes.end() : probes.find(&inst);
+  if (probe == probes.end()) return value;
+  const bool canSpoil = value.type != nullptr && value.type->isPlain;
+  const Slot result = canSpoil ? out.copyOf(value) : value;
+  out.emit({.action = Action::Probe,
+            .to = result.at,
+            .a = probe->second,
+            .d = canSpoil ? value.type->identity->index : 0});
+  return result;
 }
 
 Slot emitRelax(Emitter& out, const Slot& value) {

@@ -14,6 +14,9 @@ inline std::uint8_t widthOf(const Type& type) {
 
 /// `source` tells these undefined values from all others.
 void emitUndefine(Emitter& out, const Slot& slot, std::uint32_t source);
+/// If the instruction has a probe, marks it as reached, and gives a copy of `value` that a run may
+/// spoil. The slot may be empty.
+Slot emitProbe(Emitter& out, const ir::Inst& inst, const Slot& value);
 /// The value as 16 bits may hold it.
 Slot emitRelax(Emitter& out, const Slot& value);
 Slot emitBitcast(Emitter& out, const Slot& value, const Type& type);

@@ -8,10 +8,6 @@ namespace {
 constexpr std::uint64_t kMaxCells = 1U << 23U;
 constexpr std::size_t kMaxSteps = 1U << 22U;
 
-bool isTransfer(const Step& step) {
-  return step.action == Action::Refresh || step.action == Action::Publish;
-}
-
 } // namespace
 
 Slot retyped(Slot value, const Type& type) {
@@ -54,16 +50,9 @@ void Emitter::preset(std::uint32_t to, const Slot& constant) {
   std::copy_n(first + constant.at, constant.type->leafCount, first + to);
 }
 
-/// Two moves in a row are one step. A transfer between them keeps them apart, and gives the second
-/// one's fuel back, so that a variable costs the same in workgroup memory as anywhere else.
+/// Two moves in a row are one step.
 bool Emitter::joinMove(std::uint32_t to, std::uint32_t from) {
-  std::uint32_t end = nextStep();
-  while (end > latestLabel_ && isTransfer(code_.steps[end - 1])) --end;
-  if (end <= latestLabel_ || code_.steps[end - 1].action != Action::Move) return false;
-  if (end != nextStep()) {
-    ++code_.steps.back().d;
-    emit({.action = Action::Move, .to = to, .a = from});
-  }
+  if (nextStep() <= latestLabel_ || code_.steps.back().action != Action::Move) return false;
   Step& pair = code_.steps.back();
   pair.action = Action::MoveTwo;
   pair.b = to;

@@ -52,11 +52,11 @@ bool steerBy(InvocationState& state, Cell value, const char* cause) {
 bool hasFuel(InvocationState& state) {
   Fuel& fuel = state.fuel;
   fuel.pollIfDue();
-  if (fuel.steps > state.settings().maxSteps || fuel.iterations > state.settings().maxIterations) {
+  if (fuel.steps > state.settings().maxSteps) {
     return stop(state, Status::OutOfFuel, "running out of fuel");
   }
   const Observation& seen = state.observation();
-  if (state.heap.size() + seen.intervals.size() + seen.regions.back().words.size() > kMaxRecords) {
+  if (state.heap.size() + seen.intervals.size() + state.effects.size() > kMaxRecords) {
     return stop(state, Status::OutOfFuel, "running out of memory");
   }
   return true;

@@ -8,6 +8,8 @@ namespace passproof::oracle {
 
 inline constexpr const char* kBadAccess = "an access out of range";
 
+inline constexpr const char* kLoopsOn = "a loop that goes on and on";
+
 inline bool pauseAt(InvocationState& state, Pause pause) {
   state.pause = pause;
   return false;

@@ -1,31 +1,60 @@
 #include "passproof/oracle/interpreter/interpreter.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "passproof/ir/watch.h"
-#include "passproof/oracle/interpreter/solo.h"
+#include "passproof/oracle/interpreter/crowd/scheduler.h"
 
 namespace passproof::oracle {
 
-/// Each run reuses the memory of the one before.
+namespace {
+
+bool haveSameOutputs(const Observation& one, const Observation& other) {
+  return one.status == other.status && one.output() == other.output();
+}
+
+} // namespace
+
 struct Interpreter::Instance {
-  Instance(const ir::Inst& entry, SpecValues values)
-      : program(entry, std::move(values)), invocation(program, shared) {}
+  Instance(const ir::Inst& entry, SpecValues values, std::span<const ir::Inst* const> probes)
+      : program(entry, std::move(values), probes) {}
+
+  void run(const Input& input, const RunSettings& settings, Observation& observation,
+           const Races::Reads* distrusted = nullptr, std::uint64_t garbling = 0) {
+    shared.start(program, input, settings, observation);
+    if (distrusted != nullptr) shared.races.distrust(*distrusted);
+    shared.garbling = garbling;
+    scheduler.run(input);
+  }
+
+  /// Whether an output changes when the reads that raced give something else.
+  bool showsRacyReads(const Input& input, const RunSettings& settings, Observation& observation) {
+    const Races::Reads reads = shared.races.racyReads();
+    Observation garbled;
+    return std::ranges::any_of(std::array{std::uint64_t{1}, ~std::uint64_t{0}},
+                               [&](std::uint64_t garbling) {
+                                 run(input, settings, garbled, &reads, garbling);
+                                 observation.steps += garbled.steps;
+                                 return garbled.status != Observation::Status::OutOfFuel &&
+                                        !haveSameOutputs(observation, garbled);
+                               });
+  }
 
   Program program;
   SharedState shared;
-  Invocation invocation;
+  Scheduler scheduler{program, shared};
 };
 
-Interpreter::Interpreter(const ir::Inst& entry) : entry_(entry) {}
-
+Interpreter::Interpreter(const ir::Inst& entry, std::vector<const ir::Inst*> probes)
+    : entry_(entry), probes_(std::move(probes)) {}
 Interpreter::~Interpreter() = default;
 
 const Interface& Interpreter::interfaceFor(const Input& input) {
   SpecValues values = specValuesOf(input);
   if (instance_ == nullptr || !instance_->program.adopt(values)) {
-    instance_ = std::make_unique<Instance>(entry_, std::move(values));
+    instance_ = std::make_unique<Instance>(entry_, std::move(values), probes_);
   }
   return instance_->program.interface();
 }
@@ -40,10 +69,22 @@ bool Interpreter::shapesTypes(const std::string& key) const {
 void Interpreter::run(const Input& input, const RunSettings& settings, Observation& observation) {
   ir::Watch::poll();
   interfaceFor(input);
-  auto& [program, shared, invocation] = *instance_;
-  shared.start(program, input, settings, observation);
-  invocation.start(input);
-  runSolo(program, shared, invocation);
+  instance_->run(input, settings, observation);
+  if (!instance_->shared.hasRivals || !observation.conflict.empty()) return;
+
+  const Races& races = instance_->shared.races;
+  if (std::string race = races.readRace(); !race.empty()) {
+    // Optimisers read ahead of the test that guards a load, and that is harmless if nothing comes
+    // of it.
+    const bool mayBeHarmless = settings.role == Role::After && observation.finished();
+    if (!mayBeHarmless || instance_->showsRacyReads(input, settings, observation))
+      observation.conflict = std::move(race);
+  } else if (settings.isCompared && settings.role == Role::Before &&
+             !races.contendedAtomics().empty()) {
+    // Only at the end is it known which atomics another schedule could have given another result.
+    const Races::Reads atomics = races.contendedAtomics();
+    instance_->run(input, settings, observation, &atomics);
+  }
 }
 
 } // namespace passproof::oracle

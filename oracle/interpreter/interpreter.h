@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "passproof/oracle/interpreter/observation.h"
 #include "passproof/oracle/statics/interface.h"
@@ -11,7 +12,8 @@ namespace passproof::oracle {
 /// must be verified, and must not change meanwhile. Anything may throw `ir::Unsupported`.
 class Interpreter {
 public:
-  explicit Interpreter(const ir::Inst& entry);
+  /// A run says which of `probes` it reached, and can make one of them give a wrong value.
+  explicit Interpreter(const ir::Inst& entry, std::vector<const ir::Inst*> probes = {});
   Interpreter(const Interpreter&) = delete;
   Interpreter& operator=(const Interpreter&) = delete;
   ~Interpreter();
@@ -31,6 +33,7 @@ private:
   struct Instance;
 
   const ir::Inst& entry_;
+  std::vector<const ir::Inst*> probes_;
   std::unique_ptr<Instance> instance_;
 };
 

@@ -6,7 +6,7 @@
 namespace passproof::oracle {
 
 /// The cells keep what an earlier run left, since each is written before it is read.
-void Invocation::start(const Input& input) {
+void Invocation::start(const Input& input, std::uint32_t number) {
   for (const Frame frame : state_.stack) state_.isActive[frame.routine] = 0;
   state_.stack.clear();
   state_.heap.clear();
@@ -14,10 +14,13 @@ void Invocation::start(const Input& input) {
   state_.fuel = {};
   state_.checkpoint.step = 0;
   state_.meetings = 0;
-  state_.isDiscarded = false;
+  state_.number = number;
+  state_.isDiscarded = state_.shared.launch.isHelper(number);
+  state_.effects.clear();
+  state_.watchedLoop.reset();
   state_.ending = {};
   addNewCells(state_.code, state_.cells);
-  loadValues(state_.program, input, state_.cells);
+  loadValues(state_.program, input, state_.shared.launch, number, state_.cells);
   hasEnded_ = false;
 }
 

@@ -14,22 +14,15 @@ public:
 
   /// Goes to the start, with the input's built-ins, spec constants and arguments. Call it after
   /// `SharedState::start`. Throws `ir::Error` if the input does not fit.
-  void start(const Input& input);
+  void start(const Input& input, std::uint32_t number);
 
   /// Runs until it ends or must wait for others. Once it has ended, this only says how again.
   /// After an exception, such as `ir::Unsupported`, it must be started anew.
   Pause resume();
 
   /// Before resuming from a collective, put its result in the cells that its step names.
-  [[nodiscard]] const NamedStep& waitsAt() const { return state_.code.named[state_.wait.named]; }
-  /// The memory that the barrier at which it waits covers.
-  [[nodiscard]] std::uint64_t covered() const { return state_.wait.covered; }
-  [[nodiscard]] std::uint32_t meetings() const { return state_.meetings; }
-
-  [[nodiscard]] std::span<Cell> cells() { return state_.cells; }
-  [[nodiscard]] Fuel& fuel() { return state_.fuel; }
-  [[nodiscard]] const Ending& ending() const { return state_.ending; }
-  [[nodiscard]] bool isDiscarded() const { return state_.isDiscarded; }
+  [[nodiscard]] const NamedStep& waitsAt() const { return state_.code.named[state_.waitsAt]; }
+  [[nodiscard]] InvocationState& state() { return state_; }
 
 private:
   InvocationState state_;

@@ -16,9 +16,10 @@ enum class Pause : std::uint8_t {
   Finished,
   /// It has undefined behaviour, ran out of fuel or will never end.
   Faulted,
-  Barrier,
-  /// It needs the result of a `collective`, which depends on other invocations.
-  Collective,
+  /// It has reached a control barrier, or something that needs the values of other invocations.
+  Waits,
+  /// It could go on, but may be spinning until another has had a turn.
+  Yields,
 };
 
 /// How an invocation ended. Unless it finished: why, and where.
@@ -26,14 +27,6 @@ struct Ending {
   Observation::Status status = Observation::Status::Finished;
   const char* cause = "";
   const ir::Inst* place = nullptr;
-};
-
-/// A barrier or a collective at which an invocation waits.
-struct Wait {
-  /// In `Code::named`.
-  std::uint32_t named = 0;
-  /// Of a barrier: `ir::kCoversWorkgroup` and `ir::kCoversStorage`.
-  std::uint64_t covered = 0;
 };
 
 struct Frame {
@@ -55,6 +48,7 @@ struct Checkpoint {
   std::vector<Cell> workgroup;
   std::vector<std::vector<Cell>> buffers;
   std::map<std::uint64_t, Cell> memory;
+  WrittenTexels texels;
   /// A cell that differed last time, and so probably does again.
   std::size_t hint = kNoHint;
 };
@@ -73,13 +67,15 @@ struct InvocationState {
   void catchUp() {
     addNewCells(code, cells);
     isActive.resize(code.routines.size());
-    trips.resize(code.loopCount);
+    trips.resize(code.loops.size());
   }
 
   Program& program;
   const Code& code;
   SharedState& shared;
 
+  /// See `Launch`.
+  std::uint32_t number = 0;
   /// The step after the one being performed.
   std::uint32_t next = 0;
   /// Its registers, and its function, private and stage variables.
@@ -95,12 +91,19 @@ struct InvocationState {
   Checkpoint checkpoint;
   /// The barriers and atomics so far.
   std::uint32_t meetings = 0;
-  /// It ran `discard` or `demote`.
+  /// It is a helper, from the start or since it ran `discard` or `demote`.
   bool isDiscarded = false;
+  /// Its volatile accesses and other effects, in order.
+  std::vector<Cell> effects;
+  /// What its latest atomic on an image or an address found there.
+  Cell oldValue;
+  /// The loop at whose header it yields, if any.
+  std::optional<std::uint32_t> watchedLoop;
 
   Pause pause = Pause::Finished;
   Ending ending;
-  Wait wait;
+  /// In `Code::named`.
+  std::uint32_t waitsAt = 0;
 };
 
 } // namespace passproof::oracle

@@ -4,7 +4,9 @@
 #include <string_view>
 #include <utility>
 
+#include "passproof/ir/constants.h"
 #include "passproof/ir/error.h"
+#include "passproof/ir/outside/sharing.h"
 #include "passproof/ir/outside/words.h"
 
 namespace passproof::oracle {
@@ -64,7 +66,12 @@ bool describeAccess(NamedStep& step, const outside::Image& image) {
   step.image = {.verb = image.verb,
                 .axes = axesOf(*image.dimension),
                 .isCube = image.dimension == Dimension::Cube,
-                .isArrayed = image.isArrayed};
+                .isArrayed = image.isArrayed,
+                .isBuffer = image.dimension == Dimension::Buffer,
+                .format = image.format.value_or(0)};
+  if (image.isShared)
+    step.image.sharing =
+        image.scopes.empty() ? Sharing::NonPrivate : outside::coherentWithin(image.scopes.front());
   auto role = image.roles.begin();
   for (const TypedCells& operand : step.operands) {
     if (!isReplayed(*role) || !operand.type->lane().isScalar()) return false;
@@ -91,7 +98,10 @@ Model modelOfImage(NamedStep& step, const outside::Image& image) {
   case ImageVerb::Fetch:
   case ImageVerb::Read: return onlyIf(!isEffect && hasPlace, Meaning::ImageValue);
   case ImageVerb::Write:
-  case ImageVerb::Update: return onlyIf(isEffect && hasPlace, Meaning::ImageWrite);
+  case ImageVerb::Update:
+    return onlyIf(isEffect && hasPlace &&
+                      (image.update || step.image[ImageRole::Value].type != nullptr),
+                  Meaning::ImageWrite);
   case ImageVerb::Size:
   case ImageVerb::Levels:
   case ImageVerb::Samples: return onlyIf(!isEffect, Meaning::ImageValue);
@@ -124,25 +134,45 @@ Model modelOfAlter(const NamedStep& step) {
   return onlyIf(fits, Meaning::Alter);
 }
 
+bool fitsPromise(const NamedStep& step, outside::Promise promise) {
+  if (outside::hasCondition(promise))
+    return step.operands.size() == 1 && step.operands[0].type->width == 1;
+  return promise != outside::Promise::Descriptor || step.operands.size() == 2;
+}
+
 Model modelOf(NamedStep& step, const outside::Operation& operation) {
   const bool hasResult = step.result.type != nullptr;
-  const bool hasOwnValue = !step.operands.empty() && step.operands[0].type == step.result.type;
   return std::visit(
       outside::Cases{
           [&](const outside::Image& image) { return modelOfImage(step, image); },
           [&](const outside::Addressed& addressed) {
             return modelOfAccess(step, addressed.access);
           },
-          [&](outside::Promise) { return onlyIf(!hasResult, Meaning::Quiet); },
+          [&](outside::Promise promise) {
+            return onlyIf(!hasResult && fitsPromise(step, promise), Meaning::Promise);
+          },
           [&](const outside::Alter&) { return modelOfAlter(step); },
-          [&](const outside::Alone&) { return onlyIf(hasOwnValue, Meaning::Alone); },
-          [&](const outside::Zero&) { return onlyIf(hasResult, Meaning::Zero); },
+          [](const outside::Alone&) { return Model(); },
+          [&](const outside::Zero& zero) {
+            return onlyIf(hasResult, zero == outside::Zero{outside::Condition::StartsAsHelper}
+                                         ? Meaning::StartsAsHelper
+                                         : Meaning::Zero);
+          },
           [&](const outside::Quiet&) { return onlyIf(!hasResult, Meaning::Quiet); },
           [&](const outside::Atomic&) { return onlyIf(step.op == Op::Atomic, Meaning::Atomic); },
           [&](const outside::Barrier&) { return onlyIf(step.op == Op::Barrier, Meaning::Barrier); },
-          [](outside::OldValue) { return Model(); },
-          [](const outside::Derivative&) { return Model(); },
-          [](const outside::Subgroup&) { return Model(); },
+          [&](outside::OldValue) {
+            return onlyIf(hasResult && step.result.type->isScalar(), Meaning::OldValue);
+          },
+          [&](const outside::Derivative&) {
+            return onlyIf(hasResult && step.operands.size() == 1 &&
+                              step.operands[0].type == step.result.type &&
+                              step.result.type->lane().is(Op::FloatType),
+                          Meaning::Derivative);
+          },
+          [&](const outside::Subgroup&) {
+            return onlyIf(step.op == Op::Collective, Meaning::Subgroup);
+          },
           [](const outside::Interpolation&) { return Model(); },
           [](const outside::RayAnswer&) { return Model(); },
           [](const outside::RayState&) { return Model(); },
@@ -189,10 +219,15 @@ std::optional<std::string> flawOf(const outside::Parsed& parsed, const NamedStep
   return std::nullopt;
 }
 
-/// Atomics that a pass may put for each other are listed as one kind.
-AtomicKind listedKind(const NamedStep& step) {
-  if (step.subtracts) return AtomicKind::Add;
-  return step.atomic == AtomicKind::Exchange ? AtomicKind::Store : *step.atomic;
+/// One whose name has no semantics releases and acquires what its operand covers.
+Fence fenceOf(const outside::Barrier& barrier, const ir::Inst& source) {
+  Fence fence(barrier.ordering);
+  if (barrier.ordering.semantics) return fence;
+  const std::uint64_t covered = ir::literalBits(*source.operand(1)).value_or(0);
+  fence.covers = {(covered & ir::kCoversWorkgroup) != 0, (covered & ir::kCoversStorage) != 0,
+                  false};
+  fence.releases = fence.acquires = true;
+  return fence;
 }
 
 } // namespace
@@ -205,16 +240,25 @@ NamedStep::NamedStep(const ir::Inst& source, std::vector<TypedCells> arguments,
   if (const std::optional<std::string> flaw = flawOf(parsed, *this)) {
     throw ir::Unsupported(*flaw + " in \"" + std::string(name) + "\"");
   }
-  meaning = meaningOf(*this, parsed.operation);
-  const auto* barrier = std::get_if<outside::Barrier>(&parsed.operation);
-  isMemoryOnly = barrier != nullptr && outside::isMemoryOnly(barrier->kind);
-  if (const outside::Atomic* update = atomicIn(parsed.operation)) {
-    atomic = std::get<AtomicKind>(update->kind);
+  operation = parsed.operation;
+  if (const auto* alone = std::get_if<outside::Alone>(&parsed.operation);
+      alone != nullptr && !operands.empty()) {
+    if (const auto* subgroup = std::get_if<outside::Subgroup>(&alone->operation)) {
+      operation = *subgroup;
+      operands.erase(operands.begin());
+    }
   }
-  subtracts =
-      atomic == AtomicKind::Sub && !operands.empty() && operands.back().type->is(Op::IntType);
-  // The details may differ without any run showing it, as a scope does.
-  code = hashOfWord(atomic ? wordsFor(listedKind(*this)) : outside::firstWord(name));
+  meaning = meaningOf(*this, operation);
+  code = hashOfWord(outside::firstWord(name));
+  if (const outside::Atomic* update = atomicIn(operation)) {
+    atomic = std::get<AtomicKind>(update->kind);
+    fence = Fence(update->ordering);
+    // On an image or an address, the result is that of a later instruction.
+    const ir::Inst* taker = op == Op::Atomic ? &source : source.next();
+    isResultUsed = taker != nullptr && !taker->uses().empty();
+  }
+  if (const auto* barrier = std::get_if<outside::Barrier>(&operation))
+    fence = fenceOf(*barrier, source);
 }
 
 } // namespace passproof::oracle

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "passproof/ir/outside/operation.h"
+#include "passproof/oracle/interpreter/crowd/happens_before.h"
 #include "passproof/oracle/statics/type.h"
 
 // What a replay makes of an `opaque`, `observe`, `collective`, `effect`, `barrier` or `atomic`.
@@ -17,8 +18,9 @@ enum class Meaning : std::uint8_t {
   /// Nothing is known of the result, so no fault can rest on it.
   UnknownValue,
   Zero,
-  /// In a subgroup of one invocation, the result is the first operand.
-  Alone,
+  StartsAsHelper,
+  Subgroup,
+  Derivative,
   ImageValue,
   /// An effect or a barrier that only a proof heeds.
   Quiet,
@@ -27,8 +29,11 @@ enum class Meaning : std::uint8_t {
   ImageWrite,
   Peek,
   Poke,
-  /// An atomic on an address, which leaves unknown what is there.
+  /// An atomic on an address.
   Alter,
+  /// What the latest atomic on an image or an address found there.
+  OldValue,
+  Promise,
   Atomic,
   Barrier,
 };
@@ -50,6 +55,10 @@ struct ImageAccess {
   unsigned axes = 0;
   bool isCube = false;
   bool isArrayed = false;
+  bool isBuffer = false;
+  /// SPIR-V's `ImageFormat`.
+  std::uint64_t format = 0;
+  ir::outside::Sharing sharing = ir::outside::Sharing::Private;
   std::array<TypedCells, static_cast<unsigned>(ir::outside::ImageRole::Unknown)> roles{};
 };
 
@@ -65,12 +74,12 @@ struct NamedStep {
   std::vector<TypedCells> operands;
   TypedCells result;
 
+  ir::outside::Operation operation;
   /// Of an atomic, on an image or an address too.
   std::optional<ir::outside::AtomicKind> atomic;
-  /// An atomic subtraction is listed as the addition of its last operand's negative.
-  bool subtracts = false;
-  /// Of a barrier: whether it orders memory and does nothing else.
-  bool isMemoryOnly = false;
+  bool isResultUsed = false;
+  /// Of an atomic or a barrier.
+  Fence fence;
   /// Of `ImageValue` and `ImageWrite`.
   ImageAccess image;
 };

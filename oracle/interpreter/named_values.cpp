@@ -1,23 +1,13 @@
 #include "passproof/oracle/interpreter/named_values.h"
 
 #include <algorithm>
-#include <span>
+
+#include "passproof/oracle/interpreter/step_image.h"
 
 namespace passproof::oracle {
 namespace {
 
-using ir::Op;
-
-/// Where nothing is known, this invocation's own value is the likeliest to keep the run going.
-void fillUnknown(const NamedStep& named, const Cell* cells, std::span<Cell> result) {
-  const auto own = std::find_if(
-      named.operands.begin() + (named.operands.empty() || named.meaning == Meaning::Alone ? 0 : 1),
-      named.operands.end(), [&](const TypedCells& it) { return it.type == named.result.type; });
-  const bool takesOwn = named.op == Op::Collective && own != named.operands.end();
-  for (std::size_t leaf = 0; leaf < result.size(); ++leaf) {
-    result[leaf] = Cell::unknown(takesOwn ? cells[own->at + leaf].bits : 0);
-  }
-}
+using ir::outside::ImageVerb;
 
 bool hasUndefinedOperand(const NamedStep& named, const Cell* cells) {
   return std::ranges::any_of(named.operands, [cells](const TypedCells& it) {
@@ -27,36 +17,57 @@ bool hasUndefinedOperand(const NamedStep& named, const Cell* cells) {
   });
 }
 
-void settleDoubt(const NamedStep& named, const Cell* cells, std::span<Cell> result,
-                 SharedState& shared) {
-  const RunSettings& settings = shared.settings;
-  const bool meetsUndefined = hasUndefinedOperand(named, cells);
-  if (meetsUndefined && settings.role == Role::After) shared.observation->dependsOnChoice = true;
+void settleDoubt(InvocationState& state, const NamedStep& named, std::span<Cell> result) {
+  const RunSettings& settings = state.settings();
+  const bool meetsUndefined = hasUndefinedOperand(named, state.cells.data());
+  if (meetsUndefined && settings.role == Role::After) state.observation().dependsOnChoice = true;
   for (Cell& cell : result) {
-    if (settings.nearestFloats) cell.doubt = 0;
-    if (!meetsUndefined || settings.role == Role::After) continue;
-    const bool isUndefined = named.op != Op::Collective || settings.nearestFloats;
-    cell = isUndefined ? Cell::undefined(cell.bits) : Cell::unknown(cell.bits);
+    if (settings.nearestFloats && cell.isLoose()) cell.doubt = 0;
+    if (meetsUndefined && settings.role == Role::Before) cell = Cell::undefined(cell.bits);
   }
+}
+
+bool evaluateImage(InvocationState& state, const NamedStep& named,
+                   const std::optional<Gradients>& gradients, Channels& result) {
+  const Picture picture(state, named);
+  result = kUnknownChannels;
+  if (!picture.isSettled()) return true;
+  switch (named.image.verb) {
+  case ImageVerb::Sample:
+  case ImageVerb::Gather: result = picture.sample(gradients); break;
+  case ImageVerb::Size:
+  case ImageVerb::Levels:
+  case ImageVerb::Samples: result = picture.measure(); break;
+  case ImageVerb::Fetch:
+  case ImageVerb::Read:
+    if (named.op == ir::Op::Observe) return readImage(state, named, result);
+    result = picture.fetch(named.result.type->lane());
+    break;
+  case ImageVerb::Write:
+  case ImageVerb::Update:
+  case ImageVerb::Level: break;
+  }
+  return true;
 }
 
 } // namespace
 
-void evaluateNamed(const NamedStep& named, Cell* cells, SharedState& shared) {
-  const std::span<Cell> result(cells + named.result.at, named.result.type->leafCount);
-  if (named.meaning == Meaning::Alone && shared.others.isAlone) {
-    std::copy_n(cells + named.operands.front().at, result.size(), result.begin());
-    return;
-  }
+bool evaluateNamed(InvocationState& state, const NamedStep& named,
+                   const std::optional<Gradients>& gradients) {
+  const std::span<Cell> result(state.cells.data() + named.result.at, named.result.type->leafCount);
   if (named.meaning == Meaning::ImageValue) {
-    const Textures::Lanes lanes = shared.textures.evaluate(named, cells, *shared.observation);
-    std::copy_n(lanes.begin(), result.size(), result.begin());
-  } else if (named.meaning == Meaning::Zero) {
-    std::ranges::fill(result, Cell{});
+    Channels channels;
+    if (!evaluateImage(state, named, gradients, channels)) return false;
+    std::copy_n(channels.begin(), result.size(), result.begin());
+  } else if (named.meaning == Meaning::StartsAsHelper) {
+    std::ranges::fill(result, Cell{state.shared.launch.isHelper(state.number) ? 1U : 0U});
+  } else if (named.meaning == Meaning::OldValue) {
+    std::ranges::fill(result, state.oldValue);
   } else {
-    fillUnknown(named, cells, result);
+    std::ranges::fill(result, named.meaning == Meaning::Zero ? Cell{} : Cell::unknown(0));
   }
-  settleDoubt(named, cells, result, shared);
+  settleDoubt(state, named, result);
+  return true;
 }
 
 } // namespace passproof::oracle

@@ -1,11 +1,14 @@
 #pragma once
 
-#include "passproof/oracle/interpreter/named.h"
-#include "passproof/oracle/interpreter/shared_state.h"
+#include <optional>
+
+#include "passproof/oracle/interpreter/picture.h"
 
 namespace passproof::oracle {
 
-/// Fills the result of an `opaque`, `observe` or `collective`, as far as one invocation can tell.
-void evaluateNamed(const NamedStep& named, Cell* cells, SharedState& shared);
+/// Fills the result of an `opaque`, `observe` or `collective` that needs nothing of the other
+/// invocations but these gradients. Returns whether the invocation goes on.
+bool evaluateNamed(InvocationState& state, const NamedStep& named,
+                   const std::optional<Gradients>& gradients = {});
 
 } // namespace passproof::oracle

@@ -9,7 +9,7 @@ Word wordOf(Cell cell) {
   return {.bits = static_cast<std::uint32_t>(cell.bits) & ~undefined, .undefined = undefined};
 }
 
-Output Observation::output(const Input& input) const {
+Output Observation::output() const {
   Output result;
   if (!finished()) return result;
   const auto add = [&result](const Region& region) {
@@ -26,13 +26,12 @@ Output Observation::output(const Input& input) const {
     list.push_back({.bits = static_cast<std::uint32_t>(address >> 32U)});
     list.push_back(wordOf(word));
   }
-  if (discarded) result[kDiscardedKey] = {{.bits = 1}};
-  if (!input.contains(kOthersKey)) return result;
-  for (const std::vector<Region>* list : {&sharedSeen, &buffersSeen}) {
-    for (const Region& region : *list) {
-      if (!region.words.empty()) add(region);
-    }
+  for (const auto& [at, texel] : texels) {
+    std::vector<Word>& list = result[kTexelsKey];
+    for (const std::uint32_t part : at) list.push_back({.bits = part});
+    for (const Cell word : texel.words) list.push_back(wordOf(word));
   }
+  if (discarded != 0) result[kDiscardedKey] = {{.bits = discarded}};
   return result;
 }
 

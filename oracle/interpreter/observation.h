@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +11,7 @@
 #include "passproof/oracle/interpreter/cell.h"
 #include "passproof/oracle/interpreter/float_record.h"
 #include "passproof/oracle/interpreter/interval.h"
+#include "passproof/oracle/interpreter/texels.h"
 #include "passproof/oracle/words.h"
 
 // How to run a program, and what the run showed.
@@ -49,17 +52,26 @@ struct Choice {
   }
 };
 
+struct Observation;
+
 struct RunSettings {
   Role role = Role::Before;
   Choice choice;
   /// Round every float to nearest, whatever its flags allow, so that nothing is loose.
   bool nearestFloats = false;
-  /// The fuel. A step is about one operation on one scalar.
+  /// The fuel of each invocation. A step is about one operation on one scalar.
   std::uint64_t maxSteps = 0;
   std::uint64_t maxIterations = UINT64_MAX;
-  /// In `Role::After`, the effects that `before` had. To order more memory is no fault, so a
-  /// barrier does no more than its partner there, and a memory barrier with none does nothing.
-  std::span<const Cell> effectsBefore;
+  /// Whether this is one side of a comparison. Then an address near null is not valid, and in
+  /// `Role::Before` what depends on the order of invocations is unknown.
+  bool isCompared = false;
+  /// In `Role::After`, the run of `before`, whose images have the same formats.
+  const Observation* before = nullptr;
+  /// The invocations take turns from the last to the first.
+  bool isReversed = false;
+  /// One of the interpreter's probes, which makes its value wrong, and in which of a few ways.
+  std::optional<std::uint32_t> spoiled;
+  unsigned spoilage = 0;
 };
 
 /// A branch whose condition had undefined bits, and where it went.
@@ -79,38 +91,65 @@ struct Region {
   /// Of a buffer: the words up to the end of the last element that was addressed, or that an
   /// address tried to reach.
   std::uint64_t wordsWanted = 0;
+  /// Those up to the end of the last access.
+  std::uint64_t wordsUsed = 0;
 };
 
 /// The first word of each entry in the list of effects. docs/verdicts.md says what follows it.
-enum class EffectKind : std::uint8_t { Load, Store, Barrier, Atomic, Other };
+enum class EffectKind : std::uint8_t { Load, Store, Other = 4 };
+
+/// The last place that a run used in an array of descriptors.
+struct DescriptorUse {
+  std::uint32_t index = 0;
+  const ir::Inst* place = nullptr;
+};
 
 struct Observation {
-  enum class Status : std::uint8_t { Finished, UndefinedBehaviour, OutOfFuel, Repeats };
+  enum class Status : std::uint8_t {
+    Finished,
+    UndefinedBehaviour,
+    OutOfFuel,
+    Repeats,
+    NeverLeaves
+  };
 
   Status status = Status::Finished;
   /// Unless it finished: why, and where.
   const char* cause = "";
   const ir::Inst* place = nullptr;
 
-  /// Each buffer in order of key, each stage output likewise, the result, and the effects.
+  /// Each buffer in order of key, the stage outputs of each invocation likewise, the result, and
+  /// the effects.
   std::vector<Region> regions;
-  /// What the barriers saw, one after another: of each of `Interface::shared`, and of each buffer.
-  std::vector<Region> sharedSeen;
-  std::vector<Region> buffersSeen;
+  std::size_t bufferCount = 0;
   AddressedMemory memory;
+  WrittenTexels texels;
+  /// By binding: SPIR-V's format of each image that was used with one.
+  std::map<std::uint32_t, std::uint64_t> formats;
+  /// By binding, for arrays whose length the shader does not state.
+  std::map<std::uint32_t, DescriptorUse> descriptors;
+  /// For each of the interpreter's probes, whether it ran.
+  std::vector<bool> reached;
+  /// The first data race, or overlap of memory that was promised to be distinct. That is undefined
+  /// behaviour, but the run goes on.
+  std::string conflict;
   /// What `Cell::interval` refers to.
   std::vector<Interval> intervals;
   FloatRecord floats;
   /// The first of them, in `Role::After`.
   std::vector<Decision> decisions;
 
+  /// Of all invocations together, and of the one that took most.
   std::uint64_t steps = 0;
-  /// How often a loop header was entered: in all, and at most in one run of one loop.
+  std::uint64_t mostSteps = 0;
+  /// How often one invocation entered a loop header: in all, and at most in one run of one loop.
   std::uint64_t iterations = 0;
   std::uint64_t longestLoop = 0;
 
-  /// It ran `discard` or `demote`, so its stage outputs are empty.
-  bool discarded = false;
+  /// A bit for each invocation that ran `discard` or `demote`, and so has no stage outputs.
+  std::uint32_t discarded = 0;
+  /// Invocations met at an atomic in an order that another schedule could change.
+  bool dependsOnSchedule = false;
   /// A loose value steered it, so another permitted evaluation could do anything else.
   bool undecided = false;
   /// Undefined bits steered it, so another `Choice` may end differently.
@@ -121,8 +160,7 @@ struct Observation {
   bool storedDefinedBits = false;
 
   [[nodiscard]] bool finished() const { return status == Status::Finished; }
-  /// Includes what the barriers saw only if `input` speaks of the other invocations.
-  [[nodiscard]] Output output(const Input& input) const;
+  [[nodiscard]] Output output() const;
   /// The cause and its place, for people.
   [[nodiscard]] std::string explain() const;
 };
@@ -131,7 +169,7 @@ inline constexpr const char* kResultKey = "result";
 inline constexpr const char* kEffectsKey = "effects";
 inline constexpr const char* kDiscardedKey = "discarded";
 inline constexpr const char* kMemoryKey = "memory";
-inline constexpr const char* kOthersKey = "others";
+inline constexpr const char* kTexelsKey = "texels";
 
 Word wordOf(Cell cell);
 

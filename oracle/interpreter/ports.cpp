@@ -51,6 +51,7 @@ Region& startRegion(std::vector<Region>& regions, std::size_t index, std::string
   region.words.clear();
   region.isOutput = false;
   region.wordsWanted = 0;
+  region.wordsUsed = 0;
   return region;
 }
 
@@ -67,11 +68,12 @@ void loadUnsized(Program& program, std::size_t input, std::span<const std::uint3
 
 } // namespace
 
-void loadBuffers(const Interface& interface, const Input& input, Observation& observation) {
+void loadBuffers(const Interface& interface, const Input& input, std::uint32_t shown,
+                 Observation& observation) {
   std::size_t count = 0;
   for (const Port& port : interface.ports) {
     if (port.kind != Port::Kind::Buffer) continue;
-    startRegion(observation.buffersSeen, count, "seen." + port.key);
+
     Region& region = startRegion(observation.regions, count++, port.key, Region::Kind::Buffer);
     region.isOutput = port.writable;
     const Words* words = wordsUnder(input, port.key);
@@ -80,23 +82,26 @@ void loadBuffers(const Interface& interface, const Input& input, Observation& ob
       region.words[index].bits = (*words)[index];
     }
   }
-  observation.buffersSeen.resize(count);
-  for (const Port& port : interface.outputs) {
-    startRegion(observation.regions, count++, port.key, Region::Kind::Stage);
+  observation.bufferCount = count;
+  for (std::uint32_t invocation = 0; invocation < shown; ++invocation) {
+    for (const Port& port : interface.outputs) {
+      startRegion(observation.regions, count++,
+                  invocation == 0 ? port.key : port.key + "@" + std::to_string(invocation),
+                  Region::Kind::Stage);
+    }
   }
   startRegion(observation.regions, count++, kResultKey);
   startRegion(observation.regions, count++, kEffectsKey);
   observation.regions.resize(count);
-  count = 0;
-  for (const Port& port : interface.shared) startRegion(observation.sharedSeen, count++, port.key);
-  observation.sharedSeen.resize(count);
 }
 
-void loadValues(Program& program, const Input& input, std::vector<Cell>& cells) {
+void loadValues(Program& program, const Input& input, const Launch& launch,
+                std::uint32_t invocation, std::vector<Cell>& cells) {
   const std::vector<InputCells>& places = program.code().inputs;
   for (std::size_t index = 0; index < places.size(); ++index) {
     const InputCells& place = places[index];
-    const Words* given = wordsUnder(input, place.port->key);
+    const std::optional<Words> own = launch.wordsOf(*place.port, invocation);
+    const Words* given = own ? &*own : wordsUnder(input, place.port->key);
     checkFit(*place.port, given);
     std::span<const std::uint32_t> words;
     if (given != nullptr) words = *given;
@@ -110,8 +115,11 @@ void loadValues(Program& program, const Input& input, std::vector<Cell>& cells) 
   }
 }
 
-void storeResults(const Program& program, const Cell* cells, Observation& observation) {
-  auto region = observation.regions.begin() + std::ssize(observation.buffersSeen);
+void storeResults(const Program& program, std::uint32_t invocation, const Cell* cells,
+                  Observation& observation) {
+  auto region = observation.regions.begin() +
+                static_cast<std::ptrdiff_t>(observation.bufferCount +
+                                            invocation * program.code().outputs.size());
   for (const TypedCells& output : program.code().outputs) {
     const Cell* cell = &cells[output.at];
     for (const Leaf& leaf : naturalLeaves(*output.type)) {
@@ -124,6 +132,7 @@ void storeResults(const Program& program, const Cell* cells, Observation& observ
     }
     (region++)->isOutput = true;
   }
+  region = observation.regions.end() - 2;
   region->isOutput = program.interface().result->leafCount != 0;
   appendValue(region->words, *program.interface().result, &cells[program.code().result],
               observation.intervals);

@@ -15,11 +15,13 @@ Statics& withSpecValues(Statics& statics, const SpecValues& values) {
 
 } // namespace
 
-Program::Program(const ir::Inst& entry, SpecValues values)
+Program::Program(const ir::Inst& entry, SpecValues values, std::span<const ir::Inst* const> probes)
     : specValues_(std::move(values)), statics_(entry.module()),
       interface_(interfaceOf(entry, withSpecValues(statics_, specValues_))),
       translator_(std::make_unique<Translator>(entry, statics_, interface_, code_)),
-      rooms_(code_.inputs.size()) {}
+      rooms_(code_.inputs.size()) {
+  for (const ir::Inst* probe : probes) code_.probes.emplace(probe, lowHalf(code_.probes.size()));
+}
 
 Program::~Program() = default;
 

@@ -15,7 +15,8 @@ class Translator;
 /// translated yet; that adds to `code()`, and may move its lists.
 class Program {
 public:
-  Program(const ir::Inst& entry, SpecValues values);
+  /// Each of `probes` says when a run reaches it, and can be made to give a wrong value.
+  Program(const ir::Inst& entry, SpecValues values, std::span<const ir::Inst* const> probes = {});
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();

@@ -1,27 +1,62 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "passproof/oracle/interpreter/crowd/launch.h"
+#include "passproof/oracle/interpreter/crowd/overlaps.h"
+#include "passproof/oracle/interpreter/crowd/races.h"
 #include "passproof/oracle/interpreter/observation.h"
-#include "passproof/oracle/interpreter/others.h"
-#include "passproof/oracle/interpreter/textures.h"
 #include "passproof/oracle/interpreter/workgroup_memory.h"
+#include "passproof/oracle/words.h"
 
 namespace passproof::oracle {
 
 class Program;
+
+/// The bindings and the address that the input makes one piece of memory.
+struct Aliases {
+  [[nodiscard]] bool holds(std::uint32_t binding) const {
+    return std::ranges::count(bindings, binding) != 0;
+  }
+
+  std::vector<std::uint32_t> bindings;
+  /// The buffer among them that stands for all, if there is one.
+  std::optional<std::uint32_t> region;
+  std::optional<std::uint64_t> address;
+};
+
+struct BufferFacts {
+  std::uint32_t binding = 0;
+  bool isMarkedAliased = false;
+  /// Whether it is among the `Aliases`.
+  bool isAlias = false;
+};
 
 /// What the invocations of one run have in common.
 struct SharedState {
   /// Begins a run, with the input's buffers. The input and the observation must outlast it.
   void start(const Program& program, const Input& input, const RunSettings& runSettings,
              Observation& runObservation);
+  /// Completes the observation, but for what each invocation adds to it.
+  void finish();
 
   RunSettings settings;
-  /// Holds the buffers, the memory behind addresses, the effects, and the intervals that the cells
+  /// Holds the buffers, the memory behind addresses, the images, and the intervals that the cells
   /// of any invocation may refer to.
   Observation* observation = nullptr;
+  Launch launch;
   WorkgroupMemory workgroup;
-  Textures textures;
-  Others others;
+  /// By region.
+  std::vector<BufferFacts> buffers;
+  Aliases aliases;
+  Overlaps overlaps;
+  /// Whether more than one invocation runs. Only then is `races` in use.
+  bool hasRivals = false;
+  Races races;
+  /// What a read that `races` distrusts has its bits flipped by. With 0, it is unknown instead.
+  std::uint64_t garbling = 0;
 };
 
 } // namespace passproof::oracle

@@ -19,6 +19,24 @@ void undefineCells(InvocationState& state, const Step& step) {
   state.fuel.spend(step.c / 4);
 }
 
+void probeCells(InvocationState& state, const Step& step) {
+  state.observation().reached[step.a] = true;
+  if (state.settings().spoiled != step.a || step.d == 0) return;
+  Statics& statics = state.program.statics();
+  const unsigned way = state.settings().spoilage;
+  Cell* cell = &state.cells[step.to];
+  for (const Leaf& leaf : naturalLeaves(statics.shapeOf(*statics.byIndex(step.d)))) {
+    const unsigned width = leaf.type->width;
+    if (leaf.type->is(ir::Op::FloatType)) {
+      const double value = ir::floatFromBits(cell->bits, width);
+      *cell = {ir::floatToBits(way == 0 ? 1.5 * value + 0.25 : -2 * value - 8, width)};
+    } else {
+      *cell = {(way == 0 ? cell->bits + 1 : ~cell->bits) & ir::lowMask(width)};
+    }
+    ++cell;
+  }
+}
+
 void chooseCells(InvocationState& state, const Step& step) {
   const Cell condition = state.cells[step.a];
   copyCells(state, state.cells.data() + step.to,

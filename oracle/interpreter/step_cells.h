@@ -14,5 +14,6 @@ inline void copyCells(InvocationState& state, Cell* to, const Cell* from, std::u
 void repeatCells(InvocationState& state, const Step& step);
 void undefineCells(InvocationState& state, const Step& step);
 void chooseCells(InvocationState& state, const Step& step);
+void probeCells(InvocationState& state, const Step& step);
 
 } // namespace passproof::oracle

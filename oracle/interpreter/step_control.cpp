@@ -74,6 +74,9 @@ bool switchOn(InvocationState& state, const Step& step) {
 bool iterate(InvocationState& state, const Step& step) {
   state.fuel.longestLoop = std::max(state.fuel.longestLoop, ++state.trips[step.a]);
   const std::uint64_t iterations = ++state.fuel.iterations;
+  if (state.watchedLoop)
+    return hasFuel(state) && (state.watchedLoop != step.a || pauseAt(state, Pause::Yields));
+  if (iterations > state.settings().maxIterations) return stop(state, Status::OutOfFuel, kLoopsOn);
   if (iterations >= kFirstCheckpoint) {
     if (repeatsCheckpoint(state))
       return stop(state, Status::Repeats, "a loop that repeats a state");

@@ -1,9 +1,12 @@
+// The steps that use a pointer.
+
 #include "passproof/oracle/interpreter/step_memory.h"
 
 #include <algorithm>
 
 #include "passproof/oracle/interpreter/effects.h"
 #include "passproof/oracle/interpreter/faults.h"
+#include "passproof/oracle/interpreter/shared_scalar.h"
 #include "passproof/oracle/interpreter/step_cells.h"
 
 namespace passproof::oracle {
@@ -11,39 +14,60 @@ namespace {
 
 constexpr Cell kOutOfRange = Cell::undefined(0);
 
+bool isInRange(InvocationState& state, const Step& step, Cell base, std::uint64_t index) {
+  const std::int64_t at = ir::signExtend(index, step.width);
+  if (at < 0 || at > INT32_MAX) return false;
+  if (step.action == Action::Index) return at < step.d;
+  if (step.action == Action::IndexUnsized) return at < highHalf(base.bits);
+  const std::uint32_t region = highHalf(base.bits);
+  Region& buffer =
+      state.observation()
+          .regions[state.shared.buffers[region].isAlias ? *state.shared.aliases.region : region];
+  const std::uint64_t words =
+      (lowHalf(base.bits) + static_cast<std::uint64_t>(at + 1) * step.c + 3) / 4;
+  buffer.wordsWanted = std::max(buffer.wordsWanted, words);
+  return words <= buffer.words.size();
+}
+
+/// What was loaded through a pointer that could have been another.
+void blur(Cell pointer, Cell* cells, std::uint32_t count) {
+  if (pointer.doubt == 0) return;
+  for (Cell& cell : std::span(cells, count)) cell = Cell::unknown(cell.bits);
+}
+
 } // namespace
 
+bool isUsable(InvocationState& state, Cell pointer, bool writes) {
+  if (pointer.doubt == 0) return true;
+  if (!pointer.isUnknown() || state.watchedLoop) return trap(state, kBadAccess);
+  if (writes) state.observation().undecided = true;
+  return true;
+}
+
+/// An address that is out of range is harmless until it is used.
 bool indexPointer(InvocationState& state, const Step& step) {
   const Cell base = state.cells[step.a];
   const Cell position = state.cells[step.b];
   Cell& result = state.cells[step.to];
   result = kOutOfRange;
-  if (base.doubt != 0) return true;
-  if (!steerBy(state, position, "an undefined index")) return false;
-  const std::int64_t at = ir::signExtend(position.bits, step.width);
-  bool isInRange = at >= 0 && at <= INT32_MAX;
-  const std::uint64_t offset = static_cast<std::uint64_t>(isInRange ? at : 0) * step.c;
-  std::uint64_t start = base.bits;
-  if (step.action == Action::Index) {
-    isInRange = isInRange && at < step.d;
-  } else if (step.action == Action::IndexUnsized) {
-    isInRange = isInRange && at < highHalf(base.bits);
-    start = lowHalf(base.bits);
-  } else if (isInRange) {
-    Region& buffer = state.observation().regions[highHalf(base.bits)];
-    const std::uint64_t words = (lowHalf(base.bits) + offset + step.c + 3) / 4;
-    buffer.wordsWanted = std::max(buffer.wordsWanted, words);
-    isInRange = words <= buffer.words.size();
-  }
-  if (isInRange) result = {start + offset};
-  return isInRange || state.settings().role == Role::After || trap(state, "an index out of range");
+  if (base.doubt != 0 && !base.isUnknown()) return true;
+
+  // In `before`, undefined bits may be any: the pointer is valid only if it is for all of them.
+  const std::uint64_t open =
+      state.settings().role == Role::Before ? position.undefinedBits(step.width) : 0;
+  if (open == 0) steerBy(state, position, "an undefined index");
+  if (!isInRange(state, step, base, position.bits | open)) return true;
+  const std::uint64_t start = step.action == Action::IndexUnsized ? lowHalf(base.bits) : base.bits;
+  const std::uint64_t bits = start + position.bits * step.c;
+  result = open != 0 || base.doubt != 0 ? Cell::unknown(bits) : Cell{bits};
+  return true;
 }
 
 bool accessLocal(InvocationState& state, const Step& step) {
   Cell* cells = state.cells.data();
   const Cell pointer = cells[step.a];
   const std::uint32_t at = lowHalf(pointer.bits);
-  if (pointer.doubt != 0) return trap(state, kBadAccess);
+  if (!isUsable(state, pointer, step.action == Action::Store)) return false;
   if (std::uint64_t{at} + step.c > state.cells.size() ||
       (step.action == Action::Unbox && highHalf(pointer.bits) != step.c)) {
     refuseWrongType();
@@ -52,38 +76,58 @@ bool accessLocal(InvocationState& state, const Step& step) {
     copyCells(state, cells + at, cells + step.b, step.c);
   } else {
     copyCells(state, cells + step.to, cells + at, step.c);
+    blur(pointer, cells + step.to, step.c);
   }
   return true;
 }
 
 bool accessBuffer(InvocationState& state, const Step& step) {
-  if (state.isDiscarded && step.action == Action::Write) return true;
+  const bool writes = step.action == Action::Write;
+  if (state.isDiscarded && writes) return true;
   const Cell pointer = state.cells[step.a];
-  if (pointer.doubt != 0) return trap(state, kBadAccess);
-  Region& buffer = state.observation().regions[highHalf(pointer.bits)];
+  if (!isUsable(state, pointer, writes)) return false;
+  const std::uint32_t region = highHalf(pointer.bits);
   const std::uint64_t offset = std::uint64_t{lowHalf(pointer.bits)} + step.b;
-  const std::uint64_t bytes = 4 * buffer.words.size();
   if (step.action == Action::BufferLength) {
+    const std::uint64_t bytes = 4 * state.observation().regions[region].words.size();
     state.cells[step.to] = {offset < bytes ? (bytes - offset) / step.c : 0};
     return true;
   }
-  const std::uint64_t end = offset + bytesOfScalar(step.width);
-  if (end > bytes) {
-    buffer.wordsWanted = std::max(buffer.wordsWanted, (end + 3) / 4);
-    return trap(state, kBadAccess);
-  }
+  std::optional<SharedScalar> scalar =
+      SharedScalar::inBuffer(state, region, offset, step.width, writes);
+  if (!scalar) return false;
   Cell& value = state.cells[step.c];
-  if (step.action == Action::Read) {
-    value = fetchScalar(buffer.words.data(), offset, step.width);
-  } else if (!buffer.isOutput) {
-    return trap(state, "a store to a readonly buffer");
+  if (writes) {
+    scalar->store(static_cast<Sharing>(step.d), value);
   } else {
-    depositScalar(buffer.words.data(), offset, step.width, value, state.observation().intervals);
-    if (value.undefinedBits(step.width) != ir::lowMask(step.width)) {
-      state.observation().storedDefinedBits = true;
+    value = scalar->load(static_cast<Sharing>(step.d));
+    blur(pointer, &value, 1);
+  }
+  if (step.flags != 0 && !state.isDiscarded) recordVolatile(state, step, region, offset);
+  return true;
+}
+
+bool accessWorkgroup(InvocationState& state, const Step& step) {
+  WorkgroupMemory& memory = state.shared.workgroup;
+  Cell* cells = state.cells.data();
+  const Cell pointer = cells[step.a];
+  if (!isUsable(state, pointer, step.action != Action::LoadShared)) return false;
+  const std::uint32_t first = lowHalf(pointer.bits);
+  if (std::uint64_t{first} + step.c > memory.cells.size()) refuseWrongType();
+  if (step.action == Action::FillShared) {
+    if (!memory.isFilled) copyCells(state, memory.cells.data() + first, cells + step.b, step.c);
+    return true;
+  }
+  for (std::uint32_t index = 0; index < step.c; ++index) {
+    SharedScalar scalar = SharedScalar::inWorkgroup(state, first + index);
+    if (step.action == Action::StoreShared) {
+      scalar.store(static_cast<Sharing>(step.d), cells[step.b + index]);
+    } else {
+      cells[step.to + index] = scalar.load(static_cast<Sharing>(step.d));
     }
   }
-  if (step.flags != 0 && !state.isDiscarded) recordVolatile(state, step, buffer, offset);
+  if (step.action == Action::LoadShared) blur(pointer, cells + step.to, step.c);
+  state.fuel.spend(step.c / 4);
   return true;
 }
 

@@ -9,5 +9,10 @@ namespace passproof::oracle {
 bool indexPointer(InvocationState& state, const Step& step);
 bool accessLocal(InvocationState& state, const Step& step);
 bool accessBuffer(InvocationState& state, const Step& step);
+bool accessWorkgroup(InvocationState& state, const Step& step);
+
+/// Whether an access through this pointer can go ahead. A write that could be elsewhere leaves the
+/// run undecided.
+bool isUsable(InvocationState& state, Cell pointer, bool writes);
 
 } // namespace passproof::oracle

@@ -9,7 +9,6 @@
 #include "passproof/oracle/interpreter/step_existentials.h"
 #include "passproof/oracle/interpreter/step_memory.h"
 #include "passproof/oracle/interpreter/step_outside.h"
-#include "passproof/oracle/interpreter/step_workgroup.h"
 #include "passproof/oracle/statics/integers.h"
 
 // An action without a case stops the build, whatever it does with other warnings.
@@ -100,10 +99,9 @@ struct Lists {
   case Action::Store:
   case Action::Unbox: return accessLocal(state, step);
   case Action::LoadShared:
-  case Action::StoreShared: return accessWorkgroup(state, step);
-  case Action::Refresh: refreshCells(state, step); return true;
-  case Action::Publish: publishCells(state, step); return true;
-  case Action::FillShared: fillWorkgroup(state); return true;
+  case Action::StoreShared:
+  case Action::FillShared: return accessWorkgroup(state, step);
+  case Action::Probe: probeCells(state, step); return true;
   case Action::Wrap: return wrapExistential(state, step);
   case Action::Unwrap: return unwrapExistential(state, step);
   case Action::HasValue: cells[step.to] = hasValue(state, cells[step.a]); return true;

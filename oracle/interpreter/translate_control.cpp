@@ -6,6 +6,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/op_groups.h"
+#include "passproof/oracle/interpreter/emit_leaves.h"
 #include "passproof/oracle/interpreter/translate.h"
 
 namespace passproof::oracle {
@@ -43,13 +44,14 @@ void translateBranch(Scope& scope, Blocks& blocks, const Inst& inst, std::size_t
 
 void translateLoop(Scope& scope, Blocks& blocks, const Inst& inst) {
   Label& header = scope.labelOf(*inst.operand(0));
-  if (header.loop == 0) header.loop = ++scope.emitter().code().loopCount;
+  auto& loops = scope.emitter().code().loops;
+  header.loop = 1 + loops.try_emplace(inst.operand(0), lowHalf(loops.size())).first->second;
   scope.emitter().emit({.action = Action::EnterLoop, .a = header.loop - 1});
   translateBranch(scope, blocks, inst, 3);
 }
 
 void translateIf(Scope& scope, Blocks& blocks, const Inst& inst) {
-  const Slot condition = scope.operand(inst, 0);
+  const Slot condition = emitProbe(scope.emitter(), inst, scope.operand(inst, 0));
   const std::uint32_t step = scope.emitter().emit({.action = Action::Branch, .a = condition.at});
   blocks.link(step, &Step::b, *inst.operand(2));
   blocks.link(step, &Step::to, *inst.operand(1));
@@ -77,6 +79,7 @@ void translateReturn(Scope& scope, const Inst& inst) {
 } // namespace
 
 void translateTerminator(Scope& scope, Blocks& blocks, const Inst& inst) {
+  if (!inst.is(Op::If)) emitProbe(scope.emitter(), inst, {});
   switch (static_cast<ir::ControlOp>(inst.op())) {
   case ir::ControlOp::Br: translateBranch(scope, blocks, inst, 1); break;
   case ir::ControlOp::If: translateIf(scope, blocks, inst); break;

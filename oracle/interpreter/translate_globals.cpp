@@ -7,7 +7,6 @@
 #include "passproof/oracle/interpreter/emit_leaves.h"
 #include "passproof/oracle/interpreter/families.h"
 #include "passproof/oracle/interpreter/translate.h"
-#include "passproof/oracle/statics/reads.h"
 
 namespace passproof::oracle {
 namespace {
@@ -29,9 +28,14 @@ Slot placeGlobal(Scope& scope, const Static& value, const Type& type) {
   if (value.environment != nullptr) throw ir::Unsupported("a global inside a generic");
   if (ir::isBuffer(type.space)) return placeBuffer(scope, *value.definition, type);
   Emitter& out = scope.emitter();
-  const CellRange cells = {out.allocate(type.element->leafCount), type.element->leafCount};
-  if (type.space == ir::Space::Workgroup) out.code().workgroup.push_back(cells);
-  return out.constant(type, cells.at);
+  if (type.space != ir::Space::Workgroup)
+    return out.constant(type, out.allocate(type.element->leafCount));
+  std::vector<const Type*>& cells = out.code().workgroup;
+  const Slot pointer = out.constant(type, cells.size());
+  if (cells.size() + type.element->leafCount > kMaxLeaves)
+    throw ir::Unsupported("workgroup memory of over 4 million scalars");
+  for (const Leaf& leaf : naturalLeaves(*type.element)) cells.push_back(leaf.type);
+  return pointer;
 }
 
 Slot translateSpecConstant(Scope& scope, const Inst& spec, const Type& type) {
@@ -80,6 +84,15 @@ void initializeGlobal(Scope& scope, const Inst& global) {
   const Type& type = scope.typeOf(global);
   if (ir::isBuffer(type.space)) return;
   const std::uint32_t at = firstCellOf(scope, global);
+  if (type.space == ir::Space::Workgroup) {
+    if (global.operandCount() == 0) return;
+    const Slot first = retyped(scope.operand(global, 0), *type.element);
+    out.emit({.action = Action::FillShared,
+              .a = scope.operand(global).at,
+              .b = first.at,
+              .c = first.type->leafCount});
+    return;
+  }
   const Port* port = scope.interface().find(keyOf(global));
   if (port != nullptr && std::ranges::count(port->values, &global) != 0) {
     out.code().inputs.push_back({.port = port, .type = type.element, .at = at});
@@ -109,11 +122,6 @@ void placeOutputs(Scope& scope) {
     if (!global.isUsed()) initializeGlobal(scope, global);
     code.outputs.push_back({firstCellOf(scope, global), port.type});
   }
-  for (const Port& port : scope.interface().shared) {
-    const Inst& global = *port.values.front();
-    code.shared.push_back(
-        {firstCellOf(scope, global), naturalLeaves(*port.type), leavesRead(global, *port.type)});
-  }
 }
 
 std::vector<Slot> placeArguments(Scope& scope, const Inst& entry) {
@@ -137,7 +145,7 @@ void translateStart(Scope& scope, const Inst& entry) {
   }
   placeOutputs(scope);
   out.setOrigin(entry);
-  if (!out.code().workgroup.empty()) out.emit({.action = Action::FillShared});
+
   const std::vector<Slot> arguments = placeArguments(scope, entry);
   const Static& function = *scope.statics().evaluate(entry, nullptr);
   out.code().result = translateCall(scope, function, arguments, *scope.interface().result).at;

@@ -1,6 +1,7 @@
 // Translates variables, paths, loads and stores.
 
 #include "passproof/ir/op_groups.h"
+#include "passproof/ir/outside/sharing.h"
 #include "passproof/oracle/interpreter/emit_access.h"
 #include "passproof/oracle/interpreter/emit_leaves.h"
 #include "passproof/oracle/interpreter/translate.h"
@@ -58,20 +59,29 @@ Slot translateAddress(Scope& scope, const Inst& inst, const Type& type) {
   return pointer;
 }
 
+AccessMode modeOf(const Inst& access, ir::Space space) {
+  const bool isMarked = access.decoration(Op::Sharing) != nullptr;
+  return {access.flags(),
+          isMarked ? ir::outside::sharingOf(access) : ir::outside::usualSharing(space)};
+}
+
 Slot translateLoad(Scope& scope, const Inst& inst, const Type& type) {
   const Slot pointer = scope.operand(inst, 0);
   const Type& pointee = *pointer.type->element;
-  if (pointer.isConstant && !ir::isBuffer(pointer.type->space) && isConsumedAtOnce(inst)) {
-    return retyped(emitLoadInPlace(scope.emitter(), pointer, pointee), type);
+  const ir::Space space = pointer.type->space;
+  if (pointer.isConstant && !ir::isBuffer(space) && space != ir::Space::Workgroup &&
+      isConsumedAtOnce(inst)) {
+    return retyped({.at = lowHalf(scope.emitter().bitsOf(pointer)), .type = &pointee}, type);
   }
-  return retyped(emitLoad(scope.emitter(), pointer, pointee, inst.flags()), type);
+  return retyped(emitLoad(scope.emitter(), pointer, pointee, modeOf(inst, space)), type);
 }
 
 void translateStore(Scope& scope, const Inst& inst) {
   const Slot pointer = scope.operand(inst, 0);
   Slot value = retyped(scope.operand(inst, 1), *pointer.type->element);
   if (inst.has(ir::Relaxed)) value = emitRelax(scope.emitter(), value);
-  emitStore(scope.emitter(), pointer, value, inst.flags());
+  emitStore(scope.emitter(), pointer, emitProbe(scope.emitter(), inst, value),
+            modeOf(inst, pointer.type->space));
 }
 
 } // namespace

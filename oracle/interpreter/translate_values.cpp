@@ -202,7 +202,10 @@ Slot translateAtFullPrecision(Scope& scope, const Inst& inst) {
 } // namespace
 
 Slot translateValue(Scope& scope, const Inst& inst) {
-  const Slot result = translateAtFullPrecision(scope, inst);
+  // A store probes the value that it writes.
+  if (inst.has(ir::NoResult) && !inst.is(Op::Store)) emitProbe(scope.emitter(), inst, {});
+  Slot result = translateAtFullPrecision(scope, inst);
+  if (!inst.has(ir::NoResult)) result = emitProbe(scope.emitter(), inst, result);
   const bool isRelaxed =
       inst.has(ir::Relaxed) && !inst.has(ir::NoResult) && familyOf(inst.op()) != Family::External;
   return isRelaxed ? emitRelax(scope.emitter(), result) : result;

@@ -1,21 +1,16 @@
 #include "passproof/oracle/interpreter/workgroup_memory.h"
 
-#include <algorithm>
-#include <utility>
+#include "passproof/oracle/interpreter/code.h"
 
 namespace passproof::oracle {
 
-void WorkgroupMemory::start(std::span<const CellRange> variables) {
-  isFilled_ = false;
-  if (variables.empty()) return;
-  first_ = variables.front().at;
-  cells_.resize(variables.back().at + variables.back().count - first_);
-}
-
-void WorkgroupMemory::fillOnce(std::span<const CellRange> variables, const Cell* cells) {
-  if (std::exchange(isFilled_, true)) return;
-  for (const CellRange variable : variables) {
-    std::copy_n(cells + variable.at, variable.count, at(variable.at));
+void WorkgroupMemory::start(std::span<const Type* const> types, Choice choice) {
+  isFilled = false;
+  cells.resize(types.size());
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    const Type& type = *types[index];
+    const std::uint64_t bits = choice.valueFor(~index) & ir::lowMask(type.width);
+    cells[index] = Cell::undefined(type.is(ir::Op::AnyType) ? kArbitraryExistential : bits);
   }
 }
 

@@ -1,32 +1,20 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <vector>
 
-#include "passproof/oracle/interpreter/code.h"
+#include "passproof/oracle/interpreter/observation.h"
 
 namespace passproof::oracle {
 
-/// The contents of the workgroup variables, by cell number.
-class WorkgroupMemory {
-public:
-  /// Makes room for the variables, and waits for `fillOnce`.
-  void start(std::span<const CellRange> variables);
+/// The contents of one workgroup's variables, by cell number.
+struct WorkgroupMemory {
+  /// Makes every cell undefined.
+  void start(std::span<const Type* const> types, Choice choice);
 
-  /// Each invocation works out the first contents, and those of the first one to run count.
-  void fillOnce(std::span<const CellRange> variables, const Cell* cells);
-
-  [[nodiscard]] bool holds(CellRange range) const {
-    return range.at >= first_ && std::uint64_t{range.at - first_} + range.count <= cells_.size();
-  }
-  [[nodiscard]] Cell* at(std::uint32_t number) { return cells_.data() + (number - first_); }
-  [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
-
-private:
-  std::uint32_t first_ = 0;
-  std::vector<Cell> cells_;
-  bool isFilled_ = false;
+  std::vector<Cell> cells;
+  /// Whether an invocation has run, and so has given the variables their first values.
+  bool isFilled = false;
 };
 
 } // namespace passproof::oracle

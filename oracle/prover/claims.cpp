@@ -1,6 +1,7 @@
 #include "passproof/oracle/prover/claims.h"
 
-#include <unordered_map>
+#include <map>
+#include <tuple>
 
 #include "passproof/oracle/prover/terms/give_up.h"
 
@@ -37,6 +38,11 @@ void compareScalars(Graph& graph, std::vector<Claim>& claims, Scope scope, Scala
     throw GiveUp(Reason::Signature, "the results differ in type");
   before = narrowed(graph, scope.care, before);
   after = narrowed(graph, scope.care, after);
+  if (before.constrained != kFalse && before.constrained != after.constrained) {
+    const Term isFreer = graph.without(
+        graph.both(before.constrained, graph.nonZero(after.undefined)), after.constrained);
+    exclude(claims, scope, isFreer);
+  }
   const bool freeAlike = before.computed == after.computed || after.computed == kFalse;
   if (graph.isZero(before.undefined) && freeAlike && !mayBeFoldedNan(graph, before, after)) {
     claims.push_back({scope, before.bits, after.bits});
@@ -53,14 +59,16 @@ void compareScalars(Graph& graph, std::vector<Claim>& claims, Scope scope, Scala
     const Term wasNan = graph.both(isSurelyNan(before), before.computed);
     exclude(claims, scope, graph.without(wasNan, isSurelyNan(after)));
   }
+  // The claim above is all that constrains the bits of a NaN.
+  const Term constrained = before.constrained;
   before = exposed(graph, before);
+  before.constrained = constrained;
   scope.care =
-      graph.without(scope.care, graph.binary(Kind::Eq, before.undefined, graph.ones(width)));
+      graph.without(scope.care, graph.binary(Kind::Eq, freeBits(graph, before), graph.ones(width)));
   before = narrowed(graph, scope.care, before);
   after = narrowed(graph, scope.care, exposed(graph, after));
-  const auto whereDefined = [&](Term bits) {
-    return graph.binary(Kind::Or, bits, before.undefined);
-  };
+  const Term free = freeBits(graph, before);
+  const auto whereDefined = [&](Term bits) { return graph.binary(Kind::Or, bits, free); };
   compareMasks(graph, claims, scope, before.undefined, after.undefined);
   claims.push_back({scope, whereDefined(before.bits), whereDefined(after.bits)});
 }
@@ -90,7 +98,9 @@ bool isCoveredJointly(Graph& graph, std::span<const Hazard> hazards, Term condit
   constexpr unsigned kMaxHazards = 24;
   unsigned used = 0;
   for (const Hazard& hazard : hazards) {
-    if ((graph.facts(hazard.cause).support & graph.facts(condition).support) == 0) continue;
+    if (!hazard.isCertain() ||
+        (graph.facts(hazard.cause).support & graph.facts(condition).support) == 0)
+      continue;
     condition = graph.without(condition, hazard.condition);
     if (condition == kFalse || graph.is(condition, Kind::Select) || ++used == kMaxHazards) break;
   }
@@ -103,7 +113,7 @@ Term uncovered(Graph& graph, std::span<const Hazard> hazards, Term condition, Te
   for (const bool exactly : {true, false}) {
     for (const Hazard& hazard : hazards) {
       const bool related = (graph.facts(hazard.cause).support & graph.facts(cause).support) != 0;
-      if (exactly ? hazard.cause != cause : !related) continue;
+      if (!hazard.isCertain() || (exactly ? hazard.cause != cause : !related)) continue;
       // What is left of it after a partial cover is only harder to match.
       const Term rest = graph.without(condition, hazard.condition);
       if (rest == kFalse) return kFalse;
@@ -111,6 +121,42 @@ Term uncovered(Graph& graph, std::span<const Hazard> hazards, Term condition, Te
     }
   }
   return isCoveredJointly(graph, hazards, condition) ? kFalse : condition;
+}
+
+/// The part of `condition` on which `before` does not run the risk that `after` does.
+Term unshared(Graph& graph, std::span<const Hazard> hazards, const Hazard& risk, Term condition) {
+  constexpr std::size_t kMostCompared = 64;
+  graph.spend(hazards.size() / 16);
+  const bool isShort = risk.risk == Hazard::Risk::Short;
+  std::vector<const Hazard*> alike;
+  for (const Hazard& hazard : hazards) {
+    if (hazard.risk != risk.risk || hazard.port != risk.port) continue;
+    const auto longest = graph.valueOf(hazard.subject);
+    const bool covers =
+        hazard.subject == risk.subject ||
+        (isShort && longest &&
+         (graph.isOnes(hazard.subject) || *longest >= graph.facts(risk.subject).upper));
+    if (!covers) {
+      if (!longest || !graph.is(risk.subject, Kind::Const)) alike.push_back(&hazard);
+      continue;
+    }
+    const Term rest = graph.without(condition, hazard.condition);
+    if (rest == kFalse) return kFalse;
+    // What is the same within each of two groups of invocations may differ between them.
+    if (risk.risk != Hazard::Risk::Divergent) condition = rest;
+  }
+  if (risk.risk == Hazard::Risk::Divergent) return condition;
+  // These stay out of diagrams, and are left to the solver.
+  const auto select = [&](Term test, Term ifTrue, Term ifFalse) {
+    return graph.make({Kind::Select, 1, {test, ifTrue, ifFalse}});
+  };
+  for (const Hazard* hazard : std::span(alike).first(std::min(alike.size(), kMostCompared))) {
+    const Term falls = isShort
+                           ? graph.binary(Kind::ULt, hazard->subject, risk.subject)
+                           : graph.invert(graph.binary(Kind::Eq, hazard->subject, risk.subject));
+    condition = select(hazard->condition, select(falls, condition, kFalse), condition);
+  }
+  return condition;
 }
 
 } // namespace
@@ -129,11 +175,16 @@ void Claims::compareOutputs(Workspace& workspace, const Trace& before, const Tra
   const Scope kept{graph.without(before.ends, discarded), scope.hazards};
   if (kept.care != kFalse) compareValues(graph, list, kept, before, after);
   for (std::uint32_t port = 0; port < before.buffers.size(); ++port) {
-    if (workspace.inputs.isInternal(port)) continue;
+    const bool isFootprint = workspace.inputs.isFootprint(port);
+    if (workspace.inputs.isInternal(port) && !isFootprint) continue;
     const Term anyIndex = workspace.inputs.freshVariable(32);
     for (const auto& [first, second] :
          wordsToCompare(graph, scope.care, before.buffers[port], after.buffers[port], anyIndex)) {
-      compareScalars(graph, list, scope, first, second);
+      if (isFootprint) {
+        compareMasks(graph, list, scope, first.bits, second.bits);
+      } else {
+        compareScalars(graph, list, scope, first, second);
+      }
     }
   }
 }
@@ -148,18 +199,24 @@ Claims unrolledClaims(Workspace& workspace, const Trace& before, const Trace& af
 }
 
 std::vector<Claim> Claims::open(Graph& graph) const {
-  std::unordered_map<Term, std::size_t> firstPlaces;
-  for (std::size_t place = 0; place < hazardsOfBefore.size(); ++place) {
-    firstPlaces.emplace(hazardsOfBefore[place].condition, place);
-  }
+  const auto keyOf = [](const Hazard& hazard) {
+    return std::tuple(hazard.condition, hazard.subject, hazard.risk, hazard.port);
+  };
+  std::map<decltype(keyOf({})), std::size_t> firstPlaces;
+  for (std::size_t place = 0; place < hazardsOfBefore.size(); ++place)
+    firstPlaces.emplace(keyOf(hazardsOfBefore[place]), place);
+
   std::vector<Claim> claims;
   for (Claim claim : list) {
     if (claim.before == claim.after || claim.scope.care == kFalse) continue;
     if (claim.cause != kNoTerm) {
-      const auto same = firstPlaces.find(claim.after);
+      const auto same = firstPlaces.find(keyOf(claim.risk.value_or(Hazard{claim.after})));
       if (same != firstPlaces.end() && same->second < claim.scope.hazards) continue;
-      claim.after = uncovered(graph, std::span(hazardsOfBefore).first(claim.scope.hazards),
-                              graph.both(claim.after, claim.scope.care), claim.cause);
+      const auto earlier = std::span(hazardsOfBefore).first(claim.scope.hazards);
+      claim.after = graph.both(claim.after, claim.scope.care);
+      if (claim.risk) claim.after = unshared(graph, earlier, *claim.risk, claim.after);
+      if (claim.after != kFalse) claim.after = uncovered(graph, earlier, claim.after, claim.cause);
+      claim.risk.reset();
     } else {
       claim.before = graph.assuming(claim.scope.care, claim.before);
       claim.after = graph.assuming(claim.scope.care, claim.after);

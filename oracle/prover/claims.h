@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "passproof/oracle/prover/symbolic/trace.h"
@@ -21,6 +22,8 @@ struct Claim {
   Term after = kNoTerm;
   /// If `after` is a hazard's condition, and `before` false: that hazard's cause.
   Term cause = kNoTerm;
+  /// That hazard, if it is not certain.
+  std::optional<Hazard> risk;
 };
 
 /// What has to be shown of a pair.
@@ -29,7 +32,8 @@ struct Claims {
   std::vector<Claim> list;
 
   void excludeHazard(Scope scope, const Hazard& ofAfter) {
-    list.push_back({scope, kFalse, ofAfter.condition, ofAfter.cause});
+    list.push_back({scope, kFalse, ofAfter.condition, ofAfter.cause,
+                    ofAfter.isCertain() ? std::nullopt : std::optional(ofAfter)});
   }
   /// Where `before` ends, `after` does too, with the same effects and every defined output bit.
   void compareOutputs(Workspace& workspace, const Trace& before, const Trace& after);

@@ -98,14 +98,16 @@ void Decider::sweepClaims(Claims& claims, std::span<const Claim> open, Effort ef
     before.open.insert(before.open.end(), {claim.before, claim.scope.care});
     after.open.push_back(claim.after);
   }
-  for (const Hazard& hazard : claims.hazardsOfBefore) before.others.push_back(hazard.condition);
+  for (const Hazard& hazard : claims.hazardsOfBefore) {
+    if (hazard.isCertain()) before.others.push_back(hazard.condition);
+  }
   for (const Claim& claim : claims.list) {
     before.others.push_back(claim.before);
     after.others.push_back(claim.after);
   }
   Substitution merged = sweep(graph_, simulation_, tools_.lemmas, before, after, effort);
   for (Hazard& hazard : claims.hazardsOfBefore) {
-    hazard = {merged(hazard.condition), merged(hazard.cause)};
+    if (hazard.isCertain()) hazard = {merged(hazard.condition), merged(hazard.cause)};
   }
   claims.list.clear();
   for (const Claim& claim : open) {
@@ -165,7 +167,8 @@ Search Decider::findViolation(Claims claims, Effort effort) {
 
 Term Decider::excluding(Term condition, std::span<const Hazard> hazards) {
   for (const Hazard& hazard : hazards) {
-    condition = graph_.make({Kind::Select, 1, {hazard.condition, kFalse, condition}});
+    if (hazard.isCertain())
+      condition = graph_.make({Kind::Select, 1, {hazard.condition, kFalse, condition}});
   }
   return condition;
 }
@@ -176,7 +179,9 @@ Search Decider::simulateInput(Term condition, std::span<const Hazard> hazards) {
 
 bool Decider::isImpossible(Term condition, std::span<const Hazard> hazards) {
   std::uint64_t lanes = simulation_.lanesWhere(condition);
-  for (const Hazard& hazard : hazards) lanes &= ~simulation_.lanesWhere(hazard.condition);
+  for (const Hazard& hazard : hazards) {
+    if (hazard.isCertain()) lanes &= ~simulation_.lanesWhere(hazard.condition);
+  }
   return lanes == 0 && findInput(condition, hazards).status == Status::No;
 }
 

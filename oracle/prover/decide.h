@@ -16,6 +16,10 @@ struct Tools {
   explicit Tools(std::uint64_t solverBudget, std::string dumpFolder)
       : budget(solverBudget), solver(std::move(dumpFolder)), lemmas(solver, solverBudget / 16) {}
 
+  /// Whether `before` has been seen to compute anything from undefined bits, in the current proof.
+  bool metConstrained = false;
+  /// See `LoopPolicy`.
+  bool picksUndefined = false;
   std::uint64_t budget;
   Solver solver;
   Lemmas lemmas;

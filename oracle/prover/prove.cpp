@@ -1,11 +1,10 @@
-#include "passproof/oracle/prove.h"
-
 #include <array>
 #include <optional>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "passproof/oracle/prove.h"
 #include "passproof/oracle/prover/decide.h"
 #include "passproof/oracle/prover/induction.h"
 #include "passproof/oracle/prover/terms/give_up.h"
@@ -43,14 +42,15 @@ Proof fromFailure(Search search) {
 /// One way of treating loops, on a graph of its own.
 class Attempt {
 public:
-  Attempt(Pair pair, Tools& tools) : pair_(pair), workspace_(pair), decider_(workspace_, tools) {
+  Attempt(Pair pair, Tools& tools)
+      : pair_(pair), tools_(tools), workspace_(pair), decider_(workspace_, tools) {
     std::uint64_t work = kBaseWork;
     for (const ir::Inst* entry : pair) work += kWorkPerInstruction * entry->module().idBound();
     workspace_.graph.allowWork(work);
   }
 
   Proof byUnrolling(LoopPolicy policy, Effort effort) {
-    Trace before = evaluate(workspace_, Side::Before, *pair_[0], policy);
+    Trace before = evaluateBefore(policy);
     const std::uint32_t bound = policy.bound;
     Trace after = evaluate(workspace_, Side::After, *pair_[1], policy);
     if (!after.cuts.empty() && after.cuts != before.cuts && outlasts(before, after)) {
@@ -82,7 +82,7 @@ public:
 
   /// `repeatsUnrolling` is whether to go on with a `before` that has no loop left to summarise.
   Proof byInduction(LoopPolicy policy, Effort effort, bool repeatsUnrolling) {
-    const Trace before = evaluate(workspace_, Side::Before, *pair_[0], policy);
+    const Trace before = evaluateBefore(policy);
     if (before.loops.empty() && !repeatsUnrolling)
       return unproved(Reason::Induction, "there is no loop");
     const Trace after = evaluate(workspace_, Side::After, *pair_[1], policy);
@@ -104,6 +104,13 @@ public:
   }
 
 private:
+  Trace evaluateBefore(LoopPolicy policy) {
+    policy.picksUndefined = tools_.picksUndefined;
+    Trace trace = evaluate(workspace_, Side::Before, *pair_[0], policy);
+    tools_.metConstrained = tools_.metConstrained || trace.constrainsUndefined;
+    return trace;
+  }
+
   /// Whether simulation finds `after` cut short where `before` ends. If it misses such an input,
   /// the claim that `after` ends fails instead.
   bool outlasts(const Trace& before, const Trace& after) {
@@ -138,6 +145,7 @@ private:
   }
 
   Pair pair_;
+  Tools& tools_;
   Workspace workspace_;
   Decider decider_;
   std::vector<Input> suspects_;
@@ -203,7 +211,14 @@ Prover& Prover::operator=(Prover&& other) noexcept = default;
 Prover::~Prover() = default;
 
 Proof Prover::prove(const ir::Inst& before, const ir::Inst& after) {
-  return prover::provePair({&before, &after}, state_->tools, state_->loopBound);
+  prover::Tools& tools = state_->tools;
+  tools.metConstrained = tools.picksUndefined = false;
+  Proof proof = prover::provePair({&before, &after}, tools, state_->loopBound);
+  if (proof.reason != Reason::UnconfirmedDifference || !tools.metConstrained) return proof;
+  // The pass may have given an undefined value bits, and then computed with those.
+  tools.picksUndefined = true;
+  Proof picked = prover::provePair({&before, &after}, tools, state_->loopBound);
+  return picked.status != Proof::Status::Unknown ? picked : proof;
 }
 
 std::vector<Input> Prover::findDefinedInputs(const ir::Inst& entry) {

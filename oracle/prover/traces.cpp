@@ -22,12 +22,12 @@ void forEachBuffer(Trace& trace, const std::function<void(Buffer&)>& visit) {
 void forEachTerm(Trace& trace, const std::function<void(Term&)>& visit) {
   const auto visitAll = [&](auto&... terms) { (visit(terms), ...); };
   const auto visitScalar = [&](Scalar& leaf) {
-    visitAll(leaf.bits, leaf.undefined, leaf.computed);
+    visitAll(leaf.bits, leaf.undefined, leaf.computed, leaf.constrained);
   };
   visitAll(trace.ends, trace.stopped, trace.demoted, trace.effects);
   std::ranges::for_each(trace.result, visitScalar);
   for (auto& [key, output] : trace.outputs) std::ranges::for_each(output, visitScalar);
-  for (Hazard& hazard : trace.hazards) visitAll(hazard.condition, hazard.cause);
+  for (Hazard& hazard : trace.hazards) visitAll(hazard.condition, hazard.cause, hazard.subject);
   std::ranges::for_each(trace.cuts, visit);
   for (LoopSummary& loop : trace.loops) {
     visitAll(loop.entered, loop.repeats);

@@ -5,8 +5,8 @@
 #include <map>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/contracts.h"
 #include "passproof/ir/types.h"
-#include "passproof/oracle/statics/reads.h"
 
 namespace passproof::oracle {
 namespace {
@@ -64,6 +64,7 @@ void addGlobal(Port& port, const Inst& global, const Type& pointer) {
   if (pointer.space == ir::Space::Storage && global.decoration(Op::ReadOnly) == nullptr) {
     port.writable = true;
   }
+  if (global.decoration(Op::Aliased) != nullptr) port.isAliased = true;
 }
 
 /// Whether this stage input or output is used, and by other entry points alone.
@@ -98,7 +99,7 @@ void addResults(Interface& interface, const Inst& entry, Statics& statics) {
     if (space == ir::Space::Output && !belongsToOthers(*global, entry)) {
       interface.outputs.push_back(
           portOf(keyOf(*global), Port::Kind::StageOutput, *global, statics));
-    } else if (space == ir::Space::Workgroup && mayBeRead(*global) &&
+    } else if (space == ir::Space::Workgroup && global->isUsed() &&
                typeAtBoundary(*global, statics).element->isPlain) {
       interface.shared.push_back(
           portOf("shared." + global->name(), Port::Kind::Shared, *global, statics));
@@ -108,6 +109,8 @@ void addResults(Interface& interface, const Inst& entry, Statics& statics) {
   const auto twin = std::ranges::adjacent_find(interface.outputs, {}, &Port::key);
   if (twin != interface.outputs.end()) throw ir::Unsupported("two outputs at " + twin->key);
   interface.contracts["stage"] = "compute";
+  interface.contracts[ir::outside::kShadingSubject] = ir::outside::kPerPixel;
+  interface.contracts[ir::outside::kMemoryModelSubject] = "GLSL450";
   for (const Port& port : interface.ports) {
     if (port.kind != Port::Kind::Buffer) continue;
     const bool isUniform = std::ranges::all_of(port.values, [](const Inst* view) {
@@ -142,6 +145,11 @@ const Port* Interface::find(std::string_view key) const {
       std::lower_bound(ports.begin(), ports.end(), key,
                        [](const Port& port, std::string_view wanted) { return port.key < wanted; });
   return found != ports.end() && found->key == key ? &*found : nullptr;
+}
+
+bool Interface::says(const std::string& subject, std::string_view word) const {
+  const auto found = contracts.find(subject);
+  return found != contracts.end() && ir::outside::hasWord(found->second, word);
 }
 
 std::string keyOf(const Inst& value) {

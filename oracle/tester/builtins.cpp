@@ -2,12 +2,29 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <string>
+
+#include "passproof/ir/scalar.h"
+#include "passproof/oracle/interpreter/crowd/launch.h"
+#include "passproof/oracle/launch_keys.h"
 
 namespace passproof::oracle {
 namespace {
 
-constexpr std::uint32_t kLargestSubgroup = 128;
+/// The built-in integers that Vulkan keeps below a limit, on every device.
+constexpr auto kLimits = std::to_array<std::pair<const char*, std::uint32_t>>({
+    {"SampleId", 4},
+    {"ViewIndex", 6},
+    {"Layer", 256},
+    {"ViewportIndex", 16},
+    {"DeviceIndex", 1},
+    {"ShadingRateKHR", 1},
+    {"PrimitiveId", 1U << 31U},
+    {"DrawIndex", 1U << 16U},
+    {"InstanceIndex", 1U << 31U},
+    {"BaseInstance", 1U << 31U},
+});
 
 std::uint32_t* builtinWord(Input& input, const char* name, std::size_t index) {
   const auto found = input.find(std::string("builtin.") + name);
@@ -29,16 +46,51 @@ void settleSubgroup(Input& input, std::uint32_t localIndex, std::uint32_t invoca
   setIfGiven(builtinWord(input, "SubgroupLocalInvocationId", 0), lane);
   setIfGiven(builtinWord(input, "SubgroupId", 0), localIndex / size);
   setIfGiven(builtinWord(input, "NumSubgroups", 0), (invocations + size - 1) / size);
-  for (std::uint32_t word = 0; word < kLargestSubgroup / 32; ++word) {
-    const auto below = [word](std::uint32_t end) {
-      return static_cast<std::uint32_t>(
-          (1ULL << (std::clamp(end, 32 * word, 32 * word + 32) - 32 * word)) - 1);
-    };
-    setIfGiven(builtinWord(input, "SubgroupEqMask", word), below(lane + 1) & ~below(lane));
-    setIfGiven(builtinWord(input, "SubgroupLtMask", word), below(lane));
-    setIfGiven(builtinWord(input, "SubgroupLeMask", word), below(lane + 1));
-    setIfGiven(builtinWord(input, "SubgroupGtMask", word), below(size) & ~below(lane + 1));
-    setIfGiven(builtinWord(input, "SubgroupGeMask", word), below(size) & ~below(lane));
+  const auto setMask = [&](const char* name, std::uint32_t first, std::uint32_t end) {
+    const LaneMask mask = lanesBetween(first, end);
+    for (std::size_t word = 0; word < mask.size(); ++word)
+      setIfGiven(builtinWord(input, name, word), mask.at(word));
+  };
+  setMask("SubgroupEqMask", lane, lane + 1);
+  setMask("SubgroupLtMask", 0, lane);
+  setMask("SubgroupLeMask", 0, lane + 1);
+  setMask("SubgroupGtMask", lane + 1, size);
+  setMask("SubgroupGeMask", lane, size);
+}
+
+/// Applies `settle` to the size of a float, if the input has it, and gives the result.
+template <typename Settle>
+double settleFloat(Input& input, const char* name, std::size_t index, Settle settle) {
+  std::uint32_t* word = builtinWord(input, name, index);
+  if (word == nullptr) return 0;
+  const double given = std::fabs(ir::floatFromBits(*word, 32));
+  const double value = settle(std::isfinite(given) ? given : 1);
+  *word = static_cast<std::uint32_t>(ir::floatToBits(value, 32));
+  return value;
+}
+
+void settleRanges(Input& input) {
+  for (const auto& [name, limit] : kLimits) {
+    if (std::uint32_t* word = builtinWord(input, name, 0)) *word %= limit;
+  }
+  if (std::uint32_t* index = builtinWord(input, "InstanceIndex", 0)) {
+    *index = std::max(*index, wordOr(input, "builtin.BaseInstance", 0, 0));
+  }
+  const auto fraction = [](double value) { return value - std::floor(value); };
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    settleFloat(input, "FragCoord", axis,
+                [](double value) { return std::floor(std::fmod(value, 4094)) + 0.5; });
+    settleFloat(input, "SamplePosition", axis,
+                [&](double value) { return std::floor(16 * fraction(value)) / 16; });
+    settleFloat(input, "PointCoord", axis, fraction);
+  }
+  settleFloat(input, "FragCoord", 2, fraction);
+  settleFloat(input, "FragCoord", 3,
+              [](double value) { return std::clamp(value, 0x1p-20, 0x1p20); });
+  for (const char* name : {"BaryCoordKHR", "BaryCoordNoPerspKHR"}) {
+    const auto share = [](double value) { return std::floor(std::fmod(value, 0.5) * 1024) / 1024; };
+    const double rest = 1 - settleFloat(input, name, 0, share) - settleFloat(input, name, 1, share);
+    settleFloat(input, name, 2, [rest](double /*given*/) { return rest; });
   }
 }
 
@@ -53,6 +105,8 @@ void settleBuiltins(Input& input, const std::array<std::uint32_t, 3>& workgroupS
   const auto wordAt = [&input](const char* name, std::size_t axis) {
     return builtinWord(input, name, axis);
   };
+  settleRanges(input);
+  if (input.contains(kDispatchKey)) return;
   // A helper has no outputs to compare.
   setIfGiven(wordAt("HelperInvocation", 0), 0);
 

@@ -7,8 +7,8 @@
 
 namespace passproof::oracle {
 
-/// Changes the built-in inputs that an input has, as little as need be, so that they describe one
-/// invocation in a dispatch with this workgroup size.
+/// Changes the built-in inputs that an input has, as little as need be, so that each is in its
+/// range and they describe one invocation in a dispatch with this workgroup size.
 void settleBuiltins(Input& input, const std::array<std::uint32_t, 3>& workgroupSize);
 
 } // namespace passproof::oracle

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "passproof/ir/outside/operation.h"
 #include "passproof/ir/types.h"
+#include "passproof/oracle/launch_keys.h"
 
 namespace passproof::oracle {
 namespace {
@@ -11,8 +13,7 @@ namespace {
 using ir::Op;
 
 constexpr std::uint32_t kFirstElements = 16;
-/// The longest buffer that one input gets, and the longest that all later ones get because of it.
-constexpr std::uint64_t kLongestBuffer = 1U << 14U;
+/// The longest buffer that all later inputs get because one needed it.
 constexpr std::uint64_t kLongestUsualBuffer = 256;
 
 /// The most telling come first: each of those gets an input of its own.
@@ -97,7 +98,7 @@ void InputSource::addShape(const Port& port) {
   const bool isBuffer = port.kind == Port::Kind::Buffer;
   shape.holdsSettings =
       isBuffer && ir::spaceOf(port.values.front()->storedType()) != ir::Space::Storage;
-  if (usesFloats_) {
+  if (usesFloats_ || usesAddresses_) {
     shape.halves.resize(2 * std::size_t{port.words + port.elementWords});
     markHalves(*port.type, 0, isBuffer, shape.halves);
     // An array of half floats has two in each word.
@@ -111,10 +112,10 @@ void InputSource::addShape(const Port& port) {
 
 void InputSource::addConstants(const ir::Module& module) {
   for (const ir::Inst* value : module.root()->hoisted()) {
-    if (value->is(Op::String)) {
-      meetsOthers_ = meetsOthers_ || std::ranges::any_of(value->uses(), [](const ir::Use* use) {
-                       return use->user()->is(Op::Barrier) || use->user()->is(Op::Atomic);
-                     });
+    if (value->is(Op::String) && !value->uses().empty() && !usesAddresses_) {
+      const ir::outside::Operation operation = ir::outside::parse(value->name()).operation;
+      usesAddresses_ = std::holds_alternative<ir::outside::Addressed>(operation) ||
+                       std::holds_alternative<ir::outside::Alter>(operation);
     }
     if (value->is(Op::FloatType) && !usesFloats_) usesFloats_ = value->isUsed();
     if (!value->is(Op::Const) || !value->isUsed()) continue;
@@ -140,6 +141,9 @@ std::uint32_t InputSource::below(std::size_t bound) {
 }
 
 void InputSource::next(Input& input, bool isTame) {
+  std::erase_if(input, [](const auto& entry) {
+    return isLaunchKey(entry.first) || entry.first == "builtin.WorkgroupId";
+  });
   constexpr std::array kCycle = {Style::Mixed,  Style::Small, Style::Boundary, Style::Constants,
                                  Style::Random, Style::Mixed, Style::Floats,   Style::Floats};
   // Few other inputs get far into a program that takes its sizes from outside.
@@ -172,11 +176,7 @@ void InputSource::next(Input& input, bool isTame) {
       tameBuiltin(shape, words, isTame);
     }
   }
-  if (meetsOthers_) {
-    const std::uint32_t seed = below(4) != 0 ? 1 + below(1000) : 0;
-    input[kOthersKey] = {seed, below(4) == 0 ? 1U : 0U};
-  }
-  if (needsFitting_ || meetsOthers_) trial_.fit(input);
+  if (needsFitting_) trial_.fit(input);
 }
 
 /// Built-in integers are mostly small indices.
@@ -211,7 +211,7 @@ void InputSource::fill(const Shape& shape, std::vector<std::uint32_t>& words, st
     std::uint64_t bits = pickScalar(shape, low, words);
     if (high.width == 16)
       bits = (bits & 0xFFFFU) | (pickScalar(shape, high, words) & 0xFFFFU) << 16U;
-    const bool isWide = low.width == 64 && (low.isFloat || style_ == Style::Tame);
+    const bool isWide = low.width == 64 && (low.isFloat || style_ == Style::Tame || usesAddresses_);
     words.push_back(static_cast<std::uint32_t>(bits));
     if ((isWide || bits > UINT32_MAX) && words.size() < length) {
       words.push_back(static_cast<std::uint32_t>(bits >> 32U));
@@ -222,6 +222,10 @@ void InputSource::fill(const Shape& shape, std::vector<std::uint32_t>& words, st
 std::uint64_t InputSource::pickScalar(const Shape& shape, Half half,
                                       const std::vector<std::uint32_t>& earlier) {
   if (half.isFloat && (style_ != Style::Boundary || below(4) != 0)) return pickFloat(half.width);
+  if (usesAddresses_ && half.width == 64 && (style_ == Style::Tame || below(4) != 0))
+    return pickAddress();
+  // Two such words make an address that is aligned, and not null.
+  if (usesAddresses_ && style_ == Style::Tame && tameMade_ % 3 == 0) return 16 + 16 * below(4);
   // Most programs take their floats from plain words.
   if (style_ == Style::Floats && below(4) != 0) return pickFloat(32);
   if (!shape.holdsSettings || usualSetting_ == 0) return pickInteger(earlier);
@@ -259,6 +263,14 @@ std::uint64_t InputSource::pickInteger(const std::vector<std::uint32_t>& earlier
   return 0;
 }
 
+/// Few enough that two pointers are often equal, and a few that are null or barely aligned.
+std::uint64_t InputSource::pickAddress() {
+  const bool isPlain = style_ == Style::Tame;
+  if (!isPlain && below(6) == 0) return 0;
+  const std::uint64_t buffer = std::uint64_t{1 + below(isPlain ? 12 : 2)} << 28U;
+  return buffer + (isPlain || below(2) == 0 ? 0 : 4U << below(4));
+}
+
 std::uint64_t InputSource::pickBoundary() {
   if (below(4) != 0) return kBoundaries[below(kBoundaries.size())];
   const std::uint32_t power = 1U << below(32);
@@ -288,15 +300,16 @@ std::uint64_t InputSource::pickFloat(unsigned width) {
   return ir::floatToBits(value, width);
 }
 
-bool InputSource::lengthen(Input& input, const Observation& observation) {
+bool InputSource::lengthen(Input& input, const Observation& observation, std::uint64_t mostWords) {
   for (const Region& region : observation.regions) {
-    if (region.wordsWanted <= region.words.size() || region.wordsWanted > kLongestBuffer) continue;
+    if (region.wordsWanted <= region.words.size() || region.wordsWanted > mostWords) continue;
     Shape& shape = *std::find_if(shapes_.begin(), shapes_.end(),
                                  [&](const Shape& other) { return other.key == region.key; });
     const std::uint64_t length =
         std::max<std::uint64_t>(region.wordsWanted, 2 * region.words.size());
     fill(shape, input[shape.key], length);
-    if (shape.elementWords != 0 && (length <= kLongestUsualBuffer || style_ == Style::Tame)) {
+    if (shape.elementWords != 0 &&
+        (length <= kLongestUsualBuffer || (style_ == Style::Tame && mostWords == kLongestBuffer))) {
       const std::uint64_t tail = length - std::min<std::uint64_t>(length, shape.words);
       shape.elements =
           std::max(shape.elements, static_cast<std::uint32_t>(tail / shape.elementWords));

@@ -9,6 +9,9 @@
 
 namespace passproof::oracle {
 
+/// The longest buffer that an input usually gets.
+inline constexpr std::uint64_t kLongestBuffer = 1U << 14U;
+
 /// Makes the inputs that a pair is tested on. The same pair always gets the same ones.
 class InputSource {
 public:
@@ -19,10 +22,14 @@ public:
   void next(Input& input, bool isTame);
 
   /// Lengthens the buffers that a run found too short, for later inputs too. False if none was.
-  bool lengthen(Input& input, const Observation& observation);
+  bool lengthen(Input& input, const Observation& observation,
+                std::uint64_t mostWords = kLongestBuffer);
+
+  /// The integers that the programs compare something with, in rising order.
+  [[nodiscard]] const std::vector<std::uint64_t>& comparedConstants() const { return compared_; }
 
   /// Whether the programs take no input at all.
-  [[nodiscard]] bool isEmpty() const { return shapes_.empty() && !meetsOthers_; }
+  [[nodiscard]] bool isEmpty() const { return shapes_.empty(); }
 
 private:
   enum class Style : std::uint8_t { Tame, Mixed, Small, Boundary, Constants, Random, Floats };
@@ -59,6 +66,7 @@ private:
   std::uint64_t pickScalar(const Shape& shape, Half half,
                            const std::vector<std::uint32_t>& earlier);
   std::uint64_t pickInteger(const std::vector<std::uint32_t>& earlier);
+  std::uint64_t pickAddress();
   std::uint64_t pickBoundary();
   std::uint64_t pickFloat(unsigned width);
   std::uint64_t random();
@@ -71,8 +79,7 @@ private:
   std::vector<std::uint64_t> compared_;
   std::vector<double> floats_;
   bool usesFloats_ = false;
-  /// Whether there is a barrier or an atomic.
-  bool meetsOthers_ = false;
+  bool usesAddresses_ = false;
   /// Whether following the shapes is not enough to make a valid input.
   bool needsFitting_ = false;
   std::uint64_t state_ = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "passproof/oracle/launch_keys.h"
+
 namespace passproof::oracle {
 namespace {
 
@@ -14,7 +16,11 @@ public:
   Shrinker(Trial& trial, Input input, std::uint64_t fuel)
       : trial_(trial), best_(std::move(input)), fuel_(fuel), outcome_(trial.run(best_, fuel)),
         needsRemainder_(trial.needsNegativeRemainder()),
-        deadline_(trial.stepsTaken() + kShrinkingSteps) {}
+        deadline_(trial.stepsTaken() + kShrinkingSteps) {
+    Input whole = best_;
+    trial.fit(whole);
+    hasShortBuffer_ = whole != best_;
+  }
 
   Input shrink() {
     for (Input start; start != best_ && canGoOn();) {
@@ -23,7 +29,7 @@ public:
       std::for_each(start.rbegin(), start.rend(),
                     [this](const auto& entry) { clear(entry.first); });
       for (const auto& [key, words] : start) {
-        if (!best_.contains(key)) continue;
+        if (!best_.contains(key) || isLaunchKey(key)) continue;
         shorten(key);
         zeroRuns(key);
         for (std::size_t index = 0; index < best_.at(key).size(); ++index) lower(key, index);
@@ -39,11 +45,18 @@ private:
     return attempts_ < kMostAttempts && trial_.stepsTaken() < deadline_;
   }
 
+  /// A lone invocation stands for a workgroup only at the size that it was tried with.
+  bool keepsLaunch(const Input& candidate) {
+    if (isCrowded(candidate) || specValuesOf(candidate) == specValuesOf(best_)) return true;
+    const std::uint64_t size = trial_.before().interfaceFor(best_).invocations();
+    return trial_.before().interfaceFor(candidate).invocations() <= size;
+  }
+
   bool accept(Input candidate) {
     ++attempts_;
     try {
-      trial_.fit(candidate);
-      if (candidate == best_) return false;
+      trial_.fit(candidate, hasShortBuffer_);
+      if (candidate == best_ || !keepsLaunch(candidate)) return false;
       const Outcome outcome = trial_.run(candidate, fuel_);
       if (outcome != Outcome::Mismatch && outcome != outcome_) return false;
       if (trial_.needsNegativeRemainder() && !needsRemainder_) return false;
@@ -65,11 +78,19 @@ private:
   }
 
   void clear(const std::string& key) {
-    const bool isSpec = key.starts_with("spec.");
-    if (isSpec || key == kOthersKey) {
+    if (!best_.contains(key) || key == kSubgroupSizeKey) return;
+    if (key == kDispatchKey || key == kDrawKey) {
+      // The invocations that belong together stay together.
+      attempt(key, [&key](Words& words) {
+        words = key == kDrawKey ? Words{words.front()} : Words{1, 1, 1};
+      });
+      return;
+    }
+    if (key.starts_with("spec.") || isLaunchKey(key)) {
       Input candidate = best_;
       candidate.erase(key);
-      if (accept(std::move(candidate)) || isSpec) return;
+      accept(std::move(candidate));
+      return;
     }
     attempt(key, [](Words& words) { std::fill(words.begin(), words.end(), 0); });
   }
@@ -121,6 +142,7 @@ private:
   bool needsRemainder_;
   std::uint64_t deadline_;
   unsigned attempts_ = 0;
+  bool hasShortBuffer_ = false;
 };
 
 } // namespace

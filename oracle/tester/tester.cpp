@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passproof/oracle/launch_keys.h"
 #include "passproof/oracle/tester/shrink.h"
 
 namespace passproof::oracle {
@@ -19,6 +20,10 @@ constexpr unsigned kDryRunsBeforeMoreFuel = 12;
 /// Once there is a fault, only a more telling one is looked for, and not for long.
 constexpr std::uint64_t kStepsAfterAFault = 1U << 22U;
 constexpr unsigned kBestRank = 3;
+/// A whole workgroup takes many more steps than one invocation.
+constexpr std::uint64_t kCrowdFactor = 4;
+constexpr std::uint64_t kLongestBufferOfAll = 1U << 20U;
+constexpr std::size_t kMostInputsKept = 192;
 
 /// Learns how much fuel `before` needs. Where an input sets a loop's count, most would use it all.
 class FuelGauge {
@@ -32,7 +37,7 @@ public:
   }
   void record(const Observation& before) {
     if (before.status == Observation::Status::OutOfFuel) ++dryRuns_;
-    if (before.finished() && firstRun_ == 0) firstRun_ = before.steps;
+    if (before.finished() && firstRun_ == 0) firstRun_ = before.mostSteps;
   }
 
 private:
@@ -46,58 +51,101 @@ bool hasSpecValues(const Input& input) {
 
 } // namespace
 
+InputSource& Tester::source() {
+  return source_ ? *source_ : source_.emplace(trial_);
+}
+
+Crowds& Tester::crowds() {
+  return crowds_ ? *crowds_ : crowds_.emplace(trial_);
+}
+
 void Tester::test(std::uint32_t count) {
-  InputSource source(trial_);
-  if (source.isEmpty()) count = std::min(count, 1U);
+  search(source().isEmpty() ? std::min(count, 1U) : count, false);
+  if (count > 1) testVaried(1 + count / 32);
+}
+
+void Tester::testVaried(std::uint32_t count) {
+  if (!worst_ && crowds().mayMatter()) search(count, true);
+}
+
+void Tester::search(std::uint32_t count, bool isVaried) {
   FuelGauge gauge;
   Input input;
   std::uint64_t deadline = trial_.stepsTaken() + std::max(count, 64U) * kStepsToFindARun;
   bool isTame = true;
   std::uint32_t done = 0;
-  for (std::uint64_t tries = 0; done < count && tries < 4 * std::uint64_t{std::max(count, 8U)};
+  for (std::uint64_t tries = 0;
+       done < count && tries < (isVaried ? 2 * count : 4 * std::uint64_t{std::max(count, 8U)});
        ++tries) {
     try {
-      source.next(input, isTame);
-      const Outcome outcome = attempt(source, input, gauge.fuel(), tries % 8 == 3);
+      source().next(input, isTame);
+      if (isVaried) {
+        crowds().vary(input, source());
+      } else if (crowds().areNeeded(input)) {
+        crowds().gather(input, source());
+      }
+      const Outcome outcome = attempt(input, gauge.fuel(), tries % 8 == 3);
       gauge.record(trial_.seenBefore());
       // After a miss, every other input is tame, so that some are defined.
       const bool isMiss = outcome == Outcome::Freed || outcome == Outcome::OutOfFuel ||
+                          outcome == Outcome::TooSlow ||
                           (outcome == Outcome::Undecided && evidence_.agreed == 0);
       isTame = isMiss && (!isTame || (evidence_.ended == 0 && tries < 4));
       if (!isMiss) ++done;
     } catch (const ir::Unsupported&) {
       if (worst_) return;
-      // A spec constant can ask for a type that is too large.
-      if (!hasSpecValues(input)) throw;
+      // A spec constant can ask for a type that is too large, and a crowd for too much memory.
+      if (!hasSpecValues(input) && !isVaried) throw;
     }
     if (evidence_.agreed != 0 || evidence_.undecided != 0) {
       deadline =
-          std::min(deadline, trial_.stepsTaken() + std::max(count, 16U) * kStepsForEachInput);
+          std::min(deadline, trial_.stepsTaken() + std::max(count, 16U) * kStepsForEachInput *
+                                                       (isCrowded(input) ? kCrowdFactor : 1));
     }
     if (worst_) deadline = std::min(deadline, trial_.stepsTaken() + kStepsAfterAFault);
     if (trial_.stepsTaken() > deadline || (worst_ && worst_->rank == kBestRank)) return;
   }
 }
 
-Outcome Tester::attempt(InputSource& source, Input& input, std::uint64_t fuel, bool isTight) {
+void Tester::runUntilLongEnough(Input& input, std::uint64_t fuel, std::uint64_t mostWords) {
   const Observation& before = trial_.runBefore(input, fuel);
-  while (!before.finished() && source.lengthen(input, before)) trial_.runBefore(input, fuel);
-  if (isTight && before.finished() && tighten(input)) trial_.runBefore(input, fuel);
+  while (!before.finished() && source().lengthen(input, before, mostWords)) {
+    if (input.contains(kAliasKey)) trial_.fit(input);
+    trial_.runBefore(input, fuel);
+  }
+}
+
+Outcome Tester::attempt(Input& input, std::uint64_t fuel, bool isTight) {
+  runUntilLongEnough(input, fuel);
+  if (crowds().placeAliases(input, trial_.seenBefore())) runUntilLongEnough(input, fuel);
+  if (isTight && trial_.seenBefore().finished() && tighten(input)) trial_.runBefore(input, fuel);
   return conclude(input, fuel);
 }
 
-/// Cuts each buffer to what `before` reached, so that any further access is out of range.
+Outcome Tester::testLong(Input& input) {
+  trial_.fit(input);
+  runUntilLongEnough(input, kMostFuel, kLongestBufferOfAll);
+  return conclude(input, kMostFuel);
+}
+
+/// Cuts each buffer to what `before` accessed, so that any further access is out of range.
 bool Tester::tighten(Input& input) {
+  if (input.contains(kAliasKey)) return false;
   bool isCut = false;
   for (const Region& region : trial_.seenBefore().regions) {
     const auto found = input.find(region.key);
-    const std::uint64_t length = std::max<std::uint64_t>(region.wordsWanted, 1);
-    if (region.kind != Region::Kind::Buffer || found == input.end()) continue;
+    // Push constants always cover the whole block.
+    if (region.kind != Region::Kind::Buffer || found == input.end() || region.key == "push")
+      continue;
+    const Port& port = *trial_.before().interfaceFor(input).find(region.key);
+    std::uint64_t length = std::max<std::uint64_t>(region.wordsUsed, 1);
+    if (length > port.words && port.elementWords != 0) {
+      length += (port.elementWords - (length - port.words) % port.elementWords) % port.elementWords;
+    }
     if (found->second.size() <= length) continue;
     found->second.resize(length);
     isCut = true;
   }
-  trial_.fit(input);
   return isCut;
 }
 
@@ -105,13 +153,36 @@ void Tester::replay(const std::vector<Input>& inputs) {
   for (Input input : inputs) {
     if (worst_ && worst_->rank == kBestRank) return;
     try {
-      trial_.fit(input);
-      trial_.runBefore(input, kMostFuel);
-      conclude(input, kMostFuel);
+      trial_.fit(input, true);
+      if (!trial_.runBefore(input, kMostFuel).finished()) {
+        trial_.fit(input);
+        trial_.runBefore(input, kMostFuel);
+      }
+      if (crowds().areNeeded(input)) {
+        crowds().surround(input);
+        runUntilLongEnough(input, kMostFuel);
+      }
+      if (conclude(input, kMostFuel) == Outcome::Agrees && keepsAgreeing_ && tighten(input)) {
+        trial_.runBefore(input, kMostFuel);
+        conclude(input, kMostFuel);
+      }
     } catch (const ir::Error&) {
       continue;
     }
   }
+}
+
+/// A lone invocation's fault is none if `before` is undefined once the others run beside it.
+bool Tester::holdsInCrowd(Input input, std::uint64_t fuel) {
+  if (!crowds().mayRefute(input)) return true;
+  crowds().surround(input);
+  runUntilLongEnough(input, fuel);
+  const auto wantsMore = [](const Region& region) { return region.wordsWanted > kLongestBuffer; };
+  if (!trial_.seenBefore().finished() && trial_.seenBefore().conflict.empty() &&
+      std::ranges::any_of(trial_.seenBefore().regions, wantsMore))
+    return true;
+  const Outcome outcome = trial_.runAfter(input);
+  return outcome != Outcome::Freed && outcome != Outcome::Agrees;
 }
 
 Outcome Tester::conclude(const Input& input, std::uint64_t fuel) {
@@ -123,7 +194,12 @@ Outcome Tester::conclude(const Input& input, std::uint64_t fuel) {
     firstFailure_ = {.cause = before.cause, .place = before.place};
   }
   switch (outcome) {
-  case Outcome::Agrees: ++evidence_.agreed; break;
+  case Outcome::Agrees:
+    ++evidence_.agreed;
+    evidence_.mostRounds = std::max(evidence_.mostRounds, before.longestLoop);
+    if (keepsAgreeing_ && agreeing_.size() < kMostInputsKept) agreeing_.push_back(input);
+    break;
+  case Outcome::TooSlow: ++evidence_.tooSlow; break;
   case Outcome::Freed: ++evidence_.freed; break;
   case Outcome::OutOfFuel: ++evidence_.outOfFuel; break;
   case Outcome::Undecided: ++evidence_.undecided; break;
@@ -131,7 +207,13 @@ Outcome Tester::conclude(const Input& input, std::uint64_t fuel) {
   case Outcome::NewUb: {
     const unsigned rank =
         (outcome == Outcome::Mismatch ? 2 : 0) + (trial_.needsNegativeRemainder() ? 0 : 1);
-    if (!worst_ || rank > worst_->rank) worst_ = {trial_.describeFault(input, outcome), rank, fuel};
+    if (worst_ && rank <= worst_->rank) break;
+    Judgement fault = trial_.describeFault(input, outcome);
+    if (!holdsInCrowd(input, fuel)) {
+      ++evidence_.unconfirmed;
+      return Outcome::Freed;
+    }
+    worst_ = {std::move(fault), rank, fuel};
     break;
   }
   }
@@ -160,6 +242,7 @@ void Tester::countOutputs(const Observation& before) {
 Judgement Tester::fault(bool shrinks) {
   if (!shrinks) return worst_->judgement;
   const Input input = shrink(trial_, worst_->judgement.counterexample->input, worst_->fuel);
+  if (!holdsInCrowd(input, worst_->fuel)) return worst_->judgement;
   const Outcome outcome = trial_.run(input, worst_->fuel);
   // Other spec constants make the code afresh, and undefined bits may then take other values.
   return isFault(outcome) ? trial_.describeFault(input, outcome) : worst_->judgement;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "passproof/oracle/tester/crowds.h"
 #include "passproof/oracle/tester/inputs.h"
 
 namespace passproof::oracle {
@@ -16,6 +17,9 @@ struct Evidence {
   std::uint32_t freed = 0;
   std::uint32_t outOfFuel = 0;
   std::uint32_t undecided = 0;
+  std::uint32_t tooSlow = 0;
+  /// Those on which a lone invocation showed a fault, but its workgroup or quad did not.
+  std::uint32_t unconfirmed = 0;
   /// The inputs on which `before` ended, and those on which it also defined an output.
   std::uint32_t ended = 0;
   std::uint32_t defined = 0;
@@ -23,18 +27,32 @@ struct Evidence {
   std::uint32_t undefinedOutputs = 0;
   /// Over the inputs where `before` ended, the least number of rounds of its longest loop.
   std::uint64_t fewestRounds = UINT64_MAX;
+  /// The most, over those on which the two agreed.
+  std::uint64_t mostRounds = 0;
 };
 
 /// Differential testing of one pair of entry points. Anything may throw `ir::Unsupported`.
 class Tester {
 public:
   Tester(const ir::Inst& before, const ir::Inst& after) : trial_(before, after) {}
+  Tester(const Tester&) = delete;
+  Tester& operator=(const Tester&) = delete;
 
   [[nodiscard]] Trial& trial() { return trial_; }
   [[nodiscard]] const Evidence& evidence() const { return evidence_; }
 
   /// Tries to find `count` inputs on which `before` is defined, within a fixed amount of work.
   void test(std::uint32_t count);
+  /// The same with whole dispatches and draws, aliased bindings and the like, if they could show
+  /// more.
+  void testVaried(std::uint32_t count);
+  /// Tries one input with plenty of fuel, and lets its buffers grow far.
+  Outcome testLong(Input& input);
+  /// From now on, remembers the inputs on which the two agree.
+  void keepAgreeing() { keepsAgreeing_ = true; }
+  [[nodiscard]] const std::vector<Input>& agreeing() const { return agreeing_; }
+  InputSource& source();
+  Crowds& crowds();
   /// Tries inputs from elsewhere, with plenty of fuel. One that cannot be run is passed over.
   void replay(const std::vector<Input>& inputs);
 
@@ -52,13 +70,22 @@ private:
     std::uint64_t fuel = 0;
   };
 
-  Outcome attempt(InputSource& source, Input& input, std::uint64_t fuel, bool isTight);
+  void search(std::uint32_t count, bool isVaried);
+  void runUntilLongEnough(Input& input, std::uint64_t fuel,
+                          std::uint64_t mostWords = kLongestBuffer);
+  Outcome attempt(Input& input, std::uint64_t fuel, bool isTight);
+  bool holdsInCrowd(Input input, std::uint64_t fuel);
   bool tighten(Input& input);
   Outcome conclude(const Input& input, std::uint64_t fuel);
   void countOutputs(const Observation& before);
 
   Trial trial_;
+  // These two are made when first needed.
+  std::optional<InputSource> source_;
+  std::optional<Crowds> crowds_;
   Evidence evidence_;
+  bool keepsAgreeing_ = false;
+  std::vector<Input> agreeing_;
   std::optional<Fault> worst_;
   std::optional<Observation> firstFailure_;
 };

@@ -6,8 +6,9 @@
 #include <fmt/core.h>
 
 #include "passproof/oracle/causes.h"
-#include "passproof/oracle/tester/agreement.h"
+#include "passproof/oracle/launch_keys.h"
 #include "passproof/oracle/tester/builtins.h"
+#include "passproof/oracle/tester/comparison.h"
 #include "passproof/oracle/tester/evaluations.h"
 
 namespace passproof::oracle {
@@ -19,6 +20,7 @@ constexpr std::uint64_t kLoopRatio = 1000;
 /// However little `before` loops, `after` gets this many rounds to end in.
 constexpr std::uint64_t kLeastRounds = 1U << 16U;
 constexpr std::uint64_t kAfterFuel = 1U << 26U;
+constexpr std::uint64_t kSpoiledFuel = 1U << 18U;
 
 constexpr std::array<Choice, 8> kOtherChoices = {{{~std::uint64_t{0}},
                                                   {1},
@@ -28,23 +30,6 @@ constexpr std::array<Choice, 8> kOtherChoices = {{{~std::uint64_t{0}},
                                                   {1, true},
                                                   {2, true},
                                                   {3, true}}};
-
-const Region* findRegion(const std::vector<Region>& regions, const std::string& key) {
-  for (const Region& region : regions) {
-    if (region.key == key) return &region;
-  }
-  return nullptr;
-}
-
-/// What a buffer holds after a program that does not declare it.
-std::vector<Cell> untouched(const Input& input, const Region& region) {
-  std::vector<Cell> cells(region.words.size());
-  const auto given = input.find(region.key);
-  for (std::size_t index = 0; given != input.end() && index < cells.size(); ++index) {
-    cells[index].bits = given->second[index];
-  }
-  return cells;
-}
 
 /// The branch at which two runs part, if it is one that undefined bits steered.
 const ir::Inst* partingBranch(const std::vector<Decision>& left,
@@ -56,98 +41,120 @@ const ir::Inst* partingBranch(const std::vector<Decision>& left,
   return nullptr;
 }
 
-std::vector<std::string> writableKeys(const Interface& interface) {
-  std::vector<std::string> keys;
-  for (const Port& port : interface.ports) {
-    if (port.writable) keys.push_back(port.key);
+/// Gives the buffers that are one piece of memory the words of the longest.
+void joinAliases(Input& input) {
+  const auto listed = input.find(kAliasKey);
+  if (listed == input.end()) return;
+  std::vector<std::vector<std::uint32_t>*> buffers;
+  for (const std::uint32_t binding : listed->second) {
+    if (const auto buffer = input.find(keyOfBinding(binding)); buffer != input.end())
+      buffers.push_back(&buffer->second);
   }
-  return keys;
+  if (buffers.empty()) return;
+  const std::vector<std::uint32_t> words =
+      **std::ranges::max_element(buffers, {}, [](const auto* buffer) { return buffer->size(); });
+  for (std::vector<std::uint32_t>* buffer : buffers) *buffer = words;
 }
 
-bool isSeenAtBarriers(const std::string& key) {
-  return key.starts_with("shared.") || key.starts_with("seen.");
-}
-
-std::string placeNamed(const std::string& key) {
-  if (key == kResultKey) return "the result";
-  if (key == kEffectsKey) return "the list of effects";
-  if (isSeenAtBarriers(key)) return key + " (its contents at each barrier)";
-  return key.front() <= '9' || key == "push" ? "buffer " + key : key;
-}
-
-std::string wordAsText(const Output& output, const std::string& key, std::size_t index) {
-  const auto found = output.find(key);
-  if (found == output.end() || index >= found->second.size()) return "missing";
-  const Word word = found->second[index];
-  if (word.undefined == 0) return std::to_string(word.bits);
-  if (word.undefined == UINT32_MAX) return "undefined";
-  return fmt::format("{:#x} with bits {:#x} undefined", word.bits, word.undefined);
+/// Nothing if `after` is given the same.
+std::optional<Input> inputOfAfter(const Input& input) {
+  const std::string_view prefix = kAfterPrefix;
+  std::optional<Input> own;
+  for (auto entry = input.lower_bound(kAfterPrefix);
+       entry != input.end() && entry->first.starts_with(prefix); ++entry) {
+    if (!own) own = input;
+    (*own)[entry->first.substr(prefix.size())] = entry->second;
+  }
+  return own;
 }
 
 } // namespace
 
-void Trial::fit(Input& input) {
+void Trial::fit(Input& input, bool keepsShortBuffers) {
+  const bool isDispatch = input.contains(kDispatchKey);
   for (Interpreter* side : {&before_, &after_}) {
     for (const Port& port : side->interfaceFor(input).ports) {
-      if (port.kind == Port::Kind::Spec) continue;
+      if (port.kind == Port::Kind::Spec || (isDispatch && port.kind == Port::Kind::Builtin))
+        continue;
       std::vector<std::uint32_t>& words = input[port.key];
-      if (words.size() < port.words) words.resize(port.words);
+      const bool mayBeShort =
+          keepsShortBuffers && port.kind == Port::Kind::Buffer && !words.empty();
+      if (words.size() < port.words && !mayBeShort) words.resize(port.words);
     }
   }
   settleBuiltins(input, before_.interfaceFor(input).workgroupSize);
-  fitOthers(input);
-}
-
-void Trial::fitOthers(Input& input) {
-  const auto others = input.find(kOthersKey);
-  if (others == input.end()) return;
-  const Interface& before = before_.interfaceFor(input);
-  const Interface& after = after_.interfaceFor(input);
-  others->second.resize(2);
-  if (matchShared(before, after).size() != after.shared.size()) others->second[0] = 0;
-  if (writableKeys(before) != writableKeys(after)) others->second[1] = 0;
+  joinAliases(input);
 }
 
 const Observation& Trial::runBefore(const Input& input, std::uint64_t fuel) {
-  before_.run(input, {.maxSteps = fuel}, seenBefore_);
+  before_.run(input, {.maxSteps = fuel, .isCompared = true}, seenBefore_);
   stepsTaken_ += seenBefore_.steps;
   return seenBefore_;
 }
 
 Outcome Trial::runAfter(const Input& input) {
-  if (seenBefore_.status == Status::UndefinedBehaviour) return Outcome::Freed;
+  isBlurred_ = false;
+  if (seenBefore_.status == Status::UndefinedBehaviour || !seenBefore_.conflict.empty())
+    return Outcome::Freed;
   if (!seenBefore_.finished()) return Outcome::OutOfFuel;
   if (seenBefore_.undecided) return Outcome::Undecided;
+
   Outcome outcome = runChoice(input, {});
+  const bool isBlurred = isBlurred_;
   const std::vector<FloatEvaluation> evaluations =
       otherEvaluations(seenBefore_.floats, seenAfter_.floats, after_.entry().module());
-  const bool isOpen = seenAfter_.dependsOnChoice || outputDependsOnChoice_;
-  if (outcome == Outcome::Agrees && isOpen) outcome = tryOtherChoices(input);
+  const bool hasOtherSchedule = seenAfter_.dependsOnSchedule;
+  if (outcome == Outcome::Agrees && (seenAfter_.dependsOnChoice || outputDependsOnChoice_))
+    outcome = tryOtherChoices(input);
+  if (outcome == Outcome::Agrees && hasOtherSchedule) {
+    if (const Outcome reversed = runChoice(input, {}, true); isFault(reversed)) return reversed;
+  }
   if (outcome != Outcome::Agrees) return outcome;
   for (const FloatEvaluation& evaluation : evaluations) {
     if (const Outcome other = runChoice(input, {.floats = evaluation}); isFault(other))
       return other;
   }
+  isBlurred_ = isBlurred;
   return outcome;
 }
 
-Outcome Trial::runChoice(const Input& input, Choice choice) {
+Outcome Trial::runChoice(const Input& input, Choice choice, bool isReversed) {
   // The last term is for a pass that turns a long copy, or recursion, into a loop.
-  const std::uint64_t rounds =
-      std::max({kLeastRounds, kLoopRatio * (seenBefore_.iterations + 1), 4 * seenBefore_.steps});
+  const std::uint64_t rounds = std::max(
+      {kLeastRounds, kLoopRatio * (seenBefore_.iterations + 1), 4 * seenBefore_.mostSteps});
   const RunSettings settings = {.role = Role::After,
                                 .choice = choice,
-                                .maxSteps = kAfterFuel + 4 * seenBefore_.steps,
+                                .maxSteps = (spoiled_ ? kSpoiledFuel : kAfterFuel) +
+                                            4 * seenBefore_.mostSteps,
                                 .maxIterations = rounds,
-                                .effectsBefore = seenBefore_.regions.back().words};
-  after_.run(input, settings, seenAfter_);
+                                .isCompared = true,
+                                .before = &seenBefore_,
+                                .isReversed = isReversed,
+                                .spoiled = spoiled_,
+                                .spoilage = spoilage_};
+  const std::optional<Input> own = inputOfAfter(input);
+  after_.run(own ? *own : input, settings, seenAfter_);
   stepsTaken_ += seenAfter_.steps;
+
   outputDependsOnChoice_ = false;
   if (seenAfter_.undecided) return Outcome::Undecided;
-  if (seenAfter_.finished()) return differs(input) ? Outcome::Mismatch : Outcome::Agrees;
-  const bool isDiscarded =
-      seenAfter_.status == Status::OutOfFuel && seenAfter_.iterations <= rounds;
-  return isDiscarded ? Outcome::OutOfFuel : Outcome::NewUb;
+  if (seenAfter_.conflict.empty() && seenAfter_.finished())
+    seenAfter_.conflict = overreachOf(seenBefore_, seenAfter_);
+  if (!seenAfter_.conflict.empty()) return Outcome::NewUb;
+  if (!seenAfter_.finished())
+    return seenAfter_.status == Status::OutOfFuel ? Outcome::TooSlow : Outcome::NewUb;
+  const Comparison comparison(input, seenBefore_, seenAfter_);
+  outputDependsOnChoice_ = comparison.dependsOnChoice();
+  isBlurred_ = comparison.isBlurred();
+  return comparison.differs() ? Outcome::Mismatch : Outcome::Agrees;
+}
+
+bool Trial::showsSpoiled(const Input& input, std::uint32_t probe, unsigned way) {
+  spoiled_ = probe;
+  spoilage_ = way;
+  const Outcome outcome = runChoice(input, {});
+  spoiled_.reset();
+  return isFault(outcome) || outcome == Outcome::TooSlow;
 }
 
 Outcome Trial::tryOtherChoices(const Input& input) {
@@ -167,141 +174,21 @@ Outcome Trial::tryOtherChoices(const Input& input) {
   return Outcome::NewUb;
 }
 
-bool Trial::differs(const Input& input) {
-  if (seenBefore_.discarded != seenAfter_.discarded) {
-    difference_ = {.key = kDiscardedKey};
-    return true;
-  }
-  for (const Region& region : seenBefore_.regions) {
-    if (differs(input, region)) return true;
-  }
-  for (const Region& region : seenAfter_.regions) {
-    if (region.kind == Region::Kind::Buffer &&
-        findRegion(seenBefore_.regions, region.key) == nullptr &&
-        differs(region.key, untouched(input, region), region.words)) {
-      return true;
-    }
-  }
-  return addressedMemoryDiffers() || (input.contains(kOthersKey) && barriersSawDifferently(input));
-}
-
-bool Trial::addressedMemoryDiffers() {
-  for (const Observation* side : {&seenBefore_, &seenAfter_}) {
-    for (const auto& [address, word] : side->memory.written()) {
-      if (!differs(seenBefore_.memory.wordAt(address), seenAfter_.memory.wordAt(address))) continue;
-      difference_ = {kMemoryKey, address};
-      return true;
-    }
-  }
-  return false;
-}
-
-bool Trial::differs(const Input& input, const Region& region) {
-  const Region* other = findRegion(seenAfter_.regions, region.key);
-  if (region.kind == Region::Kind::Stage) return stageOutputDiffers(region, other);
-  if (other != nullptr) return differs(region.key, region.words, other->words);
-  return differs(region.key, region.words, untouched(input, region));
-}
-
-/// A word that a program does not declare is undefined.
-bool Trial::stageOutputDiffers(const Region& before, const Region* after) {
-  const std::size_t common =
-      std::min(before.words.size(), after != nullptr ? after->words.size() : 0);
-  if (common != 0 && differs(before.key, std::span(before.words).first(common),
-                             std::span(after->words).first(common))) {
-    return true;
-  }
-  for (std::size_t index = common; index < before.words.size(); ++index) {
-    const Cell word = before.words[index];
-    if (word.isUnknown() || word.undefinedBits(32) == UINT32_MAX) continue;
-    difference_ = {before.key, index};
-    return true;
-  }
-  return false;
-}
-
-/// The lists of effects are equal by now, so both sides met the same barriers.
-bool Trial::barriersSawDifferently(const Input& input) {
-  for (const Region& seen : seenBefore_.buffersSeen) {
-    const Region* other = findRegion(seenAfter_.buffersSeen, seen.key);
-    const bool areAlike = other != nullptr && other->words.size() == seen.words.size();
-    if (areAlike && differs(seen.key, seen.words, other->words)) return true;
-  }
-  for (const SharedPair& pair :
-       matchShared(before_.interfaceFor(input), after_.interfaceFor(input))) {
-    const Region& seen = seenBefore_.sharedSeen[pair.before];
-    const Region& other = seenAfter_.sharedSeen[pair.after];
-    if (!pair.isCertain || !differs(seen.key, seen.words, other.words)) continue;
-    difference_.otherKey = other.key;
-    return true;
-  }
-  return false;
-}
-
-bool Trial::differs(const std::string& key, std::span<const Cell> before,
-                    std::span<const Cell> after) {
-  const std::size_t common = std::min(before.size(), after.size());
-  std::size_t index = 0;
-  for (; index < common; ++index) {
-    const bool isSame = before[index] == after[index] && before[index].doubt == 0;
-    if (!isSame && differs(before[index], after[index])) break;
-  }
-  if (index == before.size() && index == after.size()) return false;
-  difference_ = {key, index};
-  return true;
-}
-
-bool Trial::differs(Cell before, Cell after) {
-  const Agreement agreement = agreementOf({before, seenBefore_}, {after, seenAfter_});
-  if (agreement == Agreement::DependsOnChoice) outputDependsOnChoice_ = true;
-  return agreement == Agreement::Differs;
-}
-
-std::string Trial::describeDifference(const Counterexample& example) const {
-  const auto& [key, word, otherKey] = difference_;
-  if (key == kMemoryKey) {
-    return fmt::format("the word at address {:#x} is {} before and {} after", word,
-                       seenBefore_.memory.wordAt(word).bits, seenAfter_.memory.wordAt(word).bits);
-  }
-  if (key == kDiscardedKey) {
-    return fmt::format("the fragment is discarded {}, but not {}",
-                       seenBefore_.discarded ? "before" : "after",
-                       seenBefore_.discarded ? "after" : "before");
-  }
-  return fmt::format("word {} of {} is {} before and {} after", word, placeNamed(key),
-                     wordAsText(example.before, key, word),
-                     wordAsText(example.after, otherKey.empty() ? key : otherKey, word));
-}
-
 Judgement Trial::describeFault(const Input& input, Outcome outcome) const {
-  Counterexample example = {input, seenBefore_.output(input), seenAfter_.output(input)};
-  for (Output* output : {&example.before, &example.after}) {
-    std::erase_if(*output, [&](const auto& entry) {
-      const bool isShown = outcome == Outcome::Mismatch &&
-                           (entry.first == difference_.key || entry.first == difference_.otherKey);
-      return isSeenAtBarriers(entry.first) && !isShown;
-    });
-  }
+  Counterexample example = {input, seenBefore_.output(), seenAfter_.output()};
   Judgement judgement;
   if (outcome == Outcome::Mismatch) {
-    // A buffer that only one program can write is shown for both.
-    const auto given = input.find(difference_.key);
-    for (Output* output : {&example.before, &example.after}) {
-      if (given == input.end() || given->first.starts_with("builtin.")) continue;
-      if (output->contains(given->first)) continue;
-      std::vector<Word>& words = (*output)[given->first];
-      for (const std::uint32_t bits : given->second) words.push_back({bits});
-    }
     judgement.verdict = Verdict::Mismatch;
-    judgement.detail = describeDifference(example);
+    judgement.detail = Comparison(input, seenBefore_, seenAfter_).describe(example);
   } else {
     Observation ending = {.cause = seenAfter_.cause, .place = seenAfter_.place};
     if (seenAfter_.status == Status::Repeats) ending.cause = "does not end: it repeats a state";
-    if (seenAfter_.status == Status::OutOfFuel) {
-      ending.cause = "does not end: it loops over 1,000 times as often";
-    }
+    if (seenAfter_.status == Status::NeverLeaves)
+      ending.cause = "does not end: it never leaves a loop";
     judgement.verdict = Verdict::NewUb;
-    judgement.detail = example.afterUb = ending.explain();
+    judgement.detail = example.afterUb =
+        seenAfter_.conflict.empty() ? ending.explain() : seenAfter_.conflict;
+    example.after.clear();
   }
   judgement.detail += remarkOn(seenAfter_.floats.evaluation);
   if (needsNegativeRemainder()) {

@@ -16,7 +16,9 @@ enum class Outcome : std::uint8_t {
   /// `before` has undefined behaviour, so anything is right.
   Freed,
   OutOfFuel,
-  /// `before` ends, but Vulkan's floats leave open what it or `after` does.
+  /// `before` ends, but `after` neither does so in time nor is seen to go on for ever.
+  TooSlow,
+  /// `before` ends, but the schedule or Vulkan's floats leave open what it or `after` does.
   Undecided,
 };
 
@@ -27,15 +29,18 @@ constexpr bool isFault(Outcome outcome) {
 /// Runs two programs on one input after another, and tells whether `after` refines `before` there.
 class Trial {
 public:
-  Trial(const ir::Inst& before, const ir::Inst& after) : before_(before), after_(after) {}
+  /// Each side may have probes; see `Interpreter`.
+  Trial(const ir::Inst& before, const ir::Inst& after,
+        std::vector<const ir::Inst*> probesOfBefore = {},
+        std::vector<const ir::Inst*> probesOfAfter = {})
+      : before_(before, std::move(probesOfBefore)), after_(after, std::move(probesOfAfter)) {}
 
   [[nodiscard]] Interpreter& before() { return before_; }
   [[nodiscard]] Interpreter& after() { return after_; }
 
   /// Makes an input valid for both programs: each buffer holds its sized part, and the built-in
-  /// inputs agree with each other and with the workgroup size. The other invocations write only to
-  /// memory that both programs see alike.
-  void fit(Input& input);
+  /// inputs agree with each other and with the workgroup size.
+  void fit(Input& input, bool keepsShortBuffers = false);
 
   /// `fuel` is the steps that `before` may take.
   const Observation& runBefore(const Input& input, std::uint64_t fuel);
@@ -46,7 +51,14 @@ public:
     return runAfter(input);
   }
 
+  /// Goes on from `runBefore`. Whether it would be seen if one of the probes of `after` gave a
+  /// wrong value.
+  bool showsSpoiled(const Input& input, std::uint32_t probe, unsigned way);
+
   // These are about the latest input.
+  [[nodiscard]] const Observation& seenAfter() const { return seenAfter_; }
+  /// Whether too little was known of some output to compare it.
+  [[nodiscard]] bool isBlurred() const { return isBlurred_; }
   [[nodiscard]] const Observation& seenBefore() const { return seenBefore_; }
   [[nodiscard]] bool needsNegativeRemainder() const {
     return seenBefore_.metNegativeRemainder || seenAfter_.metNegativeRemainder;
@@ -58,30 +70,16 @@ public:
   [[nodiscard]] std::uint64_t stepsTaken() const { return stepsTaken_; }
 
 private:
-  struct Difference {
-    std::string key;
-    std::size_t word = 0;
-    /// The key in `after`, if that is another.
-    std::string otherKey;
-  };
-
-  Outcome runChoice(const Input& input, Choice choice);
+  Outcome runChoice(const Input& input, Choice choice, bool isReversed = false);
   Outcome tryOtherChoices(const Input& input);
-  void fitOthers(Input& input);
-  bool differs(const Input& input);
-  bool differs(const Input& input, const Region& region);
-  bool stageOutputDiffers(const Region& before, const Region* after);
-  bool addressedMemoryDiffers();
-  bool barriersSawDifferently(const Input& input);
-  bool differs(const std::string& key, std::span<const Cell> before, std::span<const Cell> after);
-  bool differs(Cell before, Cell after);
-  [[nodiscard]] std::string describeDifference(const Counterexample& example) const;
 
   Interpreter before_;
   Interpreter after_;
   Observation seenBefore_;
   Observation seenAfter_;
-  Difference difference_;
+  std::optional<std::uint32_t> spoiled_;
+  unsigned spoilage_ = 0;
+  bool isBlurred_ = false;
   /// Whether an output that `before` defines has undefined bits in `after`.
   bool outputDependsOnChoice_ = false;
   std::uint64_t stepsTaken_ = 0;

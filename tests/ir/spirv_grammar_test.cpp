@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "passproof/ir/spirv/classes.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/spirv/operands.h"
 
@@ -13,6 +14,19 @@ TEST(SpirvGrammar, NamesGoBothWays) {
   EXPECT_EQ(findOpcode("OpSwitch"), spv::Op::OpSwitch);
   EXPECT_EQ(findBuiltIn("SubgroupEqMaskKHR"), spv::BuiltIn::SubgroupEqMask);
   EXPECT_EQ(findOpcode("Position"), std::nullopt);
+}
+
+TEST(SpirvGrammar, EveryQualifierHasAClass) {
+  for (const auto& [kind, word] : {std::pair(Qualifier::Decoration, "Decoration"),
+                                   {Qualifier::ExecutionMode, "ExecutionMode"},
+                                   {Qualifier::MemoryAccess, "MemoryAccess"},
+                                   {Qualifier::FunctionControl, "FunctionControl"}}) {
+    const auto enumerants = enumerantsOf(word);
+    EXPECT_GE(enumerants.size(), 5U) << word;
+    for (const auto& [value, name] : enumerants) {
+      EXPECT_TRUE(classOf(kind, value)) << word << " " << name << " needs a row in classes.def";
+    }
+  }
 }
 
 TEST(SpirvGrammar, PositionsLeaveOutTheResult) {

@@ -7,12 +7,10 @@
 
 #include "passproof/fuzz/compilers/failure.h"
 #include "passproof/fuzz/compilers/result.h"
-#include "passproof/fuzz/compilers/spirv_cross/plain_ordering.h"
 #include "passproof/fuzz/compilers/spirv_cross/survey.h"
 #include "passproof/fuzz/languages/glsl/hidden_constants.h"
 #include "passproof/fuzz/support/text.h"
 #include "passproof/oracle/causes.h"
-#include "passproof/oracle/interpreter/observation.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -85,13 +83,6 @@ Failure cannotMakeTheTrip(const cross::Survey& survey) {
 
 cross::Survey surveyOf(const Program& binary) {
   return cross::surveyOf(ir::spirv::wordsFromBytes(binary.bytes));
-}
-
-/// What the other invocations do is made up from the effects so far, so nothing that follows a
-/// difference in those can be trusted.
-bool effectsDiffer(oracle::Counterexample example) {
-  return example.afterUb.empty() &&
-         example.before[oracle::kEffectsKey] != example.after[oracle::kEffectsKey];
 }
 
 } // namespace
@@ -169,9 +160,10 @@ bool SpirvCross::isOnlyASelection(const Program& before, const Limits& limits,
   return !plain.failure && !oracle::isFault(compare(before, plain.output(before)).verdict);
 }
 
-Blame SpirvCross::blameWrongResult(const Result& fault, const oracle::Judgement& evidence,
-                                   const Limits& limits, const Comparison& compare) {
+Blame SpirvCross::blameWrongResult(const Result& fault, const Limits& limits,
+                                   const Comparison& compare) {
   const Program& before = *fault.before;
+  const oracle::Judgement& evidence = fault.judgement;
   if (evidence.counterexample->afterUb.starts_with(oracle::kUndefinedBranch) &&
       isOnlyASelection(before, limits, compare)) {
     return {.excuse = "the branch on an undefined value may be only glslang's way to select one"};
@@ -213,18 +205,7 @@ std::optional<Blame> SpirvCross::blame(const Result& fault, const Limits& limits
     return Blame{.excuse = "a function reaches one variable under two names with no `Aliased`, so "
                            "its arguments may be copied"};
   }
-  if (!survey.hasBarriersOrAtomics)
-    return blameWrongResult(fault, fault.judgement, limits, compare);
-
-  const auto compareInPlainOrder = [&](const Program& before, const Program& after) {
-    return compare(cross::withPlainOrdering(before), cross::withPlainOrdering(after));
-  };
-  const oracle::Judgement evidence = compareInPlainOrder(*fault.before, *fault.after);
-  if (evidence.counterexample && !effectsDiffer(*evidence.counterexample)) {
-    return blameWrongResult(fault, evidence, limits, compareInPlainOrder);
-  }
-  return Blame{.excuse = "GLSL spells some barriers and atomics as others, and one invocation "
-                         "cannot show whether those do as well"};
+  return blameWrongResult(fault, limits, compare);
 }
 
 } // namespace passproof::fuzz

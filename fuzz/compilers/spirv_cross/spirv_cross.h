@@ -29,8 +29,7 @@ private:
   Compilation roundTrip(const Program& program, const std::vector<std::string>& flags,
                         const Limits& limits);
   bool isOnlyASelection(const Program& before, const Limits& limits, const Comparison& compare);
-  Blame blameWrongResult(const Result& fault, const oracle::Judgement& evidence,
-                         const Limits& limits, const Comparison& compare);
+  Blame blameWrongResult(const Result& fault, const Limits& limits, const Comparison& compare);
 
   CompilerInfo info_;
   glsl::Glslang glslang_;

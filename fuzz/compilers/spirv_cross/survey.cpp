@@ -13,11 +13,6 @@ using ir::spirv::Id;
 using ir::spirv::Instruction;
 using spv::Op;
 
-bool isBarrierOrAtomic(Op op) {
-  return op == Op::OpControlBarrier || op == Op::OpMemoryBarrier ||
-         (op >= Op::OpAtomicLoad && op <= Op::OpAtomicXor);
-}
-
 struct Function {
   /// Whether a parameter is marked `Aliased`.
   bool expectsAliases = false;
@@ -107,9 +102,7 @@ std::set<std::string> loopHurdlesIn(std::span<const Instruction> module) {
 
 Survey surveyOf(std::span<const std::uint32_t> words) {
   const std::vector<Instruction> module = ir::spirv::readInstructions(words);
-  Survey survey{.hasBarriersOrAtomics =
-                    std::ranges::any_of(module, isBarrierOrAtomic, &Instruction::opcode),
-                .hasUndeclaredAliases = hasUndeclaredAliases(module),
+  Survey survey{.hasUndeclaredAliases = hasUndeclaredAliases(module),
                 .loopHurdles = loopHurdlesIn(module)};
   for (const Instruction& one : module) {
     if (!one.is(Op::OpEntryPoint)) continue;

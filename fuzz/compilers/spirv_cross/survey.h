@@ -16,7 +16,7 @@ struct Survey {
   std::vector<glsl::Target> targets;
   std::size_t entryPoints = 0;
   /// GLSL spells some barriers and atomics as others that are no weaker.
-  bool hasBarriersOrAtomics = false;
+
   /// A function can reach one variable under two names, and is not told so. GLSL copies arguments
   /// in and out, which SPIR-V then allows.
   bool hasUndeclaredAliases = false;

@@ -12,6 +12,7 @@
 #include "passproof/ir/scalar.h"
 #include "passproof/ir/walk.h"
 #include "passproof/oracle/interpreter/interpreter.h"
+#include "passproof/oracle/launch_keys.h"
 
 namespace passproof::fuzz::slang {
 namespace {
@@ -177,7 +178,8 @@ oracle::RunResult runDispatch(const ir::Inst& entry, oracle::Input buffers,
     throw ir::Unsupported(fmt::format("a dispatch of over {} invocations", kMostInvocations));
   }
   if (involvesOthers(entry.module())) {
-    throw ir::Unsupported("a dispatch with barriers, atomics or subgroup operations");
+    buffers[oracle::kDispatchKey].assign(workgroups.begin(), workgroups.end());
+    return oracle::run(entry, buffers);
   }
   oracle::RunResult whole;
   for (oracle::Input& input : invocations) {

@@ -5,8 +5,10 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/outside/emit.h"
+#include "passproof/ir/spirv/in/memory_operands.h"
 #include "passproof/ir/spirv/in/operation.h"
 #include "passproof/ir/spirv/in/pointers.h"
+#include "passproof/ir/spirv/in/promises.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
@@ -16,9 +18,8 @@ constexpr std::uint64_t kMostAddressedScalars = 1024;
 
 class AddressedAccess {
 public:
-  AddressedAccess(Locals& locals, MatrixPlacings& matrices, const Instruction& source)
-      : locals_(locals), matrices_(matrices), builder_(locals.builder()), index_(locals.index()),
-        source_(source) {}
+  AddressedAccess(Locals& locals, const Instruction& source)
+      : locals_(locals), builder_(locals.builder()), index_(locals.index()), source_(source) {}
 
   Inst* chain(bool hasElement);
   Inst* load();
@@ -31,6 +32,7 @@ private:
     Inst* address;
     const Instruction* type;
     MatrixPlacing matrix;
+    AccessFlags flags = 0;
   };
 
   Spot pointee();
@@ -43,21 +45,24 @@ private:
   /// Empty for a scalar.
   std::vector<Spot> members(const Spot& spot);
   void readOperands(std::size_t position);
+  outside::Addressed describe(outside::ByAddress access, const Spot& spot);
   Inst* read(const Spot& spot);
   void write(const Spot& spot, Inst* value);
 
   Locals& locals_;
-  MatrixPlacings& matrices_;
   Builder& builder_;
   const Index& index_;
   const Instruction& source_;
+  MemoryOperands operands_;
   std::uint64_t partsLeft_ = kMostAddressedScalars;
 };
 
 AddressedAccess::Spot AddressedAccess::pointee() {
+  const Placing placing = locals_.placingOf(source_[0]);
   return {.address = locals_.value(source_[0]),
           .type = &index_.definition(locals_.typeOf(source_[0])[1]),
-          .matrix = matrices_[locals_.originalOf(source_[0]).result()]};
+          .matrix = placing.matrix,
+          .flags = placing.flags};
 }
 
 Inst* AddressedAccess::advance(Inst* address, Inst* index, std::uint64_t stride) {
@@ -90,7 +95,8 @@ AddressedAccess::Spot AddressedAccess::member(const Spot& spot, Inst* index) {
   const Instruction& type = *spot.type;
   if (!type.is(spv::Op::OpTypeStruct)) {
     const std::uint64_t stride = strideOf(spot);
-    return {advance(spot.address, index, stride), &index_.definition(type[0]), spot.matrix};
+    return {advance(spot.address, index, stride), &index_.definition(type[0]), spot.matrix,
+            spot.flags};
   }
   const std::uint64_t position = literalBits(*index).value_or(UINT64_MAX);
   if (position >= type.size()) refuse(source_, "an index out of range");
@@ -101,7 +107,8 @@ AddressedAccess::Spot AddressedAccess::member(const Spot& spot, Inst* index) {
   const std::uint32_t stride = index_.find(field, MatrixStride).value_or(0);
   return {.address = advance(spot.address, literal(spot.address->type(), *offset), 1),
           .type = &index_.definition(type[position]),
-          .matrix = {.stride = stride, .isRowMajor = stride != 0 && index_.has(field, RowMajor)}};
+          .matrix = {.stride = stride, .isRowMajor = stride != 0 && index_.has(field, RowMajor)},
+          .flags = static_cast<AccessFlags>(spot.flags | locals_.definitions().accessFlags(field))};
 }
 
 Inst* AddressedAccess::chain(bool hasElement) {
@@ -113,7 +120,7 @@ Inst* AddressedAccess::chain(bool hasElement) {
     spot.address = advance(spot.address, locals_.value(source_[1]), *stride);
   }
   for (const Id id : source_.from(hasElement ? 2 : 1)) spot = member(spot, locals_.value(id));
-  matrices_[source_.result()] = spot.matrix;
+  locals_.place(source_.result(), {spot.matrix, spot.flags});
   return spot.address;
 }
 
@@ -134,8 +141,27 @@ std::vector<AddressedAccess::Spot> AddressedAccess::members(const Spot& spot) {
 }
 
 void AddressedAccess::readOperands(std::size_t position) {
-  if (memoryOperands(locals_, source_, position) != 0)
-    refuse(source_, "a Volatile access by address");
+  operands_ = memoryOperands(locals_, source_, position);
+  if (operands_.flags != 0) refuse(source_, "a Volatile access by address");
+  promiseAlignment(builder_, locals_.value(source_[0]), operands_.alignment);
+}
+
+/// Also adds what the access promises.
+outside::Addressed AddressedAccess::describe(outside::ByAddress access, const Spot& spot) {
+  using enum spv::Decoration;
+  const bool isStore = access == outside::ByAddress::Poke;
+  if ((spot.flags & ir::Volatile) != 0) refuse(source_, "a Volatile access by address");
+  promiseAccess(builder_, spot.flags, !isStore, isStore);
+  outside::Addressed named{access, operands_.sharing(index_, Space::Storage, spot.flags, isStore)};
+  if (!index_.restricts()) return named;
+  const Instruction* origin = locals_.chainOf(source_[0]).root;
+  const bool isHeld = origin->is(spv::Op::OpLoad) && !isAddress(locals_, (*origin)[0]);
+  if (isHeld) origin = locals_.chainOf((*origin)[0]).root;
+  named.isRestricted = index_.has(origin->result(), isHeld ? RestrictPointer : Restrict) &&
+                       !index_.has(origin->result(), Binding);
+  if (named.isRestricted || index_.has(origin->result(), isHeld ? AliasedPointer : Aliased))
+    named.origin = origin->result();
+  return named;
 }
 
 Inst* AddressedAccess::read(const Spot& spot) {
@@ -143,14 +169,14 @@ Inst* AddressedAccess::read(const Spot& spot) {
   std::vector<Inst*> parts;
   for (const Spot& part : members(spot)) parts.push_back(read(part));
   return parts.empty() ? outside::emit(builder_, Op::Observe, type,
-                                       outside::Addressed{outside::ByAddress::Peek}, {spot.address})
+                                       describe(outside::ByAddress::Peek, spot), {spot.address})
                        : builder_.construct(type, parts);
 }
 
 void AddressedAccess::write(const Spot& spot, Inst* value) {
   const std::vector<Spot> parts = members(spot);
   if (parts.empty())
-    outside::emit(builder_, Op::Effect, nullptr, outside::Addressed{outside::ByAddress::Poke},
+    outside::emit(builder_, Op::Effect, nullptr, describe(outside::ByAddress::Poke, spot),
                   {spot.address, value});
   for (std::size_t position = 0; position < parts.size(); ++position) {
     write(parts[position], builder_.extract(value, {stepInto(source_, value->type(), position)}));
@@ -159,10 +185,7 @@ void AddressedAccess::write(const Spot& spot, Inst* value) {
 
 Inst* AddressedAccess::load() {
   readOperands(1);
-  const Spot spot = pointee();
-  // The address may be a bad one, so a proof must not let the load run where it did not.
-  outside::emitQuiet(builder_, "load", {spot.address});
-  return read(spot);
+  return read(pointee());
 }
 
 void AddressedAccess::store() {
@@ -184,7 +207,7 @@ bool isAddress(Locals& locals, Id id) {
          locals.typeOf(id).is(spv::Op::OpTypePointer);
 }
 
-bool translateAddressed(Locals& locals, MatrixPlacings& matrices, const Instruction& source) {
+bool translateAddressed(Locals& locals, const Instruction& source) {
   using enum spv::Op;
   const bool isChain = source.is(OpAccessChain) || source.is(OpInBoundsAccessChain);
   const bool hasElement = source.is(OpPtrAccessChain) || source.is(OpInBoundsPtrAccessChain);
@@ -196,7 +219,7 @@ bool translateAddressed(Locals& locals, MatrixPlacings& matrices, const Instruct
   }
   const bool accesses = source.is(OpLoad) || source.is(OpStore) || source.is(OpArrayLength);
   if ((!isChain && !hasElement && !accesses) || !isAddress(locals, source[0])) return false;
-  AddressedAccess access(locals, matrices, source);
+  AddressedAccess access(locals, source);
   if (source.is(OpStore)) {
     access.store();
   } else if (accesses) {

@@ -1,8 +1,11 @@
 #include "passproof/ir/spirv/in/body.h"
 
+#include "passproof/ir/spirv/in/addresses.h"
 #include "passproof/ir/spirv/in/operation.h"
 #include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/spirv/in/precision.h"
+#include "passproof/ir/spirv/in/promises.h"
+#include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
 
@@ -19,13 +22,17 @@ Inst* BodyImporter::call(const Instruction& source) {
     const Id id = source[1 + arguments.size()];
     arguments.push_back(locals_.value(id));
     // The callee is imported once, so it cannot learn more of a pointer than its parameter says.
-    if (arguments.back()->type()->is(Op::PtrType) &&
-        (pointers_.flagsOfPointer(source, id) & (Volatile | Relaxed) &
+    if (!arguments.back()->type()->is(Op::PtrType)) continue;
+    const AccessFlags heeded =
+        Volatile | Relaxed | (isBuffer(spaceOf(arguments.back()->type())) ? kCoherent : 0);
+    if ((pointers_.flagsOfPointer(source, id) & heeded &
          ~locals_.definitions().accessFlags(param.result())) != 0) {
-      refuse(source, "a Volatile or RelaxedPrecision pointer for a parameter that is not");
+      refuse(source,
+             "a Volatile, Coherent or RelaxedPrecision pointer for a parameter that is not");
     }
   }
   if (arguments.size() + 1 != source.size()) refuse(source, "too many arguments");
+  promiseDistinctArguments(locals_, source);
   Inst* result = locals_.builder().call(callee, arguments);
   // On a function, the decoration speaks of its result.
   const bool relaxed = locals_.index().has(source[0], spv::Decoration::RelaxedPrecision);
@@ -46,9 +53,10 @@ Inst* BodyImporter::compute(const Instruction& source) {
 void BodyImporter::translate(const Instruction& source) {
   if (locals_.index().isDebug(source)) return;
   if (source.is(spv::Op::OpFunctionCall)) return locals_.bindMove(source, call(source));
+  promiseBuffers(locals_, source);
   // An access by address has the same opcodes as one through a pointer, so it is tried first.
-  const bool isDone = translateAddressed(locals_, matrices_, source) ||
-                      pointers_.translate(source) || translateImage(locals_, pointers_, source) ||
+  const bool isDone = translateAddressed(locals_, source) || pointers_.translate(source) ||
+                      translateImage(locals_, pointers_, source) ||
                       translateSharedAccess(locals_, pointers_, source) ||
                       translateInvocations(locals_, source) || translateRayQuery(locals_, source);
   if (!isDone) locals_.bind(source, compute(source));

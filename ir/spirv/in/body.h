@@ -2,7 +2,6 @@
 
 #include <functional>
 
-#include "passproof/ir/spirv/in/addresses.h"
 #include "passproof/ir/spirv/in/float_rules.h"
 #include "passproof/ir/spirv/in/pointers.h"
 
@@ -30,7 +29,6 @@ private:
   std::function<Inst*(Id)> callee_;
   Locals locals_;
   Pointers pointers_;
-  MatrixPlacings matrices_;
 };
 
 } // namespace passproof::ir::spirv

@@ -104,6 +104,7 @@ AccessFlags Definitions::accessFlags(const Target& target) const {
   AccessFlags flags = 0;
   if (index_.has(target, Decoration::Volatile)) flags |= Volatile;
   if (index_.has(target, Decoration::RelaxedPrecision)) flags |= Relaxed;
+  if (index_.has(target, Decoration::Coherent)) flags |= kCoherent;
   if (index_.has(target, Decoration::NonReadable)) flags |= kUnreadable;
   if (index_.has(target, Decoration::NonWritable)) flags |= kUnwritable;
   return flags;
@@ -189,6 +190,7 @@ Inst* Definitions::makeStructType(const Instruction& source) {
 
   Inst* result = makeStruct(atEnd(module_.root()), index_.name(id));
   bool isAllVolatile = true;
+  bool isAllCoherent = true;
   for (std::uint32_t position = 0; position < types.size(); ++position) {
     const Target member(id, position);
     allowStaged(member, {Decoration::Offset, Decoration::MatrixStride, Decoration::RowMajor,
@@ -207,11 +209,15 @@ Inst* Definitions::makeStructType(const Instruction& source) {
     const AccessFlags flags = accessFlags(member);
     if (flags != 0) accessFlags_[key] = flags;
     const AccessFlags inner = accessFlags(*types[position]);
-    if (const AccessFlags within = (flags | inner) & ~kPartlyVolatile)
+    if (const AccessFlags within = (flags | inner) & ~(kPartlyVolatile | kPartlyCoherent))
       accessFlags_[result] |= within;
+    isAllCoherent = isAllCoherent && ((flags & kCoherent) != 0 ||
+                                      (inner & (kCoherent | kPartlyCoherent)) == kCoherent);
     isAllVolatile = isAllVolatile &&
                     ((flags & Volatile) != 0 || (inner & (Volatile | kPartlyVolatile)) == Volatile);
   }
+  if (!isAllCoherent && (accessFlags(*result) & kCoherent) != 0)
+    accessFlags_[result] |= kPartlyCoherent;
   if (!isAllVolatile && (accessFlags(*result) & Volatile) != 0) {
     accessFlags_[result] |= kPartlyVolatile;
   }

@@ -20,6 +20,8 @@ inline constexpr AccessFlags kUnreadable = 1U << 8U;
 inline constexpr AccessFlags kUnwritable = 1U << 9U;
 /// Of a type, beside `Volatile`: only some of its members are.
 inline constexpr AccessFlags kPartlyVolatile = 1U << 10U;
+inline constexpr AccessFlags kCoherent = 1U << 11U;
+inline constexpr AccessFlags kPartlyCoherent = 1U << 12U;
 
 /// Imports types, constants and global variables, each when it is first asked for.
 class Definitions {

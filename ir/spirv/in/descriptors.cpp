@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/spirv/in/promises.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
@@ -151,9 +152,10 @@ Inst* descriptorIn(Builder& builder, Inst* sampledImage, std::uint32_t half) {
                                      wordOfDescriptor(builder, sampledImage, 2 * half + 1)});
 }
 
-Inst* usable(Builder& builder, Inst* descriptor) {
+Inst* usable(Builder& builder, Inst* descriptor, bool isNonUniform) {
   Module& module = builder.module();
   Inst* place = wordOfDescriptor(builder, descriptor, 1);
+  promiseDescriptor(builder, wordOfDescriptor(builder, descriptor, 0), place, isNonUniform);
   if (place->is(Op::Const) && place->bits() != kNoDescriptor) return descriptor;
   Inst* zero = u32Const(module, 0);
   Inst* isMissing = builder.compute(Op::Eq, {place, u32Const(module, kNoDescriptor)});

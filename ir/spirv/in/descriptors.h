@@ -24,6 +24,6 @@ Inst* combineDescriptors(Builder& builder, Inst* image, Inst* sampler);
 Inst* descriptorIn(Builder& builder, Inst* sampledImage, std::uint32_t half);
 /// Gives `descriptor`, after a check that has undefined behaviour if it is undefined or out of
 /// range.
-Inst* usable(Builder& builder, Inst* descriptor);
+Inst* usable(Builder& builder, Inst* descriptor, bool isNonUniform);
 
 } // namespace passproof::ir::spirv

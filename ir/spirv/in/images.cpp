@@ -74,7 +74,7 @@ class ImageAccess {
 public:
   /// `image` is an image, a sampled image, or a pointer to an image.
   ImageAccess(Locals& locals, Pointers& pointers, const Instruction& source, Id image,
-              ImageVerb verb);
+              ImageVerb verb, bool isNonUniform = false);
 
   void add(ImageRole role, Inst* value) {
     image_.roles.push_back(role);
@@ -106,19 +106,21 @@ private:
     return lanes == 1 ? scalar : vectorType(scalar, lanes);
   }
   Inst* laneOf(Inst* value, std::uint32_t lane);
+  void addDescriptor(ImageRole role, Inst* descriptor);
 
   Locals& locals_;
   Builder& builder_;
   const Instruction& source_;
   Inst* handle_;
+  bool isNonUniform_;
   outside::Image image_;
   std::vector<Inst*> operands_;
 };
 
 ImageAccess::ImageAccess(Locals& locals, Pointers& pointers, const Instruction& source, Id image,
-                         ImageVerb verb)
+                         ImageVerb verb, bool isNonUniform)
     : locals_(locals), builder_(locals.builder()), source_(source), handle_(locals.value(image)),
-      image_{.verb = verb} {
+      isNonUniform_(isNonUniform || locals.isNonUniform(image)), image_{.verb = verb} {
   const Index& index = locals.index();
   const Instruction* type = &locals.typeOf(image);
   if (type->is(spv::Op::OpTypePointer)) {
@@ -137,15 +139,16 @@ ImageAccess::ImageAccess(Locals& locals, Pointers& pointers, const Instruction& 
   image_.texel = texelOf(locals.definitions().type((*type)[0]));
   image_.isMultisampled = (*type)[4] != 0;
   if ((*type)[6] != 0) image_.format = (*type)[6];
-  // Without it, a device may take the descriptor of another invocation.
-  image_.isNonUniform = index.has(image, spv::Decoration::NonUniform);
-  add(ImageRole::Image,
-      usable(builder_, isCombined ? descriptorIn(builder_, handle_, 0) : handle_));
+  addDescriptor(ImageRole::Image, isCombined ? descriptorIn(builder_, handle_, 0) : handle_);
+}
+
+void ImageAccess::addDescriptor(ImageRole role, Inst* descriptor) {
+  add(role, usable(builder_, descriptor, isNonUniform_));
 }
 
 void ImageAccess::addSampler() {
   if (handle_->type() != sampledImageType(locals_.module())) refuse(source_, "no sampler");
-  add(ImageRole::Sampler, usable(builder_, descriptorIn(builder_, handle_, 1)));
+  addDescriptor(ImageRole::Sampler, descriptorIn(builder_, handle_, 1));
 }
 
 Inst* ImageAccess::laneOf(Inst* value, std::uint32_t lane) {
@@ -296,9 +299,11 @@ Inst* translateImageValue(Locals& locals, Pointers& pointers, const Instruction&
 
 } // namespace
 
-Inst* imageAtomic(Locals& locals, Pointers& pointers, const Instruction& texel,
+Inst* imageAtomic(Locals& locals, Pointers& pointers, Id texelPointer,
                   const outside::Atomic& atomic, InstSpan arguments) {
-  ImageAccess access(locals, pointers, texel, texel[0], ImageVerb::Update);
+  const Instruction& texel = locals.originalOf(texelPointer);
+  ImageAccess access(locals, pointers, texel, texel[0], ImageVerb::Update,
+                     locals.isNonUniform(texelPointer));
   access.addCoordinates(texel[1], false);
   access.add(ImageRole::Sample, locals.value(texel[2]));
   for (Inst* argument : arguments) access.add(ImageRole::Value, argument);

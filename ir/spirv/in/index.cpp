@@ -1,10 +1,12 @@
 #include "passproof/ir/spirv/in/index.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
 #include "passproof/ir/error.h"
+#include "passproof/ir/spirv/classes.h"
 #include "passproof/ir/spirv/names.h"
 
 namespace passproof::ir::spirv {
@@ -16,27 +18,15 @@ constexpr auto kExtInstWithForwardRefs = static_cast<spv::Op>(4433);
 /// Far more than there are kinds; groups could otherwise multiply them without end.
 constexpr std::size_t kMostDecorations = 256;
 
-/// These are for tools, or speak of other invocations, or are promises that a run does not check.
-bool cannotChangeMeaning(spv::Decoration kind) {
+/// Hints, and the decorations that are looked up wherever they have an effect. Any other must be
+/// expected at the place where it stands.
+bool mayStandAnywhere(spv::Decoration kind) {
   using enum spv::Decoration;
-  switch (kind) {
-  case UserSemantic:
-  case UserTypeGOOGLE:
-  case CounterBuffer:
-  case GLSLShared:
-  case GLSLPacked:
-  case Coherent:
-  case NonUniform:
-  case Uniform:
-  case UniformId:
-  case Restrict:
-  case RestrictPointer:
-  case AliasedPointer:
-  case Alignment:
-  case NoContraction: // `FloatRules` reads it where there is arithmetic to contract.
-  case NonReadable: return true;
-  default: return false;
-  }
+  constexpr std::array kLookedUp = {Coherent,  NonReadable,  NonUniform,      Uniform,
+                                    UniformId, Restrict,     RestrictPointer, AliasedPointer,
+                                    Alignment, NoContraction};
+  return std::ranges::count(kLookedUp, kind) != 0 ||
+         classOf(Qualifier::Decoration, static_cast<std::uint32_t>(kind)) == QualifierClass::Hint;
 }
 
 } // namespace
@@ -93,10 +83,12 @@ void Index::addGlobal(const Instruction& instruction) {
       applyGroup(instruction[0], {instruction[index], instruction[index + 1]});
     }
     break;
+  case OpMemoryModel:
+    hasVulkanModel_ = static_cast<spv::MemoryModel>(instruction[1]) == spv::MemoryModel::Vulkan;
+    break;
   // These allow things, each of which is judged where it is used.
   case OpCapability:
   case OpExtension:
-  case OpMemoryModel:
   case OpTypeForwardPointer: break;
   default:
     if (!isDebug(instruction)) refuse(instruction);
@@ -109,6 +101,9 @@ void Index::decorate(const Target& target, const Decoration& decoration) {
     throw Unsupported(fmt::format("over {} decorations on %{}", kMostDecorations, target.id));
   }
   list.push_back(decoration);
+  if (decoration.kind == spv::Decoration::Restrict ||
+      decoration.kind == spv::Decoration::RestrictPointer)
+    restricts_ = true;
   if (decoration.kind != spv::Decoration::BuiltIn || decoration.operands.empty()) return;
   const auto builtIn = static_cast<spv::BuiltIn>(decoration.operands.front());
   if (builtIn == spv::BuiltIn::WorkgroupSize) workgroupSize_ = target.id;
@@ -196,9 +191,19 @@ std::optional<std::uint32_t> Index::find(const Target& target, spv::Decoration k
   return std::nullopt;
 }
 
+bool Index::sharesBinding(Id variable) const {
+  using enum spv::Decoration;
+  const auto binding = find(variable, Binding);
+  return binding && std::ranges::any_of(decorations_, [&](const auto& entry) {
+           const Target& other = entry.first;
+           return other.id != variable && find(other, Binding) == binding &&
+                  find(other, DescriptorSet) == find(variable, DescriptorSet);
+         });
+}
+
 void Index::allowOnlyThese(const Target& target, std::span<const spv::Decoration> handled) const {
   for (const Decoration& decoration : decorations(target)) {
-    if (cannotChangeMeaning(decoration.kind) ||
+    if (mayStandAnywhere(decoration.kind) ||
         std::find(handled.begin(), handled.end(), decoration.kind) != handled.end()) {
       continue;
     }
@@ -206,6 +211,14 @@ void Index::allowOnlyThese(const Target& target, std::span<const spv::Decoration
     throw Unsupported(
         fmt::format("decoration {} on {}%{}", nameOf(decoration.kind), member, target.id));
   }
+}
+
+bool isAnyPartMarked(const Index& index, Id variable, const Instruction& block,
+                     spv::Decoration kind) {
+  for (std::uint32_t position = 0; position < block.size(); ++position) {
+    if (index.has({block.result(), position}, kind)) return true;
+  }
+  return index.has(variable, kind);
 }
 
 void refuse(const Instruction& instruction, const std::string& what) {

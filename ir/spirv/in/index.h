@@ -41,6 +41,11 @@ public:
   [[nodiscard]] Id helperInvocation() const { return helperInvocation_; }
   /// Whether some entry point is no compute shader.
   [[nodiscard]] bool hasGraphics() const { return hasGraphics_; }
+  [[nodiscard]] bool hasVulkanModel() const { return hasVulkanModel_; }
+  /// Whether anything is `Restrict` or `RestrictPointer`.
+  [[nodiscard]] bool restricts() const { return restricts_; }
+  /// Whether another variable has the same set and binding.
+  [[nodiscard]] bool sharesBinding(Id variable) const;
 
   /// What defines `id` outside any function's body. Throws `Unsupported` if nothing does.
   [[nodiscard]] const Instruction& definition(Id id) const;
@@ -82,7 +87,13 @@ private:
   Id workgroupSize_ = 0;
   Id helperInvocation_ = 0;
   bool hasGraphics_ = false;
+  bool hasVulkanModel_ = false;
+  bool restricts_ = false;
 };
+
+/// Whether a variable, or some member of its block, has this decoration.
+bool isAnyPartMarked(const Index& index, Id variable, const Instruction& block,
+                     spv::Decoration kind);
 
 /// Throws `Unsupported`, as in "`what` in OpIAdd %7".
 [[noreturn]] void refuse(const Instruction& instruction, const std::string& what);

@@ -20,37 +20,6 @@ constexpr auto kInterpolations = std::to_array<std::pair<std::uint32_t, outside:
     {GLSLstd450InterpolateAtOffset, outside::InterpolateAt::Offset},
 });
 
-bool isReduction(const Instruction& source) {
-  return groupOperationAt(source.opcode()) && !source.is(spv::Op::OpGroupNonUniformBallotBitCount);
-}
-
-/// What a subgroup of one invocation gives, where that is plain; else null. `operands` starts with
-/// the scope.
-Inst* resultWhenAlone(Builder& builder, const Instruction& source, Inst* type, InstSpan operands) {
-  using enum spv::Op;
-  Module& module = builder.module();
-  if (source.is(OpGroupNonUniformElect)) return boolConst(module, true);
-  if (operands.size() != 2) return nullptr;
-  Inst* value = operands[1];
-  if (source.is(OpGroupNonUniformBallot) && value->type() == boolType(module)) {
-    Inst* zero = u32Const(module, 0);
-    return builder.construct(type,
-                             {builder.select(value, u32Const(module, 1), zero), zero, zero, zero});
-  }
-  if (value->type() != type) return nullptr;
-  if (source.is(OpGroupNonUniformAll) || source.is(OpGroupNonUniformAny) ||
-      source.is(OpGroupNonUniformBroadcastFirst)) {
-    return value;
-  }
-  if (!isReduction(source)) return nullptr;
-  const auto kind = static_cast<spv::GroupOperation>(source[1]);
-  if (kind == spv::GroupOperation::Reduce || kind == spv::GroupOperation::InclusiveScan) {
-    return value;
-  }
-  const bool isSum = source.is(OpGroupNonUniformIAdd) || source.is(OpGroupNonUniformFAdd);
-  return kind == spv::GroupOperation::ExclusiveScan && isSum ? zeroConst(type) : nullptr;
-}
-
 Inst* translateCollective(Locals& locals, const Instruction& source) {
   const std::optional<std::size_t> kindAt = groupOperationAt(source.opcode());
   outside::Subgroup subgroup{source.opcode()};
@@ -61,12 +30,7 @@ Inst* translateCollective(Locals& locals, const Instruction& source) {
   }
   Inst* type = locals.definitions().type(source.type());
   outside::Operation operation = subgroup;
-  if (outside::isDerivative(source.opcode())) {
-    operation = outside::Derivative{source.opcode()};
-  } else if (Inst* alone = resultWhenAlone(locals.builder(), source, type, operands)) {
-    operation = outside::Alone{subgroup};
-    operands.insert(operands.begin(), alone);
-  }
+  if (outside::isDerivative(source.opcode())) operation = outside::Derivative{source.opcode()};
   return outside::emit(locals.builder(), Op::Collective, type, operation, operands);
 }
 

@@ -2,6 +2,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/spirv/in/precision.h"
+#include "passproof/ir/spirv/in/promises.h"
 
 namespace passproof::ir::spirv {
 
@@ -16,6 +17,29 @@ const Instruction& Locals::originalOf(Id id) {
   return index_.definition(id);
 }
 
+Chained Locals::chainOf(Id pointer) {
+  using enum spv::Op;
+  Chained chain{&originalOf(pointer)};
+  while (chain.root->is(OpAccessChain) || chain.root->is(OpInBoundsAccessChain) ||
+         chain.root->is(OpPtrAccessChain) || chain.root->is(OpInBoundsPtrAccessChain)) {
+    if (chain.root->size() > 1) chain.firstIndex = (*chain.root)[1];
+    chain.root = &originalOf((*chain.root)[0]);
+  }
+  return chain;
+}
+
+bool Locals::isNonUniform(Id id) {
+  return index_.has(id, spv::Decoration::NonUniform) ||
+         index_.has(originalOf(id).result(), spv::Decoration::NonUniform);
+}
+
+Placing Locals::placingOf(Id address) {
+  const Id original = originalOf(address).result();
+  Placing placing = placings_[original];
+  placing.flags |= definitions_.accessFlags(original);
+  return placing;
+}
+
 std::uint64_t Locals::settingAt(const Instruction& source, std::size_t index) {
   const std::optional<std::uint64_t> bits = literalBits(*value(source[index]));
   if (!bits) refuse(source, "a scope or memory semantics that is no constant");
@@ -28,12 +52,14 @@ void Locals::bind(const Instruction& source, Inst* result) {
   const Instruction& original = source.is(spv::Op::OpCopyObject) ? originalOf(source[0]) : source;
   if (!values_.emplace(source.result(), Local{result, &original}).second)
     refuse(source, "a second definition of one id");
+  promiseOfResult(*this, source, result);
 }
 
 void Locals::bindMove(const Instruction& source, Inst* result) {
   using spv::Decoration;
   const Id id = source.result();
-  if (result->type()->is(Op::PtrType)) {
+  if (result->type()->is(Op::PtrType) ||
+      index_.definition(source.type()).is(spv::Op::OpTypePointer)) {
     index_.allowOnly(id, {Decoration::RelaxedPrecision, Decoration::Volatile, Decoration::Aliased,
                           Decoration::NonWritable});
   } else {

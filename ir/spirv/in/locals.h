@@ -7,6 +7,25 @@
 
 namespace passproof::ir::spirv {
 
+/// How a matrix lies in memory. It comes from the member above it.
+struct MatrixPlacing {
+  std::uint32_t stride = 0;
+  bool isRowMajor = false;
+};
+
+/// What an address inherits from the members that led to it.
+struct Placing {
+  MatrixPlacing matrix;
+  AccessFlags flags = 0;
+};
+
+/// A pointer, seen through its access chains.
+struct Chained {
+  const Instruction* root = nullptr;
+  /// The first index that is applied to the root, or 0.
+  Id firstIndex = 0;
+};
+
 /// The value of each id within one function, and the place where the next instruction goes.
 class Locals {
 public:
@@ -22,6 +41,11 @@ public:
   /// What defines a value, seen through any `OpCopyObject`; and what defines its type.
   const Instruction& originalOf(Id id);
   const Instruction& typeOf(Id id) { return index_.definition(originalOf(id).type()); }
+  Chained chainOf(Id pointer);
+  bool isNonUniform(Id id);
+  /// For a pointer that the IR holds as a number.
+  Placing placingOf(Id address);
+  void place(Id address, Placing placing) { placings_[address] = placing; }
   /// The scope or the memory semantics at this operand.
   std::uint64_t settingAt(const Instruction& source, std::size_t index);
 
@@ -42,6 +66,7 @@ private:
   const Index& index_;
   Builder builder_;
   std::unordered_map<Id, Local> values_;
+  std::unordered_map<Id, Placing> placings_;
 };
 
 } // namespace passproof::ir::spirv

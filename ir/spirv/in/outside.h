@@ -9,6 +9,7 @@
 namespace passproof::ir::spirv {
 
 bool translateImage(Locals& locals, Pointers& pointers, const Instruction& source);
+bool isAtomic(spv::Op opcode);
 /// Barriers and atomics.
 bool translateSharedAccess(Locals& locals, Pointers& pointers, const Instruction& source);
 /// Derivatives, subgroup operations, interpolation and helper invocations.
@@ -16,7 +17,7 @@ bool translateInvocations(Locals& locals, const Instruction& source);
 bool translateRayQuery(Locals& locals, const Instruction& source);
 
 /// An atomic operation, such as `add`, on what an `OpImageTexelPointer` names.
-Inst* imageAtomic(Locals& locals, Pointers& pointers, const Instruction& texel,
+Inst* imageAtomic(Locals& locals, Pointers& pointers, Id texelPointer,
                   const outside::Atomic& atomic, InstSpan arguments);
 
 } // namespace passproof::ir::spirv

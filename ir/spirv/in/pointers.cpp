@@ -4,41 +4,24 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/outside/emit.h"
+#include "passproof/ir/outside/sharing.h"
 #include "passproof/ir/scalar.h"
 #include "passproof/ir/spirv/in/descriptors.h"
 #include "passproof/ir/spirv/in/operation.h"
 #include "passproof/ir/spirv/in/precision.h"
+#include "passproof/ir/spirv/in/promises.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
-
-Flags memoryOperands(Locals& locals, const Instruction& source, std::size_t& position) {
-  using enum spv::MemoryAccessShift;
-  if (position >= source.size()) return 0;
-  const std::uint32_t given = source[position++];
-  const auto has = [given](spv::MemoryAccessShift shift) {
-    return (given >> static_cast<unsigned>(shift) & 1U) != 0;
-  };
-  if (const std::uint32_t other = given & ~lowMask(static_cast<unsigned>(NonPrivatePointer) + 1)) {
-    refuse(source, fmt::format("memory operand {:#x}", other));
-  }
-  if (has(Aligned)) ++position;
-  std::string order = has(NonPrivatePointer) ? " shared" : "";
-  for (const spv::MemoryAccessShift kind : {MakePointerAvailable, MakePointerVisible}) {
-    if (!has(kind)) continue;
-    order += fmt::format(" {} in scope {}", kind == MakePointerVisible ? "visible" : "available",
-                         locals.settingAt(source, position++));
-  }
-  // The Vulkan memory model orders such an access with those of other invocations.
-  if (!order.empty()) outside::emitBarrier(locals.builder(), outside::Quiet{order.substr(1)}, 0);
-  return has(spv::MemoryAccessShift::Volatile) ? Flags{ir::Volatile} : Flags{0};
-}
 
 Pointers::Access Pointers::pointer(const Instruction& source, Id id) {
   Access access{.pointer = locals_.value(id), .flags = definitions_.accessFlags(id)};
   if (!access.pointer->type()->is(Op::PtrType)) refuse(source, "an operand that is no pointer");
   if (const auto found = inherited_.find(id); found != inherited_.end())
     access.flags |= found->second;
+  access.isReadOnly =
+      (access.flags & kUnwritable) != 0 && !isBuffer(spaceOf(access.pointer->type())) &&
+      locals_.index().has(locals_.chainOf(id).root->result(), spv::Decoration::NonWritable);
   // The precision of an image is that of what is read from it, which says so itself.
   if ((access.flags & Relaxed) != 0 && !definitions_.holdsNumbers(locals_.originalOf(id).type())) {
     access.flags &= ~Relaxed;
@@ -48,7 +31,7 @@ Pointers::Access Pointers::pointer(const Instruction& source, Id id) {
 
 Pointers::Access Pointers::accessWithOperands(const Instruction& source, std::size_t position) {
   Access access = pointer(source, source[0]);
-  access.flags |= memoryOperands(locals_, source, position);
+  access.operands = memoryOperands(locals_, source, position);
   return access;
 }
 
@@ -61,22 +44,31 @@ Inst* Pointers::relaxAccessed(const Instruction& source, Access access, Inst* va
 
 void Pointers::noteAccess(Inst* pointer, AccessFlags flags, Inst* stored) {
   const Space space = spaceOf(pointer->type());
-  const auto note = [&](const std::string& kind) {
-    outside::emitQuiet(builder_, kind + (stored != nullptr ? " store" : " load"),
-                       stored != nullptr ? std::vector{stored} : std::vector<Inst*>());
-  };
   if (isBuffer(space)) {
-    if ((flags & (stored != nullptr ? kUnwritable : kUnreadable)) != 0) note("forbidden");
+    promiseAccess(builder_, flags, stored == nullptr, stored != nullptr);
   } else if (space != Space::Workgroup && (flags & Volatile) != 0) {
-    note("volatile");
+    outside::emitQuiet(builder_, stored != nullptr ? "volatile store" : "volatile load",
+                       stored != nullptr ? std::vector{stored} : std::vector<Inst*>());
   }
 }
 
+void Pointers::qualify(Inst* made, const Access& access, AccessFlags flags) {
+  made->setFlags(flags & Volatile);
+  outside::setSharing(made,
+                      access.operands.sharing(locals_.index(), spaceOf(access.pointer->type()),
+                                              flags, made->is(Op::Store)));
+}
+
 AccessFlags Pointers::flagsOf(const Instruction& source, Access access) const {
+  access.flags |= access.operands.flags;
   const AccessFlags within = definitions_.accessFlags(*pointeeOf(access.pointer->type()));
   // An access in the IR is volatile as a whole, but a pass may drop that of the plain members.
   if ((within & kPartlyVolatile) != 0 && (access.flags & Volatile) == 0) {
     refuse(source, "an access to a whole struct of which only some members are Volatile");
+  }
+  if ((within & kPartlyCoherent) != 0 && (access.flags & kCoherent) == 0 &&
+      isBuffer(spaceOf(access.pointer->type()))) {
+    refuse(source, "an access to a whole struct of which only some members are Coherent");
   }
   return access.flags | within;
 }
@@ -85,7 +77,7 @@ Inst* Pointers::load(const Instruction& source, Access access) {
   const AccessFlags flags = flagsOf(source, access);
   noteAccess(access.pointer, flags, nullptr);
   Inst* loaded = builder_.load(access.pointer);
-  loaded->setFlags(flags & Volatile);
+  qualify(loaded, access, flags);
   if (source.result() != 0) loaded->setName(locals_.index().name(source.result()));
   return relaxAccessed(source, access, loaded);
 }
@@ -98,7 +90,8 @@ void Pointers::store(const Instruction& source, Access access, Inst* stored) {
   if (isBuffer(spaceOf(access.pointer->type()))) stored = relaxAccessed(source, access, stored);
   const AccessFlags flags = flagsOf(source, access);
   noteAccess(access.pointer, flags, stored);
-  builder_.store(access.pointer, stored)->setFlags(flags & Volatile);
+  if (access.isReadOnly) promiseAccess(builder_, kUnwritable, false, true);
+  qualify(builder_.store(access.pointer, stored), access, flags);
 }
 
 Inst* Pointers::variable(const Instruction& source) {
@@ -140,9 +133,9 @@ void Pointers::copyMemory(const Instruction& source) {
   }
   Access from = pointer(source, source[1]);
   std::size_t position = 2;
-  const Flags first = memoryOperands(locals_, source, position);
-  to.flags |= first;
-  from.flags |= position < source.size() ? memoryOperands(locals_, source, position) : first;
+  to.operands = memoryOperands(locals_, source, position);
+  from.operands =
+      position < source.size() ? memoryOperands(locals_, source, position) : to.operands;
   store(source, to, load(source, from));
 }
 

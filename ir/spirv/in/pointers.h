@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "passproof/ir/spirv/in/locals.h"
+#include "passproof/ir/spirv/in/memory_operands.h"
 
 namespace passproof::ir::spirv {
 
@@ -27,14 +28,18 @@ private:
   struct Access {
     Inst* pointer;
     AccessFlags flags;
+    MemoryOperands operands;
+    /// The variable or parameter itself is `NonWritable`, outside a buffer.
+    bool isReadOnly = false;
   };
 
   Access pointer(const Instruction& source, Id id);
   /// Through the first operand, with the memory operands at `position`.
   Access accessWithOperands(const Instruction& source, std::size_t position);
   Inst* relaxAccessed(const Instruction& source, Access access, Inst* value);
-  /// Keeps from a proof what no run shows of an access. `stored` is null for a load.
+  /// Adds what an access promises, and what only a proof heeds. `stored` is null for a load.
   void noteAccess(Inst* pointer, AccessFlags flags, Inst* stored);
+  void qualify(Inst* made, const Access& access, AccessFlags flags);
   /// Those of the pointer, and of all that it points to.
   [[nodiscard]] AccessFlags flagsOf(const Instruction& source, Access access) const;
   Inst* load(const Instruction& source, Access access);
@@ -52,8 +57,5 @@ private:
   /// The flags that a local pointer inherits from the one that it was made from.
   std::unordered_map<Id, AccessFlags> inherited_;
 };
-
-/// Reads the memory operands that start at `position`, if there are any, and steps past them.
-Flags memoryOperands(Locals& locals, const Instruction& source, std::size_t& position);
 
 } // namespace passproof::ir::spirv

@@ -1,5 +1,6 @@
 // Barriers and atomics.
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -7,6 +8,7 @@
 #include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/addresses.h"
 #include "passproof/ir/spirv/in/outside.h"
+#include "passproof/ir/spirv/in/promises.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
@@ -68,16 +70,20 @@ void translateAtomic(Locals& locals, Pointers& pointers, const Instruction& sour
   const bool orders = outside::coveredBy(semantics) != 0;
   if (orders) addBarrier(locals, BarrierKind::BeforeAtomic, semantics);
   Inst* result = nullptr;
-  if (const Instruction& origin = locals.originalOf(source[0]); origin.is(OpImageTexelPointer)) {
-    result = imageAtomic(locals, pointers, origin, atomic, arguments);
+  const bool reads = kind != AtomicKind::Store;
+  const bool writes = kind != AtomicKind::Load;
+  if (locals.originalOf(source[0]).is(OpImageTexelPointer)) {
+    result = imageAtomic(locals, pointers, source[0], atomic, arguments);
   } else if (isAddress(locals, source[0])) {
     Inst* type = locals.definitions().type(locals.typeOf(source[0])[1]);
+    promiseAccess(locals.builder(), locals.placingOf(source[0]).flags, reads, writes);
     arguments.insert(arguments.begin(), locals.value(source[0]));
     outside::emit(locals.builder(), Op::Effect, nullptr, outside::Alter{atomic}, arguments);
     result = outside::emit(locals.builder(), Op::Observe, type, outside::OldValue::Number, {});
   } else {
     Inst* pointer = locals.value(source[0]);
     if (!pointer->type()->is(Op::PtrType)) refuse(source, "an operand that is no pointer");
+    promiseAccess(locals.builder(), pointers.flagsOfPointer(source, source[0]), reads, writes);
     arguments.insert(arguments.begin(), pointer);
     result =
         outside::emit(locals.builder(), Op::Atomic, pointeeOf(pointer->type()), atomic, arguments);
@@ -87,6 +93,10 @@ void translateAtomic(Locals& locals, Pointers& pointers, const Instruction& sour
 }
 
 } // namespace
+
+bool isAtomic(spv::Op opcode) {
+  return std::ranges::count(kAtomicKinds, opcode, &std::pair<spv::Op, AtomicKind>::first) != 0;
+}
 
 bool translateSharedAccess(Locals& locals, Pointers& pointers, const Instruction& source) {
   using enum spv::Op;

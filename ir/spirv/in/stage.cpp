@@ -8,6 +8,7 @@
 
 #include "passproof/ir/builder.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/contracts.h"
 #include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/operation.h"
 #include "passproof/ir/spirv/in/precision.h"
@@ -38,6 +39,15 @@ struct Piece {
   }
 };
 
+/// Whether anything may write through a pointer, to the member with this key if there is one.
+bool mayWrite(const Inst& pointer, const Inst* key) {
+  if (pointer.is(Op::Global) && pointer.operandCount() != 0) return true;
+  return std::ranges::any_of(pointer.users(), [key](const Inst* user) {
+    if (!user->is(Op::Address)) return !user->is(Op::Load);
+    return (key == nullptr || user->operand(1) == key) && mayWrite(*user, nullptr);
+  });
+}
+
 /// The inputs, or the outputs, of one entry point.
 class StageSide {
 public:
@@ -48,6 +58,8 @@ public:
   void add(const Instruction& variable);
   /// Adds the copies to the end of the wrapper.
   void copy();
+  /// Whether an input turns on sample shading.
+  [[nodiscard]] bool asksForSamples() const;
 
 private:
   void readDecorations(const Target& target, Piece& piece);
@@ -162,6 +174,7 @@ Inst* StageSide::packedType(const std::string& key, std::vector<Piece>& pieces,
 
 void StageSide::copyOne(const std::string& key, const Piece& piece, Inst* outside) {
   Inst* inside = definitions_.value(piece.variable->result());
+  const bool isWritten = !piece.path.empty() && mayWrite(*inside, piece.path.front());
   if (!piece.path.empty()) inside = builder_.address(inside, piece.path);
   if (space_ == Space::Input) {
     builder_.store(inside, builder_.load(outside));
@@ -169,20 +182,33 @@ void StageSide::copyOne(const std::string& key, const Piece& piece, Inst* outsid
     Inst* value = builder_.load(inside);
     builder_.store(outside, piece.isRelaxed ? relax(builder_, *piece.variable, value) : value);
     // Without such a variable the pipeline has a default, which no run shows.
-    if (piece.builtIn && piece.builtIn != spv::BuiltIn::Position && piece.path.empty()) {
-      outside::emitQuiet(builder_, "output " + key, {});
+    if (piece.builtIn && piece.builtIn != spv::BuiltIn::Position &&
+        (piece.path.empty() || isWritten)) {
+      outside::emitQuiet(
+          builder_, fmt::format("output {} of {}", key, memberCount(piece.type).value_or(1)), {});
     }
   }
   Module& module = definitions_.module();
-  std::string subject = fmt::format("{} word {}", key, piece.word);
   std::string text = isFloatLike(piece.type) ? "float" : isSigned(piece.type) ? "int" : "uint";
-  text += std::to_string(bitWidth(piece.type));
-  if (piece.builtIn) {
-    subject = fmt::format("{} {}", space_ == Space::Input ? "input" : "output", key);
-    text = "built in";
-  }
+  text = piece.builtIn ? "built in" : text + std::to_string(bitWidth(piece.type));
   for (const std::string& qualifier : piece.qualifiers) text += " " + qualifier;
-  wrapper_->decorate(Op::Contract, {module.string(subject), module.string(text)});
+  const auto addContract = [&](const std::string& subject) {
+    wrapper_->decorate(Op::Contract, {module.string(subject), module.string(text)});
+  };
+  if (piece.builtIn)
+    return addContract(fmt::format("{} {}", space_ == Space::Input ? "input" : "output", key));
+  for (std::uint32_t word = piece.word; word < piece.word + piece.words(); ++word) {
+    addContract(fmt::format("{} word {}", key, word));
+  }
+}
+
+bool StageSide::asksForSamples() const {
+  const auto isAtSample = [](const auto& location) {
+    return std::ranges::any_of(
+        location.second, [](const Piece& piece) { return piece.qualifiers.contains("Sample"); });
+  };
+  return builtIns_.contains("SampleId") || builtIns_.contains("SamplePosition") ||
+         std::ranges::any_of(located_, isAtSample) || std::ranges::any_of(builtIns_, isAtSample);
 }
 
 void StageSide::copyAll(const std::string& key, std::vector<Piece>& pieces, Op decoration,
@@ -231,6 +257,11 @@ void wrapEntry(Definitions& definitions, const Instruction& entry, Inst* wrapper
     const auto storage = static_cast<spv::StorageClass>(variable[0]);
     if (storage == spv::StorageClass::Input) inputs.add(variable);
     if (storage == spv::StorageClass::Output) outputs.add(variable);
+  }
+  if (inputs.asksForSamples()) {
+    Module& module = definitions.module();
+    wrapper->decorate(Op::Contract, {module.string(outside::kShadingSubject),
+                                     module.string(outside::kPerSample)});
   }
   Builder builder(atEnd(wrapper->firstChild()));
   inputs.copy();

@@ -6,6 +6,7 @@
 
 #include "passproof/ir/builder.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/contracts.h"
 #include "passproof/ir/spirv/in/definitions.h"
 #include "passproof/ir/spirv/in/descriptors.h"
 #include "passproof/ir/spirv/in/stage.h"
@@ -29,15 +30,6 @@ BindingPoint bindingOf(const Index& index, const Instruction& variable) {
   const auto binding = index.find(variable.result(), spv::Decoration::Binding);
   if (!set || !binding) refuse(variable, "a resource with no DescriptorSet or no Binding");
   return {*set, *binding};
-}
-
-/// Whether a variable, or some member of its block, has this decoration.
-bool isAnyPartMarked(const Index& index, Id variable, const Instruction& block,
-                     spv::Decoration kind) {
-  for (std::uint32_t position = 0; position < block.size(); ++position) {
-    if (index.has({block.result(), position}, kind)) return true;
-  }
-  return index.has(variable, kind);
 }
 
 } // namespace
@@ -117,8 +109,12 @@ Inst* Definitions::makeDescriptor(const Instruction& source) {
   const BindingPoint point = bindingOf(index_, source);
   if (std::max(point.set, point.binding) > UINT16_MAX) refuse(source, "binding " + point.key());
   std::string text = "descriptor";
-  for (const spv::Decoration kind : {Coherent, NonWritable, NonReadable, RelaxedPrecision}) {
+  for (const spv::Decoration kind :
+       {Coherent, Aliased, NonWritable, NonReadable, RelaxedPrecision}) {
     if (index_.has(id, kind)) text += " " + nameOf(kind);
+  }
+  if (index_.definition(index_.definition(source.type())[1]).is(spv::Op::OpTypeRuntimeArray)) {
+    text += std::string(" ") + outside::kUnsizedWord;
   }
   if (const auto attachment = index_.find(id, InputAttachmentIndex)) {
     text += fmt::format(" of attachment {}", *attachment);

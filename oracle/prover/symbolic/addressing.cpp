@@ -27,10 +27,8 @@ Value Addressing::address(const Site& site) {
   const Scalar base = site.scalarOperand(0);
   Term outside = base.undefined;
   auto targets = follow(site, 1, *site.operandType(0).element, boxes_[base].targets, outside);
-  // Optimisers hoist these freely, so in `after` only an access counts.
-  if (side_ == Side::After) return pointerTo(boxes_, std::move(targets), outside);
-  path_.hazard(outside);
-  return pointerTo(boxes_, std::move(targets), kFalse);
+  // Optimisers hoist these freely, so only an access counts.
+  return pointerTo(boxes_, std::move(targets), outside);
 }
 
 std::vector<Target> Addressing::accessed(const Site& site, std::size_t operand) {
@@ -109,13 +107,14 @@ void Addressing::index(const Target& from, const Type& type, Term count, Scalar 
   const Term wide = graph_.resize(position.bits, width, Kind::SExt);
   if (count == kNoTerm) count = elementCount(from.location, type);
   const Term beyond = graph_.invert(graph_.binary(Kind::ULt, wide, graph_.resize(count, width)));
-  const Term wrong = graph_.either(beyond, graph_.nonZero(position.undefined));
+  const Term wrong = graph_.either(beyond, path_.whollyUndefined(position));
   // Arrays of one length share the condition, so that it does not repeat their guards.
   const bool sameForAll = !type.is(Op::UnsizedType);
   outside = graph_.either(outside, sameForAll ? wrong : graph_.both(wrong, from.guard));
   Location element = from.location;
   element.count = 0;
   if (element.inBuffer) {
+    element.isInTail = element.isInTail || (!sameForAll && from.location.count == 0);
     const std::uint32_t stride = bufferStride(type, element.matrix);
     targets.push_back({from.guard, advance(graph_, element, graph_.resize(wide, 32), stride)});
     return;

@@ -10,8 +10,8 @@ namespace passproof::oracle::prover {
 /// Follows keys and indices into composites, in memory or not, and checks their ranges.
 class Addressing {
 public:
-  Addressing(Graph& graph, Inputs& inputs, Side side, SpecSizes specSizes, Boxes& boxes, Path& path)
-      : graph_(graph), inputs_(inputs), side_(side), boxes_(boxes), path_(path),
+  Addressing(Graph& graph, Inputs& inputs, SpecSizes specSizes, Boxes& boxes, Path& path)
+      : graph_(graph), inputs_(inputs), boxes_(boxes), path_(path),
         coversSpecSizes_(specSizes == SpecSizes::OnlyRanges) {}
 
   Value address(const Site& site);
@@ -34,7 +34,7 @@ private:
 
   Graph& graph_;
   Inputs& inputs_;
-  Side side_;
+
   Boxes& boxes_;
   Path& path_;
   bool coversSpecSizes_;

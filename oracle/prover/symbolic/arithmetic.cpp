@@ -72,9 +72,31 @@ Value Arithmetic::computeLanes(const Site& site) {
 }
 
 Scalar Arithmetic::computeLane(const Operation& operation) {
-  const Outcome outcome = isIntegerOp(operation.op) ? integerOperation(graph_, side_, operation)
-                                                    : floats_.operation(side_, operation);
-  path_.hazard(outcome.trap);
+  const bool takesIntegers = numbersTakenBy(operation.op) == Number::Integer;
+  const auto outcomeOf = [&](const Operation& lane) {
+    return isIntegerOp(lane.op) ? integerOperation(graph_, side_, lane)
+                                : floats_.operation(side_, lane);
+  };
+  Outcome outcome = outcomeOf(operation);
+  const bool meetsUndefined = std::ranges::any_of(operation.operands, [&](const Scalar& operand) {
+    return operand.bits != kNoTerm &&
+           (!graph_.isZero(operand.undefined) || (takesIntegers && operand.computed != kFalse));
+  });
+  if (meetsUndefined && !graph_.isZero(outcome.value.undefined))
+    outcome.value.constrained = path_.constrain();
+  if (!meetsUndefined || outcome.trap == kFalse) {
+    path_.hazard(outcome.trap);
+    return outcome.value;
+  }
+  // It certainly traps if it does with the bits that the operands have. Others may not be possible.
+  Operation chosen = operation;
+  for (Scalar& operand : chosen.operands) {
+    if (operand.bits != kNoTerm) operand = definedScalar(graph_, operand.bits);
+  }
+  const Term certain = outcomeOf(chosen).trap;
+  path_.hazard(certain);
+  path_.risk(Hazard::Risk::Undefined, graph_.resize(outcome.value.bits, 64),
+             graph_.without(outcome.trap, certain));
   return outcome.value;
 }
 

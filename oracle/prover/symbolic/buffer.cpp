@@ -28,7 +28,8 @@ Scalar wordWritten(Graph& graph, const Write& write, Term index) {
     return definedScalar(graph, contents.apply(graph, 32, {write.history, index}));
   }
   return {graph.read(write.source, index), graph.read(write.source + 1, index),
-          graph.extract(graph.read(write.source + 2, index), 0, 1)};
+          graph.extract(graph.read(write.source + 2, index), 0, 1), 0,
+          graph.extract(graph.read(write.source + 3, index), 0, 1)};
 }
 
 Scalar readWord(Graph& graph, const Buffer& buffer, Term path, Term index) {
@@ -115,7 +116,8 @@ Scalar Buffer::anyWord(Graph& graph, Term care, Term index) const {
     const Scalar written = narrowed(graph, live, wordWritten(graph, write, index));
     word = {select(32, hit, written.bits, word.bits),
             select(32, hit, written.undefined, word.undefined),
-            select(1, hit, written.computed, word.computed)};
+            select(1, hit, written.computed, word.computed), 0,
+            select(1, hit, written.constrained, word.constrained)};
   }
   return word;
 }
@@ -127,7 +129,8 @@ Scalar Buffer::load(Graph& graph, Term path, const Location& at, unsigned size) 
     if (piece.size < 32) {
       part = exposed(graph, part);
       const Scalar shifted{graph.binary(Kind::LShr, part.bits, piece.shift),
-                           graph.binary(Kind::LShr, part.undefined, piece.shift)};
+                           graph.binary(Kind::LShr, part.undefined, piece.shift), kFalse, 0,
+                           part.constrained};
       part = extractScalar(graph, shifted, 0, piece.size);
     }
     value = value.bits == kNoTerm ? part : concatScalars(graph, value, part);
@@ -143,7 +146,8 @@ void Buffer::store(Graph& graph, Term path, const Location& at, Scalar value) {
       const Scalar old = exposed(graph, readWord(graph, *this, path, piece.index));
       word = exposed(graph, word);
       word = {replaceField(graph, old.bits, word.bits, piece),
-              replaceField(graph, old.undefined, word.undefined, piece)};
+              replaceField(graph, old.undefined, word.undefined, piece), kFalse, 0,
+              graph.either(old.constrained, word.constrained)};
     }
     writeWord(graph, *this, {.guard = path, .index = piece.index, .word = word});
     done += piece.size;

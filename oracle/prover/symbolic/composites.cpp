@@ -29,6 +29,7 @@ Value Composites::select(const Site& site) {
     const Scalar& taken = conditions[conditions.size() > 1 ? leaf : 0];
     result[leaf] = boxes_.choose(taken.bits, result[leaf], otherwise[leaf]);
     result[leaf].undefined = undefinedIf(graph_, taken.undefined, result[leaf].undefined);
+    if (taken.undefined != kFalse) result[leaf].constrained = path_.constrain();
   }
   return result;
 }

@@ -18,10 +18,6 @@ bool atomicWrites(const ir::Inst& inst) {
   return atomic == nullptr || !is(*atomic, ir::outside::AtomicKind::Load);
 }
 
-std::string recordName(const ir::Inst& inst) {
-  return std::string(ir::info(inst.op()).text) + " " + inst.operand(0)->name();
-}
-
 } // namespace
 
 using ir::ExternalOp;
@@ -54,6 +50,57 @@ void Externals::perform(const Site& site) {
   }
 }
 
+/// `after` may drop all that pointers promise of each other, or else must promise the same.
+std::string Externals::recordName(const ir::Inst& inst) {
+  const std::string opcode = std::string(ir::info(inst.op()).text) + " ";
+  const auto* access = std::get_if<ir::outside::Addressed>(&outside_.operationOf(inst));
+  if (access == nullptr || !access->origin) return opcode + inst.operand(0)->name();
+  ir::outside::Addressed plain{access->access, access->sharing};
+  if (inputs_.afterRestricts()) {
+    plain.origin = origins_.try_emplace(*access->origin, origins_.size()).first->second;
+    plain.isRestricted = access->isRestricted;
+  }
+  return opcode + ir::outside::spell(plain);
+}
+
+/// Stands for the invocations that get here together.
+Term Externals::company() {
+  // In a loop's last round, those that leave it are together; after it, all are.
+  const Term depth = graph_.constant(32, nesting_.summarisedLoops());
+  return outside_.extend(
+      kNoTerm, "company",
+      std::array{path_.condition(), depth, history_.demotedOn(path_.condition())});
+}
+
+/// For a `peek` or a `poke`.
+void Externals::riskAddress(const Site& site, const Type& scalar) {
+  const Scalar address = site.scalarOperand(1);
+  path_.hazard(path_.whollyUndefined(address));
+  path_.risk(Hazard::Risk::Invalid, graph_.resize(address.bits, 64), kTrue, scalar.width);
+}
+
+void Externals::promise(const Site& site, ir::outside::Promise kind) {
+  std::vector<Term> operands;
+  for (const Scalar& leaf : leavesOfOperands(site, 1, false)) operands.push_back(leaf.bits);
+  if (ir::outside::hasCondition(kind) && operands.size() == 1 && graph_.width(operands[0]) == 1) {
+    path_.hazard(path_.whollyUndefined(site.scalarOperand(1)));
+    path_.hazard(graph_.invert(operands[0]));
+    return;
+  }
+  if (kind != ir::outside::Promise::Uniform) {
+    const bool isFirstDescriptor = kind == ir::outside::Promise::Descriptor && !operands.empty() &&
+                                   graph_.isZero(operands.back());
+    if (!isFirstDescriptor)
+      path_.risk(Hazard::Risk::Invalid,
+                 outside_.extend(kNoTerm, recordName(site.inst()), operands));
+  } else if (!std::ranges::all_of(operands,
+                                  [this](Term operand) { return inputs_.isUniform(operand); })) {
+    operands.push_back(graph_.constant(32, nesting_.summarisedLoops()));
+    path_.risk(Hazard::Risk::Divergent,
+               outside_.extend(kNoTerm, recordName(site.inst()), operands));
+  }
+}
+
 /// From operand `first` on. As in arithmetic, a float's NaNs are all alike.
 Value Externals::leavesOfOperands(const Site& site, std::size_t first, bool keepsNans) {
   Value leaves;
@@ -75,7 +122,8 @@ Value Externals::resultOf(const Site& site, Term record, Term tainted) {
   for (const Leaf& leaf : naturalLeaves(site.type())) {
     const auto number = static_cast<std::uint32_t>(result.size());
     const Term bits = outside_.resultOf(record, number, *leaf.type);
-    result.push_back({bits, undefinedIf(graph_, tainted, graph_.zero(leaf.type->width))});
+    result.push_back({bits, undefinedIf(graph_, tainted, graph_.zero(leaf.type->width)), kFalse, 0,
+                      tainted != kFalse ? path_.constrain() : kFalse});
   }
   return result;
 }
@@ -88,16 +136,16 @@ Value Externals::unknownValue(const Site& site) {
     operands.push_back(leaf.bits);
     tainted = graph_.either(tainted, graph_.nonZero(leaf.undefined));
   }
+  const auto* access = std::get_if<ir::outside::Addressed>(&outside_.operationOf(site.inst()));
+  if (access != nullptr && access->access == ir::outside::ByAddress::Peek && !operands.empty())
+    riskAddress(site, site.type());
   if (site.inst().is(Op::Observe)) operands.push_back(history_.recordOn(path_.condition()));
   return resultOf(site, outside_.extend(kNoTerm, recordName(site.inst()), operands), tainted);
 }
 
 /// Its record holds what it is given, and when it runs.
 Value Externals::collective(const Site& site) {
-  // In a loop's last round, those that leave it are together; after it, all are.
-  const Term depth = graph_.constant(32, nesting_.summarisedLoops());
-  const std::array company = {path_.condition(), depth, history_.demotedOn(path_.condition())};
-  Term record = outside_.extend(kNoTerm, recordName(site.inst()), company);
+  Term record = outside_.extend(company(), recordName(site.inst()));
   for (const Scalar& leaf : leavesOfOperands(site, 1, false)) {
     record = outside_.extend(side_, record, leaf);
   }
@@ -115,6 +163,7 @@ Value Externals::atomic(const Site& site) {
     if (path == kFalse) return filled(graph_, type, true);
     const Location& at = target.location;
     if (!at.inBuffer) throw GiveUp(Reason::Unsupported, "an atomic on what has no fixed layout");
+    ports_.reach({graph_.assuming(path_.condition(), path), at}, type.width / 8);
     Value seen = operands;
     seen.push_back(ports_.loadScalar(path, at, type.width));
     const Term record = history_.addAccess(path, recordName(site.inst()), at, seen);
@@ -126,9 +175,17 @@ Value Externals::atomic(const Site& site) {
 }
 
 void Externals::effect(const Site& site) {
+  const ir::outside::Operation& operation = outside_.operationOf(site.inst());
+  if (const auto* kind = std::get_if<ir::outside::Promise>(&operation)) return promise(site, *kind);
   const Term path = history_.actingPart(path_.condition());
   if (path == kFalse) return;
-  history_.addEffect(path, recordName(site.inst()), {}, leavesOfOperands(site, 1, true));
+  if (std::holds_alternative<ir::outside::Addressed>(operation) &&
+      site.inst().operandCount() == 3 && path == path_.condition()) {
+    riskAddress(site, site.operandType(2));
+  }
+  const Term record =
+      history_.addEffect(path, recordName(site.inst()), {}, leavesOfOperands(site, 1, true));
+  if (!std::holds_alternative<ir::outside::Quiet>(operation)) ports_.forgetAliased(path, record);
 }
 
 void Externals::barrier(const Site& site) {
@@ -138,7 +195,11 @@ void Externals::barrier(const Site& site) {
     throw GiveUp(Reason::Unsupported, "workgroup memory with no fixed layout");
   }
   const Value contents = ports_.observedWords(path);
-  const std::array covered = {site.operand(1)[0].bits};
+  std::vector<Term> covered = {site.operand(1)[0].bits};
+  const auto* named = std::get_if<ir::outside::Barrier>(&outside_.operationOf(site.inst()));
+  if ((named == nullptr || !isMemoryOnly(named->kind)) && !inputs_.isUniform(path)) {
+    covered.push_back(outside_.acrossInvocations(company()));
+  }
   ports_.forgetShared(path, history_.addEffect(path, recordName(site.inst()), covered, contents));
 }
 

@@ -11,10 +11,10 @@ namespace passproof::oracle::prover {
 /// Images, other invocations, shared memory and the end of a fragment.
 class Externals {
 public:
-  Externals(Graph& graph, Outside& outside, Side side, Boxes& boxes, Path& path,
-            const Nesting& nesting, History& history, Addressing& addressing, Ports& ports,
-            const Allocator& allocator)
-      : graph_(graph), outside_(outside), side_(side), boxes_(boxes), path_(path),
+  Externals(Graph& graph, const Inputs& inputs, Outside& outside, Side side, Boxes& boxes,
+            Path& path, const Nesting& nesting, History& history, Addressing& addressing,
+            Ports& ports, const Allocator& allocator)
+      : graph_(graph), inputs_(inputs), outside_(outside), side_(side), boxes_(boxes), path_(path),
         nesting_(nesting), history_(history), addressing_(addressing), ports_(ports),
         allocator_(allocator) {}
 
@@ -28,10 +28,15 @@ private:
   Value unknownValue(const Site& site);
   Value collective(const Site& site);
   Value atomic(const Site& site);
+  std::string recordName(const ir::Inst& inst);
+  Term company();
+  void riskAddress(const Site& site, const Type& scalar);
+  void promise(const Site& site, ir::outside::Promise kind);
   void effect(const Site& site);
   void barrier(const Site& site);
 
   Graph& graph_;
+  const Inputs& inputs_;
   Outside& outside_;
   Side side_;
   Boxes& boxes_;
@@ -41,6 +46,8 @@ private:
   Addressing& addressing_;
   Ports& ports_;
   const Allocator& allocator_;
+  /// Numbers the origins of pointers in the order in which they are met, as ids mean nothing.
+  std::map<std::uint64_t, std::uint64_t> origins_;
 };
 
 } // namespace passproof::oracle::prover

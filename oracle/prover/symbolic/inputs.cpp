@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include "passproof/ir/outside/contracts.h"
+#include "passproof/ir/outside/operation.h"
 #include "passproof/ir/types.h"
+#include "passproof/oracle/prover/terms/functions.h"
 #include "passproof/oracle/prover/terms/give_up.h"
+#include "passproof/oracle/statics/reads.h"
 
 namespace passproof::oracle::prover {
 namespace {
@@ -11,10 +15,6 @@ namespace {
 /// Of the variable that a length exceeds its least value by.
 constexpr unsigned kSpareWidth = 29;
 constexpr std::size_t kLocalPorts = 4;
-
-bool isMarkedAliased(const ir::Inst* global) {
-  return global->decoration(ir::Op::Aliased) != nullptr;
-}
 
 /// For types that hold the same scalars.
 bool lieAlike(const Type& left, const Type& right) {
@@ -36,8 +36,11 @@ Inputs::Inputs(Graph& graph, std::span<const ir::Inst* const> entries) : graph_(
   }
   addPorts(Side::Before, interfaces[0]);
   addPorts(Side::After, interfaces[1]);
+  surveyOutside(Side::Before, entries[0]->module(), interfaces[0]);
+  surveyOutside(Side::After, entries[1]->module(), interfaces[1]);
   settleAliases(interfaces[1]);
   addWorkgroupPorts(interfaces, entries, statics);
+  if (entries[0]->decoration(ir::Op::EntryPoint) != nullptr) addFootprints();
   firstLocalPort_ = portCount();
   ports_.insert(ports_.end(), kLocalPorts, {.kind = Port::Kind::Shared, .writable = {true, true}});
   nextNumber_ = ports_.size();
@@ -51,19 +54,61 @@ void Inputs::addPorts(Side side, const Interface& interface) {
     known->words = std::max(known->words, port.words);
     known->writable.at(static_cast<std::size_t>(side)) = port.writable;
     known->isObserved |= port.writable;
-    known->isAliased |= std::ranges::any_of(port.values, isMarkedAliased);
+    known->isAliased |= port.isAliased;
   }
   for (const Port& output : interface.outputs) {
     outputs_.at(static_cast<std::size_t>(side)).push_back(output.values.front());
   }
 }
 
+void Inputs::surveyOutside(Side side, const ir::Module& module, const Interface& interface) {
+  for (const auto& [subject, text] : interface.contracts) {
+    aliasesOutside_ = aliasesOutside_ || ir::outside::hasWord(text, "Aliased");
+  }
+  for (const ir::Inst* name : module.root()->hoisted()) {
+    if (!name->is(ir::Op::String) || name->uses().empty()) continue;
+    const ir::Inst& user = *(*name->uses().begin())->user();
+    if (!user.is(ir::Op::Observe) && !user.is(ir::Op::Effect)) continue;
+    const ir::outside::Operation operation = ir::outside::parse(name->name()).operation;
+    const auto* access = std::get_if<ir::outside::Addressed>(&operation);
+    aliasesOutside_ = aliasesOutside_ || access != nullptr ||
+                      std::holds_alternative<ir::outside::Alter>(operation);
+    afterRestricts_ =
+        afterRestricts_ || (side == Side::After && access != nullptr && access->isRestricted);
+  }
+}
+
+void Inputs::addFootprints() {
+  for (std::uint32_t port = 0, count = portCount(); port < count; ++port) {
+    if (!mayWrite(Side::After, port) && !mayWrite(Side::Before, port)) continue;
+    ports_[port].footprint = portCount();
+    ports_.push_back({.kind = Port::Kind::Shared,
+                      .writable = {true, true},
+                      .isObserved = true,
+                      .isFootprint = true});
+  }
+}
+
+bool Inputs::isUniform(Term term) const {
+  if (graph_.is(term, Kind::Const)) return true;
+  return std::ranges::all_of(graph_.cone(std::array{term}), [this](Term part) {
+    const Node& node = graph_[part];
+    if (node.kind == Kind::Apply)
+      return Function::fromPayload(node.payload).role == Function::Role::Float;
+    if (node.kind != Kind::Read && node.kind != Kind::Variable) return true;
+    if (node.payload >= portCount()) return false;
+    const Port::Kind kind = ports_[node.payload].kind;
+    return kind == Port::Kind::Spec ||
+           (kind == Port::Kind::Buffer && !isShared(static_cast<std::uint32_t>(node.payload)));
+  });
+}
+
 void Inputs::settleAliases(const Interface& after) {
-  if (std::ranges::count(ports_, true, &Entry::isAliased) < 2) {
+  if (std::ranges::count(ports_, true, &Entry::isAliased) < 2 && !aliasesOutside_) {
     for (Entry& port : ports_) port.isAliased = false;
   }
   for (const Port& port : after.ports) {
-    if (isAliased(portOf(port.key)) && std::ranges::none_of(port.values, isMarkedAliased) &&
+    if (isAliased(portOf(port.key)) && !port.isAliased &&
         std::ranges::any_of(port.values, &ir::Inst::isUsed)) {
       throw GiveUp(Reason::AliasedBuffers,
                    "buffer " + port.key + " is no longer marked as aliased");
@@ -83,7 +128,8 @@ void Inputs::addWorkgroupPorts(const std::array<Interface, 2>& interfaces,
     const Port& left = interfaces[0].shared[pair.before];
     const Port& right = interfaces[1].shared[pair.after];
     if (!lieAlike(*left.type, *right.type)) continue;
-    workgroupPorts_[left.values.front()] = add(true);
+    workgroupPorts_[left.values.front()] =
+        add(mayBeRead(*left.values.front()) && mayBeRead(*right.values.front()));
     workgroupPorts_[right.values.front()] = portCount() - 1;
   }
   for (std::size_t side = 0; side < entries.size(); ++side) {

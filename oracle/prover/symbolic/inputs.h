@@ -56,6 +56,22 @@ public:
   }
   /// Whether it may be the same memory as another port.
   [[nodiscard]] bool isAliased(std::uint32_t port) const { return ports_[port].isAliased; }
+  /// Whether some pointer of `after` promises that no other reaches its memory.
+  [[nodiscard]] bool afterRestricts() const { return afterRestricts_; }
+  /// The port whose bits say which bytes of this one have been written since the last barrier. One
+  /// that only `after` writes could race with another invocation.
+  [[nodiscard]] std::optional<std::uint32_t> footprintOf(std::uint32_t port) const {
+    return ports_[port].footprint;
+  }
+  [[nodiscard]] bool isFootprint(std::uint32_t port) const { return ports_[port].isFootprint; }
+  /// The words of a buffer's sized part, which an input need not have all of. Else 0.
+  [[nodiscard]] std::uint32_t optionalWords(std::uint32_t port) const {
+    return ports_[port].kind == Port::Kind::Buffer && ports_[port].key != "push"
+               ? ports_[port].words
+               : 0;
+  }
+  /// Whether a term is surely the same in all invocations.
+  [[nodiscard]] bool isUniform(Term term) const;
   /// A variable that stands for any index at which other invocations look.
   [[nodiscard]] Term observedIndex() const { return observedIndex_; }
 
@@ -86,12 +102,16 @@ private:
     std::array<bool, 2> writable{};
     bool isObserved = false;
     bool isAliased = false;
+    std::optional<std::uint32_t> footprint;
+    bool isFootprint = false;
   };
 
   void addPorts(Side side, const Interface& interface);
   void addWorkgroupPorts(const std::array<Interface, 2>& interfaces,
                          std::span<const ir::Inst* const> entries, std::span<Statics> statics);
+  void surveyOutside(Side side, const ir::Module& module, const Interface& interface);
   void settleAliases(const Interface& after);
+  void addFootprints();
 
   // invocation_ids.cpp
   Term freeId(std::string_view name, std::uint32_t axis);
@@ -104,6 +124,9 @@ private:
   std::array<std::vector<const ir::Inst*>, 2> outputs_;
   /// If it is known.
   std::optional<std::array<std::uint32_t, 3>> workgroupSize_;
+  /// Whether an address or an image may be the same memory as a buffer that is `aliased`.
+  bool aliasesOutside_ = false;
+  bool afterRestricts_ = false;
   std::uint32_t firstLocalPort_ = 0;
   std::uint64_t nextNumber_ = 0;
   Term observedIndex_ = kNoTerm;

@@ -20,7 +20,7 @@ Value Memory::load(const Site& site) {
     if (!hasFixedLayout(type, target.location)) {
       throw GiveUp(Reason::Unsupported, "a load of what has no fixed layout");
     }
-    if (target.location.inBuffer) return ports_.load(target, type, site.inst().has(ir::Volatile));
+    if (target.location.inBuffer) return ports_.load(target, type, site.inst());
     return variables_.load(target.location, type);
   });
 }
@@ -33,7 +33,7 @@ void Memory::store(const Site& site) {
       throw GiveUp(Reason::Unsupported, "a store of what has no fixed layout");
     }
     if (target.location.inBuffer) {
-      ports_.store(target, type, value, site.inst().has(ir::Volatile));
+      ports_.store(target, type, value, site.inst());
     } else {
       variables_.store(target, value);
     }

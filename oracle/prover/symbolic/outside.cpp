@@ -31,9 +31,13 @@ Scalar Outside::widened(Term record, Scalar value) {
   const auto seen = std::ranges::subrange(first, end) | std::views::values;
   if (std::ranges::find(seen, value) != seen.end()) return value;
   for (const Scalar& other : seen) {
-    if (other.bits != value.bits && !graph_.isOnes(other.undefined)) continue;
     if (graph_.width(other.bits) != graph_.width(value.bits)) continue;
-    return {value.bits, graph_.binary(Kind::Or, value.undefined, other.undefined)};
+    const bool isFree = other.constrained == kFalse;
+    if (other.bits != value.bits && !(isFree && graph_.isOnes(other.undefined))) continue;
+    if (!isFree && other.constrained != value.constrained && !graph_.isZero(value.undefined))
+      continue;
+    return {value.bits, graph_.binary(Kind::Or, value.undefined, other.undefined), kFalse, 0,
+            other.constrained};
   }
   return value;
 }
@@ -45,7 +49,16 @@ Term Outside::extend(Side side, Term record, Scalar value) {
   } else {
     value = widened(record, value);
   }
-  return link(0, record, graph_.binary(Kind::Or, value.bits, value.undefined), value.undefined);
+  return link(0, record, graph_.binary(Kind::Or, value.bits, freeBits(graph_, value)),
+              value.undefined);
+}
+
+const ir::outside::Operation& Outside::operationOf(const ir::Inst& inst) {
+  const ir::Inst* name = inst.operand(0);
+  const auto known = operations_.find(name);
+  return known != operations_.end()
+             ? known->second
+             : operations_[name] = ir::outside::parse(name->name()).operation;
 }
 
 Term Outside::resultOf(Term record, std::uint32_t number, const Type& scalar) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "passproof/ir/outside/operation.h"
 #include "passproof/oracle/prover/symbolic/value.h"
 
 namespace passproof::oracle::prover {
@@ -28,12 +29,15 @@ public:
   /// condition that holds in this invocation alone can make it so.
   Term acrossInvocations(Term record);
 
+  const ir::outside::Operation& operationOf(const ir::Inst& inst);
+
 private:
   Term link(std::uint32_t name, Term record, Term first, Term second);
   Scalar widened(Term record, Scalar value);
 
   Graph& graph_;
   std::map<std::string, std::uint32_t> names_;
+  std::map<const ir::Inst*, ir::outside::Operation> operations_;
   /// By record, the values that `before` extended it by.
   std::multimap<Term, Scalar> valuesSeen_;
 };

@@ -12,7 +12,7 @@ struct Trap {};
 /// The condition on which control is at the instruction that is being evaluated.
 class Path {
 public:
-  Path(Graph& graph, std::vector<Hazard>& hazards) : graph_(graph), hazards_(hazards) {}
+  Path(Graph& graph, Trace& trace) : graph_(graph), trace_(trace) {}
 
   [[nodiscard]] Term condition() const { return condition_; }
   [[nodiscard]] bool isDead() const { return condition_ == kFalse; }
@@ -24,7 +24,27 @@ public:
   /// Notes undefined behaviour on the part of the path where `cause` holds.
   void hazard(Term cause) {
     const Term happens = graph_.both(cause, condition_);
-    if (happens != kFalse) hazards_.push_back({happens, cause});
+    if (happens != kFalse) trace_.hazards.push_back({happens, cause});
+  }
+  /// The same for a hazard that is not certain.
+  void risk(Hazard::Risk kind, Term subject, Term cause = kTrue, std::uint32_t port = 0) {
+    const Term happens = graph_.both(cause, condition_);
+    if (happens != kFalse) trace_.hazards.push_back({happens, cause, kind, subject, port});
+  }
+  /// For a value that steers the run. Returns when it can be anything at all, and notes the risk
+  /// that it is undefined in any other way.
+  Term whollyUndefined(const Scalar& value) {
+    if (graph_.isZero(value.undefined)) return kFalse;
+    const Term free = freeBits(graph_, value);
+    const Term whole = graph_.binary(Kind::Eq, free, graph_.ones(graph_.width(free)));
+    risk(Hazard::Risk::Undefined, graph_.resize(value.bits, 64),
+         graph_.without(graph_.nonZero(value.undefined), whole));
+    return whole;
+  }
+  /// Gives `Scalar::constrained` for what is computed from undefined bits.
+  Term constrain() {
+    trace_.constrainsUndefined = true;
+    return kTrue;
   }
   /// Ends the whole path in undefined behaviour.
   void trap() {
@@ -34,7 +54,7 @@ public:
 
 private:
   Graph& graph_;
-  std::vector<Hazard>& hazards_;
+  Trace& trace_;
   Term condition_ = kTrue;
 };
 

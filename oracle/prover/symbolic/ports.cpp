@@ -1,11 +1,29 @@
 #include "passproof/oracle/prover/symbolic/ports.h"
 
+#include "passproof/ir/outside/sharing.h"
 #include "passproof/oracle/prover/symbolic/pointers.h"
 #include "passproof/oracle/prover/terms/functions.h"
 
 namespace passproof::oracle::prover {
 
-Value Ports::load(const Target& target, const Type& type, bool isVolatile) {
+void Ports::reach(const Target& target, std::uint64_t bytes) {
+  const Location& at = target.location;
+  const std::uint32_t optional = inputs_.optionalWords(at.object);
+  if (optional == 0) return;
+  Term words = graph_.ones(32);
+  if (!at.isInTail) {
+    const Term within =
+        graph_.binaryWith(Kind::LShr, graph_.binaryWith(Kind::Add, at.byte, bytes + 3), 2);
+    const Term end = graph_.binary(Kind::Add, at.word, within);
+    if (graph_.valueOf(end).value_or(0) < optional) words = end;
+  }
+  path_.risk(Hazard::Risk::Short, words, target.guard, at.object);
+}
+
+Value Ports::load(const Target& target, const Type& type, const ir::Inst& access) {
+  const bool isVolatile = access.has(ir::Volatile);
+  const ir::Inst* sharing = access.decoration(ir::Op::Sharing);
+  reach(target, bufferExtent(type, target.location.matrix));
   const Term path = graph_.both(target.guard, path_.condition());
   Value value;
   for (const Leaf& leaf : bufferLeaves(type, target.location.matrix)) {
@@ -13,6 +31,13 @@ Value Ports::load(const Target& target, const Type& type, bool isVolatile) {
     const unsigned size = storedWidth(leaf.type->width);
     Scalar stored = loadScalar(path, at, size);
     if (isVolatile) stored.bits = volatileBits(path, at, stored.bits, size);
+    if (sharing != nullptr) {
+      // Which writes of the others it sees depends on that.
+      const Term kind =
+          graph_.constant(64, static_cast<std::uint64_t>(ir::outside::sharingOf(access)));
+      stored.bits = Function{.role = Function::Role::Volatile, .port = 1}.apply(
+          graph_, size, {stored.bits, kind});
+    }
     value.push_back(fromStored(graph_, stored, leaf.type->width));
   }
   return value;
@@ -27,7 +52,9 @@ Term Ports::volatileBits(Term path, const Location& at, Term bits, unsigned size
   return Function{.role = Function::Role::Volatile}.apply(graph_, size, {bits, record});
 }
 
-void Ports::store(const Target& target, const Type& type, const Value& value, bool isVolatile) {
+void Ports::store(const Target& target, const Type& type, const Value& value,
+                  const ir::Inst& access) {
+  const ir::Inst* sharing = access.decoration(ir::Op::Sharing);
   const Location& start = target.location;
   const Term here = path_.condition();
   // A demoted run goes on using its own variables, also those that are kept as words.
@@ -35,12 +62,19 @@ void Ports::store(const Target& target, const Type& type, const Value& value, bo
       target.guard, inputs_.isInternal(start.object) ? here : history_.actingPart(here));
   if (path == kFalse) return;
   checkWritable(path, start.object);
+  reach({graph_.assuming(here, path), start}, bufferExtent(type, start.matrix));
+  const std::optional<std::uint32_t> footprint = inputs_.footprintOf(start.object);
   std::size_t index = 0;
   for (const Leaf& leaf : bufferLeaves(type, start.matrix)) {
     const Location at = advance(graph_, start, leaf.offset);
     const Scalar stored = toStored(graph_, narrowed(graph_, path, value[index++]));
     storeScalar(path, at, stored);
-    if (isVolatile) history_.addAccess(path, "store", at, {stored});
+    if (footprint)
+      buffers_[*footprint].store(graph_, path, at,
+                                 definedScalar(graph_, graph_.ones(graph_.width(stored.bits))));
+    if (access.has(ir::Volatile)) history_.addAccess(path, "store", at, {stored});
+    if (sharing != nullptr)
+      history_.addAccess(path, "store " + sharing->operand(0)->name(), at, {stored});
   }
 }
 
@@ -53,9 +87,12 @@ Scalar Ports::loadScalar(Term path, const Location& at, unsigned size) {
 void Ports::storeScalar(Term path, const Location& at, Scalar value) {
   buffers_[at.object].store(graph_, path, at, value);
   if (!inputs_.isAliased(at.object)) return;
-  const Term record = history_.addAccess(path, "aliased", at, {value});
+  forgetAliased(path, history_.addAccess(path, "aliased", at, {value}), at.object);
+}
+
+void Ports::forgetAliased(Term path, Term record, std::optional<std::uint32_t> spared) {
   for (std::uint32_t port = 0; port < inputs_.portCount(); ++port) {
-    if (port != at.object && inputs_.isAliased(port)) buffers_[port].forget(path, record);
+    if (port != spared && inputs_.isAliased(port)) buffers_[port].forget(path, record);
   }
 }
 
@@ -82,7 +119,10 @@ Value Ports::observedWords(Term path) {
   Value words;
   for (const Buffer& buffer : buffers_) {
     if (!inputs_.isObserved(static_cast<std::uint32_t>(buffer.array))) continue;
-    words.push_back(buffer.anyWord(graph_, path, inputs_.observedIndex()));
+    const Scalar word = buffer.anyWord(graph_, path, inputs_.observedIndex());
+    // `after` may write fewer bytes, just as it may leave fewer bits undefined.
+    const bool isFootprint = inputs_.isFootprint(static_cast<std::uint32_t>(buffer.array));
+    words.push_back(isFootprint ? Scalar{graph_.zero(32), word.bits} : word);
   }
   return words;
 }

@@ -17,12 +17,16 @@ public:
         buffers_(buffers) {}
 
   /// A whole value of a plain type, on the current path.
-  Value load(const Target& target, const Type& type, bool isVolatile);
-  void store(const Target& target, const Type& type, const Value& value, bool isVolatile);
+  Value load(const Target& target, const Type& type, const ir::Inst& access);
+  void store(const Target& target, const Type& type, const Value& value, const ir::Inst& access);
 
   /// One scalar in its stored form, where `path` holds.
   Scalar loadScalar(Term path, const Location& at, unsigned size);
   void storeScalar(Term path, const Location& at, Scalar value);
+  /// Notes how long a buffer must be for an access of this many bytes.
+  void reach(const Target& target, std::uint64_t bytes);
+  /// Where `path` holds, makes each port that is `aliased` an unknown function of `record`.
+  void forgetAliased(Term path, Term record, std::optional<std::uint32_t> spared = {});
   /// Notes a hazard on `path` if this side may only read the port.
   void checkWritable(Term path, std::uint32_t port);
 

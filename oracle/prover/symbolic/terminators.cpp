@@ -39,7 +39,7 @@ void Terminators::jump(Frame& frame, const Site& site, const ir::Inst& target, T
 
 Term Terminators::conditionOf(const Site& site) {
   const Scalar value = site.scalarOperand(0);
-  path_.hazard(graph_.nonZero(value.undefined));
+  path_.hazard(path_.whollyUndefined(value));
   return value.bits;
 }
 

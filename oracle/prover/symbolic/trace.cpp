@@ -49,7 +49,7 @@ private:
   Boxes boxes_{graph_};
 
   Trace trace_;
-  Path path_{graph_, trace_.hazards};
+  Path path_{graph_, trace_};
   Nesting nesting_;
   History history_{graph_, outside_, side_, trace_};
   Variables variables_{graph_, boxes_, path_};
@@ -58,14 +58,14 @@ private:
   Operands operands_{graph_, statics_, plans_, path_,
                      [this](const Static& value) { return constants_.materialise(value); }};
   Meanings meanings_{graph_, statics_, path_};
-  Addressing addressing_{graph_, inputs_, side_, specSizes_, boxes_, path_};
+  Addressing addressing_{graph_, inputs_, specSizes_, boxes_, path_};
 
   Arithmetic arithmetic_{graph_, floats_, side_, path_};
   Composites composites_{graph_, statics_, boxes_, path_, addressing_};
   Existentials existentials_{graph_, statics_, boxes_, path_, meanings_};
   Allocator allocator_{graph_, inputs_, policy_, boxes_, nesting_, addressing_, variables_, ports_};
   Memory memory_{graph_, boxes_, path_, addressing_, variables_, ports_};
-  Externals externals_{graph_,   outside_, side_,       boxes_, path_,
+  Externals externals_{graph_,   inputs_,  outside_,    side_,  boxes_,    path_,
                        nesting_, history_, addressing_, ports_, allocator_};
   Opcodes opcodes_{graph_,     path_,       arithmetic_, composites_, existentials_,
                    allocator_, addressing_, memory_,     externals_};
@@ -84,6 +84,7 @@ private:
 };
 
 Trace Evaluation::run() {
+  graph_.pickUndefined(policy_.picksUndefined && side_ == Side::Before);
   trace_.effects = graph_.zero(64);
   try {
     makeMemory();

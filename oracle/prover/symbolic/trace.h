@@ -15,10 +15,31 @@
 namespace passproof::oracle::prover {
 
 /// Undefined behaviour.
+///
+/// Most hazards are *certain*, and a proof leaves out the inputs on which `before` meets one. The
+/// rest depend on what a proof does not model, such as whether an address is valid. One of those in
+/// `after` is harmless where `before` runs the same risk.
 struct Hazard {
+  enum class Risk : std::uint8_t {
+    Certain,
+    /// The subject is the bits of a value that is computed from undefined ones, and steers the run.
+    Undefined,
+    /// The subject is an address, a descriptor or a question, which may not be valid.
+    Invalid,
+    /// The subject may differ between the invocations that get here together.
+    Divergent,
+    /// The subject is how many words the buffer `port` must hold. All ones is its whole sized part.
+    Short,
+  };
+
   /// It happens on the inputs where this holds: its path, and its `cause`.
   Term condition;
   Term cause;
+  Risk risk = Risk::Certain;
+  Term subject = kNoTerm;
+  std::uint32_t port = 0;
+
+  [[nodiscard]] bool isCertain() const { return risk == Risk::Certain; }
 };
 
 /// A loop whose body was evaluated once, on variables that stand for any iteration. What follows
@@ -69,6 +90,8 @@ struct Trace {
   Term effects = kNoTerm;
   /// In the order of evaluation.
   std::vector<Hazard> hazards;
+  /// Whether it computes anything from undefined bits.
+  bool constrainsUndefined = false;
   /// The inputs on which a loop was not followed to its end.
   std::vector<Term> cuts;
   /// In the order of entry.
@@ -88,6 +111,9 @@ struct LoopPolicy {
   std::uint32_t bound = 0;
   /// For `Exhaust`: the most rounds of all loops together.
   std::uint32_t mostRounds = UINT32_MAX;
+  /// Whether `before` gives its undefined values the bits that an optimiser would. Otherwise they
+  /// are a variable, as those of `after` always are.
+  bool picksUndefined = false;
 };
 
 /// What the evaluations of a pair share.

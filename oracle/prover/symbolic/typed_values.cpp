@@ -12,8 +12,10 @@ Value filled(Graph& graph, const Type& type, bool undefined) {
   Value value;
   for (const Leaf& leaf : naturalLeaves(type)) {
     const unsigned width = leaf.type->isScalar() ? leaf.type->width : kHandleWidth;
-    value.push_back(undefined ? undefinedScalar(graph, width)
-                              : definedScalar(graph, graph.zero(width)));
+    // A handle must be a choice between constants.
+    const Scalar open = leaf.type->isScalar() ? undefinedScalar(graph, width)
+                                              : Scalar{graph.zero(width), graph.ones(width)};
+    value.push_back(undefined ? open : definedScalar(graph, graph.zero(width)));
   }
   return value;
 }

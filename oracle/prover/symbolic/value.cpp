@@ -22,7 +22,14 @@ Scalar exposed(Graph& graph, Scalar scalar) {
   const Term isFree = graph.both(isNan(graph, scalar.bits), scalar.computed);
   const Term free =
       graph.binaryWith(Kind::Or, scalar.undefined, nanFreedom(graph.width(scalar.bits)));
-  return {scalar.bits, graph.choose(isFree, free, scalar.undefined)};
+  // No payload of a NaN is zero.
+  return {scalar.bits, graph.choose(isFree, free, scalar.undefined), kFalse, 0,
+          isFree == kFalse ? scalar.constrained : kTrue};
+}
+
+Term freeBits(Graph& graph, const Scalar& scalar) {
+  return graph.choose(scalar.constrained, graph.zero(graph.width(scalar.undefined)),
+                      scalar.undefined);
 }
 
 Scalar definedScalar(Graph& graph, Term bits) {
@@ -30,33 +37,44 @@ Scalar definedScalar(Graph& graph, Term bits) {
 }
 
 Scalar undefinedScalar(Graph& graph, unsigned width) {
-  return {graph.zero(width), graph.ones(width)};
+  return {graph.undefinedBits(width), graph.ones(width)};
 }
 
 Scalar narrowed(Graph& graph, Term care, Scalar scalar) {
   return {graph.assuming(care, scalar.bits), graph.assuming(care, scalar.undefined),
-          graph.assuming(care, scalar.computed), scalar.box};
+          graph.assuming(care, scalar.computed), scalar.box,
+          graph.assuming(care, scalar.constrained)};
 }
 
 Scalar chooseScalar(Graph& graph, Term condition, Scalar ifTrue, Scalar ifFalse) {
-  // Any bits will do for an undefined side. These are the ones that optimisers pick.
-  if (graph.isOnes(ifTrue.undefined)) ifTrue = {ifFalse.bits, ifTrue.undefined, ifFalse.computed};
-  if (graph.isOnes(ifFalse.undefined)) ifFalse = {ifTrue.bits, ifFalse.undefined, ifTrue.computed};
+  // Where an undefined side is to be given bits, these are the ones that optimisers pick.
+  const auto isPicked = [&](const Scalar& side) {
+    return graph.isOnes(side.undefined) && side.constrained == kFalse &&
+           graph.is(side.bits, Kind::Const);
+  };
+  if (isPicked(ifTrue)) ifTrue = {ifFalse.bits, ifTrue.undefined, ifFalse.computed};
+  if (isPicked(ifFalse)) ifFalse = {ifTrue.bits, ifFalse.undefined, ifTrue.computed};
+  // It says nothing of a side that is defined.
+  if (graph.isZero(ifTrue.undefined)) ifTrue.constrained = ifFalse.constrained;
+  if (graph.isZero(ifFalse.undefined)) ifFalse.constrained = ifTrue.constrained;
   return {graph.choose(condition, ifTrue.bits, ifFalse.bits),
           graph.choose(condition, ifTrue.undefined, ifFalse.undefined),
-          graph.choose(condition, ifTrue.computed, ifFalse.computed)};
+          graph.choose(condition, ifTrue.computed, ifFalse.computed), 0,
+          graph.choose(condition, ifTrue.constrained, ifFalse.constrained)};
 }
 
 Scalar extractScalar(Graph& graph, Scalar whole, unsigned low, unsigned width) {
   if (width == graph.width(whole.bits)) return whole;
   whole = exposed(graph, whole);
-  return {graph.extract(whole.bits, low, width), graph.extract(whole.undefined, low, width)};
+  return {graph.extract(whole.bits, low, width), graph.extract(whole.undefined, low, width), kFalse,
+          0, whole.constrained};
 }
 
 Scalar concatScalars(Graph& graph, Scalar low, Scalar high) {
   low = exposed(graph, low);
   high = exposed(graph, high);
-  return {graph.concat(low.bits, high.bits), graph.concat(low.undefined, high.undefined)};
+  return {graph.concat(low.bits, high.bits), graph.concat(low.undefined, high.undefined), kFalse, 0,
+          graph.either(low.constrained, high.constrained)};
 }
 
 Term undefinedIf(Graph& graph, Term condition, Term mask) {
@@ -65,13 +83,15 @@ Term undefinedIf(Graph& graph, Term condition, Term mask) {
 
 Scalar toStored(Graph& graph, Scalar scalar) {
   if (graph.width(scalar.bits) != 1) return scalar;
-  return {graph.resize(scalar.bits, 32), graph.resize(scalar.undefined, 32)};
+  return {graph.resize(scalar.bits, 32), graph.resize(scalar.undefined, 32), kFalse, 0,
+          scalar.constrained};
 }
 
 Scalar fromStored(Graph& graph, Scalar stored, unsigned width) {
   if (width != 1) return stored;
   stored = exposed(graph, stored);
-  return {graph.nonZero(stored.bits), graph.nonZero(stored.undefined)};
+  return {graph.nonZero(stored.bits), graph.nonZero(stored.undefined), kFalse, 0,
+          stored.constrained};
 }
 
 std::uint32_t Boxes::add(Box box) {

@@ -19,19 +19,23 @@ enum class Side : std::uint8_t { Before, After };
 /// existential is the handle of `Statics::opened`, and an unsized array that of its sized type.
 struct Scalar {
   Term bits = kNoTerm;
-  /// The bits that have no one value. What `bits` has there means nothing. For a pointer, one bit
-  /// that says that it is out of range.
+  /// The bits that have no one value. What `bits` has there is one that they may have. For a
+  /// pointer, one bit that says that it is out of range.
   Term undefined = kNoTerm;
   /// Whether float arithmetic made it, so that if it is a NaN it has any sign and payload. Moves
   /// keep this; what looks at the bits takes them from `exposed`.
   Term computed = kFalse;
   /// For an existential, unsized array or pointer, its place in `Boxes`.
   std::uint32_t box = 0;
+  /// Whether it was computed from undefined bits, and so may not take every value in its own. Then
+  /// `before` is free only to give `bits`, or what the same computation gives.
+  Term constrained = kFalse;
 
   bool operator==(const Scalar&) const = default;
 };
 
-inline constexpr std::array kScalarParts = {&Scalar::bits, &Scalar::undefined, &Scalar::computed};
+inline constexpr std::array kScalarParts = {&Scalar::bits, &Scalar::undefined, &Scalar::computed,
+                                            &Scalar::constrained};
 
 using Value = std::vector<Scalar>;
 
@@ -56,6 +60,8 @@ struct Location {
   MatrixLayout matrix;
   /// The length of the array that `unsize` forgot, or 0.
   std::uint32_t count = 0;
+  /// Whether it lies in the unsized array at the end of a buffer.
+  bool isInTail = false;
 
   bool operator==(const Location&) const = default;
 };
@@ -75,6 +81,8 @@ Scalar definedScalar(Graph& graph, Term bits);
 Scalar undefinedScalar(Graph& graph, unsigned width);
 /// Both parts simplified for the inputs where `care` holds.
 Scalar narrowed(Graph& graph, Term care, Scalar scalar);
+/// The undefined bits that certainly take every value.
+Term freeBits(Graph& graph, const Scalar& scalar);
 Term isNan(Graph& graph, Term bits);
 /// The same scalar as plain bits, with a computed NaN's sign and payload undefined.
 Scalar exposed(Graph& graph, Scalar scalar);

@@ -57,6 +57,11 @@ public:
   Term ones(unsigned width) { return constant(width, ~std::uint64_t{0}); }
   Term variable(unsigned width, std::uint64_t number);
   Term read(std::uint64_t array, Term index);
+  /// The bits of an undefined value: one variable that all of them share, or zero.
+  Term undefinedBits(unsigned width) {
+    return picksUndefined_ ? zero(width) : variable(width, kUndefinedVariables + width);
+  }
+  void pickUndefined(bool picks) { picksUndefined_ = picks; }
   /// For two operands of one width.
   Term binary(Kind kind, Term left, Term right);
   Term binaryWith(Kind kind, Term left, std::uint64_t right);
@@ -114,7 +119,10 @@ private:
   Term narrow(Term care, Term value);
   Term narrowSelect(Term care, Term select);
 
+  static constexpr std::uint64_t kUndefinedVariables = 1U << 30U;
+
   Style style_;
+  bool picksUndefined_ = false;
   std::vector<Node> nodes_;
   std::vector<Facts> facts_;
   NodeTable<Node> made_;

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "passproof/oracle/evidence/listing.h"
+
+namespace passproof::oracle {
+
+/// Where two programs differ. What only moved is in both lists. In doubt, a line has changed.
+struct Changes {
+  /// The lines of `before` that have no counterpart, and those of `after`.
+  std::vector<Line> removed;
+  std::vector<Line> added;
+  /// All the lines of `after`.
+  std::vector<Line> all;
+};
+
+Changes changesBetween(const ir::Inst& before, const ir::Inst& after);
+
+} // namespace passproof::oracle

@@ -1,0 +1,46 @@
+#include "passproof/oracle/evidence/evidence.h"
+
+#include <fmt/format.h>
+
+#include "passproof/oracle/evidence/long_loops.h"
+#include "passproof/oracle/evidence/loosening.h"
+#include "passproof/oracle/evidence/places.h"
+
+namespace passproof::oracle {
+namespace {
+
+Judgement undecided(Reason reason, std::string detail) {
+  return {.verdict = Verdict::Undecided, .reason = reason, .detail = std::move(detail)};
+}
+
+} // namespace
+
+std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std::uint32_t inputs) {
+  tester.testVaried(inputs);
+  const std::string gap = tester.hasFault() ? "" : testLongLoops(tester);
+  if (tester.hasFault()) return std::nullopt;
+
+  const Evidence& evidence = tester.evidence();
+  if (evidence.unconfirmed != 0) {
+    return undecided(Reason::NotShown, "a lone invocation shows a difference, but no whole "
+                                       "workgroup or quad in which `before` is defined");
+  }
+  const Changes changes =
+      changesBetween(tester.trial().before().entry(), tester.trial().after().entry());
+  if (const std::string loosening = looseningIn(changes); !loosening.empty()) {
+    return undecided(Reason::Loosened, loosening + ", and no run shows whether that matters");
+  }
+  if (std::optional<Judgement> doubt = doubtAboutPlaces(tester, changes)) return doubt;
+  if (evidence.tooSlow != 0) {
+    return undecided(Reason::LongLoops, "on some inputs `after` loops over 1,000 times as often as "
+                                        "`before`, and was not seen to end");
+  }
+  if (proof.status != Proof::Status::Bounded) return std::nullopt;
+  if (!gap.empty()) return undecided(Reason::LongLoops, gap);
+  if (evidence.mostRounds > proof.bound) return std::nullopt;
+  return undecided(
+      Reason::LongLoops,
+      fmt::format("no run that could be compared took over {} rounds of a loop", proof.bound));
+}
+
+} // namespace passproof::oracle

@@ -1,0 +1,219 @@
+#include "passproof/oracle/evidence/loosening.h"
+
+#include <algorithm>
+#include <functional>
+
+#include <fmt/format.h>
+
+#include "passproof/ir/outside/sharing.h"
+#include "passproof/ir/text.h"
+#include "passproof/ir/types.h"
+#include "passproof/oracle/interpreter/crowd/happens_before.h"
+
+namespace passproof::oracle {
+namespace {
+
+namespace outside = ir::outside;
+using ir::Inst;
+using ir::Op;
+
+template <typename Test> std::ptrdiff_t countOf(const std::vector<Line>& lines, Test test) {
+  return std::ranges::count_if(lines, [&](const Line& line) { return test(*line.inst); });
+}
+
+/// Whether more of the added lines pass the test than of the removed ones.
+template <typename Test> bool hasGained(const Changes& changes, Test test) {
+  return countOf(changes.added, test) > countOf(changes.removed, test);
+}
+
+outside::Operation operationOf(const Inst& inst) {
+  const bool isNamed =
+      ir::info(inst.op()).typing == ir::Typing::External && inst.operandCount() != 0;
+  return isNamed ? outside::parse(inst.operand(0)->name()).operation : outside::Unknown();
+}
+
+bool hasLooserFlag(const Changes& changes, const Inst& added) {
+  for (const ir::Flag flag : {ir::NoSignedWrap, ir::NoUnsignedWrap, ir::Inexact, ir::FlushDenorms,
+                              ir::Reassociate, ir::NoSpecials, ir::Relaxed}) {
+    if (!added.has(flag)) continue;
+    const auto hasIt = [&](const Inst& other) { return other.has(flag); };
+    if (flag == ir::Relaxed && countOf(changes.removed, hasIt) == 0) return true;
+    const auto isTight = [&](const Inst& other) {
+      return other.op() == added.op() && !other.has(flag);
+    };
+    const auto isLoose = [&](const Inst& other) {
+      return other.op() == added.op() && other.has(flag);
+    };
+    if (countOf(changes.added, isTight) < countOf(changes.removed, isTight) &&
+        hasGained(changes, isLoose))
+      return true;
+  }
+  const auto narrows = [&](const Inst& other) {
+    return other.is(Op::FConvert) &&
+           ir::bitWidth(other.type()) < ir::bitWidth(other.operand(0)->type());
+  };
+  return narrows(added) && countOf(changes.removed, narrows) == 0;
+}
+
+/// How much a barrier, an atomic or an access to shared memory orders.
+struct Strength {
+  Op op;
+  Fence fence;
+  Sharing waitsFor = Sharing::Private;
+
+  [[nodiscard]] bool isAtLeast(const Strength& other) const {
+    const auto parts = [](const Fence& it) {
+      return std::array{it.covers[0], it.covers[1],      it.covers[2],   it.releases,
+                        it.acquires,  it.makesAvailable, it.makesVisible};
+    };
+    return fence.scope >= other.fence.scope && waitsFor >= other.waitsFor &&
+           std::ranges::equal(parts(fence), parts(other.fence), std::greater_equal());
+  }
+};
+
+Strength plainAccess(bool writes, Sharing sharing) {
+  Strength strength{writes ? Op::Store : Op::Load};
+  strength.fence.scope = sharing;
+  return strength;
+}
+
+std::optional<Strength> strengthOf(const Inst& inst) {
+  if (inst.is(Op::Load) || inst.is(Op::Store)) {
+    const ir::Space space = ir::spaceOf(inst.operand(0)->type());
+    if (space != ir::Space::Storage && space != ir::Space::Workgroup) return std::nullopt;
+    const Sharing sharing = outside::sharingOf(inst);
+    const bool isWhole = space == ir::Space::Workgroup && sharing == Sharing::Workgroup;
+    return plainAccess(inst.is(Op::Store), isWhole ? Sharing::Device : sharing);
+  }
+  const outside::Operation operation = operationOf(inst);
+  if (const auto* barrier = std::get_if<outside::Barrier>(&operation)) {
+    return Strength{Op::Barrier, Fence(barrier->ordering),
+                    barrier->waitsFor ? outside::coherentWithin(*barrier->waitsFor)
+                                      : Sharing::Private};
+  }
+  if (const auto* atomic = std::get_if<outside::Atomic>(&operation))
+    return Strength{Op::Atomic, Fence(atomic->ordering)};
+  if (const auto* alter = std::get_if<outside::Alter>(&operation))
+    return Strength{Op::Atomic, Fence(alter->atomic.ordering)};
+  if (const auto* access = std::get_if<outside::Addressed>(&operation))
+    return plainAccess(inst.is(Op::Effect), access->sharing);
+  const auto* image = std::get_if<outside::Image>(&operation);
+  if (image == nullptr || (!inst.is(Op::Effect) && !inst.is(Op::Observe))) return std::nullopt;
+  if (image->update) return Strength{Op::Atomic, Fence(image->update->ordering)};
+  return plainAccess(inst.is(Op::Effect), !image->isShared ? Sharing::Private
+                                          : image->scopes.empty()
+                                              ? Sharing::NonPrivate
+                                              : outside::coherentWithin(image->scopes.front()));
+}
+
+std::vector<Strength> strengthsOf(const std::vector<Line>& lines) {
+  std::vector<Strength> strengths;
+  for (const Line& line : lines) {
+    if (const auto strength = strengthOf(*line.inst)) strengths.push_back(*strength);
+  }
+  return strengths;
+}
+
+/// The first removed line in whose place something weaker seems to stand.
+const Inst* weakenedLine(const Changes& changes) {
+  const std::vector<Strength> added = strengthsOf(changes.added);
+  const std::vector<Strength> removed = strengthsOf(changes.removed);
+  // What an atomic gives depends on every fence around it, and no run is compared on that.
+  const bool readsAtomics = countOf(changes.all, [](const Inst& inst) {
+                              return !inst.uses().empty() &&
+                                     (inst.is(Op::Atomic) ||
+                                      std::holds_alternative<outside::OldValue>(operationOf(inst)));
+                            }) != 0;
+  for (const Line& line : changes.removed) {
+    const std::optional<Strength> old = strengthOf(*line.inst);
+    if (!old) continue;
+    const auto isAsStrong = [&](const Strength& other) {
+      return other.op == old->op && other.isAtLeast(*old);
+    };
+    const auto isWeaker = [&](const Strength& other) {
+      return (other.op == old->op && !other.isAtLeast(*old)) ||
+             (old->op == Op::Atomic && (other.op == Op::Load || other.op == Op::Store));
+    };
+    if (std::ranges::count_if(added, isAsStrong) >= std::ranges::count_if(removed, isAsStrong))
+      continue;
+    const outside::Operation operation = operationOf(*line.inst);
+    const auto* barrier = std::get_if<outside::Barrier>(&operation);
+    const bool isInterlock =
+        barrier != nullptr && barrier->kind >= outside::BarrierKind::BeginInterlock;
+    const bool ordersAtomics = readsAtomics && (old->fence.releases || old->fence.acquires);
+    if (isInterlock || ordersAtomics ||
+        std::ranges::count_if(added, isWeaker) > std::ranges::count_if(removed, isWeaker))
+      return line.inst;
+  }
+  return nullptr;
+}
+
+/// A derivative may move out of a branch, but a subgroup operation or a barrier may not.
+bool hasOtherCompany(const Changes& changes, const Line& added) {
+  const Inst& inst = *added.inst;
+  if (!inst.is(Op::Collective) && !inst.is(Op::Barrier)) return false;
+  const bool mayRise =
+      inst.is(Op::Collective) && !std::holds_alternative<outside::Subgroup>(operationOf(inst));
+  bool hasNamesake = false;
+  for (const Line& old : changes.removed) {
+    if (old.inst->op() != inst.op() || old.inst->operand(0)->name() != inst.operand(0)->name())
+      continue;
+    if (old.depth == added.depth || (mayRise && old.depth > added.depth)) return false;
+    hasNamesake = true;
+  }
+  return hasNamesake;
+}
+
+bool isNewPromise(const Changes& changes, const Inst& added) {
+  const outside::Operation operation = operationOf(added);
+  if (const auto* access = std::get_if<outside::Addressed>(&operation)) {
+    return access->isRestricted && hasGained(changes, [](const Inst& other) {
+             const outside::Operation theirs = operationOf(other);
+             return std::holds_alternative<outside::Addressed>(theirs) &&
+                    std::get<outside::Addressed>(theirs).isRestricted;
+           });
+  }
+  const auto* promise = std::get_if<outside::Promise>(&operation);
+  if (promise == nullptr) return false;
+  // No run can break this one, so it is new wherever it has moved to.
+  if (*promise == outside::Promise::RayQuestion) return true;
+  const bool isTriedByRuns =
+      *promise == outside::Promise::Aligned || *promise == outside::Promise::Descriptor;
+  return !isTriedByRuns &&
+         hasGained(changes, [&](const Inst& other) { return operationOf(other) == operation; });
+}
+
+/// The first note for the prover that one side has changed, and that the other has nothing like.
+const Inst* unmatchedNote(const std::vector<Line>& lines, const std::vector<Line>& others) {
+  for (const Line& line : lines) {
+    const outside::Operation operation = operationOf(*line.inst);
+    if (!std::holds_alternative<outside::Quiet>(operation)) continue;
+    if (countOf(others, [&](const Inst& other) { return operationOf(other) == operation; }) == 0)
+      return line.inst;
+  }
+  return nullptr;
+}
+
+} // namespace
+
+std::string looseningIn(const Changes& changes) {
+  const auto sentence = [](const char* what, const Inst& place) {
+    return fmt::format("{}, at {}", what, ir::describe(place));
+  };
+  for (const Line& line : changes.added) {
+    if (hasLooserFlag(changes, *line.inst))
+      return sentence("`after` may compute more loosely", *line.inst);
+    if (hasOtherCompany(changes, line))
+      return sentence("`after` meets other invocations under other control flow", *line.inst);
+    if (isNewPromise(changes, *line.inst))
+      return sentence("`after` makes a promise that `before` does not", *line.inst);
+  }
+  if (const Inst* old = weakenedLine(changes))
+    return sentence("`after` orders less than `before` does", *old);
+  if (const Inst* old = unmatchedNote(changes.removed, changes.added))
+    return sentence("`after` drops something that no run shows", *old);
+  const Inst* fresh = unmatchedNote(changes.added, changes.removed);
+  return fresh != nullptr ? sentence("`after` adds something that no run shows", *fresh) : "";
+}
+
+} // namespace passproof::oracle

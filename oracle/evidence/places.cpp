@@ -1,0 +1,170 @@
+#include "passproof/oracle/evidence/places.h"
+
+#include <algorithm>
+
+#include "passproof/ir/text.h"
+#include "passproof/ir/types.h"
+#include "passproof/oracle/launch_keys.h"
+#include "passproof/oracle/statics/statics.h"
+
+namespace passproof::oracle {
+namespace {
+
+using ir::Inst;
+using ir::Op;
+
+constexpr std::uint64_t kInputFuel = 1U << 24U;
+constexpr std::uint64_t kStepsForEvidence = 1U << 27U;
+constexpr unsigned kWaysToSpoil = 2;
+/// After this many inputs on which a wrong value did not show, only every eighth is tried.
+constexpr unsigned kEagerTries = 8;
+
+struct Place {
+  const Inst* inst;
+  /// It only moves values or control, so it may rightly have no effect. It is then enough that it
+  /// ran on an input where every output could be compared.
+  bool mayBeIdle;
+  /// It writes what other invocations see, so they must have run too.
+  bool isShared;
+  bool isReached = false;
+  bool isSettled = false;
+  unsigned tries = 0;
+};
+
+bool writesShared(const Inst& inst) {
+  if (!inst.is(Op::Store)) return inst.is(Op::Atomic) || inst.is(Op::Barrier);
+  const ir::Space space = ir::spaceOf(inst.operand(0)->type());
+  return space == ir::Space::Storage || space == ir::Space::Workgroup;
+}
+
+bool computesValue(const Inst& inst) {
+  if (inst.uses().empty()) return false;
+  return ir::isLanewise(inst.op()) || inst.is(Op::Select) || inst.is(Op::Bitcast) ||
+         inst.is(Op::Load) || ir::info(inst.op()).typing == ir::Typing::External;
+}
+
+/// A promise's condition matters only if it is broken.
+bool onlyFeedsEffect(const Inst& inst) {
+  return std::ranges::all_of(inst.users(), [](const Inst* user) {
+    return user->is(Op::Effect) && user->operand(0)->name().starts_with("promise");
+  });
+}
+
+/// A changed variable or parameter stands for its uses, and a function or block for its contents.
+void addPlaces(std::vector<Place>& places, const Inst& inst, bool isAdded) {
+  if (inst.is(Op::Global)) {
+    for (const Inst* user : inst.users()) addPlaces(places, *user, isAdded);
+  }
+  if (!isRuntimeValue(inst) || inst.is(Op::Param) || inst.is(Op::Unreachable)) return;
+  // Whatever used a value that is gone has changed too.
+  const bool acts = inst.has(ir::NoResult) || inst.is(Op::Call) || inst.is(Op::Atomic);
+  if ((!isAdded && !acts) || std::ranges::count(places, &inst, &Place::inst) != 0) return;
+  places.push_back(
+      {&inst, !isAdded || !computesValue(inst) || onlyFeedsEffect(inst), writesShared(inst)});
+}
+
+std::vector<Place> placesOf(const std::vector<Line>& lines, bool areAdded) {
+  std::vector<Place> places;
+  for (const Line& line : lines) addPlaces(places, *line.inst, areAdded);
+  return places;
+}
+
+std::vector<const Inst*> probesOf(const std::vector<Place>& places) {
+  std::vector<const Inst*> probes;
+  probes.reserve(places.size());
+  for (const Place& place : places) probes.push_back(place.inst);
+  return probes;
+}
+
+class Prober {
+public:
+  Prober(Tester& tester, const Changes& changes)
+      : removed_(placesOf(changes.removed, false)), added_(placesOf(changes.added, true)),
+        trial_(tester.trial().before().entry(), tester.trial().after().entry(), probesOf(removed_),
+               probesOf(added_)),
+        crowds_(tester.crowds()) {}
+
+  /// Returns whether there is more to settle, and work left to do it with.
+  bool probe(const Input& input, std::size_t number) {
+    if (trial_.run(input, kInputFuel) == Outcome::Agrees) {
+      const bool hasCompany = !crowds_.mayRefute(input);
+      const bool isSharp = !trial_.isBlurred();
+      const std::vector<bool> reached = trial_.seenAfter().reached;
+      for (std::size_t index = 0; index < removed_.size(); ++index) {
+        Place& place = removed_[index];
+        place.isReached = place.isReached || trial_.seenBefore().reached[index];
+        place.isSettled = place.isSettled || (trial_.seenBefore().reached[index] &&
+                                              (isSharp || isMereControl(*place.inst)) &&
+                                              (hasCompany || !place.isShared));
+      }
+      for (std::uint32_t index = 0; index < added_.size() && hasWorkLeft(); ++index) {
+        Place& place = added_[index];
+        place.isReached = place.isReached || reached[index];
+        if (place.isSettled || !reached[index] || (place.isShared && !hasCompany)) continue;
+        place.isSettled =
+            (place.mayBeIdle && (isSharp || isMereControl(*place.inst))) ||
+            ((place.tries++ < kEagerTries || number % kEagerTries == 0) && shows(input, index));
+      }
+    }
+    return hasWorkLeft() && firstOpen() != nullptr;
+  }
+
+  [[nodiscard]] std::optional<Judgement> doubt() const {
+    const Place* open = firstOpen();
+    if (open == nullptr) return std::nullopt;
+    const bool isAdded = std::ranges::count(added_, open->inst, &Place::inst) != 0;
+    const std::string place =
+        std::string(isAdded ? "`after`" : "`before`") + " at " + ir::describe(*open->inst);
+    if (!open->isReached && hasWorkLeft()) {
+      return Judgement{.verdict = Verdict::Undecided,
+                       .reason = Reason::NotReached,
+                       .detail = "no run that could be compared reached the change in " + place};
+    }
+    return Judgement{.verdict = Verdict::Undecided,
+                     .reason = Reason::NotShown,
+                     .detail =
+                         "in no run would a wrong value have shown from the change in " + place};
+  }
+
+private:
+  /// It has no value to be wrong, and whatever follows from it is a place of its own.
+  static bool isMereControl(const Inst& inst) {
+    return inst.is(Op::Var) || ((inst.is(Op::Br) || inst.is(Op::Return)) &&
+                                inst.operandCount() <= (inst.is(Op::Br) ? 1 : 0));
+  }
+
+  [[nodiscard]] bool hasWorkLeft() const { return trial_.stepsTaken() < kStepsForEvidence; }
+
+  bool shows(const Input& input, std::uint32_t probe) {
+    for (unsigned way = 0; way < kWaysToSpoil; ++way) {
+      if (trial_.showsSpoiled(input, probe, way)) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] const Place* firstOpen() const {
+    for (const std::vector<Place>* places : {&added_, &removed_}) {
+      const auto open = std::ranges::find(*places, false, &Place::isSettled);
+      if (open != places->end()) return &*open;
+    }
+    return nullptr;
+  }
+
+  std::vector<Place> removed_;
+  std::vector<Place> added_;
+  Trial trial_;
+  Crowds& crowds_;
+};
+
+} // namespace
+
+std::optional<Judgement> doubtAboutPlaces(Tester& tester, const Changes& changes) {
+  Prober prober(tester, changes);
+  const std::vector<Input>& inputs = tester.agreeing();
+  for (std::size_t number = 0; number < inputs.size() && prober.probe(inputs[number], number);
+       ++number) {
+  }
+  return prober.doubt();
+}
+
+} // namespace passproof::oracle

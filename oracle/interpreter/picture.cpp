@@ -1,0 +1,317 @@
+#include "passproof/oracle/interpreter/picture.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "passproof/ir/scalar.h"
+#include "passproof/oracle/interpreter/arithmetic.h"
+
+namespace passproof::oracle {
+namespace {
+
+using ir::outside::ImageVerb;
+
+constexpr std::int64_t kLayers = 6;
+constexpr std::int64_t kLevels = 3;
+constexpr std::int64_t kSamples = 4;
+/// A picture is one wave of this height along each axis. Each level is this much brighter, and each
+/// texel is off by up to the grain, so that it differs from its neighbours.
+constexpr double kWaveHeight = 0.1;
+constexpr double kLevelTint = 0.06;
+constexpr double kGrain = 0.02;
+/// Colours come in steps that every float holds exactly.
+constexpr double kShades = 2048;
+constexpr double kTurn = 2 * std::numbers::pi;
+/// Vulkan asks for four bits within a texel, and within a level.
+constexpr double kSlack = 1.0 / 16;
+/// Further out, a device may lose the place within a repeat.
+constexpr double kFurthestCoordinate = 256;
+constexpr std::int64_t kMostTexelsTried = 8;
+/// The least that a device may clamp a bias to.
+constexpr double kLargestBias = 2;
+
+std::uint64_t mixed(std::uint64_t hash, std::int64_t part) {
+  return Choice::scramble(hash + 0x9E3779B97F4A7C15ULL * static_cast<std::uint64_t>(part + 1));
+}
+
+double fractionOf(std::uint64_t hash) {
+  return static_cast<double>(hash >> 11U) * 0x1p-53;
+}
+
+Interval hullOf(Interval one, Interval other) {
+  return {std::min(one.low, other.low), std::max(one.high, other.high)};
+}
+
+/// An integer texel often indexes something, or marks that there is nothing.
+std::uint64_t bitsOfColour(double colour, const Type& scalar) {
+  if (scalar.is(ir::Op::FloatType)) return ir::floatToBits(colour, scalar.width);
+  const auto small = static_cast<std::uint64_t>(colour * kShades) % 5;
+  return small == 4 ? ir::lowMask(scalar.width) : small;
+}
+
+} // namespace
+
+Picture::Picture(InvocationState& state, const NamedStep& step)
+    : state_(state), step_(step), source_(binding()) {
+  if (state.shared.aliases.holds(source_)) source_ = state.shared.aliases.bindings.front();
+  identity_ = mixed(mixed(0, source_), integer(Role::Image, 1));
+}
+
+bool Picture::isSettled() const {
+  const Cell* cells = state_.cells.data();
+  auto role = std::get<ir::outside::Image>(step_.operation).roles.begin();
+  return std::ranges::all_of(step_.operands, [&](const TypedCells& operand) {
+    return *role++ == Role::Value || operand.type->lane().is(ir::Op::FloatType) ||
+           std::none_of(cells + operand.at, cells + operand.at + operand.type->leafCount,
+                        [](Cell cell) { return cell.isLoose(); });
+  });
+}
+
+std::int64_t Picture::integer(Role role, unsigned lane) const {
+  const TypedCells value = step_.image[role];
+  if (value.type == nullptr || lane >= value.type->leafCount) return 0;
+  return std::clamp<std::int64_t>(
+      ir::signExtend(state_.cells[value.at + lane].bits, value.type->lane().width), INT32_MIN,
+      INT32_MAX);
+}
+
+Interval Picture::real(Role role, unsigned lane) const {
+  const TypedCells value = step_.image[role];
+  if (value.type == nullptr || lane >= value.type->leafCount ||
+      !value.type->lane().is(ir::Op::FloatType))
+    return {};
+  return intervalOf(state_.observation(), state_.cells[value.at + lane], value.type->lane().width);
+}
+
+/// Sides differ, so that taking one for another shows.
+std::int64_t Picture::extent(unsigned axis, std::int64_t level) const {
+  const std::uint64_t hash = mixed(identity_, step_.image.isCube ? 0 : axis);
+  const unsigned base = axis == 1 && !step_.image.isCube ? 320 : 256;
+  return static_cast<std::int64_t>((base + 16 * (hash % 4)) >> static_cast<unsigned>(level));
+}
+
+/// `place` counts repeats.
+double Picture::wave(const std::array<double, 3>& place, std::int64_t layer,
+                     std::uint64_t channel) const {
+  std::uint64_t hash = mixed(mixed(mixed(identity_, static_cast<std::int64_t>(channel)), layer),
+                             integer(Role::Sample));
+  double value = 0.5;
+  for (const double along : place) {
+    hash = mixed(hash, 0);
+    value += kWaveHeight * std::sin(kTurn * (along + fractionOf(hash)));
+  }
+  return value;
+}
+
+double Picture::colour(Texel texel, std::int64_t layer, std::int64_t level,
+                       std::uint64_t channel) const {
+  std::array<double, 3> place{};
+  std::uint64_t hash = mixed(mixed(identity_, static_cast<std::int64_t>(channel)), level);
+  for (unsigned axis = 0; axis < sides(); ++axis) {
+    const std::int64_t size = extent(axis, level);
+    const std::int64_t index = (texel.at(axis) % size + size) % size;
+    place.at(axis) = (static_cast<double>(index) + 0.5) / static_cast<double>(size);
+    hash = mixed(hash, index);
+  }
+  const double value = wave(place, layer, channel) + kLevelTint * static_cast<double>(level) +
+                       kGrain * (2 * fractionOf(hash) - 1);
+  return std::round(value * kShades) / kShades;
+}
+
+Channels Picture::measure() const {
+  if (step_.image.verb != ImageVerb::Size)
+    return {Cell{
+        static_cast<std::uint64_t>(step_.image.verb == ImageVerb::Levels ? kLevels : kSamples)}};
+  const std::int64_t level = integer(Role::Lod);
+  if (level < 0 || level >= kLevels) return kUnknownChannels;
+  Channels sizes;
+  for (unsigned axis = 0; axis < sizes.size(); ++axis) {
+    sizes.at(axis) = {static_cast<std::uint64_t>(axis < sides() ? extent(axis, level) : kLayers)};
+  }
+  return sizes;
+}
+
+std::optional<TexelPlace> Picture::place() const {
+  const auto word = [](std::int64_t value) { return static_cast<std::uint32_t>(value); };
+  const std::int64_t level = integer(Role::Lod);
+  const std::int64_t sample = integer(Role::Sample);
+  if (level < 0 || level >= kLevels || sample < 0 || sample >= kSamples) return std::nullopt;
+  TexelPlace place = {source_, word(integer(Role::Image, 1)),  0, 0,
+                      0,       word(sample + level * kSamples)};
+  const bool isLayered = step_.image.isArrayed || step_.image.isCube;
+  const std::int64_t layers = step_.image.isCube && step_.image.isArrayed ? 6 * kLayers : kLayers;
+  for (unsigned axis = 0; axis < std::min(sides() + (isLayered ? 1 : 0), 3U); ++axis) {
+    const std::int64_t index = integer(Role::At, axis) + integer(Role::Offset, axis);
+    if (index < 0 || index >= (axis < sides() ? extent(axis, level) : layers)) return std::nullopt;
+    place.at(2 + axis) = word(index);
+  }
+  return place;
+}
+
+Channels Picture::fetch(const Type& scalar) const {
+  const std::int64_t level = integer(Role::Lod);
+  const std::int64_t sample = integer(Role::Sample);
+  if (level < 0 || level >= kLevels || sample < 0 || sample >= kSamples) return kUnknownChannels;
+  const std::optional<TexelPlace> at = place();
+  Channels channels{};
+  for (unsigned channel = 0; at && channel < channels.size(); ++channel) {
+    const Texel texel = {(*at)[2], (*at)[3], (*at)[4]};
+    channels.at(channel) = {
+        bitsOfColour(colour(texel, sides() < 3 ? texel.at(sides()) : 0, level, channel), scalar)};
+  }
+  return channels;
+}
+
+/// The level of detail, within what Vulkan allows a device to make of the gradients.
+Interval Picture::detail(std::optional<Gradients> gradients) const {
+  if (has(Role::Lod)) return real(Role::Lod, 0);
+  if (has(Role::Dx)) {
+    gradients.emplace();
+    for (unsigned axis = 0; axis < step_.image.axes; ++axis) {
+      (*gradients)[0].at(axis) = real(Role::Dx, axis);
+      (*gradients)[1].at(axis) = real(Role::Dy, axis);
+    }
+  }
+  Interval scale = Interval::point(0);
+  for (const std::array<Interval, 3>& steps :
+       gradients ? std::span(*gradients) : std::span<std::array<Interval, 3>>()) {
+    double sum = 0;
+    for (unsigned axis = 0; axis < step_.image.axes; ++axis) {
+      const Interval step = steps.at(axis);
+      if (!step.isBounded() || (step_.image.isCube && step.magnitude() != 0)) return {};
+      const auto size = static_cast<double>(extent(axis, 0));
+      scale.low = std::max({scale.low, step.low * size, -step.high * size});
+      sum += step.magnitude() * size;
+    }
+    scale.high = std::max(scale.high, std::numbers::sqrt2 * sum);
+  }
+  const Interval bias = has(Role::Bias) ? real(Role::Bias, 0) : Interval::point(0);
+  if (!bias.isBounded()) return {};
+  return {std::log2(scale.low) + std::min(bias.low, kLargestBias),
+          std::log2(scale.high) + std::max(bias.high, -kLargestBias)};
+}
+
+/// A sampler takes the nearest level. Samplers differ in the least that they take.
+Picture::Span Picture::levels(const std::optional<Gradients>& gradients) const {
+  if (step_.image.verb == ImageVerb::Gather) return {0, 0};
+  const auto least =
+      static_cast<double>(mixed(mixed(0, integer(Role::Sampler)), integer(Role::Sampler, 1)) % 2);
+  Interval level = detail(gradients);
+  if (has(Role::MinLod)) {
+    const Interval floor = real(Role::MinLod, 0);
+    level = floor.isBounded()
+                ? Interval{std::max(level.low, floor.low), std::max(level.high, floor.high)}
+                : Interval();
+  }
+  const auto nearest = [least](double value, double otherwise) {
+    return static_cast<std::int64_t>(std::floor(
+        std::clamp<double>(std::isnan(value) ? otherwise : value, least, kLevels - 1) + 0.5));
+  };
+  return {nearest(level.low - kSlack, 0), nearest(level.high + kSlack, kLevels)};
+}
+
+/// A cube's colour follows the direction, whatever its faces are.
+Interval Picture::sampleCube(std::int64_t layer, std::int64_t level, std::uint64_t channel) const {
+  std::array<double, 3> place{};
+  double error = 0;
+  for (unsigned axis = 0; axis < place.size(); ++axis) {
+    const Interval range = real(Role::At, axis);
+    if (!range.isBounded()) return {};
+    place.at(axis) = (range.low + range.high) / 2;
+    error += (range.high - range.low) / 2;
+  }
+  const double length = std::hypot(place[0], place[1], place[2]);
+  if (length <= 2 * error + 0x1p-20) return {};
+  for (double& along : place) along /= 2 * length;
+  const double value = wave(place, layer, channel) + kLevelTint * static_cast<double>(level);
+  const double spread = kGrain + kWaveHeight * kTurn * 4 * error / length;
+  return {value - spread, value + spread};
+}
+
+/// A sampler takes the nearest texel, and repeats the picture.
+Interval Picture::sampleLevel(std::int64_t layer, std::int64_t level, unsigned lane) const {
+  const bool gathers = step_.image.verb == ImageVerb::Gather;
+  const auto channel = static_cast<std::uint64_t>(gathers ? integer(Role::Channel) : lane);
+  if (step_.image.isCube) return sampleCube(layer, level, channel);
+  // A gather's four texels go round from the bottom left.
+  const std::array<bool, 3> isFurther = {lane == 1 || lane == 2, lane < 2, false};
+  std::array<Span, 3> spans{};
+  std::array<double, 3> middle{};
+  std::int64_t count = 1;
+  double error = 0;
+  for (unsigned axis = 0; axis < sides(); ++axis) {
+    const Interval range = real(Role::At, axis);
+    if (!range.isBounded() || range.magnitude() > kFurthestCoordinate) return {};
+    const auto size = static_cast<double>(extent(axis, level));
+    const double shift =
+        static_cast<double>(integer(Role::Offset, axis)) + (!gathers             ? 0
+                                                            : isFurther.at(axis) ? 0.5
+                                                                                 : -0.5);
+    const double first = std::floor(range.low * size + shift - kSlack);
+    const double last = std::floor(range.high * size + shift + kSlack);
+    spans.at(axis) = {static_cast<std::int64_t>(first), static_cast<std::int64_t>(last)};
+    count *= std::min(spans.at(axis)[1] - spans.at(axis)[0] + 1, kMostTexelsTried + 1);
+    middle.at(axis) = (first + last + 1) / 2 / size;
+    error += (last - first) / 2 / size;
+  }
+  if (count > kMostTexelsTried) {
+    const double value = wave(middle, layer, channel) + kLevelTint * static_cast<double>(level);
+    const double spread = kGrain + 1 / kShades + kWaveHeight * std::min(kTurn * error, 6.0);
+    return {value - spread, value + spread};
+  }
+  std::optional<Interval> hull;
+  for (std::int64_t index = 0; index < count; ++index) {
+    Texel texel{};
+    std::int64_t rest = index;
+    for (unsigned axis = 0; axis < sides(); ++axis) {
+      const auto [first, last] = spans.at(axis);
+      texel.at(axis) = first + rest % (last - first + 1);
+      rest /= last - first + 1;
+    }
+    const Interval one = Interval::point(colour(texel, layer, level, channel));
+    hull = hullOf(hull.value_or(one), one);
+  }
+  return *hull;
+}
+
+Cell Picture::cellFor(Interval colours) const {
+  const Type& scalar = step_.result.type->lane();
+  if (has(Role::Reference)) {
+    const Interval reference = real(Role::Reference, 0);
+    const bool isOpen = !reference.isBounded() || reference.overlaps(colours);
+    colours = isOpen ? Interval{0, 1} : Interval::point(reference.high < colours.low ? 1 : 0);
+  }
+  if (!colours.isBounded()) return Cell::unknown(0);
+  if (!scalar.is(ir::Op::FloatType)) {
+    return colours.isPoint() ? Cell{bitsOfColour(colours.low, scalar)} : Cell::unknown(0);
+  }
+  return floatWithin(state_, bitsOfColour((colours.low + colours.high) / 2, scalar), colours);
+}
+
+Channels Picture::sample(const std::optional<Gradients>& gradients) const {
+  Span layers = {0, 0};
+  if (step_.image.isArrayed) {
+    const Interval layer = real(Role::At, step_.image.axes);
+    if (!layer.isBounded()) return kUnknownChannels;
+    const auto clamped = [](double value) {
+      return static_cast<std::int64_t>(std::clamp<double>(value, 0, kLayers - 1));
+    };
+    layers = {clamped(std::ceil(layer.low - 0.5)), clamped(std::floor(layer.high + 0.5))};
+  }
+  const Span range = levels(gradients);
+  Channels channels{};
+  for (unsigned lane = 0; lane < step_.result.type->leafCount; ++lane) {
+    std::optional<Interval> hull;
+    for (std::int64_t layer = layers[0]; layer <= layers[1]; ++layer) {
+      for (std::int64_t level = range[0]; level <= range[1]; ++level) {
+        const Interval one = sampleLevel(layer, level, lane);
+        hull = hullOf(hull.value_or(one), one);
+      }
+    }
+    channels.at(lane) = cellFor(hull.value_or(Interval()));
+  }
+  return channels;
+}
+
+} // namespace passproof::oracle

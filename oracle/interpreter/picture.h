@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+
+#include "passproof/oracle/interpreter/invocation_state.h"
+
+namespace passproof::oracle {
+
+/// How fast a sample's coordinates change, across and down a quad.
+using Gradients = std::array<std::array<Interval, 3>, 2>;
+
+/// One step's view of the first contents of its image. Each descriptor has a picture of its own,
+/// which a device could really hold; docs/spirv.md describes them. Undefined bits in the operands
+/// count as they stand.
+class Picture {
+public:
+  Picture(InvocationState& state, const NamedStep& step);
+
+  /// Whether all that should be an integer is a settled one.
+  [[nodiscard]] bool isSettled() const;
+  /// The image's own binding, which `place` hides if the input makes it an alias.
+  [[nodiscard]] std::uint32_t binding() const {
+    return lowHalf(static_cast<std::uint64_t>(integer(ir::outside::ImageRole::Image)));
+  }
+  /// Nothing outside the image.
+  [[nodiscard]] std::optional<TexelPlace> place() const;
+
+  /// The answer to a question about its size, its levels or its samples.
+  [[nodiscard]] Channels measure() const;
+  /// Outside the image it is zero, as with robust access.
+  [[nodiscard]] Channels fetch(const Type& scalar) const;
+  /// A sample or a gather. Without gradients, an implicit level is that of a magnified picture.
+  [[nodiscard]] Channels sample(const std::optional<Gradients>& gradients) const;
+
+private:
+  using Role = ir::outside::ImageRole;
+  using Texel = std::array<std::int64_t, 3>;
+  /// The texels that one axis of a sample may take, before they wrap around.
+  using Span = std::array<std::int64_t, 2>;
+
+  [[nodiscard]] bool has(Role role) const { return step_.image[role].type != nullptr; }
+  /// 0 if it is not there.
+  [[nodiscard]] std::int64_t integer(Role role, unsigned lane = 0) const;
+  [[nodiscard]] Interval real(Role role, unsigned lane) const;
+  [[nodiscard]] unsigned sides() const { return step_.image.isCube ? 2 : step_.image.axes; }
+  [[nodiscard]] std::int64_t extent(unsigned axis, std::int64_t level) const;
+  [[nodiscard]] double wave(const std::array<double, 3>& place, std::int64_t layer,
+                            std::uint64_t channel) const;
+  [[nodiscard]] double colour(Texel texel, std::int64_t layer, std::int64_t level,
+                              std::uint64_t channel) const;
+  [[nodiscard]] Interval detail(std::optional<Gradients> gradients) const;
+  [[nodiscard]] Span levels(const std::optional<Gradients>& gradients) const;
+  [[nodiscard]] Interval sampleCube(std::int64_t layer, std::int64_t level,
+                                    std::uint64_t channel) const;
+  [[nodiscard]] Interval sampleLevel(std::int64_t layer, std::int64_t level, unsigned lane) const;
+  [[nodiscard]] Cell cellFor(Interval colours) const;
+
+  InvocationState& state_;
+  const NamedStep& step_;
+  /// The binding that it has its contents from, and a hash of the descriptor.
+  std::uint32_t source_;
+  std::uint64_t identity_ = 0;
+};
+
+inline constexpr Channels kUnknownChannels = {Cell::unknown(0), Cell::unknown(0), Cell::unknown(0),
+                                              Cell::unknown(0)};
+
+} // namespace passproof::oracle
