@@ -4,6 +4,7 @@
 
 #include "passproof/ir/clone.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/contracts.h"
 #include "passproof/ir/outside/sharing.h"
 #include "passproof/ir/spirv/out/function.h"
 #include "passproof/ir/spirv/out/legalize.h"

@@ -32,7 +32,18 @@ outside::Operation operationOf(const Inst& inst) {
   return isNamed ? outside::parse(inst.operand(0)->name()).operation : outside::Unknown();
 }
 
+/// Front ends relax a subgroup's ids and sizes, which always fit.
+bool isMadeOfSubgroupIds(const Inst& value) {
+  if (value.is(Op::Load)) {
+    const Inst* builtin = value.operand(0)->decoration(Op::Builtin);
+    return builtin != nullptr && ir::isScalar(value.type()) &&
+           builtin->operand(0)->name().find("Subgroup") != std::string::npos;
+  }
+  return value.is(Op::UConvert) && isMadeOfSubgroupIds(*value.operand(0));
+}
+
 bool hasLooserFlag(const Changes& changes, const Inst& added) {
+  if (isMadeOfSubgroupIds(added)) return false;
   for (const ir::Flag flag : {ir::NoSignedWrap, ir::NoUnsignedWrap, ir::Inexact, ir::FlushDenorms,
                               ir::Reassociate, ir::NoSpecials, ir::Relaxed}) {
     if (!added.has(flag)) continue;

@@ -26,6 +26,8 @@ struct Place {
   bool mayBeIdle;
   /// It writes what other invocations see, so they must have run too.
   bool isShared;
+  /// Of a test that is gone: the answers that it must yet be seen to give, as in `reached`.
+  std::uint8_t answersWanted = 0;
   bool isReached = false;
   bool isSettled = false;
   unsigned tries = 0;
@@ -69,6 +71,22 @@ std::vector<Place> placesOf(const std::vector<Line>& lines, bool areAdded) {
   return places;
 }
 
+/// A test that `after` lacks has been taken to have one answer. Runs on which it never has the
+/// other say nothing of that.
+std::vector<Place> placesOfRemoved(const Changes& changes) {
+  std::vector<Place> places = placesOf(changes.removed, false);
+  const auto isTest = [](const Line& line) {
+    const ir::Typing typing = ir::info(line.inst->op()).typing;
+    return typing == ir::Typing::Equality || typing == ir::Typing::IntCompare ||
+           typing == ir::Typing::FloatCompare;
+  };
+  if (std::ranges::any_of(changes.added, isTest)) return places;
+  for (const Line& line : changes.removed) {
+    if (isTest(line) && !onlyFeedsEffect(*line.inst)) places.push_back({line.inst, true, false, 3});
+  }
+  return places;
+}
+
 std::vector<const Inst*> probesOf(const std::vector<Place>& places) {
   std::vector<const Inst*> probes;
   probes.reserve(places.size());
@@ -79,7 +97,7 @@ std::vector<const Inst*> probesOf(const std::vector<Place>& places) {
 class Prober {
 public:
   Prober(Tester& tester, const Changes& changes)
-      : removed_(placesOf(changes.removed, false)), added_(placesOf(changes.added, true)),
+      : removed_(placesOfRemoved(changes)), added_(placesOf(changes.added, true)),
         trial_(tester.trial().before().entry(), tester.trial().after().entry(), probesOf(removed_),
                probesOf(added_)),
         crowds_(tester.crowds()) {}
@@ -89,18 +107,20 @@ public:
     if (trial_.run(input, kInputFuel) == Outcome::Agrees) {
       const bool hasCompany = !crowds_.mayRefute(input);
       const bool isSharp = !trial_.isBlurred();
-      const std::vector<bool> reached = trial_.seenAfter().reached;
+      const std::vector<std::uint8_t> reached = trial_.seenAfter().reached;
       for (std::size_t index = 0; index < removed_.size(); ++index) {
         Place& place = removed_[index];
-        place.isReached = place.isReached || trial_.seenBefore().reached[index];
-        place.isSettled = place.isSettled || (trial_.seenBefore().reached[index] &&
-                                              (isSharp || isMereControl(*place.inst)) &&
-                                              (hasCompany || !place.isShared));
+        const std::uint8_t answers = trial_.seenBefore().reached[index];
+        if (answers == 0) continue;
+        place.isReached = true;
+        if ((!isSharp && !isMereControl(*place.inst)) || (place.isShared && !hasCompany)) continue;
+        place.answersWanted &= ~answers;
+        place.isSettled = place.answersWanted == 0;
       }
       for (std::uint32_t index = 0; index < added_.size() && hasWorkLeft(); ++index) {
         Place& place = added_[index];
-        place.isReached = place.isReached || reached[index];
-        if (place.isSettled || !reached[index] || (place.isShared && !hasCompany)) continue;
+        place.isReached = place.isReached || reached[index] != 0;
+        if (place.isSettled || reached[index] == 0 || (place.isShared && !hasCompany)) continue;
         place.isSettled =
             (place.mayBeIdle && (isSharp || isMereControl(*place.inst))) ||
             ((place.tries++ < kEagerTries || number % kEagerTries == 0) && shows(input, index));
@@ -115,6 +135,14 @@ public:
     const bool isAdded = std::ranges::count(added_, open->inst, &Place::inst) != 0;
     const std::string place =
         std::string(isAdded ? "`after`" : "`before`") + " at " + ir::describe(*open->inst);
+    if (open->isReached && open->answersWanted != 0) {
+      return Judgement{
+          .verdict = Verdict::Undecided,
+          .reason = Reason::NotReached,
+          .detail =
+              "no runs that could be compared gave both answers to the test that is gone from " +
+              place};
+    }
     if (!open->isReached && hasWorkLeft()) {
       return Judgement{.verdict = Verdict::Undecided,
                        .reason = Reason::NotReached,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "passproof/oracle/statics/type.h"
 
@@ -49,7 +50,11 @@ Cell fetchScalar(const Cell* words, std::uint64_t byteOffset, unsigned width) {
         const std::uint64_t open = ~words[word].settledBits() >> shift & ir::lowMask(count);
         isLoose = isLoose || (words[word].isLoose() && open != 0);
       });
-  return isLoose ? Cell::unknown(bits) : Cell::masked(bits, undefined);
+  if (isLoose) return Cell::unknown(bits);
+  // This is what storing such a NaN leaves in words.
+  const bool isAnyNan =
+      width >= 16 && undefined == nanFreedom(width) && std::isnan(ir::floatFromBits(bits, width));
+  return isAnyNan ? Cell::anyNan(bits) : Cell::masked(bits, undefined);
 }
 
 void depositScalar(Cell* words, std::uint64_t byteOffset, unsigned width, Cell value,

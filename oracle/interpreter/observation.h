@@ -128,8 +128,9 @@ struct Observation {
   std::map<std::uint32_t, std::uint64_t> formats;
   /// By binding, for arrays whose length the shader does not state.
   std::map<std::uint32_t, DescriptorUse> descriptors;
-  /// For each of the interpreter's probes, whether it ran.
-  std::vector<bool> reached;
+  /// For each of the interpreter's probes: 0 unless it ran, with bit 0 set if its value was ever
+  /// zero, and bit 1 if it was ever not.
+  std::vector<std::uint8_t> reached;
   /// The first data race, or overlap of memory that was promised to be distinct. That is undefined
   /// behaviour, but the run goes on.
   std::string conflict;

@@ -20,7 +20,7 @@ void undefineCells(InvocationState& state, const Step& step) {
 }
 
 void probeCells(InvocationState& state, const Step& step) {
-  state.observation().reached[step.a] = true;
+  state.observation().reached[step.a] |= step.d != 0 && state.cells[step.to].bits != 0 ? 2U : 1U;
   if (state.settings().spoiled != step.a || step.d == 0) return;
   Statics& statics = state.program.statics();
   const unsigned way = state.settings().spoilage;

@@ -221,6 +221,11 @@ void InputSource::fill(const Shape& shape, std::vector<std::uint32_t>& words, st
 
 std::uint64_t InputSource::pickScalar(const Shape& shape, Half half,
                                       const std::vector<std::uint32_t>& earlier) {
+  if (half.isFloat && style_ == Style::Boundary && below(3) != 0) {
+    // Infinities make a NaN only where two meet.
+    constexpr std::array kSpecials = {10U, 1U, 14U, 0U, 11U, 6U, 10U, 8U};
+    return specialFloat(half.width, kSpecials.at(boundariesUsed_ % kSpecials.size()));
+  }
   if (half.isFloat && (style_ != Style::Boundary || below(4) != 0)) return pickFloat(half.width);
   if (usesAddresses_ && half.width == 64 && (style_ == Style::Tame || below(4) != 0))
     return pickAddress();

@@ -1,6 +1,7 @@
 #include "passproof/oracle/tester/tester.h"
 
 #include <algorithm>
+#include <exception>
 
 #include "passproof/oracle/launch_keys.h"
 #include "passproof/oracle/tester/shrink.h"
@@ -49,6 +50,12 @@ bool hasSpecValues(const Input& input) {
   return !specValuesOf(input).empty();
 }
 
+bool hasSpecialisedTypes(Trial& trial) {
+  return std::ranges::any_of(trial.before().interfaceFor({}).ports, [&](const Port& port) {
+    return trial.before().shapesTypes(port.key);
+  });
+}
+
 } // namespace
 
 InputSource& Tester::source() {
@@ -70,6 +77,7 @@ void Tester::testVaried(std::uint32_t count) {
 
 void Tester::search(std::uint32_t count, bool isVaried) {
   FuelGauge gauge;
+  std::exception_ptr refusal;
   Input input;
   std::uint64_t deadline = trial_.stepsTaken() + std::max(count, 64U) * kStepsToFindARun;
   bool isTame = true;
@@ -94,8 +102,11 @@ void Tester::search(std::uint32_t count, bool isVaried) {
       if (!isMiss) ++done;
     } catch (const ir::Unsupported&) {
       if (worst_) return;
-      // A spec constant can ask for a type that is too large, and a crowd for too much memory.
-      if (!hasSpecValues(input) && !isVaried) throw;
+      // A spec constant can ask for a type that is empty or too large, also by its default, and a
+      // crowd for too much memory.
+      if (isVaried) continue;
+      if (!hasSpecValues(input) && !hasSpecialisedTypes(trial_)) throw;
+      if (!hasSpecValues(input) && !refusal) refusal = std::current_exception();
     }
     if (evidence_.agreed != 0 || evidence_.undecided != 0) {
       deadline =
@@ -103,8 +114,9 @@ void Tester::search(std::uint32_t count, bool isVaried) {
                                                        (isCrowded(input) ? kCrowdFactor : 1));
     }
     if (worst_) deadline = std::min(deadline, trial_.stepsTaken() + kStepsAfterAFault);
-    if (trial_.stepsTaken() > deadline || (worst_ && worst_->rank == kBestRank)) return;
+    if (trial_.stepsTaken() > deadline || (worst_ && worst_->rank == kBestRank)) break;
   }
+  if (refusal && !worst_ && evidence_.ended == 0) std::rethrow_exception(refusal);
 }
 
 void Tester::runUntilLongEnough(Input& input, std::uint64_t fuel, std::uint64_t mostWords) {

@@ -15,7 +15,6 @@ struct Survey {
   /// One for each entry point of a stage that GLSL has.
   std::vector<glsl::Target> targets;
   std::size_t entryPoints = 0;
-  /// GLSL spells some barriers and atomics as others that are no weaker.
 
   /// A function can reach one variable under two names, and is not told so. GLSL copies arguments
   /// in and out, which SPIR-V then allows.

@@ -2,6 +2,7 @@
 
 #include "passproof/fuzz/generator/program.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/contracts.h"
 #include "passproof/ir/outside/sharing.h"
 #include "passproof/ir/types.h"
 
