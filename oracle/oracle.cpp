@@ -104,6 +104,12 @@ Judgement weigh(const Tester& tester, const Proof& proof, std::optional<Judgemen
   }
   if (evidence.defined == 0) return vacuous(tester);
   if (proof.status == Proof::Status::Proved) return {.verdict = Verdict::Proved};
+  if (evidence.agreed + evidence.undecided + evidence.tooSlow == 0 &&
+      !tester.firstConflict().empty()) {
+    return judgement(Verdict::Vacuous, Reason::AlwaysUndefined,
+                     "`before` had undefined behaviour on every input tried, such as " +
+                         tester.firstConflict());
+  }
   if (proof.status != Proof::Status::Bounded && evidence.agreed == 0) {
     return judgement(Verdict::Undecided, Reason::Undecided,
                      "no input could be compared, and " + proof.detail + discarded(evidence));

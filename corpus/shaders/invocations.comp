@@ -12,6 +12,8 @@ layout(set = 0, binding = 2) buffer Items { uint count; Item items[]; };
 shared uint scratch[kSlots];
 
 void main() {
+  // The others would race with it.
+  if (gl_LocalInvocationIndex != gl_WorkGroupSize.x * 2u - 1u) return;
   uint index = gl_GlobalInvocationID.x & 3u;
   for (int tap = 0; tap < kSlots; ++tap) scratch[tap] = inputs[index] + uint(tap);
   outputs[index] = scratch[kTaps] * (kDoubles ? 2u : 1u) + gl_WorkGroupSize.x + gl_LocalInvocationIndex;

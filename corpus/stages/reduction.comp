@@ -4,12 +4,12 @@
 layout(local_size_x = 4) in;
 layout(binding = 0) readonly buffer Values { uint values[]; };
 layout(binding = 1) buffer Totals { uint total; uint partial[]; };
-shared uint unread;
+shared uint unread[4];
 shared uint sums[4];
 
 void main() {
   uint me = gl_LocalInvocationID.x;
-  unread = me;
+  unread[me] = me;
   sums[me] = subgroupAdd(values[me]);
   barrier();
   for (uint step = 2; step > 0; step /= 2) {

@@ -1,6 +1,7 @@
 #include "passproof/oracle/interpreter/checkpoint.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "passproof/oracle/interpreter/steps.h"
 
@@ -21,10 +22,16 @@ bool repeatsBeyondCells(const InvocationState& state, const Checkpoint& old) {
 bool widen(const std::vector<Cell>& old, std::vector<Cell>& cells) {
   bool isWider = old.size() != cells.size();
   for (std::size_t index = 0; index < std::min(old.size(), cells.size()); ++index) {
-    const bool wasOpen = old[index].isUnknown() && old[index].settledBits() == 0;
-    if (!wasOpen && old[index] == cells[index]) continue;
-    isWider = isWider || !wasOpen;
-    cells[index] = Cell::unknown(cells[index].bits);
+    const Cell was = old[index];
+    Cell& cell = cells[index];
+    if (!was.isUnknown() && was == cell) continue;
+    // A counter that steps by two keeps its lowest bit.
+    const auto same = static_cast<std::uint32_t>(was.settledBits() & cell.settledBits() &
+                                                 ~(was.bits ^ cell.bits));
+    const auto settled =
+        static_cast<std::uint32_t>(ir::lowMask(static_cast<unsigned>(std::countr_one(same))));
+    isWider = isWider || !was.isUnknown() || settled != was.settledBits();
+    cell = Cell::unknown(cell.bits, settled);
   }
   return isWider;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "passproof/oracle/interpreter/settled_bits.h"
 #include "passproof/oracle/statics/integers.h"
 
 namespace passproof::oracle {
@@ -143,6 +144,7 @@ Cell Lane::integer() {
   if (givesUndefined(op_, in)) return isLoose ? Cell::unknown(0) : arbitrary();
   const std::uint64_t mask = ir::lowMask(step_.resultWidth);
   const std::uint64_t bits = integerResult(op_, in) & mask;
+  if (a.isUnknown() || b.isUnknown()) return unknownResult(op_, step_.width, a, b, bits);
   return isLoose ? integerOverInterval(bits) : Cell::masked(bits, undefinedResultBits() & mask);
 }
 

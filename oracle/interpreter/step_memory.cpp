@@ -30,9 +30,10 @@ bool isInRange(InvocationState& state, const Step& step, Cell base, std::uint64_
 }
 
 /// What was loaded through a pointer that could have been another.
-void blur(Cell pointer, Cell* cells, std::uint32_t count) {
+void blur(const InvocationState& state, Cell pointer, Cell* cells, std::uint32_t count) {
   if (pointer.doubt == 0) return;
-  for (Cell& cell : std::span(cells, count)) cell = Cell::unknown(cell.bits);
+  for (Cell& cell : std::span(cells, count))
+    cell = state.settings().isCompared ? Cell::unknown(cell.bits) : Cell::undefined(cell.bits);
 }
 
 } // namespace
@@ -40,6 +41,7 @@ void blur(Cell pointer, Cell* cells, std::uint32_t count) {
 bool isUsable(InvocationState& state, Cell pointer, bool writes) {
   if (pointer.doubt == 0) return true;
   if (!pointer.isUnknown() || state.watchedLoop) return trap(state, kBadAccess);
+  if (writes && !state.settings().isCompared) return trap(state, "a store at an undefined index");
   if (writes) state.observation().undecided = true;
   return true;
 }
@@ -76,7 +78,7 @@ bool accessLocal(InvocationState& state, const Step& step) {
     copyCells(state, cells + at, cells + step.b, step.c);
   } else {
     copyCells(state, cells + step.to, cells + at, step.c);
-    blur(pointer, cells + step.to, step.c);
+    blur(state, pointer, cells + step.to, step.c);
   }
   return true;
 }
@@ -101,7 +103,7 @@ bool accessBuffer(InvocationState& state, const Step& step) {
     scalar->store(static_cast<Sharing>(step.d), value);
   } else {
     value = scalar->load(static_cast<Sharing>(step.d));
-    blur(pointer, &value, 1);
+    blur(state, pointer, &value, 1);
   }
   if (step.flags != 0 && !state.isDiscarded) recordVolatile(state, step, region, offset);
   return true;
@@ -126,7 +128,7 @@ bool accessWorkgroup(InvocationState& state, const Step& step) {
       cells[step.to + index] = scalar.load(static_cast<Sharing>(step.d));
     }
   }
-  if (step.action == Action::LoadShared) blur(pointer, cells + step.to, step.c);
+  if (step.action == Action::LoadShared) blur(state, pointer, cells + step.to, step.c);
   state.fuel.spend(step.c / 4);
   return true;
 }

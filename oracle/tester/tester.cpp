@@ -193,6 +193,7 @@ bool Tester::holdsInCrowd(Input input, std::uint64_t fuel) {
   if (!trial_.seenBefore().finished() && trial_.seenBefore().conflict.empty() &&
       std::ranges::any_of(trial_.seenBefore().regions, wantsMore))
     return true;
+  if (firstConflict_.empty()) firstConflict_ = trial_.seenBefore().conflict;
   const Outcome outcome = trial_.runAfter(input);
   return outcome != Outcome::Freed && outcome != Outcome::Agrees;
 }
@@ -200,6 +201,7 @@ bool Tester::holdsInCrowd(Input input, std::uint64_t fuel) {
 Outcome Tester::conclude(const Input& input, std::uint64_t fuel) {
   const Outcome outcome = trial_.runAfter(input);
   const Observation& before = trial_.seenBefore();
+  if (firstConflict_.empty()) firstConflict_ = before.conflict;
   if (before.finished()) {
     countOutputs(before);
   } else if (!firstFailure_) {

@@ -61,6 +61,8 @@ public:
   Judgement fault(bool shrinks = true);
   /// Why `before` did not end on the first input where it did not; else empty.
   [[nodiscard]] std::string firstFailure() const;
+  /// The first data race or the like that `before` had; else empty.
+  [[nodiscard]] const std::string& firstConflict() const { return firstConflict_; }
 
 private:
   struct Fault {
@@ -88,6 +90,7 @@ private:
   std::vector<Input> agreeing_;
   std::optional<Fault> worst_;
   std::optional<Observation> firstFailure_;
+  std::string firstConflict_;
 };
 
 } // namespace passproof::oracle

@@ -190,6 +190,7 @@ Judgement Trial::describeFault(const Input& input, Outcome outcome) const {
         seenAfter_.conflict.empty() ? ending.explain() : seenAfter_.conflict;
     example.after.clear();
   }
+  if (inputOfAfter(input)) judgement.detail += "; the two interpolate an input differently";
   judgement.detail += remarkOn(seenAfter_.floats.evaluation);
   if (needsNegativeRemainder()) {
     judgement.detail += "; this run takes srem or smod of a negative operand, which Vulkan "

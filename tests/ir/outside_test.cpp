@@ -27,6 +27,7 @@ public:
     case 11: return RayAnswer{opcode(hasRayAnswer)};
     case 12: return RayState{opcode(changesRayState)};
     case 13: return zero();
+    case 14: return pick<Promise>();
     default: return Quiet{"output builtin.SampleMask"};
     }
   }

@@ -61,5 +61,24 @@ TEST(Corpus, EachPairGetsAnAcceptedVerdict) {
   EXPECT_GE(judged, 18U);
 }
 
+/// A case is marked `undecided` where that will do.
+TEST(Corpus, WrongChangesToShadersAreFaultsAndLegalOnesPass) {
+  const std::filesystem::directory_iterator listing(PASSPROOF_SOURCE_DIR "/corpus/gpu");
+  Oracle oracle;
+  unsigned judged = 0;
+  for (const auto& folder : std::set<std::filesystem::path>(begin(listing), end(listing))) {
+    const auto facts = nlohmann::json::parse(contentsOf(folder / "case.json"));
+    const Judgement judgement =
+        oracle.compare(importFile(folder / "before.spvasm"), importFile(folder / "after.spvasm"));
+    const bool isSettled = facts["change"] == "wrong" ? isFault(judgement.verdict)
+                                                      : judgement.verdict <= Verdict::Tested;
+    EXPECT_TRUE(isSettled ||
+                (judgement.verdict == Verdict::Undecided && facts.contains("undecided")))
+        << folder.filename() << " is " << nameOf(judgement.verdict) << ": " << judgement.detail;
+    ++judged;
+  }
+  EXPECT_GE(judged, 60U);
+}
+
 } // namespace
 } // namespace passproof::oracle::tests

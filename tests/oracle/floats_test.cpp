@@ -212,10 +212,10 @@ TEST(VulkanFloats, ABranchInsideAnIntervalDecidesNothing) {
 ^join:
   %r: u32 = add 1, 1)"),
                                           shader("%r: u32 = add 1, 1"));
-  EXPECT_EQ(judgement.verdict, Verdict::Vacuous);
+  EXPECT_EQ(judgement.verdict, Verdict::Undecided);
   EXPECT_EQ(judgement.reason, Reason::Undecided);
   EXPECT_EQ(judgement.inputsTried, 0U);
-  EXPECT_NE(judgement.detail.find("left open by float precision"), std::string::npos);
+  EXPECT_NE(judgement.detail.find("float precision"), std::string::npos);
 }
 
 TEST(VulkanFloats, RelaxedPrecisionWeakensFloatsAndIntegers) {

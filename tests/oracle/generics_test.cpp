@@ -111,7 +111,7 @@ generic @outer(%N: u32) {
 })";
   const std::string body = "%r: u32 = call specialize(specialize(@outer, 3), u8), 1u8, %x";
   EXPECT_EQ(runShader(body, 4, 0, definitions), "25");
-  EXPECT_EQ(runShader(body, 5, 0, definitions), "ub: an index out of range");
+  EXPECT_EQ(runShader(body, 5, 0, definitions), "ub: an access out of range");
 }
 
 TEST(Generics, InstancesAreOneTypeExactlyWhenTheirArgumentsAre) {
@@ -213,7 +213,7 @@ func @apply(%f: func(u32) -> u32, %xs: unsized<u32>, %i: u32) -> u32 {
   %b: u32 = call @apply, @same, %xs, %y
   %r: u32 = add %a, %b)";
   EXPECT_EQ(runShader(body, 2, 0, definitions), "76");
-  EXPECT_EQ(runShader(body, 3, 0, definitions), "ub: an index out of range");
+  EXPECT_EQ(runShader(body, 3, 0, definitions), "ub: an access out of range");
 }
 
 TEST(Generics, SpecConstantsSizeTypes) {

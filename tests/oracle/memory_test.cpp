@@ -70,10 +70,10 @@ TEST(Memory, AnIndexIsCheckedAgainstItsOwnArray) {
   store %p, 5
   %r: u32 = load %p)";
   EXPECT_EQ(runShader(body, 1), "5");
-  EXPECT_EQ(runShader(body, 2), "ub: an index out of range");
-  EXPECT_EQ(runShader(body, UINT32_MAX), "ub: an index out of range");
+  EXPECT_EQ(runShader(body, 2), "ub: an access out of range");
+  EXPECT_EQ(runShader(body, UINT32_MAX), "ub: an access out of range");
   EXPECT_EQ(runShader("%i: u8 = uconvert %x\n%r: u32 = extract zero<array<u32, 200>>, %i", 128),
-            "ub: an index out of range");
+            "ub: an access out of range");
 }
 
 TEST(Memory, ALoadedValueDoesNotSeeLaterStores) {

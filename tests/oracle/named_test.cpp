@@ -39,7 +39,7 @@ TEST(Names, AnOperationOfAnotherOpcodeIsUnsupported) {
 
 TEST(Names, AKnownOperationNeedsNoModel) {
   EXPECT_EQ(refusalOf(R"(%v: u32 = opaque "fetch rect: image at", 0, %x)"), "none");
-  EXPECT_EQ(refusalOf(R"(%v: u32 = collective "OpGroupNonUniformShuffle", %x, %y)"), "none");
+  EXPECT_EQ(refusalOf(R"(%v: u32 = collective "OpGroupNonUniformShuffle", 3, %x, %y)"), "none");
   EXPECT_EQ(refusalOf(R"(effect "quiet any note at all", %x)"), "none");
 }
 

@@ -96,7 +96,7 @@ TEST(Oracle, AnAfterThatDoesNotEndIsNewUb) {
     return judgement.detail;
   };
   EXPECT_TRUE(detailFor("u8").starts_with("does not end: it repeats a state"));
-  EXPECT_TRUE(detailFor("u64").starts_with("does not end: it loops"));
+  EXPECT_TRUE(detailFor("u64").starts_with("does not end: it never leaves a loop"));
   EXPECT_EQ(testShaders("%r: u32 = add 5000, 0", countingLoop("u32", "1", "5000")), "tested");
 }
 

@@ -33,7 +33,7 @@ inline testing::AssertionResult replays(const ir::Module& before, const ir::Modu
     return testing::AssertionFailure() << "`before` gives other words than reported";
   }
   // Running a long loop to the end of its fuel would take a second.
-  if (example.afterUb.starts_with("does not end: it loops")) return testing::AssertionSuccess();
+  if (example.afterUb.starts_with("does not end: it never")) return testing::AssertionSuccess();
   // A plain run rounds to nearest, at full precision.
   if (judgement.detail.find("on a device that") != std::string::npos)
     return testing::AssertionSuccess();

@@ -61,7 +61,9 @@ TEST(UndefinedBits, AreUndefinedBehaviourWhereTheyCouldTrap) {
   EXPECT_EQ(runUndefined("%r: u32 = add nsw %u, 1"),
             "ub: undefined bits that may overflow under a no-wrap flag");
   EXPECT_EQ(runUndefined("%r: u32 = add nsw %n, 1"), "undef");
-  EXPECT_EQ(runUndefined("%r: u32 = extract zero<array<u32, 16>>, %n"), "ub: an undefined index");
+  EXPECT_EQ(runUndefined("%r: u32 = extract zero<array<u32, 16>>, %n"), "undef");
+  EXPECT_EQ(runUndefined("%r: u32 = extract zero<array<u32, 15>>, %n"),
+            "ub: an access out of range");
   EXPECT_EQ(runUndefined("%c: bool = eq %u, 0" + kBranchOnC), "ub: a branch on an undefined value");
 }
 

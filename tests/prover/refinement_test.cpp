@@ -1,10 +1,11 @@
 // What the prover must and must not prove, one rule at a time.
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <fstream>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "passproof/oracle/run.h"
 #include "support.h"
@@ -36,20 +37,39 @@ TEST(Refinement, UndefinedBehaviourMayOnlyGo) {
       plain);
 }
 
-TEST(Refinement, AnAddressOutOfRangeCountsOnlyInBefore) {
+TEST(Refinement, AnAddressOutOfRangeCountsOnlyWithAnAccess) {
   const std::string local = "%v: ptr<array<u32, 2>> = var\n%p: ptr<u32> = address %v, %x\n";
   EXPECT_EQ(outcome(function("return %x"), function(local + "return %x")), "proved");
-  EXPECT_EQ(outcome(function(local + "return %x"), giving("%r: u32 = and %x, 1")), "proved");
+  EXPECT_EQ(outcome(function(local + "return %x"), giving("%r: u32 = and %x, 1")), kDiffers);
   EXPECT_EQ(outcome(function("return %x"), function(local + "store %p, 1\nreturn %x")), kDiffers);
 }
 
 TEST(Refinement, UndefinedBitsFreeOnlyThemselves) {
   const std::string low =
       giving("%u: u32 = and undef<u32>, 0xff\n%h: u32 = shl %x, 8\n%r: u32 = or %h, %u");
-  expectStrictRefinement(low, edited(low, "undef<u32>", "%y"));
+  expectStrictRefinement(low, edited(low, "undef<u32>", "0"));
   EXPECT_EQ(outcome(low, edited(edited(low, "undef<u32>", "%y"), "0xff", "0x1ff")), kDiffers);
   expectStrictRefinement(giving("%r: u32 = shl %x, %y"),
                          giving("%c: u32 = and %y, 31\n%r: u32 = shl %x, %c"));
+}
+
+TEST(Refinement, OperationsConstrainAnUndefinedValue) {
+  const std::string least = giving("%r: u32 = umin undef<u32>, 3");
+  EXPECT_EQ(outcome(least, least), "proved");
+  EXPECT_EQ(outcome(least, function("return 0")), "proved");
+  EXPECT_EQ(outcome(least, function("return undef<u32>")), kDiffers);
+  EXPECT_EQ(outcome(least, edited(least, ", 3", ", 4")), kDiffers);
+  const std::string choice = "%c: bool = eq %y, 0\n";
+  EXPECT_EQ(outcome(giving(choice + "%s: u32 = select %c, %x, undef<u32>\n%r: u32 = umin %s, 3"),
+                    giving(choice + "%m: u32 = umin %x, 3\n%r: u32 = select %c, %m, undef<u32>")),
+            kDiffers);
+  // Neither of these can trap, so they free nothing.
+  const std::string divides =
+      giving("%d: u32 = umax undef<u32>, 1\n%q: u32 = udiv %x, %d\n%r: u32 = add %y, 1");
+  EXPECT_EQ(outcome(divides, edited(divides, "%y, 1", "%y, 2")), kDiffers);
+  const std::string indexes = giving("%i: u32 = and undef<u32>, 1\n%e: u32 = extract "
+                                     "zero<array<u32, 2>>, %i\n%r: u32 = add %y, 1");
+  EXPECT_EQ(outcome(indexes, edited(indexes, "%y, 1", "%y, 2")), kDiffers);
 }
 
 TEST(Refinement, AfterMayNotBranchOnAnUndefinedValue) {

@@ -36,13 +36,13 @@ TEST_F(OnDevice, RunsTheOneInvocationThatTheInputDescribes) {
                             {"spec.1", {2}},
                             {"spec.2", {0}},
                             {"builtin.GlobalInvocationId", {6, 0, 0}},
-                            {"builtin.LocalInvocationIndex", {100}},
+                            {"builtin.LocalInvocationIndex", {15}},
                             {"builtin.NumWorkgroups", {1, 7, 1}}};
   const ir::Module module = ir::spirv::import(words);
   EXPECT_TRUE(agrees(module, words, input));
   EXPECT_TRUE(agrees(module, ir::spirv::emit(module), input));
   const oracle::Output output = device().run(words, *module.find("main"), input);
-  EXPECT_EQ(output.at("0.1"), (std::vector<oracle::Word>{{0}, {0}, {3 + 2 + 8 + 100}, {0}}));
+  EXPECT_EQ(output.at("0.1"), (std::vector<oracle::Word>{{0}, {0}, {3 + 2 + 8 + 15}, {0}}));
 }
 
 TEST_F(OnDevice, RefusesWhatItCannotBind) {

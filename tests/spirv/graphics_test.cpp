@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include <fmt/format.h>
+
 #include "stage_snippet.h"
 
 namespace passproof::test {
@@ -57,12 +59,15 @@ TEST(Stages, AChangedLayoutIsAMismatch) {
 TEST(Stages, WhatNoRunShowsMustNotChange) {
   const Editable shader = fragmentShader(kPassThrough);
   for (const auto& edit :
-       TextEdits{{"OpDecorate %inN Flat", "OpDecorate %inN Flat OpDecorate %inUv NoPerspective"},
+       TextEdits{{"OpDecorate %inN Flat", "OpDecorate %inN Flat OpDecorate %inUv Centroid"},
                  {"OpDecorate %inN Flat", "OpDecorate %inN Flat OpDecorate %canvas Coherent"},
                  {"OpDecorate %inN Flat", "OpDecorate %inN Flat OpDecorate %buffer Coherent"},
                  {"OriginUpperLeft", "OriginUpperLeft OpExecutionMode %main EarlyFragmentTests"}}) {
     EXPECT_EQ(shader.judge({edit}).reason, oracle::Reason::InterfaceChanged) << edit.second;
   }
+  EXPECT_TRUE(holds(shader.outcome({{"OpDecorate %inN Flat",
+                                     "OpDecorate %inN Flat OpDecorate %inUv NoPerspective"}}),
+                    "interpolate an input differently"));
   const TextEdits relaxed = {
       {"OpDecorate %inN", "OpDecorate %colour RelaxedPrecision OpDecorate %inN"}};
   EXPECT_EQ(shader.judge(relaxed).verdict, Verdict::Mismatch);
@@ -75,7 +80,7 @@ TEST(Stages, ABuiltInOutputMustNotAppear) {
       {"%inUv = OpVariable", "%Mask = OpTypeArray %int %i1 %toMask = OpTypePointer Output %Mask "
                              "%none = OpConstantNull %Mask "
                              "%mask = OpVariable %toMask Output %none %inUv = OpVariable"}};
-  EXPECT_EQ(fragmentShader(kPassThrough).judge(masked).verdict, Verdict::Tested);
+  EXPECT_EQ(fragmentShader(kPassThrough).judge(masked).verdict, Verdict::Mismatch);
 }
 
 TEST(Stages, AnUndefinedOutputMayGo) {
@@ -182,35 +187,51 @@ TEST(Sampling, ImagesMayBeHeldInLocals) {
   EXPECT_TRUE(holds(held.outcome({{"OpStore %local %a", ""}}), "new-ub"));
 }
 
-TEST(Derivatives, AMovedOneIsNeitherProvedNorAFault) {
+TEST(Derivatives, AreUndefinedUnderABranchThatPartsTheQuad) {
   for (const std::string use :
        {"%d = OpDPdx %float4 %flat ", "%d = OpImageSampleImplicitLod %float4 %a %uv "}) {
-    const Editable shader = fragmentShader(use + whenZero("OpBranch %end") +
-                                           "%r = OpPhi %float4 %d %then %flat %start");
-    EXPECT_EQ(shader.judge({{use, ""}, {"OpBranch %end", use + "OpBranch %end"}}).verdict,
-              Verdict::Tested);
+    const Editable shader = fragmentShader(
+        "%x = OpCompositeExtract %float %uv 0 %isLeft = OpFOrdLessThan %bool %x %half " + use +
+        whenZero("OpBranch %end") + "%r = OpPhi %float4 %d %then %flat %start");
+    const TextEdits sunk = {{use, ""}, {"OpBranch %end", use + "OpBranch %end"}};
+    // A flat input never parts a quad, but passproof does not know that.
+    EXPECT_EQ(shader.judge(sunk).reason, oracle::Reason::Loosened);
+    EXPECT_EQ(shader.edited({{"Conditional %isZero", "Conditional %isLeft"}}).judge(sunk).verdict,
+              Verdict::Mismatch);
   }
 }
 
-TEST(Derivatives, NoProofAndNothingComparedIsVacuous) {
+TEST(Derivatives, AreStepsWithinAQuad) {
+  const auto bits = [](float value) { return std::bit_cast<std::uint32_t>(value); };
+  const oracle::Input input = {{"draw", {0xE}},
+                               {"in.0", {bits(1), bits(2)}},
+                               {"dx.in.0", {bits(0.5), 0}},
+                               {"dy.in.0", {0, bits(-4)}}};
+  const auto derivative = [&](const std::string& opcode) {
+    return fragmentShader("%r = " + opcode + " %float4 %flat").show(input, "out.0");
+  };
+  EXPECT_EQ(derivative("OpDPdx"), fmt::format("{0} 0 {0} 0", bits(0.5)));
+  EXPECT_EQ(derivative("OpDPdy"), fmt::format("0 {0} 0 {0}", bits(-4)));
+  EXPECT_EQ(derivative("OpFwidth"), fmt::format("{0} {1} {0} {1}", bits(0.5), bits(4)));
+}
+
+TEST(Derivatives, SteerARunLikeAnyValue) {
   const Editable shader = fragmentShader(
       "%d = OpDPdx %float2 %uv %x = OpCompositeExtract %float %d 0 "
       "%rises = OpFOrdLessThan %bool %f0 %x OpSelectionMerge %end None "
       "OpBranchConditional %rises %then %end %then = OpLabel OpKill %end = OpLabel " +
       std::string(kPassThrough));
-  const oracle::Judgement judgement = shader.judge({{"OpDPdx", "OpDPdy"}});
-  EXPECT_EQ(judgement.verdict, Verdict::Vacuous);
-  EXPECT_EQ(judgement.reason, oracle::Reason::Undecided);
+  EXPECT_TRUE(holds(shader.outcome({{"OpDPdx", "OpDPdy"}}), "the fragment is discarded"));
 }
 
-TEST(ImageWrites, AreEffectsInOrder) {
+TEST(ImageWrites, AreComparedByTheTexelsThatTheyLeave) {
   const std::string first = "OpImageWrite %image %origin %flat ";
   const std::string second = "OpImageWrite %image %corner %flat ";
   const std::string read = "%r = OpImageRead %float4 %image %corner ";
   const Editable shader = fragmentShader(first + second + read);
-  EXPECT_TRUE(holds(shader.outcome({{first + second, second + first}}), "the list of effects"));
-  EXPECT_TRUE(holds(shader.outcome({{first, ""}}), "the list of effects"));
-  EXPECT_EQ(shader.judge({{second + read, read + second}}).verdict, Verdict::Tested);
+  EXPECT_EQ(shader.outcome({{first + second, second + first}}), "passes");
+  EXPECT_TRUE(holds(shader.outcome({{first, ""}}), "texel (0, 0, 0) of image 0.3"));
+  EXPECT_TRUE(holds(shader.outcome({{second + read, read + second}}), kColourDiffers));
   EXPECT_EQ(shader.outcome({{second, "%unused = OpImageRead %float4 %image %origin " + second}}),
             "passes");
 }

@@ -65,7 +65,7 @@ TEST(Accesses, AVolatileOneToPrivateMemoryMustStay) {
   EXPECT_EQ(verdictOn(snippet, {{"OpStore %kept %x Volatile", ""}}), "tested");
   EXPECT_EQ(verdictOn(snippet, {{"%kept %x", "%kept %u1"}}), "tested");
   EXPECT_EQ(verdictOn(snippet, {{"OpLoad %uint %kept Volatile", "OpCopyObject %uint %y"}}),
-            "tested");
+            "undecided");
 }
 
 TEST(Accesses, OneToAStructThatIsVolatileInPartIsRefused) {
@@ -93,10 +93,10 @@ TEST(Accesses, ABuffersDecorationsMustAllowThem) {
     return verdictOn(snippet, {{"%Pair Block", "%Pair Block " + decoration}});
   };
   EXPECT_EQ(with("OpMemberDecorate %Pair 0 NonWritable"), "proved");
-  EXPECT_EQ(with("OpMemberDecorate %Pair 1 NonWritable"), "tested");
+  EXPECT_EQ(with("OpMemberDecorate %Pair 1 NonWritable"), "new-ub");
   EXPECT_EQ(with("OpDecorate %pair NonWritable"), "new-ub");
   EXPECT_EQ(with("OpDecorate %pair NonReadable"), "proved");
-  EXPECT_EQ(with("OpDecorate %in NonReadable"), "tested");
+  EXPECT_EQ(with("OpDecorate %in NonReadable"), "new-ub");
 }
 
 TEST(Accesses, AUniformBufferMustStayOne) {

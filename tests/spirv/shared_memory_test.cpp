@@ -1,11 +1,9 @@
-// Barriers, atomics, workgroup memory and subgroups.
+// Atomics, addresses and the memory model, as SPIR-V spells them.
 
 #include "stage_snippet.h"
 
 namespace passproof::test {
 namespace {
-
-constexpr const char* kWait = "OpControlBarrier %u2 %u2 %workgroup ";
 
 /// The body has the input word `%x`, and the workgroup words `%s` and `%t`. `%px` and `%pr` point
 /// into storage. It must define `%r`, which is stored to the latter.
@@ -14,7 +12,7 @@ Editable sharingShader(const std::string& body) {
     OpCapability Shader   OpCapability GroupNonUniformArithmetic   OpCapability GroupNonUniformShuffle
     OpMemoryModel Logical GLSL450
     OpEntryPoint GLCompute %main "main"
-    OpExecutionMode %main LocalSize 4 1 1
+    OpExecutionMode %main LocalSize 1 1 1
     OpName %s "s"   OpName %t "t"
     OpMemberDecorate %Buffer 0 Offset 0   OpDecorate %Buffer Block
     OpDecorate %in DescriptorSet 0    OpDecorate %in Binding 0
@@ -35,64 +33,6 @@ Editable sharingShader(const std::string& body) {
     OpFunctionEnd)");
 }
 
-TEST(Barriers, ObserveWorkgroupMemoryAndThenForgetIt) {
-  const Editable shader =
-      sharingShader(std::string("OpStore %s %x ") + kWait + "%r = OpLoad %uint %s");
-  EXPECT_EQ(shader.show({{"0.0", {7}}}, "0.1"), "7");
-  EXPECT_TRUE(holds(shader.outcome({{kWait, ""}}), "mismatch"));
-  EXPECT_TRUE(holds(shader.outcome({{"OpLoad %uint %s", "OpCopyObject %uint %x"}}), "buffer 0.1"));
-  EXPECT_TRUE(holds(shader.outcome({{"OpStore %s %x", "OpStore %s %u3 OpStore %s %x"}}), "passes"));
-  // This invocation overwrites the value, but another could have read it by then.
-  const Editable overwritten = shader.edited({{"%r =", "OpStore %s %u1 %r ="}});
-  EXPECT_TRUE(holds(overwritten.outcome({{"OpStore %s %x", ""}}), "of shared.s"));
-}
-
-TEST(Barriers, WorkgroupMemoryThatNothingReadsIsNoOutput) {
-  const Editable shader = sharingShader(std::string("OpStore %s %u1 OpStore %t %x ") + kWait +
-                                        "%dead = OpLoad %uint %s %r = OpLoad %uint %t");
-  const TextEdits deleted = {{"OpStore %s %u1", ""}, {"%dead = OpLoad %uint %s", ""}};
-  EXPECT_EQ(shader.outcome(deleted), "passes");
-  const Editable unnamed = shader.edited({{"OpName %s \"s\"   OpName %t \"t\"", ""}});
-  EXPECT_EQ(unnamed.outcome(deleted), "passes");
-}
-
-TEST(Barriers, NorAreItsPartsThatNothingReads) {
-  const Editable shader =
-      sharingShader(std::string("%i = OpBitwiseAnd %uint %x %u1 "
-                                "%p0 = OpAccessChain %toShared %pairs %i %u0 OpStore %p0 %x "
-                                "%p1 = OpAccessChain %toShared %pairs %i %u1 OpStore %p1 %u3 ") +
-                    kWait + "%q = OpAccessChain %toShared %pairs %u1 %u0 %r = OpLoad %uint %q")
-          .edited({{"%s = OpVariable",
-                    "%Pair = OpTypeStruct %uint %uint %Pairs = OpTypeArray %Pair %u2 "
-                    "%toPairs = OpTypePointer Workgroup %Pairs "
-                    "%pairs = OpVariable %toPairs Workgroup %s = OpVariable"}});
-  EXPECT_EQ(shader.outcome({{"OpStore %p1 %u3", ""}}), "passes");
-  const Editable overwritten = shader.edited({{"%r =", "OpStore %q %u1 %r ="}});
-  EXPECT_TRUE(holds(overwritten.outcome({{"OpStore %p0 %x", ""}}), "word 2 of shared."));
-}
-
-TEST(Barriers, MayOrderMoreMemoryButNotLess) {
-  const Editable shader = sharingShader(std::string("OpStore %s %x ") + kWait +
-                                        "%r = OpAtomicIAdd %uint %px %u1 %u0 %u3");
-  for (const auto& [weak, strong] :
-       TextEdits{{"0x108", "0x148"},
-                 {"%px %u1 %u0", "%px %u1 %buffers"},
-                 {"OpStore %pr", "OpMemoryBarrier %u1 %buffers OpStore %pr"}}) {
-    EXPECT_EQ(shader.judge({{weak, strong}}).verdict, oracle::Verdict::Tested) << strong;
-    EXPECT_TRUE(holds(shader.edited({{weak, strong}}).outcome({{strong, weak}}), "mismatch"));
-  }
-  EXPECT_TRUE(holds(shader.outcome({{kWait, std::string(kWait) + kWait}}), "the list of effects"));
-}
-
-TEST(Barriers, CoverTheBuffersThatTheyName) {
-  const std::string wait = "OpControlBarrier %u2 %u1 %buffers ";
-  const Editable shader = sharingShader("OpStore %pr %x " + wait + "%r = OpLoad %uint %px");
-  EXPECT_TRUE(holds(shader.outcome({{"OpStore %pr %x", ""}}), "of seen.0.1"));
-  const TextEdits forwarded = {{"%r = OpLoad %uint %px", "%r = OpCopyObject %uint %x"}};
-  EXPECT_TRUE(holds(shader.outcome(forwarded), "buffer 0.1"));
-  EXPECT_EQ(shader.edited({{wait, kWait}}).judge(forwarded).verdict, oracle::Verdict::Tested);
-}
-
 TEST(Atomics, AloneTheyReadAndWrite) {
   const auto both = [](const std::string& atomic) {
     const Editable shader = sharingShader("%r = " + atomic);
@@ -107,16 +47,6 @@ TEST(Atomics, AloneTheyReadAndWrite) {
   EXPECT_EQ(both("OpAtomicLoad %uint %px %u1 %u0"), "1 1");
 }
 
-TEST(Atomics, AreEffectsWithAnUnknownResult) {
-  const std::string add = "OpAtomicIAdd %uint %px %u1 %u0 %u3";
-  const Editable shader = sharingShader("%r = " + add);
-  EXPECT_TRUE(holds(shader.outcome({{add, "OpCopyObject %uint %x %sum = OpIAdd %uint %x %u3 "
-                                          "OpStore %px %sum"}}),
-                    "mismatch"));
-  EXPECT_TRUE(holds(shader.outcome({{"%r =", "%r = OpCopyObject %uint %x %old ="}}), "buffer 0.1"));
-  EXPECT_EQ(shader.judge({{"%px %u1 %u0", "%px %u2 %u0"}}).verdict, oracle::Verdict::Tested);
-}
-
 TEST(Atomics, OneUpdateHasSeveralSpellings) {
   const std::string decrement = "%old = OpAtomicIDecrement %uint %px %u1 %u0";
   const Editable shader =
@@ -126,14 +56,6 @@ TEST(Atomics, OneUpdateHasSeveralSpellings) {
   EXPECT_EQ(shader.edited({{decrement, "%old = OpAtomicExchange %uint %px %u1 %u0 %u3"}})
                 .outcome({{"%old = OpAtomicExchange %uint", "OpAtomicStore"}}),
             "passes");
-}
-
-TEST(Subgroups, OnlyASubgroupOfOneIsReplayed) {
-  const Editable sum = sharingShader("%r = OpGroupNonUniformIAdd %uint %u3 Reduce %x");
-  EXPECT_TRUE(holds(sum.outcome({{"Reduce", "ExclusiveScan"}}), "buffer 0.1"));
-  EXPECT_EQ(sum.judge({{"UniformIAdd", "UniformUMax"}}).verdict, oracle::Verdict::Tested);
-  const Editable shuffle = sharingShader("%r = OpGroupNonUniformShuffle %uint %u3 %x %u1");
-  EXPECT_EQ(shuffle.judge({{"%x %u1", "%u2 %u1"}}).verdict, oracle::Verdict::Tested);
 }
 
 TEST(Workgroups, ASpecialisedSizeMustStayOne) {
@@ -149,14 +71,14 @@ TEST(Workgroups, ASpecialisedSizeMustStayOne) {
             oracle::Reason::InterfaceChanged);
 }
 
-TEST(MemoryModel, DroppingAnOperandIsNeitherProvedNorAFault) {
+TEST(MemoryModel, DroppingAnOperandIsUndecidedWithoutARace) {
   const Editable shader =
       sharingShader("%r = OpLoad %uint %px MakePointerVisible|NonPrivatePointer %u2")
           .edited({{"OpMemoryModel Logical GLSL450",
                     "OpCapability VulkanMemoryModel OpExtension \"SPV_KHR_vulkan_memory_model\" "
                     "OpMemoryModel Logical Vulkan"}});
-  EXPECT_EQ(shader.judge({{"MakePointerVisible|NonPrivatePointer %u2", ""}}).verdict,
-            oracle::Verdict::Tested);
+  EXPECT_EQ(shader.judge({{"MakePointerVisible|NonPrivatePointer %u2", ""}}).reason,
+            oracle::Reason::Loosened);
 }
 
 TEST(Addresses, ReachOneMemoryInWhichStoresAreNoEffects) {

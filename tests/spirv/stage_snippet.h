@@ -53,7 +53,8 @@ public:
     const Editable after = edited(edits);
     oracle::Judgement judgement = oracle::Oracle().compare(module(), after.module());
     const bool needsOtherFloats = judgement.detail.find("on a device that") != std::string::npos;
-    if (judgement.verdict == oracle::Verdict::Mismatch && !needsOtherFloats) {
+    if (judgement.verdict == oracle::Verdict::Mismatch && !needsOtherFloats &&
+        judgement.detail.find("interpolate") == std::string::npos) {
       const oracle::Input& input = judgement.counterexample->input;
       EXPECT_NE(run(input).output, after.run(input).output) << judgement.detail;
     }
