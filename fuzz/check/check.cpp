@@ -46,7 +46,10 @@ void keepEnds(Compilation& compilation, const Program& input, const PassList& pa
                                                               : join(passes, "+"),
                  .state = Snapshot::State::Changed,
                  .program = compilation.output(input),
-                 .changesMeaning = std::ranges::any_of(snapshots, &Snapshot::changesMeaning)};
+                 .changesMeaning = std::ranges::any_of(snapshots, &Snapshot::changesMeaning),
+                 .keepsInterface = !snapshots.empty() &&
+                                   std::ranges::all_of(snapshots, &Snapshot::keepsInterface)};
+  for (const Snapshot& snapshot : snapshots) whole.intent |= snapshot.intent;
   snapshots.clear();
   if (!compilation.failure) snapshots.push_back(std::move(whole));
   compilation.plannedSteps = 1;

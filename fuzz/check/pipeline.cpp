@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include "passproof/fuzz/check/intents.h"
 #include "passproof/fuzz/check/sides.h"
 #include "passproof/fuzz/support/process/interrupt.h"
 #include "passproof/fuzz/support/text.h"
@@ -56,8 +57,9 @@ public:
                 std::optional<Expectation> expected)
       : input_(&input), reader_(&reader), oracle_(&oracle), expected_(std::move(expected)),
         first_(baselineOf(input, first)), lastRead_(first_), lastValid_{.program = &input},
-        lastAsExpected_(lastValid_), noBaseline_(std::move(first.problem)),
-        fromIr_(input.format == Format::Ir), fromSpirv_(isSpirv(input.format)) {}
+        lastAsExpected_(lastValid_), lastBinary_(std::move(first.binary)),
+        noBaseline_(std::move(first.problem)), fromIr_(input.format == Format::Ir),
+        fromSpirv_(isSpirv(input.format)) {}
 
   Result judge(const Compilation& compilation) && {
     result_.plannedSteps = compilation.plannedSteps;
@@ -116,6 +118,9 @@ private:
     for (Baseline* baseline : {&lastRead_, &lastValid_, &lastAsExpected_}) {
       baseline->steps.push_back(result_.steps.size() - 1);
     }
+    keepsInterface_ = keepsInterface_ && snapshot.keepsInterface;
+    intent_ |= snapshot.intent;
+    if (snapshot.intent.relaxesFloats) expected_.reset();
     if (snapshot.changesMeaning) {
       lastRead_.module.reset();
       expected_.reset();
@@ -156,7 +161,11 @@ private:
       blame(lastValid_, &program, std::move(reading.problem));
       return;
     }
-    if (reading.valid) lastValid_ = {.program = &program};
+    if (reading.valid) {
+      holdToInterface(program, std::move(reading.binary));
+      if (hasFault()) return;
+      lastValid_ = {.program = &program};
+    }
     if (reading.module) {
       addModule(baselineOf(program, reading));
       return;
@@ -173,6 +182,28 @@ private:
     }
   }
 
+  void holdToInterface(const Program& program, std::string binary) {
+    const std::string earlier = std::exchange(lastBinary_, std::move(binary));
+    if (!std::exchange(keepsInterface_, true) || earlier.empty() || lastBinary_.empty()) return;
+    if (std::optional<std::string> loss = lostInterfaceVariable(earlier, lastBinary_)) {
+      blame(lastValid_, &program,
+            {.verdict = Verdict::Invalid,
+             .reason = oracle::Reason::InterfaceChanged,
+             .detail = std::move(*loss)});
+    }
+  }
+
+  /// Checking then starts afresh, as earlier modules are no measure for later ones.
+  void addIntendedModule(Baseline next, const std::optional<Judgement>& held) {
+    const ir::Module before = asIntendedBefore(*lastRead_.module, intent_);
+    const ir::Module after = asIntendedAfter(*next.module, intent_);
+    const Judgement judgement = oracle_->compare(before, after);
+    if (oracle::isFault(judgement.verdict)) return blame(lastRead_, next.program, judgement);
+    settle(lastRead_.steps, held ? withExpectedWords(judgement, *held) : judgement);
+    intent_ = {};
+    first_ = lastRead_ = std::move(next);
+  }
+
   std::optional<Judgement> holdToExpected(const Baseline& next) {
     if (!expected_) return std::nullopt;
     Judgement held = holdTo(*expected_, next.side());
@@ -185,7 +216,9 @@ private:
     const Program& program = *next.program;
     const std::optional<Judgement> held = holdToExpected(next);
     if (hasFault()) return;
+    if (lastRead_.module && intent_.any()) return addIntendedModule(std::move(next), held);
     if (!lastRead_.module) {
+      intent_ = {};
       result_.steps.back().judgement = noBaseline_;
       if (held) settle(lastRead_.steps, *held);
       first_ = lastRead_ = std::move(next);
@@ -358,6 +391,11 @@ private:
   std::size_t changesLeft_ = 0;
   double secondsAtStart_ = ir::TimeLimit::secondsLeft();
   std::optional<Breach> breach_;
+  /// Of `lastValid_`, if that is SPIR-V, and whether all steps since had to keep its interface.
+  std::string lastBinary_;
+  bool keepsInterface_ = true;
+  /// Of the steps since `lastRead_`.
+  Intent intent_;
   /// The verdict of a step whose module has nothing to be compared with.
   Judgement noBaseline_;
   /// A pass that changed the meaning as its argument told it to.

@@ -24,6 +24,21 @@ inline constexpr std::string_view kEmitStep = "emit";
 /// before.
 inline constexpr std::string_view kAfterPass = "after ";
 
+/// The changes that a pass is meant to make, of those that a check can allow for.
+struct Intent {
+  /// Specialisation constants take their defaults.
+  bool freezesConstants = false;
+  /// Any float may become relaxed.
+  bool relaxesFloats = false;
+
+  [[nodiscard]] bool any() const { return freezesConstants || relaxesFloats; }
+  Intent& operator|=(Intent other) {
+    freezesConstants = freezesConstants || other.freezesConstants;
+    relaxesFloats = relaxesFloats || other.relaxesFloats;
+    return *this;
+  }
+};
+
 /// What one pass left behind.
 struct Snapshot {
   enum class State : std::uint8_t { Unchanged, Changed, Missing };
@@ -31,8 +46,11 @@ struct Snapshot {
   State state = State::Unchanged;
   /// Only if it changed.
   Program program;
-  /// The pass is meant to change what the module does, or its interface.
+  /// The pass is meant to change what the module does, or its interface, beyond any `Intent`.
   bool changesMeaning = false;
+  Intent intent = {};
+  /// The user asked that each entry point keep its stage inputs and outputs, used or not.
+  bool keepsInterface = false;
 };
 
 /// What kind of `crash` it was.

@@ -100,7 +100,10 @@ std::string claimOf(const Result& result) {
     return subject + (isPair ? " gives another result" : " changed the result");
   case Verdict::NewUb:
     return subject + (isPair ? " has new" : " introduced") + " undefined behaviour";
-  case Verdict::Invalid: return subject + (isPair ? " is malformed" : " made a malformed module");
+  case Verdict::Invalid:
+    if (judgement.reason == oracle::Reason::InterfaceChanged)
+      return subject + " broke the interface";
+    return subject + (isPair ? " is malformed" : " made a malformed module");
   case Verdict::Crash: return subject + " crashed";
   case Verdict::Hang: return subject + " did not finish";
   case Verdict::Error: break;

@@ -8,6 +8,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/outside/contracts.h"
+#include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/classes.h"
 #include "passproof/ir/spirv/in/flow.h"
 #include "passproof/ir/spirv/in/promises.h"
@@ -180,6 +181,10 @@ void Importer::run() {
   }
   std::vector<Inst*> funcs;
   for (const Entry& entry : entries) {
+    if (const std::string modes = modesOf((*entry.source)[1]).rules.describe(); !modes.empty()) {
+      Builder builder(atStart(entry.body->firstChild()));
+      outside::emitQuiet(builder, modes, {});
+    }
     if (entry.func != entry.body) wrapEntry(definitions_, *entry.source, entry.func, entry.body);
     funcs.push_back(entry.func);
   }

@@ -48,9 +48,12 @@ std::vector<Term> coneOf(const Graph& graph, Trace& trace) {
   return graph.cone(roots);
 }
 
+/// A relaxed copy, or the condition that marks what an identity of floats has hidden.
 bool isLoss(const Node& node) {
-  return node.kind == Kind::Apply &&
-         Function::fromPayload(node.payload).role == Function::Role::Relaxed;
+  if (node.kind != Kind::Apply) return false;
+  const Function function = Function::fromPayload(node.payload);
+  return function.role == Function::Role::Relaxed ||
+         (function.role == Function::Role::Undefined && function.op != ir::Op::Math);
 }
 
 } // namespace
@@ -77,7 +80,9 @@ void dropLossesThatAfterLacks(Graph& graph, Trace& before, Trace& after) {
   for (const Term term : coneOf(graph, before)) {
     if (!isLoss(graph[term])) continue;
     const Term loss = exact(term);
-    if (!std::ranges::binary_search(kept, loss)) exact.set(term, graph[loss].operands[0]);
+    if (std::ranges::binary_search(kept, loss)) continue;
+    const bool isCopy = Function::fromPayload(graph[term].payload).role == Function::Role::Relaxed;
+    exact.set(term, isCopy ? graph[loss].operands[0] : kFalse);
   }
   substitute(exact, {}, before);
 }

@@ -14,8 +14,8 @@ namespace passproof::oracle::prover {
 void substitute(Substitution& replace, const std::map<std::uint64_t, std::uint64_t>& arrays,
                 Trace& trace);
 
-/// Relaxed precision permits a loss and demands none. So wherever `after` has no such loss,
-/// `before` is taken to have none either.
+/// Relaxed precision, like an operation that cancels out, permits a loss and demands none. So
+/// wherever `after` has no such loss, `before` is taken to have none either.
 void dropLossesThatAfterLacks(Graph& graph, Trace& before, Trace& after);
 
 } // namespace passproof::oracle::prover

@@ -75,6 +75,7 @@ TEST_F(ExpectedWords, AFloatThatCouldBeAnythingDoesNot) {
        {check({sine, sine}, 1e9F, 0, bitsOf(42)), check({sine, "-p", "ccp"}, 1e9F, 0, bitsOf(42)),
         check({cancelled, cancelled}, 1e15F, 1, bitsOf(42))}) {
     EXPECT_EQ(outcome.code, 3) << outcome.out;
+    EXPECT_EQ(outcome.json()["verdict"], "undecided");
     EXPECT_EQ(outcome.json()["reason"], "expected-words");
   }
 }

@@ -100,9 +100,9 @@ TEST(SpirvOpt, AnOlderValidatorCanStillRejectAWrongPhi) {
 }
 
 TEST(SpirvOpt, StepsGoByTheirFlagsAndMayBeMeantToChangeMeaning) {
-  Checker checker({.compiler = {.exe = "linked", .passes = {"relax-float-ops"}}});
+  Checker checker({.compiler = {.exe = "linked", .passes = {"upgrade-memory-model"}}});
   const Result result = checker.checkFile(caseFile("float-reassociate"));
-  EXPECT_EQ(result.steps.at(0).pass, "relax-float-ops");
+  EXPECT_EQ(result.steps.at(0).pass, "upgrade-memory-model");
   EXPECT_EQ(result.judgement.reason, oracle::Reason::ChangesMeaning);
 }
 

@@ -78,7 +78,7 @@ public:
     }
     const Outcome outcome = isIntegerOp(spelling.op)
                                 ? integerOperation(graph_, Side::Before, operation)
-                                : Floats(graph_).operation(Side::Before, operation);
+                                : Floats(graph_, {}).operation(Side::Before, operation);
     roots_ = {outcome.trap, exposed(graph_, outcome.value).undefined, outcome.value.bits};
   }
 

@@ -84,6 +84,54 @@ TEST(Reals, NoneHoldsUnderNoContractionOrWithSpecialValues) {
   }
 }
 
+/// Writes `%first` and `%second`, which `lines` makes of the floats `%a`, `%b` and `%c`.
+std::string twoOutputs(std::string lines) {
+  for (std::size_t at = lines.find('$'); at != std::string::npos; at = lines.find('$')) {
+    lines.replace(at, 1, "inexact flush reassoc finite");
+  }
+  return function("%a: f32 = bitcast %x\n%b: f32 = bitcast %y\n%c: f32 = bitcast %n\n" + lines +
+                      "\n%both: vec<f32, 2> = construct %first, %second\nreturn %both",
+                  "vec<f32, 2>");
+}
+
+TEST(Reals, WhatCancelsOutMayStandOnlyWhereItStood) {
+  // Each makes `%first`, which is `%plain` as a real number.
+  for (const std::string lines : {
+           "%plain: f32 = fadd $ %a, %c\n%p: f32 = fmul $ %plain, %b\n%first: f32 = fdiv $ %p, %b",
+           "%plain: f32 = fmul $ %a, %c\n%p: f32 = fadd $ %plain, %b\n%first: f32 = fsub $ %p, %b",
+           "%plain: f32 = fmul $ %a, %c\n%p: f32 = fadd $ %plain, 1e9\n%first: f32 = fsub $ %p, "
+           "1e9",
+           "%plain: f32 = bitcast 0\n%first: f32 = fmul $ %b, 0.0",
+           "%plain: f32 = bitcast %x\n%p: f32 = fmul $ %a, 3.0\n%first: f32 = fdiv $ %p, 3.0",
+           "%plain: f32 = bitcast 0x3eaaaaab\n%first: f32 = fdiv $ 1.0, 3.0",
+           "%plain: f32 = fmul %a, %c\n%first: f32 = fadd $ %plain, 0.0",
+           // The worse one comes first, so that it has nothing to become.
+           "%s: f32 = fadd $ %a, %b\n%p: f32 = fmul $ %s, %c\n%q: f32 = fmul $ %b, %c\n"
+           "%first: f32 = fsub $ %p, %q\n%plain: f32 = fmul $ %a, %c",
+       }) {
+    const std::string before = twoOutputs(lines + "\n%second: f32 = floor $ %plain");
+    EXPECT_EQ(outcome(before, before), "proved") << lines;
+    EXPECT_EQ(outcome(before, twoOutputs(lines + "\n%second: f32 = floor $ %first")), kDiffers)
+        << lines;
+  }
+}
+
+TEST(Reals, OneOfTwoThatCancelMayGo) {
+  const std::string first = "%first: f32 = fmul $ %a, 0.0\n";
+  EXPECT_EQ(outcome(twoOutputs(first + "%second: f32 = fmul $ %b, 0.0"),
+                    twoOutputs(first + "%second: f32 = bitcast 0")),
+            "proved");
+}
+
+TEST(Reals, NoOutputGainsAnOperand) {
+  for (const char* after :
+       {"a b fmul c fadd c fsub", "a b fmul c 0.0 fmul fadd", "a c fadd b fmul c b fmul fsub",
+        "a b fmul a fadd a fsub", "a b fmul 1.0e6 fadd 1.0e6 fsub"}) {
+    EXPECT_EQ(outcome(formula("a b fmul"), formula(after)), kDiffers) << after;
+    EXPECT_EQ(outcome(formula(after), formula("a b fmul")), "proved") << after;
+  }
+}
+
 TEST(Reals, ARewriteDeepInALongFormulaIsProved) {
   std::string tail;
   for (int round = 0; round < 40; ++round) tail += " b fadd c fmul a fsub";

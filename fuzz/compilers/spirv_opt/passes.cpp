@@ -77,12 +77,8 @@ constexpr auto kOtherNames = std::to_array<std::pair<std::string_view, std::stri
 
 /// The starts of names.
 constexpr auto kMeaningChangers = std::to_array<std::string_view>({
-    // Values and precision.
-    "freeze-spec-const",
+    // Values.
     "set-spec-const-default-value",
-    "convert-relaxed-to-half",
-    "relax-float-ops",
-    "replace-invalid-opcode",
     // Bindings and layouts.
     "convert-to-sampled-image",
     "descriptor-",
@@ -95,7 +91,6 @@ constexpr auto kMeaningChangers = std::to_array<std::string_view>({
     "eliminate-dead-input",
     "eliminate-dead-output",
     "interface-variable-scalar-replacement",
-    "remove-unused-interface-variables",
     // Accesses, and their order among invocations.
     "dedupe-interlock-invocation",
     "graphics-robust-access",
@@ -143,10 +138,21 @@ bool changesMeaning(std::string_view pass) {
   });
 }
 
-void markChangesOfMeaning(Compilation& compilation) {
+void markIntents(Compilation& compilation, const std::vector<std::string>& flags) {
+  const auto isGiven = [&](const std::string& flag) {
+    return std::ranges::count(flags, flag) != 0;
+  };
   for (Snapshot& snapshot : compilation.snapshots) {
-    snapshot.changesMeaning =
-        snapshot.state != Snapshot::State::Unchanged && changesMeaning(snapshot.pass);
+    const std::string name = plainPassName(snapshot.pass);
+    // Whoever names a pass that does nothing else has asked for variables to go.
+    const bool isAskedToDrop =
+        changesMeaning(name) ||
+        (name == "remove-unused-interface-variables" && isGiven(flagForPass(name)));
+    snapshot.keepsInterface = isGiven("--preserve-interface") && !isAskedToDrop;
+    if (snapshot.state == Snapshot::State::Unchanged) continue;
+    snapshot.changesMeaning = changesMeaning(name);
+    snapshot.intent = {.freezesConstants = name == "freeze-spec-const",
+                       .relaxesFloats = name == "relax-float-ops"};
   }
 }
 

@@ -15,10 +15,10 @@ namespace passproof::fuzz {
 std::string flagForPass(const std::string& pass);
 /// One name for a pass, whatever its argument and whichever of its names is used.
 std::string plainPassName(std::string_view pass);
-/// Whether the pass is meant to change behaviour or the interface.
+/// Whether the pass is meant to change behaviour or the interface, in a way that is not checked.
 bool changesMeaning(std::string_view pass);
-/// Marks the steps in which such a pass did something.
-void markChangesOfMeaning(Compilation& compilation);
+/// Says of each step what its pass was meant to change and to keep, on a command line with `flags`.
+void markIntents(Compilation& compilation, const std::vector<std::string>& flags);
 
 /// The passes that campaigns draw on, each with an argument if it needs one.
 PassList fuzzablePasses();

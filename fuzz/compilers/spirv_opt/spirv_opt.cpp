@@ -301,7 +301,7 @@ Compilation SpirvOpt::run(const Program& program, const PassList& passes, const 
     compilation.failure = failureFrom(running, child.ending(), limits, log, program.bytes);
   }
   nameByFlags(compilation, names);
-  markChangesOfMeaning(compilation);
+  markIntents(compilation, flags);
   return compilation;
 }
 

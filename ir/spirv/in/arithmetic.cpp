@@ -49,35 +49,96 @@ Inst* countBits(Operation& operation) {
   return operation.emit(Op::UConvert, operation.type(), {operation.compute(Op::PopCount, {base})});
 }
 
-Inst* integerDot(Operation& operation, Op extendLeft, Op extendRight) {
+/// The two vectors of a dot product, with lanes as wide as its result.
+struct Factors {
+  Inst* left;
+  Inst* right;
+  /// Whether they were too narrow for a product or a sum to overflow.
+  bool areSmall;
+};
+
+Factors factorsOf(Operation& operation, Op extendLeft, Op extendRight) {
   if (!isIntLike(operation.type()) || !isScalar(operation.type())) {
     refuse(operation.source(), "a result of the wrong type");
   }
+  bool areSmall = true;
   const auto widen = [&](std::size_t index, Op extend) {
     Inst* lanes = operation.operand(index);
     if (isScalar(lanes->type())) { // Four packed bytes.
       Inst* bytes = vectorType(intType(operation.module(), 8, false), 4);
       lanes = operation.emit(Op::Bitcast, bytes, {lanes});
     }
+    areSmall = areSmall && 4 * bitWidth(lanes->type()) <= bitWidth(operation.type());
     return operation.emit(extend, withLanesOf(operation.type(), lanes->type()), {lanes});
   };
-  return foldLanes(operation, Op::Add,
-                   operation.compute(Op::Mul, {widen(0, extendLeft), widen(1, extendRight)}));
+  return {widen(0, extendLeft), widen(1, extendRight), areSmall};
+}
+
+Inst* integerDot(Operation& operation, Op extendLeft, Op extendRight) {
+  const Factors factors = factorsOf(operation, extendLeft, extendRight);
+  return foldLanes(operation, Op::Add, operation.compute(Op::Mul, {factors.left, factors.right}));
+}
+
+/// Whether a running sum of the lanes ever moves the way that `wrongWay` tests for.
+Inst* sumWraps(Operation& operation, Inst* lanes, Op wrongWay) {
+  Inst* sum = operation.integer(operation.type(), 0);
+  Inst* wraps = literal(boolType(operation.module()), 0);
+  for (Inst* lane : operation.members(lanes)) {
+    Inst* next = operation.compute(Op::Add, {sum, lane});
+    wraps = operation.compute(Op::Or, {wraps, operation.compute(wrongWay, {next, sum})});
+    sum = next;
+  }
+  return wraps;
+}
+
+/// Whether a product overflows, or their sum does in some order.
+Inst* dotOverflows(Operation& operation, const Factors& factors, Inst* products, Op extendLeft,
+                   Op extendRight) {
+  const auto apply = [&](Op op, Inst* left, Inst* right) {
+    return operation.compute(op, {left, right});
+  };
+  Inst* zero = operation.integer(products->type(), 0);
+  if (extendLeft == Op::UConvert) {
+    Inst* spills = apply(Op::Ne, apply(Op::UMulHigh, factors.left, factors.right), zero);
+    Inst* anySpills = foldLanes(operation, Op::Or, spills);
+    return apply(Op::Or, anySpills, sumWraps(operation, products, Op::ULt));
+  }
+  Inst* high = apply(Op::SMulHigh, factors.left, factors.right);
+  if (extendRight == Op::UConvert) {
+    Inst* wasMisread = apply(Op::SLt, factors.right, zero);
+    high = apply(Op::Add, high, operation.select(wasMisread, factors.left, zero));
+  }
+  Inst* signs = apply(Op::AShr, products,
+                      operation.integer(products->type(), bitWidth(products->type()) - 1));
+  Inst* anySpills = foldLanes(operation, Op::Or, apply(Op::Ne, high, signs));
+  Inst* rises = sumWraps(operation, apply(Op::SMax, products, zero), Op::SLt);
+  Inst* falls = sumWraps(operation, apply(Op::SMin, products, zero), Op::SGt);
+  return apply(Op::Or, anySpills, apply(Op::Or, rises, falls));
 }
 
 /// Adds the third operand to a dot product, and stops at the ends of the range.
-Inst* saturatingDot(Operation& operation, Op extendLeft, Op extendRight) {
-  Inst* dot = integerDot(operation, extendLeft, extendRight);
+Inst* saturatedSum(Operation& operation, Inst* dot, bool isSigned) {
   Inst* start = operation.operand(2);
   Inst* sum = operation.compute(Op::Add, {dot, start});
   const auto number = [&](std::uint64_t bits) { return operation.integer(sum->type(), bits); };
-  if (extendLeft == Op::UConvert) {
+  if (!isSigned) {
     return operation.select(operation.compute(Op::ULt, {sum, start}), number(UINT64_MAX), sum);
   }
   const std::uint64_t least = signBit(bitWidth(sum->type()));
   Inst* falls = operation.compute(Op::SLt, {dot, number(0)});
   Inst* wraps = operation.compute(Op::Ne, {falls, operation.compute(Op::SLt, {sum, start})});
   return operation.select(wraps, operation.select(falls, number(least), number(least - 1)), sum);
+}
+
+/// Only the last addition saturates. If anything before it overflows, the result is undefined.
+Inst* saturatingDot(Operation& operation, Op extendLeft, Op extendRight) {
+  const Factors factors = factorsOf(operation, extendLeft, extendRight);
+  Inst* products = operation.compute(Op::Mul, {factors.left, factors.right});
+  Inst* result =
+      saturatedSum(operation, foldLanes(operation, Op::Add, products), extendLeft == Op::SConvert);
+  if (factors.areSmall) return result;
+  Inst* overflows = dotOverflows(operation, factors, products, extendLeft, extendRight);
+  return operation.select(overflows, undefConst(result->type()), result);
 }
 
 Inst* floatRemainder(Operation& operation, MathFunction function) {
@@ -89,11 +150,13 @@ Inst* quantize(Operation& operation) {
   Inst* type = operation.type();
   operation.requireNoSpecials(type);
   Inst* halves = withLanesOf(floatType(operation.module(), 16), type);
-  Inst* narrow = operation.emit(Op::FConvert, halves, {operation.operand(0)});
-  Inst* wide = operation.emit(Op::FConvert, type, {narrow});
+  Inst* narrow = operation.apart(Op::FConvert, halves, {operation.operand(0)});
+  Inst* wide = operation.apart(Op::FConvert, type, {narrow});
   Inst* isDenormal = operation.compute(
       Op::FLt, {operation.compute(Op::FAbs, {wide}), operation.real(type, 0x1p-14)});
-  return operation.select(isDenormal, operation.real(type, 0), wide);
+  // A constant would fix the sign of the zero.
+  Inst* eitherZero = operation.compute(Op::FAbs, {operation.real(type, 0)});
+  return operation.select(isDenormal, eitherZero, wide);
 }
 
 } // namespace

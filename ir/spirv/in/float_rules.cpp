@@ -1,5 +1,6 @@
 #include "passproof/ir/spirv/in/float_rules.h"
 
+#include "passproof/ir/outside/float_notes.h"
 #include <fmt/core.h>
 
 namespace passproof::ir::spirv {
@@ -80,7 +81,8 @@ Flags FloatRules::flagsFor(const Index& index, const Instruction& source, Op op,
   const auto rounding = index.find(source.result(), spv::Decoration::FPRoundingMode);
   const bool roundsToEven = rounding ? isToEven(*rounding) : modes.roundsToEven;
   Flags flags = 0;
-  if (!modes.keepsDenorms) flags |= FlushDenorms;
+  // Vulkan does not hold divisions and functions to DenormPreserve.
+  if (!modes.keepsDenorms || op == Op::FDiv || op == Op::Math) flags |= FlushDenorms;
   if (!roundsToEven || !isCorrectlyRounded(op)) flags |= Inexact;
   if (const auto mask = fastMathOf(index, source, modes)) {
     flags |= fastMathFlags(*mask);
@@ -102,9 +104,30 @@ std::string FloatRules::demandsOn(const Index& index, const Instruction& source,
   }
   if (strict_ && !demands.empty()) refuse(source, "strict floats with" + demands);
   if (const auto mask = fastMathOf(index, source, modes); mask && !hasWholeGroups(*mask)) {
-    demands += fmt::format(" FPFastMathMode({:#x})", *mask);
+    demands += fmt::format("{}{:#x})", outside::kPartialFastMath, *mask);
   }
   return demands;
+}
+
+bool FloatRules::roundsToZero(const Index& index, const Instruction& source, unsigned width) const {
+  const auto rounding = index.find(source.result(), spv::Decoration::FPRoundingMode);
+  if (!rounding) return modes_.at(slotFor(source, width)).roundsToZero;
+  return static_cast<spv::FPRoundingMode>(*rounding) == spv::FPRoundingMode::RTZ;
+}
+
+std::string FloatRules::describe() const {
+  std::string text;
+  for (std::size_t slot = 0; slot < modes_.size() && !strict_; ++slot) {
+    const Modes& modes = modes_.at(slot);
+    std::string names = modes.keepsDenorms ? " DenormPreserve" : "";
+    if (modes.flushesDenorms) names += " DenormFlushToZero";
+    if (modes.keepsSpecials) names += " SignedZeroInfNanPreserve";
+    if (modes.roundsToEven) names += " RoundingModeRTE";
+    if (modes.roundsToZero) names += " RoundingModeRTZ";
+    if (hasFastMathDefault_) names += fmt::format(" FPFastMathDefault({:#x})", modes.fastMath);
+    if (!names.empty()) text += fmt::format(" f{}{}", 16U << slot, names);
+  }
+  return text.empty() ? text : "float modes" + text;
 }
 
 } // namespace passproof::ir::spirv

@@ -26,6 +26,12 @@ public:
   /// What the module demands of it beyond those flags, such as a rounding mode; most often nothing.
   [[nodiscard]] std::string demandsOn(const Index& index, const Instruction& source, Op op,
                                       unsigned width) const;
+  /// Whether `source` must round toward zero to floats of this width.
+  [[nodiscard]] bool roundsToZero(const Index& index, const Instruction& source,
+                                  unsigned width) const;
+  /// Names the modes, which bind moves and selects too, though those have no flags. Empty for
+  /// Vulkan's defaults and for strict rules.
+  [[nodiscard]] std::string describe() const;
   [[nodiscard]] bool isStrict() const { return strict_; }
 
   auto operator<=>(const FloatRules&) const = default;

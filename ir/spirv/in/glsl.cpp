@@ -54,6 +54,10 @@ private:
   Inst* clamp(Inst* value, double low, double high);
   Inst* checkedClamp(bool skipsNan);
   Inst* extreme(Op op, Inst* left, Inst* right, bool skipsNan);
+  Inst* extreme(Op op, bool skipsNan) {
+    Inst* left = argument(0);
+    return extreme(op, left, argument(1), skipsNan);
+  }
   Inst* sign();
   Inst* split(bool givesPair);
   Inst* scale();
@@ -77,7 +81,13 @@ Inst* Formulas::clamp(Inst* value, double low, double high) {
 
 Inst* Formulas::extreme(Op op, Inst* left, Inst* right, bool skipsNan) {
   Inst* result = apply(op, {left, right});
-  if (!skipsNan) return result;
+  if (!skipsNan) {
+    if (!operation_.preservesNans(left->type())) return result;
+    // The IR's result for a NaN is any float, but GLSL's is one of the operands.
+    Inst* isUnordered = apply(Op::Or, {apply(Op::IsNan, {left}), apply(Op::IsNan, {right})});
+    Inst* either = operation_.select(undefConst(isUnordered->type()), left, right);
+    return operation_.select(isUnordered, either, result);
+  }
   result = operation_.select(apply(Op::IsNan, {right}), left, result);
   return operation_.select(apply(Op::IsNan, {left}), right, result);
 }
@@ -96,7 +106,9 @@ Inst* Formulas::sign() {
   Inst* zero = like(value, 0);
   Inst* minusOne = like(value, -1);
   Inst* one = like(value, 1);
-  Inst* notPositive = operation_.select(apply(Op::FLt, {value, zero}), minusOne, zero);
+  // A constant would fix the sign of the zero.
+  Inst* eitherZero = apply(Op::FAbs, {zero});
+  Inst* notPositive = operation_.select(apply(Op::FLt, {value, zero}), minusOne, eitherZero);
   return operation_.select(apply(Op::FGt, {value, zero}), one, notPositive);
 }
 
@@ -268,11 +280,10 @@ Inst* Formulas::exact(GLSLstd450 instruction) {
   case GLSLstd450FrexpStruct: return splitExponent(true);
   case GLSLstd450FClamp: return checkedClamp(false);
   case GLSLstd450NClamp: return checkedClamp(true);
-  case GLSLstd450NMin:
-  case GLSLstd450NMax: {
-    Inst* left = argument(0);
-    return extreme(instruction == GLSLstd450NMin ? Op::FMin : Op::FMax, left, argument(1), true);
-  }
+  case GLSLstd450FMin: return extreme(Op::FMin, false);
+  case GLSLstd450FMax: return extreme(Op::FMax, false);
+  case GLSLstd450NMin: return extreme(Op::FMin, true);
+  case GLSLstd450NMax: return extreme(Op::FMax, true);
   case GLSLstd450Fract: return apply(Op::FSub, {argument(0), apply(Op::Floor, {argument(0)})});
   case GLSLstd450Step:
     return operation_.emit(Op::Select, type,
@@ -330,8 +341,10 @@ Inst* translateGlsl(Operation& operation) {
   if (!source.is(spv::Op::OpExtInst)) return nullptr;
   if (source[1] >= GLSLstd450Count) refuse(source, "GLSL.std.450 " + glslName(source[1]));
   const auto instruction = static_cast<GLSLstd450>(source[1]);
+  const bool needsFormula = (instruction == GLSLstd450FMin || instruction == GLSLstd450FMax) &&
+                            operation.preservesNans(operation.type());
   for (const GlslSpelling& spelling : kGlslSpellings) {
-    if (spelling.instruction == instruction) return operation.direct(spelling.op);
+    if (spelling.instruction == instruction && !needsFormula) return operation.direct(spelling.op);
   }
   for (std::size_t index = 0; index < kMathSpellings.size(); ++index) {
     if (kMathSpellings.at(index) != instruction) continue;

@@ -5,6 +5,7 @@
 #include "passproof/ir/constants.h"
 #include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/precision.h"
+#include "passproof/ir/spirv/in/rounding.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
 
@@ -58,7 +59,32 @@ Inst* Operation::emit(Op op, Inst* type, InstSpan operands) {
   return inst;
 }
 
+Inst* Operation::apart(Op op, Inst* type, InstSpan operands) {
+  Inst* inst = emit(op, type, operands);
+  inst->setFlags(inst->flags() & ~Reassociate);
+  return inst;
+}
+
+/// Null unless rounding toward zero leaves the instruction one right result.
+Inst* Operation::towardZero(Op op) {
+  const bool converts = op == Op::FConvert || op == Op::UToF || op == Op::SToF;
+  if (!converts && op != Op::FAdd && op != Op::FSub && op != Op::FMul) return nullptr;
+  if (relaxed_ || !isFloatLike(type_) || bitWidth(type_) == 64 ||
+      !context_.rules.roundsToZero(context_.index, source_, bitWidth(type_))) {
+    return nullptr;
+  }
+  const std::vector<Inst*> values = operands();
+  if (values.size() != info(op).minOperands) return nullptr;
+  Inst* from = values.front()->type();
+  const Flags flags = floatFlags(op, type_) | floatFlags(op, from);
+  if (!converts && (flags & Reassociate) != 0) return nullptr;
+  noteDemands(op, type_);
+  noteDemands(op, from);
+  return roundedTowardZero(context_.builder, op, type_, values, flags);
+}
+
 Inst* Operation::direct(Op op) {
+  if (Inst* rounded = towardZero(op)) return rounded;
   Inst* inst = emit(op, type_, operands());
   Flags flags = inst->flags();
   if (has(op, MayWrap)) {
@@ -137,6 +163,10 @@ void Operation::beginFormula() {
   isFormula_ = true;
 }
 
+bool Operation::preservesNans(Inst* type) const {
+  return !context_.rules.isStrict() && (floatFlags(Op::FAbs, type) & NoSpecials) == 0;
+}
+
 void Operation::requireNoSpecials(Inst* type) const {
   if ((floatFlags(Op::FAbs, type) & NoSpecials) != 0) return;
   const bool isGlsl = source_.is(spv::Op::OpExtInst);
@@ -160,17 +190,18 @@ Inst* Operation::fence(Inst* value) {
 
 void Operation::noteDemands(Op op, Inst* type) {
   if (!isFloatLike(type)) return;
+  tookFloatFlags_ = true;
   const std::string demands = context_.rules.demandsOn(context_.index, source_, op, bitWidth(type));
   if (!demands.empty()) demands_.insert(fmt::format(" f{}{}", bitWidth(type), demands));
 }
 
 /// The flags allow more than the module does, which keeps a run from false alarms. As an effect,
 /// the instruction must keep its operands and its modes, so a proof cannot use those freedoms.
-void Operation::recordDemands() {
+void Operation::recordDemands(InstSpan values) {
   std::string name =
       source_.is(spv::Op::OpExtInst) ? glslName(source_[1]) : nameOf(source_.opcode());
   for (const std::string& demands : demands_) name += demands;
-  outside::emitQuiet(context_.builder, name, operands());
+  outside::emitQuiet(context_.builder, name, values);
 }
 
 Inst* Operation::finish(Inst* result) {
@@ -182,7 +213,12 @@ Inst* Operation::finish(Inst* result) {
     context_.index.allowOnly(id, {RelaxedPrecision, FPFastMathMode, FPRoundingMode});
   }
   if (result->type() != type_) refuse(source_, "a result of the wrong type");
-  if (!demands_.empty()) recordDemands();
+  if (!demands_.empty()) recordDemands(operands());
+  // A move or a select has no flags that could show what its own fast-math bits allow.
+  if (const auto mask = context_.index.find(id, FPFastMathMode); mask && !tookFloatFlags_) {
+    demands_.insert(fmt::format(" fast math {:#x}", *mask));
+    recordDemands({result});
+  }
   if (isFormula_ || !demands_.empty()) result = fence(result);
   return relaxed_ ? relax(context_.builder, source_, result) : result;
 }

@@ -59,6 +59,10 @@ public:
   /// Says that the rest is a formula. Vulkan lets a formula be rearranged even under
   /// NoContraction, which only keeps it apart from its neighbours. Call it before `operand`.
   void beginFormula();
+  /// Whether the module's modes or decorations say that NaNs of this type must be preserved.
+  [[nodiscard]] bool preservesNans(Inst* type) const;
+  /// Like `emit`, but no identity of the reals may take the operation away.
+  Inst* apart(Op op, Inst* type, InstSpan operands);
   /// Refuses unless NaN, infinity and the sign of zero may be assumed away.
   void requireNoSpecials(Inst* type) const;
   /// Takes the result, and gives the instruction's value.
@@ -66,9 +70,10 @@ public:
 
 private:
   [[nodiscard]] Flags floatFlags(Op op, Inst* type) const;
+  Inst* towardZero(Op op);
   Inst* fence(Inst* value);
   void noteDemands(Op op, Inst* type);
-  void recordDemands();
+  void recordDemands(InstSpan values);
 
   const Context& context_;
   const Instruction& source_;
@@ -78,6 +83,7 @@ private:
   std::set<std::string> demands_;
   bool isFormula_ = false;
   bool tookWrapFlags_ = false;
+  bool tookFloatFlags_ = false;
 };
 
 /// The key or index that picks a member of `type`; refuses one that is out of range.

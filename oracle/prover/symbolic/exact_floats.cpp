@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "passproof/oracle/prover/terms/functions.h"
+#include "passproof/oracle/interpreter/lanes.h"
 
 namespace passproof::oracle::prover {
 namespace {
@@ -78,6 +78,24 @@ std::optional<StrictOperation> respelled(Graph& graph, const StrictOperation& op
   default: break;
   }
   return std::nullopt;
+}
+
+bool foldsExactly(const Graph& graph, const Function& function, unsigned width,
+                  const std::array<Term, 3>& operands) {
+  const oracle::Step step{.action = actionOf(function.op),
+                          .width = static_cast<std::uint8_t>(graph.width(operands[0])),
+                          .resultWidth = static_cast<std::uint8_t>(width),
+                          .flags = static_cast<ir::Flags>(function.flags & ~ir::Reassociate),
+                          .a = 0,
+                          .b = 1,
+                          .c = 2,
+                          .d = function.detail};
+  const auto [x, y, z] = operands;
+  const std::array cells = {Cell{graph[x].payload}, Cell{graph[y].payload}, Cell{graph[z].payload}};
+  const RunSettings settings;
+  Observation seen;
+  const Cell result = Lane(step, cells.data(), 0, settings, seen).evaluate();
+  return result.hasInterval() ? seen.intervals[result.interval()].isPoint() : !result.isLoose();
 }
 
 } // namespace passproof::oracle::prover

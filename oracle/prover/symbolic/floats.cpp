@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "passproof/ir/module.h"
 #include "passproof/ir/op_groups.h"
+#include "passproof/ir/walk.h"
 #include "passproof/oracle/prover/symbolic/exact_floats.h"
 #include "passproof/oracle/prover/symbolic/relaxed.h"
+#include "passproof/oracle/prover/terms/polynomials.h"
 
 namespace passproof::oracle::prover {
 namespace {
@@ -61,6 +64,14 @@ bool canMakeNan(Op op) {
 }
 
 } // namespace
+
+Floats::Floats(Graph& graph, std::span<const ir::Inst* const> entries) : graph_(graph) {
+  for (const ir::Inst* entry : entries) {
+    for (const ir::Inst* inst : ir::descendants(*entry->module().root())) {
+      if (ir::isLanewise(inst->op()) && !isIntegerOp(inst->op())) everywhere_ &= inst->flags();
+    }
+  }
+}
 
 /// An operation of `after` that tightens one of `before` takes that one's flags and relaxed
 /// operands: its result is one that those allow. Returns whether `before` has the operation.
@@ -177,17 +188,64 @@ Term Floats::identity(const Operation& operation, const Operands& operands) {
   }
 }
 
-Term Floats::simplest(Side side, const Operation& operation, const Operands& operands) {
+Floats::Simplest Floats::simplest(Side side, const Operation& operation, const Operands& operands) {
   const Term plain = apply(Function::Role::Float, operation, operands, true);
-  if (graph_.is(plain, Kind::Const)) return plain;
-  if (const Term simpler = identity(operation, operands)) return simpler;
+  if (graph_.is(plain, Kind::Const)) return {plain, true};
+  if (const Term simpler = identity(operation, operands)) {
+    const bool dropsFactor = operation.op == Op::FMul && graph_.is(simpler, Kind::Const);
+    return {simpler, true, dropsFactor, !dropsFactor};
+  }
   if (auto other =
           operation.flags == 0 ? respelled(graph_, {operation.op, operands}) : std::nullopt) {
     auto& [first, second, third] = other->operands;
     if (ir::has(other->op, ir::Commutative) && second < first) std::swap(first, second);
     return simplest(side, {other->op, 0, operation.width}, other->operands);
   }
-  return graph_.firstEqualReal(plain, side == Side::Before);
+  const Reals::Equal equal = graph_.firstEqualReal(plain, side == Side::After);
+  return {equal.term, equal.term != plain, equal.isWorse};
+}
+
+/// Arithmetic that may be regrouped allows for a rounding of its operands anyway.
+Term Floats::withoutLostRoundings(const Operation& operation, const Operands& operands,
+                                  Term undefined) {
+  const Op op = operation.op;
+  const bool rounds = op == Op::FAdd || op == Op::FSub || op == Op::FMul || op == Op::FDiv;
+  if (undefined == kFalse || !rounds || !includes(operation.flags, ir::Reassociate))
+    return undefined;
+  for (const Term operand : operands) {
+    const auto lost = lostRoundings_.find({operand, operation.flags});
+    if (lost != lostRoundings_.end())
+      undefined = graph_.assuming(graph_.invert(lost->second), undefined);
+  }
+  return undefined;
+}
+
+/// The condition that marks `result` as less exact than its term says, or `kFalse`. `tookLoss` is
+/// whether `withoutLostRoundings` took a mark off an operand.
+Term Floats::lossOf(const Operation& operation, const Operands& operands, Simplest result,
+                    bool tookLoss) {
+  if (operation.flags == 0 || !result.isOther) return kFalse;
+  if (result.isWorse) return apply(Function::Role::Undefined, operation, operands, false);
+  // No operation could tell the difference, and `Scalar::computed` tells it from a move.
+  const ir::Flags careless = operation.flags & (ir::FlushDenorms | ir::NoSpecials);
+  if (result.isNearlyExact && !tookLoss && includes(everywhere_, careless)) return kFalse;
+  const Node node = graph_[result.bits];
+  if (isRealArithmetic(node) && Function::fromPayload(node.payload).flags == operation.flags) {
+    return kFalse;
+  }
+  const auto isFixed = [&](Term term) { return term == kNoTerm || graph_.is(term, Kind::Const); };
+  const ir::Typing typing = ir::info(operation.op).typing;
+  if (std::ranges::all_of(operands, isFixed)) {
+    const Function function{
+        .op = operation.op, .flags = operation.flags, .detail = operation.function};
+    if (!tookLoss && foldsExactly(graph_, function, operation.width, operands)) return kFalse;
+  } else if (includes(operation.flags, ir::Relaxed) && typing == ir::Typing::Float) {
+    return kFalse; // Its relaxed copy stands for the loss.
+  }
+  const bool givesFloat = typing != ir::Typing::FloatCompare && typing != ir::Typing::FloatToInt;
+  const Term value = givesFloat ? result.bits : operands[0];
+  const Function mark{Function::Role::Undefined, Op::FAbs, operation.flags};
+  return lostRoundings_[{value, operation.flags}] = mark.apply(graph_, 1, {value});
 }
 
 Outcome Floats::operation(Side side, Operation operation) {
@@ -202,7 +260,8 @@ Outcome Floats::operation(Side side, Operation operation) {
   orderOperands(operation);
   Operands operands = {operation.operands[0].bits, operation.operands[1].bits, z.bits};
   bool mayErase = settlePrecision(side, operation, operands);
-  Term bits = simplest(side, operation, operands);
+  const Simplest result = simplest(side, operation, operands);
+  Term bits = result.bits;
   const ir::Typing typing = ir::info(operation.op).typing;
   // A relaxed operation that cancels out may still have reduced its operand.
   if ((operation.flags & ir::Relaxed) != 0 && typing == ir::Typing::Float &&
@@ -214,12 +273,14 @@ Outcome Floats::operation(Side side, Operation operation) {
   if (!mayErase) bits = apply(Function::Role::Float, operation, operands, false);
 
   const Term tainted = undefinedOperands(operation);
-  Term undefined = tainted;
+  Term undefined = withoutLostRoundings(operation, operands, tainted);
+  if (mayErase)
+    undefined = graph_.either(undefined, lossOf(operation, operands, result, undefined != tainted));
   if (operation.op == Op::Math) {
     undefined =
-        graph_.either(tainted, apply(Function::Role::Undefined, operation, operands, mayErase));
+        graph_.either(undefined, apply(Function::Role::Undefined, operation, operands, mayErase));
   } else if (ir::has(operation.op, ir::MayBeUndefined)) {
-    const Term first = graph_.either(tainted, isNan(graph_, x.bits));
+    const Term first = graph_.either(undefined, isNan(graph_, x.bits));
     undefined = graph_.either(first, isNan(graph_, y.bits));
   }
   const bool isComputed =

@@ -120,7 +120,7 @@ struct LoopPolicy {
 struct Workspace {
   explicit Workspace(std::span<const ir::Inst* const> entries,
                      Graph::Style style = Graph::Style::Canonical)
-      : graph(style), inputs(graph, entries), floats(graph), outside(graph) {}
+      : graph(style), inputs(graph, entries), floats(graph, entries), outside(graph) {}
 
   Graph graph;
   Inputs inputs;

@@ -88,8 +88,8 @@ public:
   Term mapLeaves(Term choice, const std::function<Term(Term)>& change);
 
   /// See `Reals::firstEqual`.
-  Term firstEqualReal(Term operation, bool mayDropDivisors) {
-    return reals_.firstEqual(*this, operation, mayDropDivisors);
+  Reals::Equal firstEqualReal(Term operation, bool mayBeBetter) {
+    return reals_.firstEqual(*this, operation, mayBeBetter);
   }
 
   /// These terms and all beneath them, in increasing order.

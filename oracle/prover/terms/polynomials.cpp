@@ -40,6 +40,12 @@ struct Expression {
   Polynomial polynomial;
   /// The factors of what the operations that were expanded divide by.
   std::set<Term> divisors;
+  /// Whether a term or a factor has cancelled out, or nearly so.
+  bool cancels = false;
+
+  [[nodiscard]] bool isWorseThan(const Expression& other) const {
+    return cancels || !std::ranges::includes(other.divisors, divisors);
+  }
 };
 
 class Expander {
@@ -114,6 +120,7 @@ private:
     const double lost = small - (sum - large);
     // What a far larger constant swallowed would be missed if that one cancelled later.
     if (std::abs(lost) > std::abs(small) * 0x1p-30) isTame_ = false;
+    if (std::abs(sum) * kMaxRoundings < std::abs(large)) cancelled_ = true;
     if (sum == 0) {
       total.erase(place);
     } else {
@@ -137,10 +144,12 @@ private:
   Polynomial product(const Polynomial& left, const Polynomial& right) {
     Polynomial result;
     graph_.spend(left.size() * right.size());
+    if (left.empty() || right.empty()) cancelled_ = true;
     for (const auto& [leftFactors, a] : left) {
       for (const auto& [rightFactors, b] : right) {
         Monomial factors = leftFactors;
         for (const auto& [factor, power] : rightFactors) {
+          if (factors[factor] * power < 0) cancelled_ = true;
           factors[factor] += power;
           if (factors[factor] == 0) factors.erase(factor);
         }
@@ -206,6 +215,7 @@ private:
       result = sum(std::move(result), part, 1);
     }
     side.polynomial = std::move(result);
+    if (std::exchange(cancelled_, false)) side.cancels = true;
   }
 
   Graph& graph_;
@@ -214,6 +224,8 @@ private:
   Term last_ = UINT32_MAX;
   unsigned expansions_ = 0;
   bool isTame_ = true;
+  /// In the side that is being expanded.
+  bool cancelled_ = false;
 };
 
 } // namespace
@@ -233,23 +245,23 @@ bool isRealArithmetic(const Node& node) {
          (op == Op::FAdd || op == Op::FSub || op == Op::FMul || op == Op::FDiv || op == Op::FNeg);
 }
 
-bool areEqualAsReals(Graph& graph, Term operation, Term other, bool mayDropDivisors) {
+std::optional<RealEquality> compareAsReals(Graph& graph, Term operation, Term other) {
   Expander expander(graph, operation);
   Expression left = expander.start(operation);
   Expression right = expander.start(other);
   while (expander.step({&left, &right})) {
     expander.cancel(left.polynomial, right.polynomial);
     if (left.polynomial.empty() && right.polynomial.empty()) {
-      return mayDropDivisors || left.divisors == right.divisors;
+      return RealEquality{left.isWorseThan(right), right.isWorseThan(left)};
     }
   }
-  return false;
+  return std::nullopt;
 }
 
-Term asRealConstant(Graph& graph, Term operation, bool mayDropDivisors) {
+Term asRealConstant(Graph& graph, Term operation) {
   Expander expander(graph, operation);
   Expression whole = expander.start(operation);
-  while (expander.step({&whole}) && (mayDropDivisors || whole.divisors.empty())) {
+  while (expander.step({&whole})) {
     const Polynomial& parts = whole.polynomial;
     if (parts.size() > (parts.contains({}) ? 1 : 0)) continue;
     const unsigned width = graph.width(operation);

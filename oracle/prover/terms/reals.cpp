@@ -30,12 +30,13 @@ double realResult(ir::Op op, double left, double right) {
 void Reals::remember(Term term, Known known) {
   if (term >= known_.size()) known_.resize(2 * std::size_t{term});
   known_[term] = known;
-  byFirstValue_.emplace(known.values[0], term);
+  // What is equal to this one is compared with the better term itself.
+  if (!known.first.isWorse) byFirstValue_.emplace(known.values[0], term);
 }
 
 Reals::Point Reals::valuesOf(const Graph& graph, Term term) {
   if (term == kNoTerm) return {};
-  if (term < known_.size() && known_[term].first != kNoTerm) return known_[term].values;
+  if (term < known_.size() && known_[term].first.term != kNoTerm) return known_[term].values;
   if (const auto bits = graph.valueOf(term)) {
     const double value = ir::floatFromBits(*bits, graph.width(term));
     if (std::isfinite(value)) return {value, value};
@@ -43,13 +44,14 @@ Reals::Point Reals::valuesOf(const Graph& graph, Term term) {
   const auto random = [&](std::uint64_t seed) {
     return 0.5 + std::ldexp(static_cast<double>(mix(mix(seed, term), 0) >> 11U), -53);
   };
-  remember(term, {{random(1), random(2)}, term});
+  remember(term, {{random(1), random(2)}, {term}});
   return known_[term].values;
 }
 
-Term Reals::search(Graph& graph, Term operation, Point values, Point slack, bool mayDropDivisors) {
+Reals::Equal Reals::search(Graph& graph, Term operation, Point values, Point slack,
+                           bool mayBeBetter) {
   if (std::abs(values[0] - values[1]) <= slack[0] + slack[1]) {
-    if (const Term constant = asRealConstant(graph, operation, mayDropDivisors)) return constant;
+    if (const Term constant = asRealConstant(graph, operation)) return {constant, true};
   }
   std::vector<std::pair<double, Term>> nearest;
   const auto consider = [&](auto place, const auto& end) {
@@ -68,17 +70,21 @@ Term Reals::search(Graph& graph, Term operation, Point values, Point slack, bool
   std::ranges::sort(nearest);
   nearest.resize(std::min(nearest.size(), kMaxComparisons));
   for (const auto& [distance, term] : nearest) {
-    if (areEqualAsReals(graph, operation, term, mayDropDivisors)) return known_[term].first;
+    const std::optional<RealEquality> equality = compareAsReals(graph, operation, term);
+    if (!equality) continue;
+    const bool isBetter = equality->otherIsWorse || known_[term].first.isBetter;
+    if (mayBeBetter || !isBetter)
+      return {known_[term].first.term, equality->operationIsWorse, isBetter};
   }
-  return operation;
+  return {operation};
 }
 
-Term Reals::firstEqual(Graph& graph, Term operation, bool mayDropDivisors) {
-  if (operation < known_.size() && known_[operation].first != kNoTerm) {
+Reals::Equal Reals::firstEqual(Graph& graph, Term operation, bool mayBeBetter) {
+  if (operation < known_.size() && known_[operation].first.term != kNoTerm) {
     return known_[operation].first;
   }
   const Node node = graph[operation];
-  if (!isRealArithmetic(node)) return operation;
+  if (!isRealArithmetic(node)) return {operation};
   const ir::Op op = Function::fromPayload(node.payload).op;
   const Point left = valuesOf(graph, node.operands[0]);
   const Point right = valuesOf(graph, node.operands[1]);
@@ -86,12 +92,12 @@ Term Reals::firstEqual(Graph& graph, Term operation, bool mayDropDivisors) {
   Point slack{};
   for (std::size_t point = 0; point < values.size(); ++point) {
     values[point] = realResult(op, left[point], right[point]);
-    if (!std::isfinite(values[point])) return operation;
+    if (!std::isfinite(values[point])) return {operation};
     const bool mayCancel = op == ir::Op::FAdd || op == ir::Op::FSub;
     const double size = std::max(std::abs(values[point]), mayCancel ? std::abs(left[point]) : 0);
     slack[point] = 2 * kMaxRoundings * unitInLastPlace(size, node.width);
   }
-  const Term first = search(graph, operation, values, slack, mayDropDivisors);
+  const Equal first = search(graph, operation, values, slack, mayBeBetter);
   remember(operation, {values, first});
   return first;
 }

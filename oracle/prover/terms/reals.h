@@ -15,24 +15,31 @@ class Graph;
 /// Hash-consing up to the identities of real arithmetic, for the floats whose flags allow those.
 ///
 /// Each operation is given its value at two random points. Where an earlier term has nearly the
-/// same values, `areEqualAsReals` decides. So what no pass has rewritten costs one look-up.
+/// same values, `compareAsReals` decides. So what no pass has rewritten costs one look-up.
 class Reals {
 public:
+  struct Equal {
+    /// `kNoTerm` until the operation has been seen.
+    Term term = kNoTerm;
+    /// Of the operation, compared with `term`; see `RealEquality`.
+    bool isWorse = false;
+    bool isBetter = false;
+  };
+
   /// The first term that equals this one, which may be the same, an operand or a constant. Unless
-  /// `mayDropDivisors`, the two divide by the same values, as a zero there is an ordinary input.
-  Term firstEqual(Graph& graph, Term operation, bool mayDropDivisors);
+  /// `mayBeBetter`, one that is worse than the operation is passed over.
+  Equal firstEqual(Graph& graph, Term operation, bool mayBeBetter);
 
 private:
   using Point = std::array<double, 2>;
   struct Known {
     Point values{};
-    /// `kNoTerm` until it has been seen.
-    Term first = kNoTerm;
+    Equal first;
   };
 
   Point valuesOf(const Graph& graph, Term term);
   void remember(Term term, Known known);
-  Term search(Graph& graph, Term operation, Point values, Point slack, bool mayDropDivisors);
+  Equal search(Graph& graph, Term operation, Point values, Point slack, bool mayBeBetter);
 
   /// By term.
   std::vector<Known> known_;

@@ -16,15 +16,16 @@ Term Substitution::reapply(Node node) {
   Function function = Function::fromPayload(node.payload);
   auto& [first, second, third] = node.operands;
   if (function.role == Function::Role::Collective) function.port = first;
-  const bool commutes = function.role == Function::Role::Float &&
-                        (ir::has(function.op, ir::Commutative) || function.op == ir::Op::Fma);
+  const bool commutes =
+      (function.role == Function::Role::Float || function.role == Function::Role::Undefined) &&
+      (ir::has(function.op, ir::Commutative) || function.op == ir::Op::Fma);
   if (commutes && second < first) std::swap(first, second);
   const Term plain = function.apply(*graph_, node.width, node.operands);
-  const Term equal = graph_->firstEqualReal(plain, false);
+  const auto [equal, isWorse, isBetter] = graph_->firstEqualReal(plain, false);
   const Node& found = (*graph_)[equal];
   const bool isAsLoose =
       found.kind == Kind::Apply && Function::fromPayload(found.payload).flags == function.flags;
-  return isAsLoose || operationsMayVanish_ ? equal : plain;
+  return !isBetter && (operationsMayVanish_ || (isAsLoose && !isWorse)) ? equal : plain;
 }
 
 Term Substitution::operator()(Term term) {

@@ -82,7 +82,7 @@ Compilation LinkedOptimizer::compile(const Program& program, const PassList& pas
   std::string text = std::move(printed).str();
   reader.take(text);
   Compilation compilation{.snapshots = std::move(reader.snapshots())};
-  markChangesOfMeaning(compilation);
+  markIntents(compilation, {});
   if (!finished) {
     compilation.failure = {
         .pass = reader.running(),
