@@ -9,7 +9,8 @@
 
 namespace passproof::fuzz {
 
-/// Inputs on which a program ends with no undefined behaviour, to hold its reductions to.
+/// Inputs on which a program ends with no undefined behaviour and no race, to hold its reductions
+/// to.
 class DefinedInputs {
 public:
   DefinedInputs() = default;

@@ -1,3 +1,4 @@
+#include "../generator/dispatch.h"
 #include "passproof/fuzz/campaign/campaign.h"
 #include "passproof/fuzz/check/symptom.h"
 #include "passproof/fuzz/generator/byte_source.h"
@@ -7,6 +8,7 @@
 #include "passproof/fuzz/reduce/reduce.h"
 #include "passproof/fuzz/support/text.h"
 #include "passproof/ir/text.h"
+#include "passproof/oracle/run.h"
 #include "support.h"
 
 namespace passproof::fuzz {
@@ -88,6 +90,49 @@ TEST(Reduce, RefusesACandidateThatLosesAGuard) {
   EXPECT_FALSE(accepts({Format::Ir, programWith("  %r: u32 = shl %x, %y")}));
 }
 
+TEST(Reduce, RefusesACandidateThatRaces) {
+  Checker checker(wrongWorker());
+  const auto exchange = [](const std::string& barrier, const std::string& slot) {
+    return Program{Format::Ir, R"(passproof-ir 1
+      global @out: ptr<unsized<u32>, storage> [binding(0, 1)]
+      global @self: ptr<u32, input> [builtin("LocalInvocationIndex")]
+      global @slots: ptr<array<u32, 4>, workgroup>
+      func @main() -> void [entry(4, 1, 1)] {
+        %me: u32 = load @self
+        %mine: ptr<u32, workgroup> = address @slots, %me
+        store %mine, 5
+        )" + barrier + R"(
+        %first: ptr<u32, workgroup> = address @slots, 0
+        %value: u32 = load %first
+        %sum: u32 = add %value, %me
+        %to: ptr<u32, storage> = address @out, )" +
+                                   slot + R"(
+        store %to, %sum
+        return
+      })"};
+  };
+  const std::string barrier = R"(barrier "control 2 scope 2 semantics 0x108", 1)";
+  const Program start = exchange(barrier, "%me");
+  Probe probe(checker, faultOf(checker, start.bytes, {"fail-assertion"}), start);
+  const auto accepts = [&](const Program& program) {
+    return probe.run(program, {"fail-assertion"}, Probe::Care::Quick).has_value();
+  };
+  EXPECT_TRUE(accepts(start));
+  EXPECT_FALSE(accepts(exchange("", "%me")));
+  EXPECT_FALSE(accepts(exchange(barrier, "0")));
+}
+
+TEST(Reduce, ShrinksAProgramForWorkgroupsWithoutAddingARace) {
+  Checker checker(wrongWorker());
+  const ir::Module original = generate(bytesFromSeed(2), {.size = 100, .workgroupPercent = 100});
+  const Result small = reduce(checker, faultOf(checker, ir::print(original), {"add-to-sub"})).fault;
+  EXPECT_LE(lengthOf(*small.original), 15U) << small.original->bytes;
+
+  const ir::Module reduced = ir::parse(small.original->bytes);
+  const oracle::RunResult result = oracle::run(*reduced.find("main"), generatedInput(original, 1));
+  EXPECT_EQ(result.status, oracle::RunResult::Status::Finished) << result.detail;
+}
+
 TEST(Reduce, ShrinksAGeneratedProgram) {
   Checker checker(wrongWorker({"add-to-sub"}));
   const Result fault = checkGenerated(checker, 1);
@@ -100,8 +145,11 @@ TEST(Reduce, AnyEditGivesACandidateOrAnError) {
   Checker checker({});
   std::size_t smaller = 0;
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
-    Program program{Format::Ir,
-                    ir::print(generate(bytesFromSeed(seed), {.size = 100, .forVulkan = true}))};
+    Program program{
+        Format::Ir,
+        ir::print(generate(
+            bytesFromSeed(seed),
+            {.size = 100, .forVulkan = true, .workgroupPercent = seed % 2 == 0 ? 100U : 0U}))};
     if (seed == 0) {
       program = Program(lowerToSpirv(checker.toolchainFor(Format::Ir), program).output(program));
     }
