@@ -5,6 +5,7 @@
 #include "passproof/fuzz/check/wire_types.h"
 #include "passproof/fuzz/support/process/forked.h"
 #include "passproof/fuzz/support/text.h"
+#include "passproof/oracle/launch_keys.h"
 #include "passproof/oracle/vulkan/device.h"
 
 namespace passproof::cli {
@@ -30,7 +31,7 @@ oracle::Output runOnDevice(const std::string& name, std::span<const std::uint32_
       oracle::vulkan::Device device(name);
       fmt::print(stderr, "device: {}\n", fuzz::printable(device.name()));
       // The interpreter needs it to make the same run.
-      if (input.contains("dispatch") && !input.contains("subgroup-size")) {
+      if (input.contains(oracle::kDispatchKey) && !input.contains(oracle::kSubgroupSizeKey)) {
         fmt::print(stderr, "subgroup size: {}\n", device.subgroupSize());
       }
       return {.output = device.run(words, entry, input, seconds)};

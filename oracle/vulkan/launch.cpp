@@ -1,9 +1,11 @@
 #include "passproof/oracle/vulkan/launch.h"
 
 #include "passproof/ir/error.h"
+#include "passproof/oracle/launch_keys.h"
 #include <algorithm>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <functional>
 #include <span>
 
 namespace passproof::oracle::vulkan {
@@ -59,11 +61,19 @@ std::optional<std::uint32_t> requiredSubgroupSize(const Context& context, std::u
 } // namespace
 
 Launch launchFor(const Context& context, const Input& input, const Extent& workgroupSize) {
+  // To pass over one of these would make another run than the interpreter does.
+  for (const auto& [key, words] : input) {
+    const bool isHeeded = key == kDispatchKey || key == kSubgroupSizeKey;
+    const bool movesDispatch = key == "builtin.WorkgroupId" && isCrowded(input) &&
+                               std::ranges::any_of(words, std::identity());
+    if (movesDispatch || (isLaunchKey(key) && !isHeeded))
+      throw ir::Unsupported(fmt::format("a device cannot run an input with `{}`", key));
+  }
   Launch launch;
-  if (const auto counts = input.find("dispatch"); counts != input.end()) {
+  if (const auto counts = input.find(kDispatchKey); counts != input.end()) {
     launch.workgroups = workgroupsFor(context, counts->second, workgroupSize);
   }
-  if (const auto size = input.find("subgroup-size"); size != input.end()) {
+  if (const auto size = input.find(kSubgroupSizeKey); size != input.end()) {
     if (size->second.size() != 1) throw ir::Error("`subgroup-size` takes one number");
     launch.subgroupSize = requiredSubgroupSize(context, size->second.front(),
                                                launch.workgroups ? volumeOf(workgroupSize) : 1);

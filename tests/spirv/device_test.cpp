@@ -45,6 +45,43 @@ TEST_F(OnDevice, RunsTheOneInvocationThatTheInputDescribes) {
   EXPECT_EQ(output.at("0.1"), (std::vector<oracle::Word>{{0}, {0}, {3 + 2 + 8 + 15}, {0}}));
 }
 
+ir::Module placeWriter() {
+  return verified(withBuffers(R"(
+    global @place: ptr<vec<u32, 3>, input> [builtin("GlobalInvocationId")]
+    global @lanes: ptr<u32, input> [builtin("SubgroupSize")]
+    func @main() -> void [entry(2, 1, 1)] {
+      %all: vec<u32, 3> = load @place
+      %x: u32 = extract %all, 0
+      %size: u32 = load @lanes
+      %sum: u32 = add %x, %size
+      %to: ptr<u32, storage> = address @out, %x
+      store %to, %sum
+      return
+    })"));
+}
+
+TEST_F(OnDevice, ADispatchHasRealIdsAndTheSubgroupsThatTheDeviceNames) {
+  const ir::Module module = placeWriter();
+  const std::uint32_t size = device().subgroupSize();
+  const oracle::Output output = device().run(ir::spirv::emit(module), *module.find("main"),
+                                             {{"0.1", Words(5)}, {"dispatch", {2, 1, 1}}});
+  EXPECT_EQ(output.at("0.1"),
+            (std::vector<oracle::Word>{{size}, {size + 1}, {size + 2}, {size + 3}, {0}}));
+}
+
+TEST_F(OnDevice, RefusesALaunchThatIsPastItsLimits) {
+  const ir::Module module = placeWriter();
+  const auto refusal = [&](const oracle::Input& input) {
+    return failureOf<ir::Unsupported>(
+        [&] { device().run(ir::spirv::emit(module), *module.find("main"), input); });
+  };
+  const std::string sizes = refusal({{"dispatch", {1, 1, 1}}, {"subgroup-size", {3}}});
+  EXPECT_TRUE(holds(sizes, "has no subgroups of 3; its subgroup sizes are: "));
+  EXPECT_TRUE(holds(sizes.substr(sizes.rfind(':')), std::to_string(device().subgroupSize())));
+  EXPECT_TRUE(holds(refusal({{"dispatch", {1, UINT32_MAX, 1}}}), "runs dispatches of at most"));
+  EXPECT_TRUE(holds(refusal({{"alias", {0, 1}}}), "an input with `alias`"));
+}
+
 TEST_F(OnDevice, RefusesWhatItCannotBind) {
   const auto refusal = [&](const Words& words) {
     const ir::Module module = ir::spirv::import(words);
