@@ -1,5 +1,6 @@
 #pragma once
 
+#include "passproof/oracle/interpreter/interpreter.h"
 #include "support.h"
 
 namespace passproof::oracle::tests {
@@ -21,6 +22,12 @@ inline bool refines(const Output& before, const Output& after) {
   return before.size() == after.size();
 }
 
+inline bool isSteeredByUndefined(const ir::Inst& entry, const Input& input) {
+  Observation seen;
+  Interpreter(entry).run(input, {.role = Role::After, .maxSteps = 1U << 24U}, seen);
+  return seen.dependsOnChoice;
+}
+
 /// Whether plain runs of both programs on a fault's counterexample show that fault.
 inline testing::AssertionResult replays(const ir::Module& before, const ir::Module& after,
                                         const Judgement& judgement) {
@@ -39,6 +46,9 @@ inline testing::AssertionResult replays(const ir::Module& before, const ir::Modu
     return testing::AssertionSuccess();
   const RunResult second = run(*after.find(judgement.entry), example.input);
   if (second.status != RunResult::Status::Finished) return testing::AssertionSuccess();
+  // A plain run takes one value for each undefined one.
+  if (isSteeredByUndefined(*after.find(judgement.entry), example.input))
+    return testing::AssertionSuccess();
   if (judgement.verdict == Verdict::NewUb || refines(first.output, second.output)) {
     return testing::AssertionFailure() << "no sign of: " << judgement.detail;
   }

@@ -1,7 +1,6 @@
 // Checks the prover against the interpreter, on generated programs with one instruction changed.
 // PASSPROOF_TRUST_PAIRS and PASSPROOF_TRUST_SEED give the number of pairs and the first seed.
 
-#include <cstdlib>
 #include <iostream>
 #include <random>
 
@@ -13,6 +12,7 @@
 #include "passproof/ir/walk.h"
 #include "passproof/oracle/tester/tester.h"
 #include "replay.h"
+#include "trust.h"
 
 namespace passproof::oracle::tests {
 namespace {
@@ -130,10 +130,6 @@ ir::Module mutantOf(const ir::Module& original, std::mt19937_64& random) {
   }
 }
 
-std::uint64_t numberFromEnvironment(const char* name, std::uint64_t fallback) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : fallback;
-}
 
 struct TrustCounts {
   unsigned proved = 0;
@@ -168,8 +164,8 @@ void checkPair(Prover& prover, const ir::Module& before, const ir::Module& after
 }
 
 TEST(Trust, NoMutantThatRunsDifferentlyIsProved) {
-  const std::uint64_t pairs = numberFromEnvironment("PASSPROOF_TRUST_PAIRS", 150);
-  const std::uint64_t firstSeed = numberFromEnvironment("PASSPROOF_TRUST_SEED", 0);
+  const std::uint64_t pairs = trustPairs(150);
+  const std::uint64_t firstSeed = trustSeed();
   Prover prover;
   TrustCounts counts;
   for (std::uint64_t seed = firstSeed; seed < firstSeed + pairs; ++seed) {
