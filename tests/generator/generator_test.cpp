@@ -6,6 +6,7 @@
 
 #include <gtest/gtest.h>
 
+#include "dispatch.h"
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
 #include "passproof/ir/clone.h"
@@ -38,13 +39,7 @@ ir::Module programOf(std::uint64_t seed, const GeneratorSettings& settings = {})
 }
 
 oracle::RunResult runOn(const ir::Module& module, std::uint64_t inputSeed) {
-  ByteSource source({}, inputSeed);
-  oracle::Input input{{"0.1", std::vector<std::uint32_t>(kOutputWords)}};
-  for (std::uint32_t word = 0; word < kInputWords; ++word) {
-    const auto random = static_cast<std::uint32_t>(source.bits(32));
-    input["0.0"].push_back(source.pick({random, random, random % 8, 0x80000000U, ~0U}));
-  }
-  return oracle::run(*module.find("main"), input);
+  return oracle::run(*module.find("main"), generatedInput(module, inputSeed));
 }
 
 bool isDefined(const oracle::RunResult& result) {
@@ -95,7 +90,7 @@ TEST(Generator, LoweredProgramsAreValidSpirvAndRunTheSameAfterImport) {
   for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
     SCOPED_TRACE(seed);
     const ir::Module original =
-        programOf(seed, {.forVulkan = seed % 2 == 0, .workgroupPercent = 0});
+        programOf(seed, {.forVulkan = seed % 2 == 0});
     if (ir::print(original).find("[com]") != std::string::npos) continue;
     ir::Module lowered = ir::cloneModule(original);
     for (const std::string& name : passes::expandPipelines({"lower"})) {
@@ -142,6 +137,37 @@ TEST(Generator, ReachesEveryOperationThatSourceProgramsHave) {
                 seen.contains(row.op))
         << row.text;
   }
+}
+
+TEST(Generator, WorkgroupsHaveNoRaceAndOneResultInSubgroupsOfAnySize) {
+  for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
+    SCOPED_TRACE(seed);
+    const ir::Module module = programOf(seed, {.size = 250, .workgroupPercent = 100});
+    ASSERT_NO_THROW(ir::verify(module));
+    for (std::uint32_t size = 4, input = 0; size <= 64; size *= 2, ++input) {
+      const oracle::RunResult result = oracle::run(*module.find("main"), generatedInput(module, seed + input, size));
+      ASSERT_TRUE(isDefined(result)) << "subgroups of " << size << ": " << result.detail;
+    }
+  }
+}
+
+TEST(Generator, MostBarriersKeepARaceAway) {
+  unsigned barriers = 0;
+  unsigned needed = 0;
+  for (std::uint64_t seed = 0; seed < seedCount() / 2; ++seed) {
+    const ir::Module original = programOf(seed, {.size = 150, .workgroupPercent = 100});
+    const std::vector<Inst*> insts = ir::descendants(*original.root());
+    for (std::size_t index = 0; index < insts.size(); ++index) {
+      if (!insts[index]->is(Op::Barrier) || !insts[index]->operand(0)->name().starts_with("control")) continue;
+      ir::Module module = ir::cloneModule(original);
+      module.erase(ir::descendants(*module.root())[index]);
+      ++barriers;
+      const auto races = [&](std::uint64_t input) { return runOn(module, input).detail.find("race") != std::string::npos; };
+      needed += races(0) || races(1) || races(2) ? 1 : 0;
+    }
+  }
+  std::cout << needed << " of " << barriers << " barriers are needed\n";
+  EXPECT_GT(2 * needed, barriers);
 }
 
 TEST(Generator, ProgramsForSlangAreDefinedAndPrintWithEveryConstruct) {
@@ -193,7 +219,7 @@ TEST(Generator, AnyBytesGiveAValidProgram) {
       byte = round % 2 == 0 && source.percent(10) ? source.byte() : byte;
     SCOPED_TRACE(round);
     const ir::Module module =
-        generate(bytes, {.size = source.pick({1U, 30U, 300U}), .workgroupPercent = 0});
+        generate(bytes, {.size = source.pick({1U, 30U, 300U})});
     ASSERT_NO_THROW(ir::verify(module));
     ASSERT_LT(codeSize(module), 5000U);
     ASSERT_TRUE(isDefined(runOn(module, round)));

@@ -116,7 +116,7 @@ std::string exchangeWith(const std::string& contract) {
 
 TEST(Emit, WritesSharingAsEachMemoryModelDoes) {
   const std::string older =
-      ir::spirv::disassemble(ir::spirv::emit(verified(withBuffers(exchangeWith("")))));
+      emitted(exchangeWith(""));
   for (const char* part : {"%out Coherent", "OpControlBarrier", "OpAtomicIAdd", "InclusiveScan"}) {
     EXPECT_TRUE(holds(older, part));
   }

@@ -1,4 +1,9 @@
+#include <iostream>
+#include <map>
+
+#include "../generator/dispatch.h"
 #include "device_support.h"
+#include "lavapipe_faults.h"
 #include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/generate.h"
 #include "passproof/ir/clone.h"
@@ -27,8 +32,8 @@ ir::Module lowered(const ir::Module& program, std::uint64_t seed) {
 TEST(Generated, ProgramsLowerValidateAndMeanTheSameAfterImport) {
   for (std::uint64_t seed = 0; seed < programCount(200); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const ir::Module program = fuzz::generate(fuzz::bytesFromSeed(seed),
-                                              {.forVulkan = seed % 4 < 2, .workgroupPercent = 0});
+    const ir::Module program =
+        fuzz::generate(fuzz::bytesFromSeed(seed), {.forVulkan = seed % 4 < 2});
     try {
       expectRoundTrip(lowered(program, seed));
     } catch (const ir::Unsupported& error) {
@@ -46,6 +51,32 @@ TEST_F(OnDevice, GeneratedIntegerProgramsMatchTheInterpreter) {
     // The interpreter runs the program as it was generated, generics and all.
     EXPECT_TRUE(agrees(program, ir::spirv::emit(lowered(program, seed)), input)) << "seed " << seed;
   }
+}
+
+TEST_F(OnDevice, WorkgroupsMatchTheInterpreter) {
+  const std::uint32_t subgroupSize = device().subgroupSize();
+  const bool isLavapipe = device().name().starts_with("llvmpipe");
+  std::map<std::string, unsigned> counts;
+  for (std::uint64_t seed = 0; seed < programCount(20); ++seed) {
+    const ir::Module program = fuzz::generate(
+        fuzz::bytesFromSeed(seed), {.forVulkan = true, .floats = false, .workgroupPercent = 100});
+    const oracle::Input input = fuzz::generatedInput(program, seed / 2, subgroupSize);
+    // The interpreter always runs the program as it was generated.
+    ir::Module module = ir::cloneModule(program);
+    const auto compare = [&] {
+      return agrees(program, ir::spirv::emit(lowered(module, seed)), input);
+    };
+    testing::AssertionResult result = compare();
+    std::string outcome = "agree";
+    for (const DriverFault& fault : kLavapipeFaults) {
+      if (result || !isLavapipe || !fault.avoid(module, subgroupSize)) continue;
+      result = compare();
+      outcome = fault.what;
+    }
+    EXPECT_TRUE(result) << "seed " << seed;
+    ++counts[result ? outcome : "unexplained"];
+  }
+  for (const auto& [outcome, count] : counts) std::cout << count << ": " << outcome << "\n";
 }
 
 } // namespace

@@ -57,10 +57,12 @@ void addWorkgroup(Program& program, ByteSource& source) {
   Workgroup& workgroup = program.workgroup;
   // A run takes time for each invocation.
   workgroup.size = source.pick({4U, 4U, 4U, 4U, 8U, 8U, 12U, kLargestWorkgroup});
-  workgroup.rows = source.percent(25) ? 2 : 1;
+  
   workgroup.hasVulkanModel = source.percent(20);
   workgroup.usesAtomics = source.percent(50);
   workgroup.usesSubgroups = source.percent(50);
+  // Devices differ in whether a subgroup spans rows, and one that does not may have half a quad.
+  workgroup.rows = !workgroup.usesSubgroups && source.percent(40) ? 2 : 1;
 
   const Layout first = source.pick({Layout::Words, Layout::Words, Layout::Lanes, Layout::Field});
   workgroup.regions.push_back(makeRegion(program, source, first));
