@@ -52,6 +52,15 @@ bool onlyFeedsEffect(const Inst& inst) {
   });
 }
 
+/// Whether a test, alone or joined with others, only picks between a value and an undefined one.
+/// Then `after` may take it to have either answer.
+bool onlyGuardsUndefined(const Inst& test) {
+  return std::ranges::all_of(test.users(), [&](const Inst* user) {
+    if (user->is(Op::Or) || user->is(Op::Extract)) return onlyGuardsUndefined(*user);
+    return user->is(Op::Select) && user->operand(0) == &test && user->operand(1)->is(Op::Undef);
+  });
+}
+
 /// A changed variable or parameter stands for its uses, and a function or block for its contents.
 void addPlaces(std::vector<Place>& places, const Inst& inst, bool isAdded) {
   if (inst.is(Op::Global)) {
@@ -82,7 +91,8 @@ std::vector<Place> placesOfRemoved(const Changes& changes) {
   };
   if (std::ranges::any_of(changes.added, isTest)) return places;
   for (const Line& line : changes.removed) {
-    if (isTest(line) && !onlyFeedsEffect(*line.inst)) places.push_back({line.inst, true, false, 3});
+    if (isTest(line) && !onlyFeedsEffect(*line.inst) && !onlyGuardsUndefined(*line.inst))
+      places.push_back({line.inst, true, false, 3});
   }
   return places;
 }

@@ -145,12 +145,13 @@ void InputSource::next(Input& input, bool isTame) {
     return isLaunchKey(entry.first) || entry.first == "builtin.WorkgroupId";
   });
   constexpr std::array kCycle = {Style::Mixed,  Style::Small, Style::Boundary, Style::Constants,
-                                 Style::Random, Style::Mixed, Style::Floats,   Style::Floats};
+                                 Style::Random, Style::Mixed, Style::Floats,   Style::Cancelling};
   // Few other inputs get far into a program that takes its sizes from outside.
   const bool hasSettings = std::ranges::any_of(shapes_, &Shape::holdsSettings);
   isTame = isTame || (hasSettings && below(4) == 0);
   style_ = isTame ? Style::Tame : kCycle[made_++ % (usesFloats_ ? 8 : 6)];
   theme_.reset();
+  turn_ = made_ / kCycle.size() + 2;
   usualSetting_ = style_ == Style::Tame ? kUsualSettings[tameMade_++ % kUsualSettings.size()] : 0;
   if (style_ == Style::Boundary) theme_ = kBoundaries[boundariesUsed_++ % kBoundaries.size()];
   if (style_ == Style::Constants && !compared_.empty()) {
@@ -226,6 +227,8 @@ std::uint64_t InputSource::pickScalar(const Shape& shape, Half half,
     constexpr std::array kSpecials = {10U, 1U, 14U, 0U, 11U, 6U, 10U, 8U};
     return specialFloat(half.width, kSpecials.at(boundariesUsed_ % kSpecials.size()));
   }
+  if (style_ == Style::Cancelling && (half.isFloat || !shape.holdsSettings))
+    return pickCancelling(half.isFloat ? half.width : 32);
   if (half.isFloat && (style_ != Style::Boundary || below(4) != 0)) return pickFloat(half.width);
   if (usesAddresses_ && half.width == 64 && (style_ == Style::Tame || below(4) != 0))
     return pickAddress();
@@ -242,7 +245,7 @@ std::uint64_t InputSource::pickInteger(const std::vector<std::uint32_t>& earlier
   if (theme_ && (earlier.empty() || below(2) == 0)) return *theme_;
   // An input mostly keeps to its style, so that many of its words are alike at once.
   Style style = style_;
-  if (style == Style::Mixed || style == Style::Floats || below(4) == 0) {
+  if (style == Style::Mixed || style >= Style::Floats || below(4) == 0) {
     style = static_cast<Style>(below(usesFloats_ ? 7 : 6));
   }
   const auto nudge = [this]() -> std::uint32_t { return below(2) * (below(3) - 1); };
@@ -263,7 +266,8 @@ std::uint64_t InputSource::pickInteger(const std::vector<std::uint32_t>& earlier
            (static_cast<std::uint32_t>(constant) + nudge());
   }
   case Style::Random: return random() >> 32U;
-  case Style::Floats: return pickFloat(32);
+  case Style::Floats:
+  case Style::Cancelling: return pickFloat(32);
   }
   return 0;
 }
@@ -303,6 +307,18 @@ std::uint64_t InputSource::pickFloat(unsigned width) {
   }
   lastFloat_ = value;
   return ir::floatToBits(value, width);
+}
+
+/// Of three floats in a row, two are large and cancel, so a sum keeps the third only if it adds
+/// those first. The third is often what takes one of the modules' constants to another.
+std::uint64_t InputSource::pickCancelling(unsigned width) {
+  const std::uint32_t turn = turn_++ % 3;
+  if (turn == 0) lastFloat_ = std::ldexp(1, static_cast<int>(fractionBitsOf(width) + 1 + below(4)));
+  if (turn != 2) return ir::floatToBits(turn == 0 ? lastFloat_ : -lastFloat_, width);
+  if (floats_.size() < 2 || below(4) == 0) return pickFloat(width);
+  const std::uint32_t higher = 1 + below(floats_.size() - 1);
+  const double step = floats_[higher] - floats_[below(higher)];
+  return ir::floatToBits(below(4) != 0 ? step : -step, width);
 }
 
 bool InputSource::lengthen(Input& input, const Observation& observation, std::uint64_t mostWords) {

@@ -32,7 +32,16 @@ public:
   [[nodiscard]] bool isEmpty() const { return shapes_.empty(); }
 
 private:
-  enum class Style : std::uint8_t { Tame, Mixed, Small, Boundary, Constants, Random, Floats };
+  enum class Style : std::uint8_t {
+    Tame,
+    Mixed,
+    Small,
+    Boundary,
+    Constants,
+    Random,
+    Floats,
+    Cancelling
+  };
 
   struct Half {
     /// 0 if none does.
@@ -69,6 +78,7 @@ private:
   std::uint64_t pickAddress();
   std::uint64_t pickBoundary();
   std::uint64_t pickFloat(unsigned width);
+  std::uint64_t pickCancelling(unsigned width);
   std::uint64_t random();
   std::uint32_t below(std::size_t bound);
 
@@ -93,6 +103,8 @@ private:
   std::uint32_t boundariesUsed_ = 0;
   std::uint32_t constantsUsed_ = 0;
   double lastFloat_ = 1;
+  /// Counts the floats of a `Cancelling` input, from another start in each.
+  std::uint32_t turn_ = 0;
 };
 
 } // namespace passproof::oracle

@@ -144,8 +144,9 @@ TEST(FloatPairs, ModesWithNoFlagAllowNoRewriteInAProof) {
   for (const char* mode : {"DenormFlushToZero", "RoundingModeRTZ"}) {
     const Snippet snippet = underFloatMode(mode, body);
     EXPECT_EQ(verdictOn(snippet, kMoreDeadCode), "proved") << mode;
-    EXPECT_EQ(verdictOn(snippet, {{snippet.modes, ""}}), "tested") << mode;
-    EXPECT_EQ(verdictOn(snippet, {{"OpFMul %float %s %f1", "OpCopyObject %float %s"}}), "tested");
+    EXPECT_EQ(verdictOn(snippet, {{snippet.modes, ""}}), "undecided") << mode;
+    EXPECT_EQ(verdictOn(snippet, {{"OpFMul %float %s %f1", "OpCopyObject %float %s"}}),
+              "undecided");
     EXPECT_EQ(verdictOn(snippet, {{"OpFAdd", "OpFSub"}}), "mismatch") << mode;
   }
 }
@@ -173,7 +174,7 @@ TEST(FloatPairs, ASmallExponentMayFlush) {
                         .decorations = "OpDecorate %f NoContraction",
                         .globals = "%large = OpConstant %float 1048576 %f0 = OpConstant %float 0 "
                                    "%exponent = OpConstant %uint 0xffffff81"};
-  EXPECT_EQ(Editable(snippet.assembly()).outcome({{scaled, "OpCopyObject %float %f0"}}), "passes");
+  EXPECT_EQ(verdictOn(snippet, {{scaled, "OpCopyObject %float %f0"}}), "undecided");
 }
 
 } // namespace

@@ -82,8 +82,14 @@ Scalar Arithmetic::computeLane(const Operation& operation) {
     return operand.bits != kNoTerm &&
            (!graph_.isZero(operand.undefined) || (takesIntegers && operand.computed != kFalse));
   });
-  if (meetsUndefined && !graph_.isZero(outcome.value.undefined))
-    outcome.value.constrained = path_.constrain();
+  if (meetsUndefined && !graph_.isZero(outcome.value.undefined)) {
+    // An identity, such as `x + 0`, leaves an operand as free as it was.
+    const auto* const kept = std::ranges::find_if(operation.operands, [&](const Scalar& operand) {
+      return operand.bits == outcome.value.bits && operand.undefined == outcome.value.undefined;
+    });
+    const bool isKept = kept != operation.operands.end() && !takesIntegers;
+    outcome.value.constrained = isKept ? kept->constrained : path_.constrain();
+  }
   if (!meetsUndefined || outcome.trap == kFalse) {
     path_.hazard(outcome.trap);
     return outcome.value;
