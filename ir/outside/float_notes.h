@@ -10,6 +10,14 @@ namespace passproof::ir::outside {
 /// its flags stands for.
 inline constexpr std::string_view kPartialFastMath = " FPFastMathMode(";
 
+/// Starts the note that names the float modes of an entry point.
+inline constexpr std::string_view kFloatModes = "float modes";
+
+/// Takes a `quiet` effect.
+inline bool namesFloatModes(const Inst& note) {
+  return note.operand(0)->name().find(kFloatModes) != std::string::npos;
+}
+
 /// Whether `reassoc` or `finite` says more, anywhere in the module, than a device may do.
 inline bool flagsAllowTooMuch(const Module& module) {
   const Chain<Inst> values = module.root()->hoisted();

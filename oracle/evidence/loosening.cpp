@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "passproof/ir/outside/float_notes.h"
 #include "passproof/ir/outside/sharing.h"
 #include "passproof/ir/text.h"
 #include "passproof/ir/types.h"
@@ -63,7 +64,11 @@ bool hasLooserFlag(const Changes& changes, const Inst& added) {
     return other.is(Op::FConvert) &&
            ir::bitWidth(other.type()) < ir::bitWidth(other.operand(0)->type());
   };
-  return narrows(added) && countOf(changes.removed, narrows) == 0;
+  // What was relaxed may be narrowed, and every run then shows the result.
+  const auto wasNarrow = [&](const Inst& other) {
+    return narrows(other) || other.has(ir::Relaxed);
+  };
+  return narrows(added) && countOf(changes.removed, wasNarrow) == 0;
 }
 
 /// How much a barrier, an atomic or an access to shared memory orders.
@@ -194,6 +199,10 @@ bool isNewPromise(const Changes& changes, const Inst& added) {
          hasGained(changes, [&](const Inst& other) { return operationOf(other) == operation; });
 }
 
+bool isNote(const Inst& inst) {
+  return std::holds_alternative<outside::Quiet>(operationOf(inst));
+}
+
 /// The first note for the prover that one side has changed, and that the other has nothing like.
 const Inst* unmatchedNote(const std::vector<Line>& lines, const std::vector<Line>& others) {
   for (const Line& line : lines) {
@@ -224,7 +233,12 @@ std::string looseningIn(const Changes& changes) {
   if (const Inst* old = unmatchedNote(changes.removed, changes.added))
     return sentence("`after` drops something that no run shows", *old);
   const Inst* fresh = unmatchedNote(changes.added, changes.removed);
-  return fresh != nullptr ? sentence("`after` adds something that no run shows", *fresh) : "";
+  // With no note dropped, `before` had Vulkan's defaults, which allow all that any modes do.
+  const bool onlyTightens =
+      fresh != nullptr && outside::namesFloatModes(*fresh) && countOf(changes.added, isNote) == 1;
+  return fresh != nullptr && !onlyTightens
+             ? sentence("`after` adds something that no run shows", *fresh)
+             : "";
 }
 
 } // namespace passproof::oracle

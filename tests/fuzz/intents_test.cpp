@@ -70,6 +70,14 @@ TEST(Intents, OnlyFloatsAreRelaxed) {
   EXPECT_EQ(verdictOnStep("convert-relaxed-to-half", relaxing("%square")), Verdict::Mismatch);
 }
 
+TEST(Intents, FlagsTellApartTwoPassesThatPrintOneName) {
+  const Edits edits = {{"SpecId 3", "SpecId 3 OpDecorate %square RelaxedPrecision"}};
+  EXPECT_EQ(verdictOnStep("convert-to-half-pass", edits, {"--relax-float-ops", "-O"}),
+            Verdict::Proved);
+  EXPECT_EQ(verdictOnStep("convert-to-half-pass", edits, {"--convert-relaxed-to-half", "-O"}),
+            Verdict::Mismatch);
+}
+
 TEST(Intents, AValidModuleHasNoInvalidOpcode) {
   EXPECT_EQ(verdictOnStep("replace-invalid-opcode", {{"%shade %square", "%shade %x"}}),
             Verdict::Mismatch);

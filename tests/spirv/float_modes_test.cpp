@@ -41,6 +41,25 @@ TEST(FloatModes, DroppingOneFromArithmeticIsAFault) {
   }
 }
 
+TEST(FloatModes, MayBeAdded) {
+  Snippet snippet = withModes({"DenormPreserve"}, "%f = OpFMul %float %fx %fy");
+  const std::string modes = std::exchange(snippet.modes, "");
+  EXPECT_EQ(verdictOfEdit(snippet, {{"LocalSize 1 1 1", "LocalSize 1 1 1" + modes}}),
+            Verdict::Tested);
+}
+
+TEST(RelaxedPrecision, OnlyWhatHasItMayBecomeHalf) {
+  Snippet snippet{.body = "%f = OpFMul %float %fx %fy %r = OpBitcast %uint %f",
+                  .globals = "%half = OpTypeFloat 16",
+                  .capabilities = "OpCapability Float16"};
+  const TextEdits edits = {{"%f = OpFMul %float %fx %fy",
+                            "%a = OpFConvert %half %fx %b = OpFConvert %half %fy "
+                            "%h = OpFMul %half %a %b %f = OpFConvert %float %h"}};
+  EXPECT_EQ(verdictOfEdit(snippet, edits), Verdict::Mismatch);
+  snippet.decorations = "OpDecorate %f RelaxedPrecision";
+  EXPECT_EQ(verdictOfEdit(snippet, edits), Verdict::Tested);
+}
+
 TEST(FloatModes, RoundingTowardZeroHasOneResult) {
   const auto gives = [](const std::string& operation, const std::string& bits) {
     Snippet snippet = withModes({"RoundingModeRTZ"}, "%f = " + operation);

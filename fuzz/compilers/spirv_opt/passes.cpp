@@ -67,6 +67,7 @@ constexpr std::array<std::string_view, 6> kPreparations = {
 
 /// Names that are printed or that are old, each with the flag that runs the pass.
 constexpr auto kOtherNames = std::to_array<std::pair<std::string_view, std::string_view>>({
+
     {"convert-to-half-pass", "convert-relaxed-to-half"},
     {"fix-for-funcall-param", "fix-func-call-param"},
     {"interp-fixup", "interpolate-fixup"},
@@ -107,6 +108,20 @@ std::string_view currentName(std::string_view name) {
   return name;
 }
 
+/// Two passes print this one name, so each step that has it is named after the next of their flags.
+void nameHalfPasses(Compilation& compilation, const std::vector<std::string>& flags) {
+  auto flag = flags.begin();
+  const auto rename = [&](std::string& pass) {
+    if (pass != "convert-to-half-pass") return;
+    flag = std::find_if(flag, flags.end(), [](const std::string& one) {
+      return one == "--relax-float-ops" || one == "--convert-relaxed-to-half";
+    });
+    if (flag != flags.end()) pass = (flag++)->substr(2);
+  };
+  for (Snapshot& snapshot : compilation.snapshots) rename(snapshot.pass);
+  if (compilation.failure) rename(compilation.failure->pass);
+}
+
 std::string withArgument(const FuzzablePass& pass, unsigned argument) {
   return std::string(pass.name) + (argument == 0 ? "" : "=" + std::to_string(argument));
 }
@@ -139,6 +154,7 @@ bool changesMeaning(std::string_view pass) {
 }
 
 void markIntents(Compilation& compilation, const std::vector<std::string>& flags) {
+  nameHalfPasses(compilation, flags);
   const auto isGiven = [&](const std::string& flag) {
     return std::ranges::count(flags, flag) != 0;
   };

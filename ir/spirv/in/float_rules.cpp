@@ -127,7 +127,7 @@ std::string FloatRules::describe() const {
     if (hasFastMathDefault_) names += fmt::format(" FPFastMathDefault({:#x})", modes.fastMath);
     if (!names.empty()) text += fmt::format(" f{}{}", 16U << slot, names);
   }
-  return text.empty() ? text : "float modes" + text;
+  return text.empty() ? text : std::string(outside::kFloatModes) + text;
 }
 
 } // namespace passproof::ir::spirv

@@ -11,6 +11,7 @@
 #include "passproof/fuzz/compilers/spirv_opt/spirv_opt.h"
 #include "passproof/fuzz/languages/spirv/tools.h"
 #include "passproof/ir/spirv/assembly.h"
+#include <algorithm>
 
 namespace passproof::fuzz {
 namespace {
@@ -82,7 +83,9 @@ Compilation LinkedOptimizer::compile(const Program& program, const PassList& pas
   std::string text = std::move(printed).str();
   reader.take(text);
   Compilation compilation{.snapshots = std::move(reader.snapshots())};
-  markIntents(compilation, {});
+  std::vector<std::string> flags(passes.size());
+  std::ranges::transform(passes, flags.begin(), flagForPass);
+  markIntents(compilation, flags);
   if (!finished) {
     compilation.failure = {
         .pass = reader.running(),
