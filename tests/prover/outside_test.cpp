@@ -110,6 +110,16 @@ TEST(Outside, ACollectiveNeedsEqualOperandsOnAllInputsAndTheSameCondition) {
                                   slope + onlyIf("%c", use))});
 }
 
+TEST(Outside, AShuffleMayBeUndefinedSoNoNewBranchMayTestIt) {
+  const auto testing = [](const std::string& name) {
+    return "%s: u32 = collective \"OpGroupNonUniform" + name +
+           "\", 3, %x, 1\n%odd: bool = eq %s, 1\n";
+  };
+  const std::string branch = onlyIf("%odd", "") + "store @colour, 1";
+  expectOnlyFirstProved(fragment(testing("ShuffleXor") + branch), fragment("store @colour, 1"),
+                        {fragment(testing("ShuffleUp") + branch)});
+}
+
 TEST(Outside, ACollectiveMayNotLeaveItsLoop) {
   const std::string vote = "%s: u32 = collective \"ballot\", %x\nstore @colour, %s\n";
   const std::string loop =

@@ -5,6 +5,7 @@
 
 #include "passproof/ir/op_groups.h"
 #include "passproof/ir/outside/operation.h"
+#include "passproof/ir/spirv/names.h"
 #include "passproof/oracle/prover/symbolic/pointers.h"
 #include "passproof/oracle/prover/symbolic/typed_values.h"
 
@@ -16,6 +17,17 @@ bool atomicWrites(const ir::Inst& inst) {
   const ir::outside::Operation operation = ir::outside::parse(inst.operand(0)->name()).operation;
   const auto* atomic = std::get_if<ir::outside::Atomic>(&operation);
   return atomic == nullptr || !is(*atomic, ir::outside::AtomicKind::Load);
+}
+
+/// Its result is undefined if the invocation that it names takes no part.
+bool readsOneLane(const ir::outside::Operation& operation) {
+  using enum spv::Op;
+  const auto* subgroup = std::get_if<ir::outside::Subgroup>(&operation);
+  if (subgroup == nullptr) return false;
+  const spv::Op opcode = subgroup->opcode;
+  return (opcode >= OpGroupNonUniformShuffle && opcode <= OpGroupNonUniformShuffleDown) ||
+         opcode == OpGroupNonUniformBroadcast || opcode == OpGroupNonUniformQuadBroadcast ||
+         opcode == OpGroupNonUniformQuadSwap || opcode == OpSubgroupReadInvocationKHR;
 }
 
 } // namespace
@@ -149,7 +161,14 @@ Value Externals::collective(const Site& site) {
   for (const Scalar& leaf : leavesOfOperands(site, 1, false)) {
     record = outside_.extend(side_, record, leaf);
   }
-  return resultOf(site, outside_.acrossInvocations(record), kFalse);
+  record = outside_.acrossInvocations(record);
+  if (!readsOneLane(outside_.operationOf(site.inst()))) return resultOf(site, record, kFalse);
+  // Whether that lane is active is one more unknown, after those of the result.
+  const std::vector<Leaf> leaves = naturalLeaves(site.type());
+  if (leaves.empty()) return {};
+  const Term lane =
+      outside_.resultOf(record, static_cast<std::uint32_t>(leaves.size()), *leaves.front().type);
+  return resultOf(site, record, graph_.invert(graph_.nonZero(lane)));
 }
 
 Value Externals::atomic(const Site& site) {
