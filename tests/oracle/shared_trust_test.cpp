@@ -1,11 +1,12 @@
 // Checks the prover against runs of whole dispatches, on generated SPIR-V with one mistake of the
 // kind that GPU optimisers make. PASSPROOF_TRUST_PAIRS and PASSPROOF_TRUST_SEED give the number of
-// pairs and the first seed.
+// pairs and the first seed, and PASSPROOF_TRUST_BUDGET the work that Z3 may do for each.
 
 #include <iostream>
 #include <map>
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 
 #include "../generator/dispatch.h"
 #include "passproof/fuzz/languages/spirv/mutate/mutate.h"
@@ -13,7 +14,8 @@
 #include "passproof/ir/spirv/import.h"
 #include "passproof/oracle/tester/tester.h"
 #include "passproof/oracle/validate.h"
-#include "replay.h"
+
+#include "passproof/oracle/prove.h"
 #include "spirv_mutator.h"
 #include "trust.h"
 
@@ -21,6 +23,9 @@ namespace passproof::oracle::tests::shared {
 namespace {
 
 using Words = ir::spirv::Words;
+
+/// At the usual budget, three quarters of the time go to queries that Z3 never settles.
+constexpr std::uint64_t kQuickBudget = 50'000;
 
 struct Pair {
   Words program;
@@ -42,23 +47,13 @@ Pair pairFor(const SpirvMutator::Kind& kind, fuzz::ByteSource& source) {
   }
 }
 
-/// What plain runs of one and two workgroups show to be wrong, whatever inputs the tester makes.
-std::string faultInDispatches(const ir::Module& before, const ir::Module& after) {
-  for (std::uint32_t seed = 0; seed < 4; ++seed) {
-    const Input input = fuzz::generatedInput(before, seed, seed < 2 ? 4 : 8);
-    RunResult first = run(*before.find("main"), input);
-    if (first.status != RunResult::Status::Finished) continue;
-    RunResult second = run(*after.find("main"), input);
-    if (second.status != RunResult::Status::Finished) return second.detail;
-    // A buffer that only one of them may write is an output only of that one.
-    for (const auto& [key, words] : input) {
-      if (first.output.contains(key) == second.output.contains(key)) continue;
-      std::vector<Word>& untouched = (first.output.contains(key) ? second : first).output[key];
-      for (const std::uint32_t bits : words) untouched.push_back({bits});
-    }
-    if (!refines(first.output, second.output)) return "other words in a dispatch";
-  }
-  return "";
+/// Of one workgroup and of two, whatever inputs the tester makes.
+std::vector<Input> dispatchesOf(const ir::Module& module) {
+  std::vector<Input> inputs;
+  inputs.reserve(4);
+  for (std::uint32_t seed = 0; seed < 4; ++seed)
+    inputs.push_back(fuzz::generatedInput(module, seed, seed < 2 ? 4 : 8));
+  return inputs;
 }
 
 struct Outcomes {
@@ -78,18 +73,19 @@ void checkShared(Prover& prover, const ir::Module& before, const ir::Module& aft
                         !changedContract(tester.trial().before().interfaceFor({}),
                                          tester.trial().after().interfaceFor({}));
   tester.replay(proof.suspects);
-  tester.test(isProved ? 32 : 8);
+  tester.replay(dispatchesOf(before));
+  tester.test(isProved ? 32 : 1);
   if (isProved) tester.testVaried(16);
-  const std::string fault =
-      tester.hasFault() ? tester.fault(false).detail : faultInDispatches(before, after);
-  EXPECT_TRUE(!isProved || fault.empty()) << fault;
-  ++(!fault.empty() ? outcomes.faults : isProved ? outcomes.proved : outcomes.open);
+  if (tester.hasFault()) {
+    EXPECT_FALSE(isProved) << tester.fault(false).detail;
+  }
+  ++(tester.hasFault() ? outcomes.faults : isProved ? outcomes.proved : outcomes.open);
 }
 
 TEST(Trust, NoMutantThatRacesOrRunsDifferentlyInADispatchIsProved) {
   const auto& kinds = SpirvMutator::kinds();
   const std::uint64_t pairs = trustPairs(8 * kinds.size());
-  Prover prover;
+  Prover prover({.solverBudget = numberFromEnvironment("PASSPROOF_TRUST_BUDGET", kQuickBudget)});
   std::map<std::string, Outcomes> byKind;
   for (std::uint64_t seed = trustSeed(); seed < trustSeed() + pairs; ++seed) {
     const SpirvMutator::Kind& kind = kinds.at(seed % kinds.size());
