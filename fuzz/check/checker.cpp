@@ -8,6 +8,7 @@
 #include "passproof/fuzz/check/sides.h"
 #include "passproof/fuzz/support/process/interrupt.h"
 #include "passproof/ir/text.h"
+#include "passproof/ir/walk.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -23,6 +24,12 @@ bool areSame(const Reading& one, const Reading& other) {
   if (one.facts || other.facts) return false;
   if (!one.binary.empty() || !other.binary.empty()) return one.binary == other.binary;
   return one.module && other.module && ir::print(*one.module) == ir::print(*other.module);
+}
+
+bool hasStrictFloats(const ir::Module& module) {
+  return std::ranges::any_of(ir::descendants(*module.root()), [](const ir::Inst* inst) {
+    return ir::info(inst->op()).typing == ir::Typing::Float && inst->flags() == 0;
+  });
 }
 
 oracle::Judgement judgePair(const Reading& before, const Reading& after, oracle::Oracle& oracle,
@@ -138,9 +145,13 @@ void Checker::comparePrograms(Result& pair, const SpirvTools& tools) {
                        ? read(pair.file, *pair.before)
                        : reader.readFirst(*pair.before, pair.file);
   if (before.module && pair.after->format != Format::Ir) dropExports(*before.module);
+  // As in a pipeline, SPIR-V that is made from strict IR is read as strict, since the emitter
+  // declares no float modes.
+  const bool isStrict =
+      pair.before->format == Format::Ir && before.module && hasStrictFloats(*before.module);
   const Reading after = needsItsCompiler(pair.after->format)
                             ? read(pair.afterFile, *pair.after)
-                            : reader.readNext(*pair.after, pair.afterFile);
+                            : reader.readNext(*pair.after, pair.afterFile, isStrict);
   pair.validator = reader.validator();
   pair.judgement = judgePair(before, after, oracle_, settings_.expected);
 }

@@ -19,8 +19,8 @@ Reading Reader::readFirst(const Program& program, std::string_view name) {
   return reading;
 }
 
-Reading Reader::readNext(const Program& program, std::string_view name) {
-  return read(program, {.name = name});
+Reading Reader::readNext(const Program& program, std::string_view name, bool strictFloats) {
+  return read(program, {.name = name, .strictFloats = strictFloats});
 }
 
 Reading Reader::readSnapshot(const Program& program, bool strictFloats) {

@@ -17,7 +17,7 @@ public:
   /// Reads a module that no pass has touched, so that being malformed is an `error`. SPIR-V sets
   /// the validator's rules for what follows.
   Reading readFirst(const Program& program, std::string_view name);
-  Reading readNext(const Program& program, std::string_view name);
+  Reading readNext(const Program& program, std::string_view name, bool strictFloats = false);
   Reading readSnapshot(const Program& program, bool strictFloats);
 
   /// Learns how to read the snapshots that a compiler printed under these flags. `first` is the

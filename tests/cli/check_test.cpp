@@ -198,5 +198,13 @@ TEST_P(EachSpirvOpt, TakesItsOwnFlagsAndSaysWhatToDoAboutAMisspeltPass) {
   EXPECT_PRED2(contains, misspelt.err, "did you mean `loop-unroll`?");
 }
 
+TEST_F(Cli, SpirvIsAsStrictAsTheIrThatItIsComparedWith) {
+  const std::string source = file(
+      "a.ir", programWith("%f: f32 = bitcast %x\n%g: f32 = fmul %f, 0.3\n%r: u32 = bitcast %g"));
+  const std::string emitted = file("a.spv", "");
+  ASSERT_EQ(passproof({"opt", source, "-p", "lower", "-o", emitted}).code, 0);
+  EXPECT_EQ(passproof({"check", source, emitted}).code, 0);
+}
+
 } // namespace
 } // namespace passproof::fuzz

@@ -84,7 +84,9 @@ TEST_F(ExpectedWords, NorDoesOneThatALaterModuleLeavesFree) {
   const std::string free = shader("free", "%big = OpExtInst %f %glsl Exp %y\n"
                                           "%any = OpExtInst %f %glsl Sin %big\n"
                                           "%rare = OpFOrdEqual %bool %y %thirty\n"
-                                          "%r = OpSelect %f %rare %any %x");
+                                          "%none = OpFSub %f %any %any\n"
+                                          "%same = OpFAdd %f %x %none\n"
+                                          "%r = OpSelect %f %rare %same %x");
   const std::string copy = shader("copy", "%r = OpCopyObject %f %x");
   const Words step = {copy, "--compiler", "command", "--no-prove", "--", "cp", free, "{out}"};
   for (const Words& command : {Words{copy, free, "--no-prove"}, step}) {
