@@ -5,8 +5,8 @@
 #include "passproof/ir/clone.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/outside/contracts.h"
-#include "passproof/ir/outside/sharing.h"
 #include "passproof/ir/spirv/out/function.h"
+#include "passproof/ir/spirv/out/invocations.h"
 #include "passproof/ir/spirv/out/legalize.h"
 #include "passproof/ir/spirv/out/reach.h"
 #include "passproof/ir/types.h"
@@ -24,10 +24,7 @@ void separateFromCallers(Inst* entry) {
 }
 
 bool wantsVulkanModel(const Inst* entry) {
-  return std::ranges::any_of(entry->decorations().toVector(), [](const Inst* mark) {
-    return mark->is(Op::Contract) && mark->operand(0)->name() == outside::kMemoryModelSubject &&
-           mark->operand(1)->name() == outside::kVulkanModel;
-  });
+  return contractSays(*entry, outside::kMemoryModelSubject, outside::kVulkanModel);
 }
 
 void chooseMemoryModel(Writer& writer, InstSpan entries) {

@@ -2,6 +2,7 @@
 
 #include "../generator/dispatch.h"
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/contracts.h"
 #include "passproof/ir/outside/emit.h"
 #include "passproof/ir/outside/sharing.h"
 #include "passproof/ir/spirv/names.h"
@@ -23,7 +24,7 @@ struct DriverFault {
 /// GLSL450 orders all that the Vulkan model does of a generated program.
 inline bool useOlderModel(ir::Module& module, std::uint32_t /*subgroupSize*/) {
   ir::Inst* model = module.find("main")->decoration(ir::Op::Contract);
-  if (model == nullptr) return false;
+  if (model == nullptr || model->operand(1)->name() != ir::outside::kVulkanModel) return false;
   module.erase(model);
   for (ir::Inst* inst : ir::descendants(*module.root())) {
     if (!inst->is(ir::Op::Barrier) && !inst->is(ir::Op::Atomic)) continue;

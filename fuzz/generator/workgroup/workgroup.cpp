@@ -5,6 +5,7 @@
 #include "passproof/ir/outside/contracts.h"
 #include "passproof/ir/outside/sharing.h"
 #include "passproof/ir/types.h"
+#include <algorithm>
 
 namespace passproof::fuzz::generator {
 namespace {
@@ -57,7 +58,7 @@ void addWorkgroup(Program& program, ByteSource& source) {
   Workgroup& workgroup = program.workgroup;
   // A run takes time for each invocation.
   workgroup.size = source.pick({4U, 4U, 4U, 4U, 8U, 8U, 12U, kLargestWorkgroup});
-  
+
   workgroup.hasVulkanModel = source.percent(20);
   workgroup.usesAtomics = source.percent(50);
   workgroup.usesSubgroups = source.percent(50);
@@ -81,9 +82,15 @@ void describeWorkgroup(const Program& program, Inst* entry) {
   entry->decoration(Op::EntryPoint)
       ->setOperands({ir::u32Const(module, workgroup.size / workgroup.rows),
                      ir::u32Const(module, workgroup.rows), ir::u32Const(module, 1)});
-  if (!workgroup.hasVulkanModel) return;
-  entry->decorate(Op::Contract, {module.string(ir::outside::kMemoryModelSubject),
-                                 module.string(ir::outside::kVulkanModel)});
+  const auto addContract = [&](const char* subject, const char* text) {
+    entry->decorate(Op::Contract, {module.string(subject), module.string(text)});
+  };
+  if (workgroup.hasVulkanModel) {
+    addContract(ir::outside::kMemoryModelSubject, ir::outside::kVulkanModel);
+  } else if (std::ranges::count(workgroup.regions, Layout::Buffer, &Region::layout) != 0) {
+    // As SPIR-V will say of it.
+    addContract("0.2", "coherent buffer");
+  }
 }
 
 Inst* builtinWord(ir::Builder& builder, const char* name) {

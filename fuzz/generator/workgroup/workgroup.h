@@ -46,7 +46,7 @@ struct Workgroup {
 
 /// Chooses the program's workgroup, and declares its memory.
 void addWorkgroup(Program& program, ByteSource& source);
-/// Gives the entry point its size and its memory model.
+/// Gives the entry point its size and its contracts.
 void describeWorkgroup(const Program& program, ir::Inst* entry);
 
 /// Reads a built-in word, or one axis of a built-in vector.

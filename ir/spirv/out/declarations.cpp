@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "passproof/ir/constants.h"
-#include "passproof/ir/outside/sharing.h"
+#include "passproof/ir/spirv/out/invocations.h"
 #include "passproof/ir/spirv/out/legalize.h"
 #include "passproof/ir/spirv/out/reach.h"
 #include "passproof/ir/spirv/spellings.h"
@@ -50,15 +50,6 @@ std::optional<spv::Capability> capabilityFor(spv::BuiltIn builtIn) {
   case SubgroupLtMask: return spv::Capability::GroupNonUniformBallot;
   default: return std::nullopt;
   }
-}
-
-/// Whether some access through this pointer, or into it, is ordered with other invocations.
-bool hasSharedAccess(const Inst& pointer) {
-  return std::ranges::any_of(pointer.users(), [](const Inst* user) {
-    if (user->is(Op::Address)) return hasSharedAccess(*user);
-    return (user->is(Op::Load) || user->is(Op::Store)) &&
-           outside::sharingOf(*user) != outside::Sharing::Private;
-  });
 }
 
 /// Whether no specialisation constant goes into this value.
@@ -285,8 +276,7 @@ Pointer Declarations::makeBuffer(Inst* global) {
     if (global->decoration(Op::Aliased) != nullptr) {
       writer_.decorate(pointer.base, spv::Decoration::Aliased);
     }
-    // The older model cannot say it of one access, and to order more is always right.
-    if (!writer_.hasVulkanModel() && hasSharedAccess(*global)) {
+    if (!writer_.hasVulkanModel() && needsCoherent(*global)) {
       writer_.decorate(pointer.base, spv::Decoration::Coherent);
     }
   }

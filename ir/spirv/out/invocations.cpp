@@ -3,6 +3,7 @@
 #include "passproof/ir/spirv/out/invocations.h"
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/contracts.h"
 #include "passproof/ir/outside/sharing.h"
 #include "passproof/ir/spirv/operands.h"
 #include "passproof/ir/spirv/out/code.h"
@@ -111,6 +112,15 @@ bool hasSpelling(const Inst& inst) {
   return std::holds_alternative<outside::Promise>(operation) && inst.is(Op::Effect);
 }
 
+/// Whether some access through this pointer, or into it, is ordered with other invocations.
+bool hasSharedAccess(const Inst& pointer) {
+  return std::ranges::any_of(pointer.users(), [](const Inst* user) {
+    if (user->is(Op::Address)) return hasSharedAccess(*user);
+    return (user->is(Op::Load) || user->is(Op::Store)) &&
+           outside::sharingOf(*user) != outside::Sharing::Private;
+  });
+}
+
 spv::Scope scopeOf(Sharing sharing) {
   if (sharing == Sharing::Subgroup) return spv::Scope::Subgroup;
   return sharing == Sharing::Workgroup ? spv::Scope::Workgroup : spv::Scope::QueueFamily;
@@ -120,6 +130,25 @@ spv::Scope scopeOf(Sharing sharing) {
 
 void requireSpelling(const Inst& inst) {
   if (!hasSpelling(inst)) cannotEmit("an operation that the IR knows only by name", inst);
+}
+
+bool contractSays(const Inst& entry, std::string_view subject, std::string_view word) {
+  return std::ranges::any_of(entry.decorations().toVector(), [&](const Inst* mark) {
+    return mark->is(Op::Contract) && mark->operand(0)->name() == subject &&
+           outside::hasWord(mark->operand(1)->name(), word);
+  });
+}
+
+/// It holds for every access to the buffer, and to order more is always right.
+bool needsCoherent(const Inst& buffer) {
+  if (hasSharedAccess(buffer)) return true;
+  const Inst* binding = buffer.decoration(Op::Binding);
+  if (binding == nullptr) return false;
+  const std::string key = std::to_string(knownBits(*binding->operand(0))) + "." +
+                          std::to_string(knownBits(*binding->operand(1)));
+  return std::ranges::any_of(buffer.module().roots(), [&](const Inst* entry) {
+    return contractSays(*entry, key, "coherent");
+  });
 }
 
 bool meetsOtherInvocations(const Inst& inst) {
