@@ -115,8 +115,7 @@ std::string exchangeWith(const std::string& contract) {
 }
 
 TEST(Emit, WritesSharingAsEachMemoryModelDoes) {
-  const std::string older =
-      emitted(exchangeWith(""));
+  const std::string older = emitted(exchangeWith(""));
   for (const char* part : {"%out Coherent", "OpControlBarrier", "OpAtomicIAdd", "InclusiveScan"}) {
     EXPECT_TRUE(holds(older, part));
   }
@@ -150,6 +149,28 @@ TEST(Emit, RefusesABarrierThatItCannotSpellOrWouldHaveToCopy) {
       return
     })"),
                     "a block that cases share"));
+}
+
+TEST(Emit, AnAliasedParameterThatIsPassedOnAlonePromisesNothing) {
+  const ir::Module module = verified(withBuffers(R"(
+    func @get(%p: ptr<u32>) -> u32 {
+      %value: u32 = load %p
+      return %value
+    }
+    func @both(%p: ptr<u32>, %q: ptr<u32>) -> u32 {
+      store %q, 2
+      %value: u32 = call @get, %p
+      return %value
+    }
+    func @main() -> void [entry] {
+      %cell: ptr<u32> = var 1
+      %value: u32 = call @both, %cell, %cell
+      %to: ptr<u32, storage> = address @out, 0
+      store %to, %value
+      return
+    })"));
+  const ir::Module again = ir::spirv::import(ir::spirv::emit(module));
+  EXPECT_EQ(oracle::Oracle().compare(module, again).verdict, oracle::Verdict::Proved);
 }
 
 TEST(Emit, RefusalsNameThePassThatHelps) {

@@ -168,7 +168,11 @@ void promiseDistinctArguments(Locals& locals, const Instruction& call) {
     }
     passed.push_back(next);
   }
-  if (mayOverlap) outside::emitPromise(locals.builder(), Promise::Distinct, {});
+  // A callee reaches its callers' locals only through its parameters.
+  const bool isOnlyWayIn =
+      passed.size() == 1 &&
+      spaceOf(locals.value(passed.front().root->result())->type()) == Space::Function;
+  if (mayOverlap && !isOnlyWayIn) outside::emitPromise(locals.builder(), Promise::Distinct, {});
 }
 
 } // namespace passproof::ir::spirv
