@@ -229,7 +229,11 @@ std::optional<Judgement> holdInputTo(Expectation& expected, const Reading& input
 
 Judgement withExpectedWords(Judgement step, const Judgement& held) {
   if (oracle::isFault(step.verdict)) return step;
-  if (held.verdict != Verdict::Tested) return held.verdict > step.verdict ? held : step;
+  if (held.verdict != Verdict::Tested) {
+    // Of two equal doubts, the one about the words that were asked for says more.
+    const bool isTie = held.verdict == step.verdict && !step.ranOutOfTime();
+    return isTie || held.verdict > step.verdict ? held : step;
+  }
   if (step.verdict == Verdict::Tested) step.inputsTried = std::max(step.inputsTried, 1U);
   return step;
 }

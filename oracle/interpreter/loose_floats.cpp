@@ -139,7 +139,7 @@ Cell Lane::looseComparison(Cell nearestResult, Interval left, Interval right) co
 /// Whether flags that loosen other results leave this one, of exact operands, as IEEE 754 has it.
 bool Lane::hasOneResult(Cell nearestResult, const Intervals& in) const {
   const bool rounds = isCorrectlyRounded(op_);
-  if (has(ir::Relaxed) || !(rounds || op_ == Op::FNeg || op_ == Op::FAbs)) return false;
+  if (has(ir::Relaxed) || (!rounds && op_ != Op::FNeg && op_ != Op::FAbs)) return false;
   const bool adds = op_ == Op::FAdd || op_ == Op::FSub;
   const double size = std::fabs(ir::floatFromBits(nearestResult.bits, step_.resultWidth));
   if (size == 0) {
@@ -192,7 +192,7 @@ Cell Lane::regrouped(Cell nearestResult, Intervals in, const Precision& precisio
 /// For an operation that may not be regrouped.
 Interval Lane::gapOf(const Intervals& in) const {
   const bool rounds = isCorrectlyRounded(op_);
-  if (has(ir::Relaxed | ir::Reassociate) || !(rounds || op_ == Op::FNeg || op_ == Op::FAbs)) {
+  if (has(ir::Relaxed | ir::Reassociate) || (!rounds && op_ != Op::FNeg && op_ != Op::FAbs)) {
     return Interval::point(0);
   }
   const auto piecesOf = [&](unsigned index) -> std::vector<Interval> {
