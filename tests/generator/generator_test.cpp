@@ -89,8 +89,7 @@ TEST(Generator, ProgramsVerifyAndRoundTrip) {
 TEST(Generator, LoweredProgramsAreValidSpirvAndRunTheSameAfterImport) {
   for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
     SCOPED_TRACE(seed);
-    const ir::Module original =
-        programOf(seed, {.forVulkan = seed % 2 == 0});
+    const ir::Module original = programOf(seed, {.forVulkan = seed % 2 == 0});
     if (ir::print(original).find("[com]") != std::string::npos) continue;
     ir::Module lowered = ir::cloneModule(original);
     for (const std::string& name : passes::expandPipelines({"lower"})) {
@@ -145,7 +144,8 @@ TEST(Generator, WorkgroupsHaveNoRaceAndOneResultInSubgroupsOfAnySize) {
     const ir::Module module = programOf(seed, {.size = 250, .workgroupPercent = 100});
     ASSERT_NO_THROW(ir::verify(module));
     for (std::uint32_t size = 4, input = 0; size <= 64; size *= 2, ++input) {
-      const oracle::RunResult result = oracle::run(*module.find("main"), generatedInput(module, seed + input, size));
+      const oracle::RunResult result =
+          oracle::run(*module.find("main"), generatedInput(module, seed + input, size));
       ASSERT_TRUE(isDefined(result)) << "subgroups of " << size << ": " << result.detail;
     }
   }
@@ -158,11 +158,15 @@ TEST(Generator, MostBarriersKeepARaceAway) {
     const ir::Module original = programOf(seed, {.size = 150, .workgroupPercent = 100});
     const std::vector<Inst*> insts = ir::descendants(*original.root());
     for (std::size_t index = 0; index < insts.size(); ++index) {
-      if (!insts[index]->is(Op::Barrier) || !insts[index]->operand(0)->name().starts_with("control")) continue;
+      if (!insts[index]->is(Op::Barrier) ||
+          !insts[index]->operand(0)->name().starts_with("control"))
+        continue;
       ir::Module module = ir::cloneModule(original);
       module.erase(ir::descendants(*module.root())[index]);
       ++barriers;
-      const auto races = [&](std::uint64_t input) { return runOn(module, input).detail.find("race") != std::string::npos; };
+      const auto races = [&](std::uint64_t input) {
+        return runOn(module, input).detail.find("race") != std::string::npos;
+      };
       needed += races(0) || races(1) || races(2) ? 1 : 0;
     }
   }
@@ -218,8 +222,7 @@ TEST(Generator, AnyBytesGiveAValidProgram) {
     for (std::uint8_t& byte : bytes)
       byte = round % 2 == 0 && source.percent(10) ? source.byte() : byte;
     SCOPED_TRACE(round);
-    const ir::Module module =
-        generate(bytes, {.size = source.pick({1U, 30U, 300U})});
+    const ir::Module module = generate(bytes, {.size = source.pick({1U, 30U, 300U})});
     ASSERT_NO_THROW(ir::verify(module));
     ASSERT_LT(codeSize(module), 5000U);
     ASSERT_TRUE(isDefined(runOn(module, round)));

@@ -130,7 +130,6 @@ ir::Module mutantOf(const ir::Module& original, std::mt19937_64& random) {
   }
 }
 
-
 struct TrustCounts {
   unsigned proved = 0;
   unsigned bounded = 0;

@@ -89,7 +89,8 @@ Purity purityOf(const Module& module, const Instruction& instruction,
   }
   const auto isOutside = [&](Id pointer) {
     const Instruction& origin = originOf(module, pointer);
-    return pointer != 0 && (!origin.is(Op::OpVariable) || origin.operands.at(0) != word(StorageClass::Function));
+    return pointer != 0 &&
+           (!origin.is(Op::OpVariable) || origin.operands.at(0) != word(StorageClass::Function));
   };
   const Touched touched = touchedBy(module, instruction);
   if (isOutside(touched.written)) return Purity::None;
