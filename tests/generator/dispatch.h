@@ -16,7 +16,8 @@ inline std::uint32_t workgroupSizeOf(const ir::Module& module) {
 }
 
 /// An input for a generated program. One for workgroups runs one or two of them, by the seed.
-inline oracle::Input generatedInput(const ir::Module& module, std::uint64_t seed, std::uint32_t subgroupSize = 4) {
+inline oracle::Input generatedInput(const ir::Module& module, std::uint64_t seed,
+                                    std::uint32_t subgroupSize = 4) {
   ByteSource source({}, seed);
   const auto words = [&](std::uint32_t count) {
     std::vector<std::uint32_t> made(count);
@@ -28,7 +29,9 @@ inline oracle::Input generatedInput(const ir::Module& module, std::uint64_t seed
   };
   const std::uint32_t size = workgroupSizeOf(module);
   const std::uint32_t workgroups = size > 1 && seed % 2 == 1 ? 2 : 1;
-  oracle::Input input{{"0.0", words(kInputWords)}, {"0.1", std::vector<std::uint32_t>(std::size_t{kOutputWords} * size * workgroups)}};
+  oracle::Input input{
+      {"0.0", words(kInputWords)},
+      {"0.1", std::vector<std::uint32_t>(std::size_t{kOutputWords} * size * workgroups)}};
   if (size == 1) return input;
   input["0.2"] = words(size * workgroups);
   input["0.3"] = words(kTotalWords);
