@@ -12,6 +12,8 @@
 namespace passproof::oracle {
 namespace {
 
+constexpr double kShareOfProof = 0.8;
+
 Judgement judgement(Verdict verdict, Reason reason, std::string detail) {
   return {.verdict = verdict, .reason = reason, .detail = std::move(detail)};
 }
@@ -115,6 +117,7 @@ Judgement weigh(const Tester& tester, const Proof& proof, std::optional<Judgemen
                      "no input could be compared, and " + proof.detail + discarded(evidence));
   }
   if (doubt) {
+    if (proof.reason == Reason::MaxTime) doubt->reason = Reason::MaxTime;
     doubt->detail += "; " + proof.detail + discarded(evidence);
     return std::move(*doubt);
   }
@@ -293,7 +296,8 @@ Judgement Oracle::State::conclude(Tester& tester, const Proof& proof,
 
 Proof Oracle::State::prove(const ir::Inst& before, const ir::Inst& after, double seconds) {
   if (!prover) prover.emplace(options.prover);
-  const ir::TimeLimit limit(seconds);
+  // Without a proof, the runs need some time too.
+  const ir::TimeLimit limit(std::min(seconds, kShareOfProof * ir::TimeLimit::secondsLeft()));
   try {
     if (areOneProgram(before.module(), after.module())) return {.status = Proof::Status::Proved};
     return prover->prove(before, after);

@@ -1,6 +1,8 @@
 #include "passproof/oracle/evidence/places.h"
 
 #include <algorithm>
+#include <array>
+#include <ranges>
 
 #include "passproof/ir/text.h"
 #include "passproof/ir/types.h"
@@ -16,7 +18,7 @@ using ir::Op;
 constexpr std::uint64_t kInputFuel = 1U << 24U;
 constexpr std::uint64_t kStepsForEvidence = 1U << 27U;
 constexpr unsigned kWaysToSpoil = 2;
-/// After this many inputs on which a wrong value did not show, only every eighth is tried.
+/// Once work is scarce, a place gets this many more inputs, and then only every eighth.
 constexpr unsigned kEagerTries = 8;
 
 struct Place {
@@ -133,9 +135,11 @@ public:
         if (place.isSettled || reached[index] == 0 || (place.isShared && !hasCompany)) continue;
         place.isSettled =
             (place.mayBeIdle && (isSharp || isMereControl(*place.inst))) ||
-            ((place.tries++ < kEagerTries || number % kEagerTries == 0) && shows(input, index));
+            ((isEager() || place.tries++ < kEagerTries || number % kEagerTries == 0) &&
+             shows(input, index));
       }
     }
+    if (number >= kEagerTries) settleCancelling();
     return hasWorkLeft() && firstOpen() != nullptr;
   }
 
@@ -171,6 +175,24 @@ private:
                                 inst.operandCount() <= (inst.is(Op::Br) ? 1 : 0));
   }
 
+  /// A wrong value that goes into several new operations may cancel out, as the divisor does in
+  /// `x / d * d + x % d`. It is then enough that each of those would have shown.
+  void settleCancelling() {
+    const auto passesOn = [this](const Inst* user) {
+      constexpr std::array kStoppers = {Op::And,  Op::Or,   Op::UMin, Op::UMax,
+                                        Op::SMin, Op::SMax, Op::FMin, Op::FMax};
+      const auto place = std::ranges::find(added_, user, &Place::inst);
+      return ir::isLanewise(user->op()) && std::ranges::count(kStoppers, user->op()) == 0 &&
+             place != added_.end() && place->isSettled;
+    };
+    for (Place& place : std::views::reverse(added_)) {
+      if (place.isSettled || !place.isReached) continue;
+      const std::vector<Inst*> users = place.inst->users();
+      place.isSettled = users.size() > 1 && std::ranges::all_of(users, passesOn);
+    }
+  }
+
+  [[nodiscard]] bool isEager() const { return trial_.stepsTaken() < kStepsForEvidence / 8; }
   [[nodiscard]] bool hasWorkLeft() const { return trial_.stepsTaken() < kStepsForEvidence; }
 
   bool shows(const Input& input, std::uint32_t probe) {

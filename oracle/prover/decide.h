@@ -19,7 +19,7 @@ struct Tools {
   /// Whether `before` has been seen to compute anything from undefined bits, in the current proof.
   bool metConstrained = false;
   /// See `LoopPolicy`.
-  bool picksUndefined = false;
+  std::optional<std::uint64_t> undefinedBits;
   std::uint64_t budget;
   Solver solver;
   Lemmas lemmas;

@@ -105,7 +105,7 @@ public:
 
 private:
   Trace evaluateBefore(LoopPolicy policy) {
-    policy.picksUndefined = tools_.picksUndefined;
+    policy.undefinedBits = tools_.undefinedBits;
     Trace trace = evaluate(workspace_, Side::Before, *pair_[0], policy);
     tools_.metConstrained = tools_.metConstrained || trace.constrainsUndefined;
     return trace;
@@ -212,13 +212,17 @@ Prover::~Prover() = default;
 
 Proof Prover::prove(const ir::Inst& before, const ir::Inst& after) {
   prover::Tools& tools = state_->tools;
-  tools.metConstrained = tools.picksUndefined = false;
+  tools.metConstrained = false;
+  tools.undefinedBits.reset();
   Proof proof = prover::provePair({&before, &after}, tools, state_->loopBound);
   if (proof.reason != Reason::UnconfirmedDifference || !tools.metConstrained) return proof;
   // The pass may have given an undefined value bits, and then computed with those.
-  tools.picksUndefined = true;
-  Proof picked = prover::provePair({&before, &after}, tools, state_->loopBound);
-  return picked.status != Proof::Status::Unknown ? picked : proof;
+  for (const std::uint64_t bits : {std::uint64_t{0}, ~std::uint64_t{0}}) {
+    tools.undefinedBits = bits;
+    Proof picked = prover::provePair({&before, &after}, tools, state_->loopBound);
+    if (picked.status != Proof::Status::Unknown) return picked;
+  }
+  return proof;
 }
 
 std::vector<Input> Prover::findDefinedInputs(const ir::Inst& entry) {

@@ -104,6 +104,7 @@ void Tester::search(std::uint32_t count, bool isVaried) {
       if (worst_) return;
       // A spec constant can ask for a type that is empty or too large, also by its default, and a
       // crowd for too much memory.
+      isTame = !isTame;
       if (isVaried) continue;
       if (!hasSpecValues(input) && !hasSpecialisedTypes(trial_)) throw;
       if (!hasSpecValues(input) && !refusal) refusal = std::current_exception();
@@ -134,10 +135,13 @@ Outcome Tester::attempt(Input& input, std::uint64_t fuel, bool isTight) {
   return conclude(input, fuel);
 }
 
-Outcome Tester::testLong(Input& input) {
+Outcome Tester::testLong(Input& input) try {
   trial_.fit(input);
   runUntilLongEnough(input, kMostFuel, kLongestBufferOfAll);
   return conclude(input, kMostFuel);
+} catch (const ir::Unsupported&) {
+  // A spec constant has made a type too large.
+  return Outcome::OutOfFuel;
 }
 
 /// Cuts each buffer to what `before` accessed, so that any further access is out of range.

@@ -63,7 +63,7 @@ TEST(Corpus, EachPairGetsAnAcceptedVerdict) {
 
 /// A case is marked `undecided` where that will do.
 TEST(Corpus, WrongChangesToShadersAreFaultsAndLegalOnesPass) {
-  const std::filesystem::directory_iterator listing(PASSPROOF_SOURCE_DIR "/corpus/gpu");
+  const std::filesystem::directory_iterator listing(PASSPROOF_SOURCE_DIR "/tests/oracle/pairs");
   Oracle oracle;
   unsigned judged = 0;
   for (const auto& folder : std::set<std::filesystem::path>(begin(listing), end(listing))) {

@@ -57,7 +57,8 @@ TEST_F(RoundTrip, WhatGlslSpellsOtherwiseIsNoFault) {
       "%r = OpFunctionCall %uint %both %v %v",
       "%odd = OpULessThan %bool %any %x\n%one = OpIAdd %uint %x %c1\n%two = OpIAdd %uint %c1 %x\n"
       "%r = OpSelect %uint %odd %one %two\n%px = OpAccessChain %pu %out %c0 %c1\nOpStore %px %x");
-  for (const std::string& shader : {barriers, aliases, selection}) {
+  EXPECT_EQ(roundTrip({"check", file("shader", barriers)}).json()["verdict"], "tested");
+  for (const std::string& shader : {aliases, selection}) {
     const Json result = roundTrip({"check", file("shader", shader)}).json();
     EXPECT_EQ(result.value("reason", ""), "may-be-legal") << result;
     EXPECT_EQ(result["verdict"], "unsupported");

@@ -13,7 +13,7 @@ namespace passproof::oracle::prover {
 namespace {
 
 /// Of the variable that a length exceeds its least value by.
-constexpr unsigned kSpareWidth = 29;
+constexpr unsigned kSpareWidth = 30;
 constexpr std::size_t kLocalPorts = 4;
 
 /// For types that hold the same scalars.

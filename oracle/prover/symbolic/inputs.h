@@ -75,7 +75,7 @@ public:
   /// A variable that stands for any index at which other invocations look.
   [[nodiscard]] Term observedIndex() const { return observedIndex_; }
 
-  /// A buffer's length in words. It exceeds the least length by under 2 GiB.
+  /// A buffer's length in words. It exceeds the least length by under 4 GiB.
   Term lengthOf(std::uint32_t port);
   /// Whether the input sets a specialisation constant, rather than leaving its default.
   Term isGiven(std::uint32_t port);

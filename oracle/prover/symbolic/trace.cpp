@@ -84,7 +84,7 @@ private:
 };
 
 Trace Evaluation::run() {
-  graph_.pickUndefined(policy_.picksUndefined && side_ == Side::Before);
+  graph_.pickUndefined(side_ == Side::Before ? policy_.undefinedBits : std::nullopt);
   trace_.effects = graph_.zero(64);
   try {
     makeMemory();

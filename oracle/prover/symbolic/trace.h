@@ -111,9 +111,9 @@ struct LoopPolicy {
   std::uint32_t bound = 0;
   /// For `Exhaust`: the most rounds of all loops together.
   std::uint32_t mostRounds = UINT32_MAX;
-  /// Whether `before` gives its undefined values the bits that an optimiser would. Otherwise they
-  /// are a variable, as those of `after` always are.
-  bool picksUndefined = false;
+  /// The bits that `before` gives its undefined values, as an optimiser would. Without any they are
+  /// a variable, as those of `after` always are.
+  std::optional<std::uint64_t> undefinedBits;
 };
 
 /// What the evaluations of a pair share.

@@ -57,11 +57,11 @@ public:
   Term ones(unsigned width) { return constant(width, ~std::uint64_t{0}); }
   Term variable(unsigned width, std::uint64_t number);
   Term read(std::uint64_t array, Term index);
-  /// The bits of an undefined value: one variable that all of them share, or zero.
+  /// The bits of an undefined value: one variable that all of them share, unless some are picked.
   Term undefinedBits(unsigned width) {
-    return picksUndefined_ ? zero(width) : variable(width, kUndefinedVariables + width);
+    return picked_ ? constant(width, *picked_) : variable(width, kUndefinedVariables + width);
   }
-  void pickUndefined(bool picks) { picksUndefined_ = picks; }
+  void pickUndefined(std::optional<std::uint64_t> bits) { picked_ = bits; }
   /// For two operands of one width.
   Term binary(Kind kind, Term left, Term right);
   Term binaryWith(Kind kind, Term left, std::uint64_t right);
@@ -122,7 +122,7 @@ private:
   static constexpr std::uint64_t kUndefinedVariables = 1U << 30U;
 
   Style style_;
-  bool picksUndefined_ = false;
+  std::optional<std::uint64_t> picked_;
   std::vector<Node> nodes_;
   std::vector<Facts> facts_;
   NodeTable<Node> made_;
