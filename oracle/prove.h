@@ -29,6 +29,8 @@ struct Proof {
   std::uint32_t bound = 0;
   /// Inputs that may tell the two apart. Only the interpreter's replay makes one a fault.
   std::vector<Input> suspects;
+  /// Whether it saw a difference, but only with a buffer that is too long to run.
+  bool needsLongBuffer = false;
 };
 
 /// Proves refinement. It keeps its solver and its lemmas between proofs, so reuse one.

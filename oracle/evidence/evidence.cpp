@@ -5,6 +5,7 @@
 #include "passproof/oracle/evidence/long_loops.h"
 #include "passproof/oracle/evidence/loosening.h"
 #include "passproof/oracle/evidence/places.h"
+#include "passproof/oracle/evidence/samples.h"
 
 namespace passproof::oracle {
 namespace {
@@ -31,6 +32,13 @@ std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std:
     return undecided(Reason::Loosened, loosening + ", and no run shows whether that matters");
   }
   if (std::optional<Judgement> doubt = doubtAboutPlaces(tester, changes)) return doubt;
+  if (samplesElsewhere(tester, changes)) {
+    return undecided(Reason::NotShown, "`after` samples an image with other operands, and no "
+                                       "picture tried shows whether that matters");
+  }
+  if (proof.needsLongBuffer) {
+    return undecided(Reason::NotReached, "the two may differ on a buffer that is too long to run");
+  }
   if (evidence.tooSlow != 0) {
     return undecided(Reason::LongLoops, "on some inputs `after` loops over 1,000 times as often as "
                                         "`before`, and was not seen to end");

@@ -10,6 +10,7 @@
 #include "passproof/ir/text.h"
 #include "passproof/ir/types.h"
 #include "passproof/oracle/interpreter/crowd/happens_before.h"
+#include "passproof/oracle/interpreter/texels.h"
 
 namespace passproof::oracle {
 namespace {
@@ -164,6 +165,40 @@ const Inst* weakenedLine(const Changes& changes) {
   return nullptr;
 }
 
+/// Another workgroup could come between the parts, and no run has two at once.
+const Inst* splitAtomic(const Changes& changes) {
+  const auto isAtomic = [](const Inst& inst) {
+    const std::optional<Strength> strength = strengthOf(inst);
+    return strength && strength->op == Op::Atomic;
+  };
+  const auto isNovel = [&](const Inst& inst) {
+    return isAtomic(inst) && countOf(changes.removed, [&](const Inst& old) {
+                               return operationOf(old) == operationOf(inst);
+                             }) == 0;
+  };
+  const auto old =
+      std::ranges::find_if(changes.removed, [&](const Line& line) { return isAtomic(*line.inst); });
+  const bool isSplit = old != changes.removed.end() && hasGained(changes, isAtomic) &&
+                       countOf(changes.added, isNovel) != 0;
+  return isSplit ? old->inst : nullptr;
+}
+
+/// A run lets a format round either way or not at all, so it cannot miss the rounding.
+const Inst* lostRounding(const Changes& changes) {
+  const auto rounds = [](const Inst& inst) {
+    const outside::Operation operation = operationOf(inst);
+    const auto* image = std::get_if<outside::Image>(&operation);
+    return image != nullptr && (inst.is(Op::Effect) || inst.is(Op::Observe)) &&
+           mayAlterValues(image->format.value_or(0));
+  };
+  const auto writes = [&](const Inst& inst) { return inst.is(Op::Effect) && rounds(inst); };
+  if (countOf(changes.removed, rounds) <= countOf(changes.added, rounds) ||
+      countOf(changes.all, writes) + countOf(changes.removed, writes) == 0)
+    return nullptr;
+  return std::ranges::find_if(changes.removed, [&](const Line& line) { return rounds(*line.inst); })
+      ->inst;
+}
+
 /// A derivative may move out of a branch, but a subgroup operation or a barrier may not.
 bool hasOtherCompany(const Changes& changes, const Line& added) {
   const Inst& inst = *added.inst;
@@ -230,6 +265,10 @@ std::string looseningIn(const Changes& changes) {
   }
   if (const Inst* old = weakenedLine(changes))
     return sentence("`after` orders less than `before` does", *old);
+  if (const Inst* old = splitAtomic(changes))
+    return sentence("`after` makes several atomics of one", *old);
+  if (const Inst* old = lostRounding(changes))
+    return sentence("`after` takes less through an image's format", *old);
   if (const Inst* old = unmatchedNote(changes.removed, changes.added))
     return sentence("`after` drops something that no run shows", *old);
   const Inst* fresh = unmatchedNote(changes.added, changes.removed);

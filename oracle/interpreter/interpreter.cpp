@@ -42,6 +42,14 @@ struct Interpreter::Instance {
                                });
   }
 
+  /// Whether the run has no race once atomics order accesses, as they do in this one schedule.
+  bool isOrderedByAtomics(const Input& input, const RunSettings& settings) {
+    Observation trusting;
+    shared.start(program, input, settings, trusting, true);
+    scheduler.run(input);
+    return trusting.conflict.empty() && shared.races.readRace().empty();
+  }
+
   Program program;
   SharedState shared;
   Scheduler scheduler{program, shared};
@@ -70,17 +78,25 @@ void Interpreter::run(const Input& input, const RunSettings& settings, Observati
   ir::Watch::poll();
   interfaceFor(input);
   instance_->run(input, settings, observation);
-  if (!instance_->shared.hasRivals || !observation.conflict.empty()) return;
+  if (!instance_->shared.hasRivals) return;
 
   const Races& races = instance_->shared.races;
+  const bool isWary = settings.isCompared && settings.role == Role::Before;
+  if (isWary && races.mayHandOver() && !(races.writeRace().empty() && races.readRace().empty())) {
+    if (observation.conflict.empty()) observation.conflict = races.readRace();
+    if (!instance_->isOrderedByAtomics(input, settings)) return;
+    observation.conflict.clear();
+    observation.undecided = true;
+    return;
+  }
+  if (!observation.conflict.empty()) return;
   if (std::string race = races.readRace(); !race.empty()) {
     // Optimisers read ahead of the test that guards a load, and that is harmless if nothing comes
     // of it.
     const bool mayBeHarmless = settings.role == Role::After && observation.finished();
     if (!mayBeHarmless || instance_->showsRacyReads(input, settings, observation))
       observation.conflict = std::move(race);
-  } else if (settings.isCompared && settings.role == Role::Before &&
-             !races.contendedAtomics().empty()) {
+  } else if (isWary && !races.contendedAtomics().empty()) {
     // Only at the end is it known which atomics another schedule could have given another result.
     const Races::Reads atomics = races.contendedAtomics();
     instance_->run(input, settings, observation, &atomics);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passproof/oracle/interpreter/sample_blend.h"
 #include "passproof/oracle/interpreter/step_image.h"
 
 namespace passproof::oracle {
@@ -34,7 +35,10 @@ bool evaluateImage(InvocationState& state, const NamedStep& named,
   if (!picture.isSettled()) return true;
   switch (named.image.verb) {
   case ImageVerb::Sample:
-  case ImageVerb::Gather: result = picture.sample(gradients); break;
+  case ImageVerb::Gather:
+    result = state.settings().blendsSamples ? blendOperands(state, named, gradients)
+                                            : picture.sample(gradients);
+    break;
   case ImageVerb::Size:
   case ImageVerb::Levels:
   case ImageVerb::Samples: result = picture.measure(); break;

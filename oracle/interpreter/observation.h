@@ -54,6 +54,15 @@ struct Choice {
 
 struct Observation;
 
+/// How invocations take turns.
+enum class Schedule : std::uint8_t {
+  Forward,
+  /// From the last to the first.
+  Reversed,
+  /// Each gives way after every atomic.
+  Lockstep,
+};
+
 struct RunSettings {
   Role role = Role::Before;
   Choice choice;
@@ -67,8 +76,9 @@ struct RunSettings {
   bool isCompared = false;
   /// In `Role::After`, the run of `before`, whose images have the same formats.
   const Observation* before = nullptr;
-  /// The invocations take turns from the last to the first.
-  bool isReversed = false;
+  Schedule schedule = Schedule::Forward;
+  /// Each sample gives a blend of its operands, which no device would; see `blendOperands`.
+  bool blendsSamples = false;
   /// One of the interpreter's probes, which makes its value wrong, and in which of a few ways.
   std::optional<std::uint32_t> spoiled;
   unsigned spoilage = 0;

@@ -6,6 +6,7 @@
 
 #include "passproof/ir/scalar.h"
 #include "passproof/oracle/interpreter/arithmetic.h"
+#include "passproof/oracle/launch_keys.h"
 
 namespace passproof::oracle {
 namespace {
@@ -22,6 +23,8 @@ constexpr double kLevelTint = 0.06;
 constexpr double kGrain = 0.02;
 /// Colours come in steps that every float holds exactly.
 constexpr double kShades = 2048;
+/// Wide colours lie on both sides of zero, and reach past 1.
+constexpr double kWideScale = 16;
 constexpr double kTurn = 2 * std::numbers::pi;
 /// Vulkan asks for four bits within a texel, and within a level.
 constexpr double kSlack = 1.0 / 16;
@@ -43,19 +46,30 @@ Interval hullOf(Interval one, Interval other) {
   return {std::min(one.low, other.low), std::max(one.high, other.high)};
 }
 
-/// An integer texel often indexes something, or marks that there is nothing.
-std::uint64_t bitsOfColour(double colour, const Type& scalar) {
-  if (scalar.is(ir::Op::FloatType)) return ir::floatToBits(colour, scalar.width);
-  const auto small = static_cast<std::uint64_t>(colour * kShades) % 5;
-  return small == 4 ? ir::lowMask(scalar.width) : small;
-}
-
 } // namespace
 
 Picture::Picture(InvocationState& state, const NamedStep& step)
-    : state_(state), step_(step), source_(binding()) {
+    : state_(state), step_(step), source_(binding()),
+      sampler_(mixed(mixed(0, integer(Role::Sampler)), integer(Role::Sampler, 1)),
+               state.shared.pictures) {
   if (state.shared.aliases.holds(source_)) source_ = state.shared.aliases.bindings.front();
   identity_ = mixed(mixed(0, source_), integer(Role::Image, 1));
+}
+
+std::uint64_t Picture::descriptors() const {
+  return mixed(mixed(identity_, integer(Role::Sampler)), integer(Role::Sampler, 1));
+}
+
+double Picture::shade(double colour) const {
+  return isOf(kWidePictures) ? kWideScale * (colour - 0.5) : colour;
+}
+
+/// An integer texel often indexes something, or marks that there is nothing.
+std::uint64_t Picture::bitsOfColour(double colour, const Type& scalar) const {
+  if (scalar.is(ir::Op::FloatType)) return ir::floatToBits(shade(colour), scalar.width);
+  const auto number = static_cast<std::uint64_t>(colour * kShades);
+  if (isOf(kWidePictures)) return Choice::scramble(number) & ir::lowMask(scalar.width);
+  return number % 5 == 4 ? ir::lowMask(scalar.width) : number % 5;
 }
 
 bool Picture::isSettled() const {
@@ -87,8 +101,10 @@ Interval Picture::real(Role role, unsigned lane) const {
 /// Sides differ, so that taking one for another shows.
 std::int64_t Picture::extent(unsigned axis, std::int64_t level) const {
   const std::uint64_t hash = mixed(identity_, step_.image.isCube ? 0 : axis);
-  const unsigned base = axis == 1 && !step_.image.isCube ? 320 : 256;
-  return static_cast<std::int64_t>((base + 16 * (hash % 4)) >> static_cast<unsigned>(level));
+  std::uint64_t side = (axis == 1 && !step_.image.isCube ? 320 : 256) + 16 * (hash % 4);
+  if (isOf(kSmallPictures) && !step_.image.isCube)
+    side = (axis == 0 ? 4 : 1) + mixed(hash, state_.shared.pictures) % 5;
+  return std::max<std::int64_t>(static_cast<std::int64_t>(side >> static_cast<unsigned>(level)), 1);
 }
 
 /// `place` counts repeats.
@@ -110,7 +126,7 @@ double Picture::colour(Texel texel, std::int64_t layer, std::int64_t level,
   std::uint64_t hash = mixed(mixed(identity_, static_cast<std::int64_t>(channel)), level);
   for (unsigned axis = 0; axis < sides(); ++axis) {
     const std::int64_t size = extent(axis, level);
-    const std::int64_t index = (texel.at(axis) % size + size) % size;
+    const std::int64_t index = sampler_.wrapped(texel.at(axis), size);
     place.at(axis) = (static_cast<double>(index) + 0.5) / static_cast<double>(size);
     hash = mixed(hash, index);
   }
@@ -165,7 +181,10 @@ Channels Picture::fetch(const Type& scalar) const {
 
 /// The level of detail, within what Vulkan allows a device to make of the gradients.
 Interval Picture::detail(std::optional<Gradients> gradients) const {
-  if (has(Role::Lod)) return real(Role::Lod, 0);
+  if (has(Role::Lod)) {
+    const Interval level = real(Role::Lod, 0);
+    return {level.low + sampler_.bias, level.high + sampler_.bias};
+  }
   if (has(Role::Dx)) {
     gradients.emplace();
     for (unsigned axis = 0; axis < step_.image.axes; ++axis) {
@@ -188,15 +207,12 @@ Interval Picture::detail(std::optional<Gradients> gradients) const {
   }
   const Interval bias = has(Role::Bias) ? real(Role::Bias, 0) : Interval::point(0);
   if (!bias.isBounded()) return {};
-  return {std::log2(scale.low) + std::min(bias.low, kLargestBias),
-          std::log2(scale.high) + std::max(bias.high, -kLargestBias)};
+  return {std::log2(scale.low) + std::min(bias.low + sampler_.bias, kLargestBias),
+          std::log2(scale.high) + std::max(bias.high + sampler_.bias, -kLargestBias)};
 }
 
-/// A sampler takes the nearest level. Samplers differ in the least that they take.
 Picture::Span Picture::levels(const std::optional<Gradients>& gradients) const {
   if (step_.image.verb == ImageVerb::Gather) return {0, 0};
-  const auto least =
-      static_cast<double>(mixed(mixed(0, integer(Role::Sampler)), integer(Role::Sampler, 1)) % 2);
   Interval level = detail(gradients);
   if (has(Role::MinLod)) {
     const Interval floor = real(Role::MinLod, 0);
@@ -204,7 +220,7 @@ Picture::Span Picture::levels(const std::optional<Gradients>& gradients) const {
                 ? Interval{std::max(level.low, floor.low), std::max(level.high, floor.high)}
                 : Interval();
   }
-  const auto nearest = [least](double value, double otherwise) {
+  const auto nearest = [least = sampler_.leastLevel](double value, double otherwise) {
     return static_cast<std::int64_t>(std::floor(
         std::clamp<double>(std::isnan(value) ? otherwise : value, least, kLevels - 1) + 0.5));
   };
@@ -229,7 +245,6 @@ Interval Picture::sampleCube(std::int64_t layer, std::int64_t level, std::uint64
   return {value - spread, value + spread};
 }
 
-/// A sampler takes the nearest texel, and repeats the picture.
 Interval Picture::sampleLevel(std::int64_t layer, std::int64_t level, unsigned lane) const {
   const bool gathers = step_.image.verb == ImageVerb::Gather;
   const auto channel = static_cast<std::uint64_t>(gathers ? integer(Role::Channel) : lane);
@@ -256,6 +271,8 @@ Interval Picture::sampleLevel(std::int64_t layer, std::int64_t level, unsigned l
     error += (last - first) / 2 / size;
   }
   if (count > kMostTexelsTried) {
+    // Only a repeated picture is a plain wave.
+    if (sampler_.edge != Sampler::Edge::Repeat) error = 1;
     const double value = wave(middle, layer, channel) + kLevelTint * static_cast<double>(level);
     const double spread = kGrain + 1 / kShades + kWaveHeight * std::min(kTurn * error, 6.0);
     return {value - spread, value + spread};
@@ -277,16 +294,19 @@ Interval Picture::sampleLevel(std::int64_t layer, std::int64_t level, unsigned l
 
 Cell Picture::cellFor(Interval colours) const {
   const Type& scalar = step_.result.type->lane();
+  if (!scalar.is(ir::Op::FloatType)) {
+    return colours.isPoint() ? Cell{bitsOfColour(colours.low, scalar)} : Cell::unknown(0);
+  }
   if (has(Role::Reference)) {
     const Interval reference = real(Role::Reference, 0);
     const bool isOpen = !reference.isBounded() || reference.overlaps(colours);
     colours = isOpen ? Interval{0, 1} : Interval::point(reference.high < colours.low ? 1 : 0);
+  } else {
+    colours = {shade(colours.low), shade(colours.high)};
   }
   if (!colours.isBounded()) return Cell::unknown(0);
-  if (!scalar.is(ir::Op::FloatType)) {
-    return colours.isPoint() ? Cell{bitsOfColour(colours.low, scalar)} : Cell::unknown(0);
-  }
-  return floatWithin(state_, bitsOfColour((colours.low + colours.high) / 2, scalar), colours);
+  return floatWithin(state_, ir::floatToBits((colours.low + colours.high) / 2, scalar.width),
+                     colours);
 }
 
 Channels Picture::sample(const std::optional<Gradients>& gradients) const {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "passproof/oracle/interpreter/invocation_state.h"
+#include "passproof/oracle/interpreter/sampler.h"
 
 namespace passproof::oracle {
 
@@ -14,7 +15,18 @@ using Gradients = std::array<std::array<Interval, 3>, 2>;
 /// count as they stand.
 class Picture {
 public:
+  using Role = ir::outside::ImageRole;
+
   Picture(InvocationState& state, const NamedStep& step);
+
+  // Its operands.
+  [[nodiscard]] bool has(Role role) const { return step_.image[role].type != nullptr; }
+  /// 0 if it is not there.
+  [[nodiscard]] std::int64_t integer(Role role, unsigned lane = 0) const;
+  [[nodiscard]] Interval real(Role role, unsigned lane) const;
+
+  /// A hash of the image and the sampler.
+  [[nodiscard]] std::uint64_t descriptors() const;
 
   /// Whether all that should be an integer is a settled one.
   [[nodiscard]] bool isSettled() const;
@@ -33,15 +45,10 @@ public:
   [[nodiscard]] Channels sample(const std::optional<Gradients>& gradients) const;
 
 private:
-  using Role = ir::outside::ImageRole;
   using Texel = std::array<std::int64_t, 3>;
   /// The texels that one axis of a sample may take, before they wrap around.
   using Span = std::array<std::int64_t, 2>;
 
-  [[nodiscard]] bool has(Role role) const { return step_.image[role].type != nullptr; }
-  /// 0 if it is not there.
-  [[nodiscard]] std::int64_t integer(Role role, unsigned lane = 0) const;
-  [[nodiscard]] Interval real(Role role, unsigned lane) const;
   [[nodiscard]] unsigned sides() const { return step_.image.isCube ? 2 : step_.image.axes; }
   [[nodiscard]] std::int64_t extent(unsigned axis, std::int64_t level) const;
   [[nodiscard]] double wave(const std::array<double, 3>& place, std::int64_t layer,
@@ -54,12 +61,16 @@ private:
                                     std::uint64_t channel) const;
   [[nodiscard]] Interval sampleLevel(std::int64_t layer, std::int64_t level, unsigned lane) const;
   [[nodiscard]] Cell cellFor(Interval colours) const;
+  [[nodiscard]] bool isOf(std::uint32_t kind) const { return (state_.shared.pictures & kind) != 0; }
+  [[nodiscard]] double shade(double colour) const;
+  [[nodiscard]] std::uint64_t bitsOfColour(double colour, const Type& scalar) const;
 
   InvocationState& state_;
   const NamedStep& step_;
   /// The binding that it has its contents from, and a hash of the descriptor.
   std::uint32_t source_;
   std::uint64_t identity_ = 0;
+  Sampler sampler_;
 };
 
 inline constexpr Channels kUnknownChannels = {Cell::unknown(0), Cell::unknown(0), Cell::unknown(0),

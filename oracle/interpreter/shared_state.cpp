@@ -39,7 +39,7 @@ Aliases aliasesOf(const Input& input, std::vector<BufferFacts>& buffers) {
 } // namespace
 
 void SharedState::start(const Program& program, const Input& input, const RunSettings& runSettings,
-                        Observation& runObservation) {
+                        Observation& runObservation, bool trustsAtomics) {
   settings = runSettings;
   observation = &runObservation;
   reset(runObservation);
@@ -53,6 +53,7 @@ void SharedState::start(const Program& program, const Input& input, const RunSet
       buffers.push_back({numberOfBinding(port.key), port.isAliased});
   }
   aliases = aliasesOf(input, buffers);
+  pictures = wordOr(input, kPicturesKey, 0, 0);
   garbling = 0;
 
   const bool isWary = settings.isCompared && settings.role == Role::Before;
@@ -60,7 +61,7 @@ void SharedState::start(const Program& program, const Input& input, const RunSet
   hasRivals = launch.groupSize() * launch.groupCount() > 1;
   if (hasRivals)
     races.start(launch, interface.says(ir::outside::kMemoryModelSubject, ir::outside::kVulkanModel),
-                !isWary);
+                !isWary || trustsAtomics);
 }
 
 void SharedState::finish() {
@@ -72,7 +73,7 @@ void SharedState::finish() {
     copy.isOutput = true;
   }
   if (!hasRivals) return;
-  observation->steps += races.work() / 4;
+  observation->steps += races.work();
   observation->dependsOnSchedule = races.hasContention();
   if (observation->conflict.empty()) observation->conflict = races.writeRace();
 }

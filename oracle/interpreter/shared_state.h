@@ -36,9 +36,10 @@ struct BufferFacts {
 
 /// What the invocations of one run have in common.
 struct SharedState {
-  /// Begins a run, with the input's buffers. The input and the observation must outlast it.
+  /// Begins a run, with the input's buffers. The input and the observation must outlast it. With
+  /// `trustsAtomics`, they order accesses even in the `before` of a comparison.
   void start(const Program& program, const Input& input, const RunSettings& runSettings,
-             Observation& runObservation);
+             Observation& runObservation, bool trustsAtomics = false);
   /// Completes the observation, but for what each invocation adds to it.
   void finish();
 
@@ -51,6 +52,8 @@ struct SharedState {
   /// By region.
   std::vector<BufferFacts> buffers;
   Aliases aliases;
+  /// See `kPicturesKey`.
+  std::uint32_t pictures = 0;
   Overlaps overlaps;
   /// Whether more than one invocation runs. Only then is `races` in use.
   bool hasRivals = false;

@@ -27,8 +27,9 @@ bool waitAt(InvocationState& state, const Step& step) {
 }
 
 bool afterAtomic(InvocationState& state) {
-  return !state.shared.hasRivals || state.meetings % kAtomicsInATurn != 0 ||
-         pauseAt(state, Pause::Yields);
+  const bool givesWay =
+      state.settings().schedule == Schedule::Lockstep || state.meetings % kAtomicsInATurn == 0;
+  return !state.shared.hasRivals || !givesWay || pauseAt(state, Pause::Yields);
 }
 
 /// Stands for the calls that are under way. It is never 0.

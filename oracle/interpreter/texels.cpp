@@ -26,6 +26,10 @@ constexpr auto kFormats = std::to_array<TexelFormat::Row>({
 
 } // namespace
 
+bool mayAlterValues(std::uint64_t format) {
+  return format == 0 || format > kFormats.size() || kFormats.at(format - 1).bits < 32;
+}
+
 TexelFormat::TexelFormat(std::uint64_t format, const Type& scalar)
     : row_{scalar.is(ir::Op::FloatType) ? Float : Unsigned, 4, scalar.width}, width_(scalar.width),
       isFloat_(scalar.is(ir::Op::FloatType)) {

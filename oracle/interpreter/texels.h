@@ -57,4 +57,7 @@ private:
   bool isFloat_;
 };
 
+/// Whether a value may not come back from an image of SPIR-V's `ImageFormat` as it went in.
+bool mayAlterValues(std::uint64_t format);
+
 } // namespace passproof::oracle

@@ -13,6 +13,7 @@ using Status = Answer::Status;
 
 constexpr std::uint32_t kShortBuffer = 64;
 constexpr std::uint32_t kLongBuffer = 1U << 16U;
+constexpr std::uint32_t kLongestBuffer = 1U << 18U;
 constexpr unsigned kSuspectLanes = 4;
 /// A lane of random words and buffers that are not short.
 constexpr unsigned kPlainLane = 5;
@@ -84,10 +85,15 @@ Search Decider::solve(std::string_view name, Term condition, std::uint64_t limit
   Search search{Status::Yes, inputsOf(answer.model)};
   if (search.inputs.size() == 1) return search;
   // Cutting the buffers short may have lost what the model showed.
-  const Answer shorter = tools_.solver.solve(
-      graph_, {"shorter", {condition, inputs_.lengthsWithin(kShortBuffer)}, limit / 8});
-  if (shorter.status == Status::Yes)
-    search.inputs.insert(search.inputs.begin(), inputsOf(shorter.model)[0]);
+  for (const std::uint32_t words : {kShortBuffer, kLongBuffer / 16, kLongestBuffer}) {
+    const Answer shorter = tools_.solver.solve(
+        graph_, {"shorter", {condition, inputs_.lengthsWithin(words)}, limit / 8});
+    if (shorter.status == Status::No) continue;
+    if (shorter.status == Status::Yes)
+      search.inputs.insert(search.inputs.begin(), inputs_.inputOf(shorter.model, words));
+    return search;
+  }
+  search.needsLongBuffer = true;
   return search;
 }
 

@@ -30,6 +30,8 @@ struct Search {
   Answer::Status status = Answer::Status::Undecided;
   /// If `Yes`, inputs that are likely to.
   std::vector<Input> inputs;
+  /// Whether the condition holds only with a buffer that is too long to run.
+  bool needsLongBuffer = false;
 };
 
 /// Settles questions about the terms of one workspace, by the cheapest means first.

@@ -36,7 +36,9 @@ Proof fromFailure(Search search) {
   if (search.status == Answer::Status::Undecided) {
     return unproved(Reason::SolverBudget);
   }
-  return unproved(Reason::UnconfirmedDifference, std::move(search.inputs));
+  Proof proof = unproved(Reason::UnconfirmedDifference, std::move(search.inputs));
+  proof.needsLongBuffer = search.needsLongBuffer;
+  return proof;
 }
 
 /// One way of treating loops, on a graph of its own.

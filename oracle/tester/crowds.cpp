@@ -16,7 +16,7 @@
 namespace passproof::oracle {
 namespace {
 
-constexpr std::array<std::uint32_t, 5> kSubgroupSizes = {4, 32, 8, 64, 16};
+constexpr std::array<std::uint32_t, 7> kSubgroupSizes = {4, 32, 8, 64, 16, 128, 4};
 constexpr std::uint32_t kAllButOneHelp = 0xE;
 
 bool isAboutInvocation(const Port& port) {
@@ -31,6 +31,13 @@ bool meetsOthers(const ir::Inst& name, const ir::Inst& user) {
   const auto* image = std::get_if<ir::outside::Image>(&operation);
   return std::holds_alternative<ir::outside::Alter>(operation) ||
          (image != nullptr && image->update);
+}
+
+bool isThreshold(const ir::Inst& value) {
+  return value.is(ir::Op::Const) && ir::bitWidth(value.storedType()) == 32 &&
+         std::ranges::any_of(value.users(), [](const ir::Inst* user) {
+           return ir::info(user->op()).typing == ir::Typing::FloatCompare;
+         });
 }
 
 std::string subjectOf(const Port& port, std::uint32_t word) {
@@ -66,12 +73,19 @@ Crowds::Crowds(Trial& trial)
 
 void Crowds::survey(const ir::Module& module) {
   for (const ir::Inst* value : module.root()->hoisted()) {
+    if (isThreshold(*value)) thresholds_.push_back(static_cast<std::uint32_t>(value->bits()));
     if (!value->is(ir::Op::String) || value->uses().empty()) continue;
     const ir::Inst& user = *(*value->uses().begin())->user();
     interacts_ = interacts_ || meetsOthers(*value, user);
-    haveRivals_ = haveRivals_ ||
-                  (user.is(ir::Op::Effect) && !std::holds_alternative<ir::outside::Quiet>(
-                                                  ir::outside::parse(value->name()).operation));
+    if (ir::info(user.op()).typing != ir::Typing::External) continue;
+    const ir::outside::Operation operation = ir::outside::parse(value->name()).operation;
+    if (const auto* image = std::get_if<ir::outside::Image>(&operation)) {
+      hasImages_ = true;
+      const bool isStorage = user.is(ir::Op::Observe) || user.is(ir::Op::Effect);
+      hasSampledFormat_ = hasSampledFormat_ || (!isStorage && image->format.value_or(0) != 0);
+    }
+    haveRivals_ = haveRivals_ || (user.is(ir::Op::Effect) &&
+                                  !std::holds_alternative<ir::outside::Quiet>(operation));
   }
   for (const ir::Inst* global : module.root()->children()) {
     interacts_ = interacts_ ||
@@ -154,7 +168,8 @@ void Crowds::surround(Input& input) {
   }
 }
 
-/// Steps are powers of two, from far less than a texel to the whole picture.
+/// Steps are powers of two, from far less than a texel to the whole picture. Some quads lie across
+/// a threshold, so that their fragments part.
 void Crowds::addGradients(Input& input, const Port& port) {
   const auto isSmooth = [&](Interpreter& side, std::uint32_t word) {
     const Interface& interface = side.interfaceFor(input);
@@ -163,6 +178,7 @@ void Crowds::addGradients(Input& input, const Port& port) {
            (interface.says(subject, "float32") && !interface.says(subject, "Flat") &&
             !interface.says(subject, "PerVertexKHR"));
   };
+  const bool straddles = !thresholds_.empty() && below(3) == 0;
   const int least = below(3) == 0 ? -12 : -4;
   for (const char* prefix : {kAcrossPrefix, kDownPrefix}) {
     std::vector<std::uint32_t> steps(port.words);
@@ -172,6 +188,7 @@ void Crowds::addGradients(Input& input, const Port& port) {
       if (!isUsed || !isSmooth(trial_.before(), word) || !isSmooth(trial_.after(), word)) continue;
       const double sign = below(2) == 0 ? 1 : -1;
       steps[word] = floatWord(std::ldexp(sign, least + static_cast<int>(below(6))));
+      if (straddles) input.at(port.key).at(word) = thresholds_[below(thresholds_.size())];
     }
     if (std::ranges::any_of(steps, std::identity())) input[prefix + port.key] = std::move(steps);
   }
@@ -216,6 +233,11 @@ void Crowds::vary(Input& input, InputSource& source) {
   const bool reinterpolates = !reinterpolated_.empty() && (!haveRivals_ || below(2) == 0);
   if (areNeeded(input) || (haveRivals_ && !reinterpolates && (!aliases || below(2) == 0)))
     gather(input, source);
+  if (hasImages_ && below(3) != 0) {
+    const std::uint32_t small = below(3) == 0 ? kSmallPictures : 0;
+    input[kPicturesKey] = {4 * below(64) + small +
+                           (hasSampledFormat_ ? 0 : below(2) * kWidePictures)};
+  }
   if (aliases) {
     std::vector<std::uint32_t>& bindings = input[kAliasKey] = aliased_;
     if (bindings.size() > 2 && below(2) == 0)

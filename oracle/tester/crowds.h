@@ -10,7 +10,8 @@
 namespace passproof::oracle {
 
 /// Turns an input for one invocation into one for a whole dispatch or draw, and varies what else a
-/// device leaves to the application: which bindings share memory, and how inputs are interpolated.
+/// device leaves to the application: which bindings share memory, what images hold, and how inputs
+/// are interpolated.
 class Crowds {
 public:
   explicit Crowds(Trial& trial);
@@ -21,7 +22,7 @@ public:
   bool mayRefute(const Input& input);
   /// Whether `vary` could show what lone invocations do not.
   [[nodiscard]] bool mayMatter() const {
-    return haveRivals_ || !aliased_.empty() || !reinterpolated_.empty();
+    return haveRivals_ || hasImages_ || !aliased_.empty() || !reinterpolated_.empty();
   }
   /// Whether invocations can tell themselves apart, or can meet.
   [[nodiscard]] bool haveRivals() const { return haveRivals_; }
@@ -30,7 +31,7 @@ public:
   void surround(Input& input);
   /// Each call picks another crowd.
   void gather(Input& input, InputSource& source);
-  /// The same, and sometimes aliases or another interpolation as well.
+  /// The same, and sometimes aliases, other pictures or another interpolation as well.
   void vary(Input& input, InputSource& source);
   /// Puts the aliased memory at an address that a run used. False if there is none to use.
   bool placeAliases(Input& input, const Observation& before);
@@ -56,9 +57,14 @@ private:
   /// Whether there is workgroup memory, a barrier, an atomic or a collective operation.
   bool interacts_ = false;
   bool haveRivals_ = false;
+  bool hasImages_ = false;
+  /// Whether a sampled image states its format, which then limits its texels.
+  bool hasSampledFormat_ = false;
   std::vector<std::uint32_t> aliased_;
   /// The words that `after` interpolates so that they may differ.
   std::vector<InputWord> reinterpolated_;
+  /// The 32-bit floats that something is compared with.
+  std::vector<std::uint32_t> thresholds_;
   std::uint32_t made_ = 0;
   std::uint64_t state_ = 0;
 };

@@ -87,7 +87,8 @@ void Trial::fit(Input& input, bool keepsShortBuffers) {
 }
 
 const Observation& Trial::runBefore(const Input& input, std::uint64_t fuel) {
-  before_.run(input, {.maxSteps = fuel, .isCompared = true}, seenBefore_);
+  before_.run(input, {.maxSteps = fuel, .isCompared = true, .blendsSamples = blendsSamples_},
+              seenBefore_);
   stepsTaken_ += seenBefore_.steps;
   return seenBefore_;
 }
@@ -106,10 +107,11 @@ Outcome Trial::runAfter(const Input& input) {
   const bool hasOtherSchedule = seenAfter_.dependsOnSchedule;
   if (outcome == Outcome::Agrees && (seenAfter_.dependsOnChoice || outputDependsOnChoice_))
     outcome = tryOtherChoices(input);
-  if (outcome == Outcome::Agrees && hasOtherSchedule) {
-    if (const Outcome reversed = runChoice(input, {}, true); isFault(reversed)) return reversed;
-  }
   if (outcome != Outcome::Agrees) return outcome;
+  for (const Schedule schedule : {Schedule::Reversed, Schedule::Lockstep}) {
+    if (!hasOtherSchedule) break;
+    if (const Outcome other = runChoice(input, {}, schedule); isFault(other)) return other;
+  }
   for (const FloatEvaluation& evaluation : evaluations) {
     if (const Outcome other = runChoice(input, {.floats = evaluation}); isFault(other))
       return other;
@@ -118,7 +120,7 @@ Outcome Trial::runAfter(const Input& input) {
   return outcome;
 }
 
-Outcome Trial::runChoice(const Input& input, Choice choice, bool isReversed) {
+Outcome Trial::runChoice(const Input& input, Choice choice, Schedule schedule) {
   // The last term is for a pass that turns a long copy, or recursion, into a loop.
   const std::uint64_t rounds = std::max(
       {kLeastRounds, kLoopRatio * (seenBefore_.iterations + 1), 4 * seenBefore_.mostSteps});
@@ -129,7 +131,8 @@ Outcome Trial::runChoice(const Input& input, Choice choice, bool isReversed) {
                                 .maxIterations = rounds,
                                 .isCompared = true,
                                 .before = &seenBefore_,
-                                .isReversed = isReversed,
+                                .schedule = schedule,
+                                .blendsSamples = blendsSamples_,
                                 .spoiled = spoiled_,
                                 .spoilage = spoilage_};
   const std::optional<Input> own = inputOfAfter(input);

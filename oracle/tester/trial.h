@@ -51,6 +51,9 @@ public:
     return runAfter(input);
   }
 
+  /// From now on, a difference is no fault; see `RunSettings::blendsSamples`.
+  void blendSamples() { blendsSamples_ = true; }
+
   /// Goes on from `runBefore`. Whether it would be seen if one of the probes of `after` gave a
   /// wrong value.
   bool showsSpoiled(const Input& input, std::uint32_t probe, unsigned way);
@@ -70,7 +73,7 @@ public:
   [[nodiscard]] std::uint64_t stepsTaken() const { return stepsTaken_; }
 
 private:
-  Outcome runChoice(const Input& input, Choice choice, bool isReversed = false);
+  Outcome runChoice(const Input& input, Choice choice, Schedule schedule = Schedule::Forward);
   Outcome tryOtherChoices(const Input& input);
 
   Interpreter before_;
@@ -79,6 +82,7 @@ private:
   Observation seenAfter_;
   std::optional<std::uint32_t> spoiled_;
   unsigned spoilage_ = 0;
+  bool blendsSamples_ = false;
   bool isBlurred_ = false;
   /// Whether an output that `before` defines has undefined bits in `after`.
   bool outputDependsOnChoice_ = false;

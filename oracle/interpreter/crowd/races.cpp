@@ -10,6 +10,8 @@ namespace {
 
 using ir::outside::AtomicKind;
 
+constexpr std::uint64_t kWorkToNote = 8;
+
 MemoryClass classOf(const Spot& spot) {
   if (spot.kind == Spot::Kind::Workgroup) return MemoryClass::Workgroup;
   return spot.kind == Spot::Kind::Texel ? MemoryClass::Image : MemoryClass::Buffer;
@@ -100,6 +102,7 @@ bool Races::compare(const Spot& spot, const Record& earlier, const Record& later
   }
   if (!isOrdered) {
     hasContention_ = true;
+    if (earlier.isResultUsed || later.isResultUsed) work_ += kWorkToNote;
     if (earlier.isResultUsed && later.writes)
       contended_.emplace(earlier.invocation, earlier.epoch, spot);
     if (later.isResultUsed && earlier.writes)
@@ -148,6 +151,7 @@ void Races::noteFence(const Fence& fence) {
 
 void Races::orderAround(const Spot& spot, const Touch& access, const Fence& fence) {
   noteFence(fence);
+  mayHandOver_ = mayHandOver_ || (hasReleases_ && access.isResultUsed);
   const bool isLinked = atomicsOrder_ && hasReleases_;
   if (isLinked && access.atomic == AtomicKind::Store) messages_.erase(spot);
   if (isLinked) order_.receive(access.invocation, access.sharing, messages_[spot]);

@@ -80,7 +80,9 @@ public:
   /// The atomics whose result is used, and depends on the schedule.
   [[nodiscard]] const Reads& contendedAtomics() const { return contended_; }
   [[nodiscard]] bool hasContention() const { return hasContention_; }
-  /// How many earlier accesses have been looked at, which is work like any other.
+  /// Whether an atomic whose result is used came after a release.
+  [[nodiscard]] bool mayHandOver() const { return mayHandOver_; }
+  /// What looking at earlier accesses has cost, in steps.
   [[nodiscard]] std::uint64_t work() const { return work_; }
 
 private:
@@ -120,6 +122,7 @@ private:
   Reads racyReads_;
   Reads contended_;
   bool hasContention_ = false;
+  bool mayHandOver_ = false;
   std::uint64_t work_ = 0;
 };
 

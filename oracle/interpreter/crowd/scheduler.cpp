@@ -22,6 +22,11 @@ constexpr std::uint64_t kMostStepsTogether = 1U << 25U;
 /// For the invocations that are under way at once.
 constexpr std::uint64_t kMostCells = 1U << 25U;
 
+/// Which of `count` has this turn.
+std::uint32_t inTurn(const SharedState& shared, std::uint32_t turn, std::uint32_t count) {
+  return shared.settings.schedule == Schedule::Reversed ? count - 1 - turn : turn;
+}
+
 bool waitsForWorkgroup(const NamedStep& named) {
   const auto* barrier = std::get_if<ir::outside::Barrier>(&named.operation);
   return barrier != nullptr &&
@@ -114,7 +119,7 @@ bool Scheduler::resume(const Input& input, std::uint32_t place) {
   ir::Watch::count();
   const std::uint64_t tank = shared_.settings.maxSteps;
   const std::uint64_t most = std::max(tank, std::min(tank * kMostTanks, kMostStepsTogether));
-  return seen.steps + shared_.races.work() / 4 <= most ||
+  return seen.steps + shared_.races.work() <= most ||
          fail(Status::OutOfFuel, "running out of fuel", state.place());
 }
 
@@ -146,7 +151,7 @@ bool Scheduler::runSubgroup(const Input& input, std::uint32_t first, bool& hasMo
   const Member* last = nullptr;
   bool hasYielded = false;
   for (std::uint32_t turn = 0; turn < count; ++turn) {
-    const std::uint32_t place = first + (shared_.settings.isReversed ? count - 1 - turn : turn);
+    const std::uint32_t place = first + inTurn(shared_, turn, count);
     const Member& member = members_[place];
     if (member.stage == Member::Stage::Ready) {
       hasMoved = true;
@@ -203,9 +208,7 @@ bool Scheduler::runGroup(const Input& input) {
       members_, [](const Member& member) { return member.stage != Member::Stage::Done; })) {
     bool hasMoved = false;
     for (std::uint32_t turn = 0; turn < subgroups; ++turn) {
-      if (!runSubgroup(input, size * (shared_.settings.isReversed ? subgroups - 1 - turn : turn),
-                       hasMoved))
-        return false;
+      if (!runSubgroup(input, size * inTurn(shared_, turn, subgroups), hasMoved)) return false;
     }
     if (!hasMoved && !passWorkgroupBarrier()) return false;
   }
@@ -218,7 +221,7 @@ void Scheduler::run(const Input& input) {
   effects_.clear();
   const std::uint32_t groups = shared_.launch.groupCount();
   for (std::uint32_t turn = 0; turn < groups; ++turn) {
-    base_ = shared_.launch.groupSize() * (shared_.settings.isReversed ? groups - 1 - turn : turn);
+    base_ = shared_.launch.groupSize() * inTurn(shared_, turn, groups);
     if (!runGroup(input)) break;
   }
   Region& list = shared_.observation->regions.back();

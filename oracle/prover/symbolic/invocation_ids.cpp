@@ -26,8 +26,11 @@ Term Inputs::relatedId(const std::string& key, std::uint32_t axis) {
   if (key == "builtin.LocalInvocationId") return localId(axis);
   if (key == "builtin.GlobalInvocationId") {
     const Term group = freeId("WorkgroupId", axis);
-    const Term local = localId(axis);
-    if (group == kNoTerm || local == kNoTerm) return kNoTerm;
+    if (group == kNoTerm) return kNoTerm;
+    Term local = localId(axis);
+    if (local == kNoTerm)
+      local = graph_.binaryWith(Kind::URem, freeId("GlobalInvocationId", axis),
+                                workgroupSize_->at(axis));
     return scaledSum(group, workgroupSize_->at(axis), local);
   }
   if (key != "builtin.LocalInvocationIndex" || axis != 0) return kNoTerm;
