@@ -12,6 +12,8 @@ namespace passproof::oracle {
 
 /// How many whole workgroups run, along each axis. Without it, one invocation does.
 inline constexpr const char* kDispatchKey = "dispatch";
+/// The first of them. All other built-in inputs of a dispatch follow from it.
+inline constexpr const char* kFirstGroupKey = "builtin.WorkgroupId";
 /// One word for each vertex, or for each quad of fragments. A quad's bits say which are helpers.
 inline constexpr const char* kDrawKey = "draw";
 inline constexpr const char* kSubgroupSizeKey = "subgroup-size";

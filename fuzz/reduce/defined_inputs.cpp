@@ -24,7 +24,7 @@ bool endsWithoutRace(const oracle::Observation& run) {
 
 oracle::Input filledWith(oracle::Input input, std::uint32_t word) {
   for (auto& [key, words] : input) {
-    const bool picksWorkgroup = key.starts_with("builtin.") && oracle::isCrowded(input);
+    const bool picksWorkgroup = key == oracle::kFirstGroupKey && oracle::isCrowded(input);
     if (key.starts_with("spec.") || oracle::isLaunchKey(key) || picksWorkgroup) continue;
     std::ranges::fill(words, word);
   }

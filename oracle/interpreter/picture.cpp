@@ -165,13 +165,20 @@ std::optional<TexelPlace> Picture::place() const {
   return place;
 }
 
+Channels Picture::outside() const {
+  if (state_.settings().isCompared && state_.settings().role == oracle::Role::Before)
+    return kUnknownChannels;
+  return {Cell{}, Cell{}, Cell{}, Cell::unknown(0)};
+}
+
 Channels Picture::fetch(const Type& scalar) const {
   const std::int64_t level = integer(Role::Lod);
   const std::int64_t sample = integer(Role::Sample);
   if (level < 0 || level >= kLevels || sample < 0 || sample >= kSamples) return kUnknownChannels;
   const std::optional<TexelPlace> at = place();
+  if (!at) return outside();
   Channels channels{};
-  for (unsigned channel = 0; at && channel < channels.size(); ++channel) {
+  for (unsigned channel = 0; channel < channels.size(); ++channel) {
     const Texel texel = {(*at)[2], (*at)[3], (*at)[4]};
     channels.at(channel) = {
         bitsOfColour(colour(texel, sides() < 3 ? texel.at(sides()) : 0, level, channel), scalar)};

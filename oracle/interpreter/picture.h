@@ -39,7 +39,9 @@ public:
 
   /// The answer to a question about its size, its levels or its samples.
   [[nodiscard]] Channels measure() const;
-  /// Outside the image it is zero, as with robust access.
+  /// What a read outside the image gives: zero, as with robust access, which the `before` of a
+  /// comparison may lack.
+  [[nodiscard]] Channels outside() const;
   [[nodiscard]] Channels fetch(const Type& scalar) const;
   /// A sample or a gather. Without gradients, an implicit level is that of a magnified picture.
   [[nodiscard]] Channels sample(const std::optional<Gradients>& gradients) const;

@@ -152,8 +152,7 @@ bool readImage(InvocationState& state, const NamedStep& named, Channels& result)
   const Picture picture(state, named);
   const Type& scalar = named.result.type->lane();
   const std::optional<TexelPlace> place = picture.place();
-  // Robust access leaves open what the alpha outside an image is.
-  result = {Cell{}, Cell{}, Cell{}, Cell::unknown(0)};
+  result = picture.outside();
   if (!place) return true;
   StorageTexel texel(state, named, picture, *place, scalar);
   if (texel.says("NonReadable"))

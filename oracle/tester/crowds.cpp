@@ -147,13 +147,13 @@ void Crowds::dispatch(Input& input, bool isLeast) {
       interface.find("builtin.NumWorkgroups") == nullptr && (isLeast || made_ % 4 == 2);
   for (std::size_t axis = 0; mayStartAnywhere && axis < first.size(); ++axis) {
     const std::uint32_t size = interface.workgroupSize.at(axis);
-    const std::uint32_t group = wordOr(input, "builtin.WorkgroupId", axis,
+    const std::uint32_t group = wordOr(input, kFirstGroupKey, axis,
                                        wordOr(input, "builtin.GlobalInvocationId", axis, 0) / size);
     first[axis] = group % (isLeast ? UINT32_MAX / size : 4);
   }
   const std::uint32_t given = wordOr(input, "builtin.SubgroupSize", 0, 0);
   std::erase_if(input, [](const auto& entry) { return entry.first.starts_with("builtin."); });
-  if (std::ranges::max(first) != 0) input["builtin.WorkgroupId"] = first;
+  if (std::ranges::max(first) != 0) input[kFirstGroupKey] = first;
   input[kDispatchKey] = {1, 1, 1};
   if (!isLeast && made_ % 2 == 1) input[kDispatchKey].at(made_ % 8 == 7 ? 1 : 0) = 2;
   input[kSubgroupSizeKey] = {

@@ -142,7 +142,7 @@ std::uint32_t InputSource::below(std::size_t bound) {
 
 void InputSource::next(Input& input, bool isTame) {
   std::erase_if(input, [](const auto& entry) {
-    return isLaunchKey(entry.first) || entry.first == "builtin.WorkgroupId";
+    return isLaunchKey(entry.first) || entry.first == kFirstGroupKey;
   });
   constexpr std::array kCycle = {Style::Mixed,  Style::Small, Style::Boundary, Style::Constants,
                                  Style::Random, Style::Mixed, Style::Floats,   Style::Cancelling};

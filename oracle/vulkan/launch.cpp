@@ -1,12 +1,14 @@
 #include "passproof/oracle/vulkan/launch.h"
 
-#include "passproof/ir/error.h"
-#include "passproof/oracle/launch_keys.h"
 #include <algorithm>
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <functional>
 #include <span>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "passproof/ir/error.h"
+#include "passproof/oracle/launch_keys.h"
 
 namespace passproof::oracle::vulkan {
 namespace {
@@ -64,8 +66,8 @@ Launch launchFor(const Context& context, const Input& input, const Extent& workg
   // To pass over one of these would make another run than the interpreter does.
   for (const auto& [key, words] : input) {
     const bool isHeeded = key == kDispatchKey || key == kSubgroupSizeKey;
-    const bool movesDispatch = key == "builtin.WorkgroupId" && isCrowded(input) &&
-                               std::ranges::any_of(words, std::identity());
+    const bool movesDispatch =
+        key == kFirstGroupKey && isCrowded(input) && std::ranges::any_of(words, std::identity());
     if (movesDispatch || (isLaunchKey(key) && !isHeeded))
       throw ir::Unsupported(fmt::format("a device cannot run an input with `{}`", key));
   }

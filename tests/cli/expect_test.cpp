@@ -80,7 +80,7 @@ TEST_F(ExpectedWords, AFloatThatCouldBeAnythingDoesNot) {
   }
 }
 
-TEST_F(ExpectedWords, NorDoesOneThatALaterModuleLeavesFree) {
+TEST_F(ExpectedWords, OneThatOnlyALaterModuleLeavesFreeIsAFault) {
   const std::string free = shader("free", "%big = OpExtInst %f %glsl Exp %y\n"
                                           "%any = OpExtInst %f %glsl Sin %big\n"
                                           "%rare = OpFOrdEqual %bool %y %thirty\n"
@@ -91,8 +91,8 @@ TEST_F(ExpectedWords, NorDoesOneThatALaterModuleLeavesFree) {
   const Words step = {copy, "--compiler", "command", "--no-prove", "--", "cp", free, "{out}"};
   for (const Words& command : {Words{copy, free, "--no-prove"}, step}) {
     const Outcome outcome = check(command, 1, 30, bitsOf(1));
-    EXPECT_EQ(outcome.code, 3);
-    EXPECT_EQ(outcome.json()["reason"], "expected-words");
+    EXPECT_EQ(outcome.code, 1);
+    EXPECT_EQ(outcome.json()["verdict"], "mismatch");
   }
 }
 

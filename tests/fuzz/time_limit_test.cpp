@@ -38,7 +38,7 @@ Result judgedWithin(double seconds, const std::vector<std::string>& programs,
 
 TEST(TimeLimit, ASlowProofLeavesItsStepTestedAndTheNextProved) {
   const Result result = judgedWithin(2, {slowIdentity(), slowIdentity("add %s, 0")});
-  EXPECT_EQ(result.verdict(), Verdict::Tested);
+  EXPECT_EQ(result.verdict(), Verdict::Tested) << result.judgement.detail;
   EXPECT_EQ(result.judgement.reason, oracle::Reason::MaxTime);
   EXPECT_GE(result.judgement.inputsTried, 64U);
   EXPECT_EQ(result.steps.at(1).judgement.verdict, Verdict::Proved);

@@ -88,7 +88,7 @@ TEST_F(RoundTrip, GlslangIsNotBlamedForFoldingWrongGlslRightly) {
       file("a.comp", computing("float x = 4; b[0] = floatBitsToUint(sqrt(x));"));
   const Json result = roundTrip({"check", shader, "--exe", faulty}).json();
   EXPECT_EQ(result["verdict"], "mismatch");
-  EXPECT_EQ(result["pass"], "spirv-cross,glslang");
+  EXPECT_EQ(result["pass"], "spirv-cross");
 }
 
 TEST_F(RoundTrip, SeveralEntryPointsAreUnsupported) {

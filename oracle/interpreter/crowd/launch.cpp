@@ -67,7 +67,7 @@ void Launch::planDispatch(const Interface& interface) {
   std::uint64_t total = groupSize_ = static_cast<std::uint32_t>(interface.invocations());
   for (std::size_t axis = 0; axis < groups_.size(); ++axis) {
     groups_.at(axis) = wordOr(*input_, kDispatchKey, axis, 1);
-    firstGroup_.at(axis) = wordOr(*input_, "builtin.WorkgroupId", axis, 0);
+    firstGroup_.at(axis) = wordOr(*input_, kFirstGroupKey, axis, 0);
     total *= groups_.at(axis);
     if (total == 0 || total > kMostInvocations) {
       throw ir::Error(fmt::format("a dispatch has from 1 to {} invocations", kMostInvocations));
