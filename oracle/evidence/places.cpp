@@ -32,8 +32,6 @@ struct Place {
   std::uint8_t answersWanted = 0;
   bool isReached = false;
   bool isSettled = false;
-  /// It is settled only through its users; see `settleCancelling`.
-  bool cancels = false;
   unsigned tries = 0;
 };
 
@@ -190,9 +188,7 @@ private:
     for (Place& place : std::views::reverse(added_)) {
       if (place.isSettled || !place.isReached) continue;
       const std::vector<Inst*> users = place.inst->users();
-      place.isSettled = place.cancels =
-          !users.empty() && std::ranges::all_of(users, passesOn) &&
-          (users.size() > 1 || std::ranges::find(added_, users.front(), &Place::inst)->cancels);
+      place.isSettled = users.size() > 1 && std::ranges::all_of(users, passesOn);
     }
   }
 

@@ -21,7 +21,7 @@ inline std::string slowIdentity(const std::string& last = "or %s, 0") {
 }
 
 inline std::string plainIdentity() {
-  return programWith("%r: u32 = or %x, 0");
+  return programWith("%z: u32 = and %y, 0\n%r: u32 = or %x, %z");
 }
 
 /// A valid module on which spirv-val spends over half a minute for each function.

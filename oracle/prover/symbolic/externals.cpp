@@ -158,12 +158,19 @@ Value Externals::unknownValue(const Site& site) {
 /// Its record holds what it is given, and when it runs.
 Value Externals::collective(const Site& site) {
   Term record = outside_.extend(company(), recordName(site.inst()));
+  const ir::outside::Operation& operation = outside_.operationOf(site.inst());
+  // A derivative needs its whole quad.
+  bool mayBeUndefined = std::holds_alternative<ir::outside::Subgroup>(operation)
+                            ? readsOneLane(operation)
+                            : path_.condition() != kTrue || nesting_.summarisedLoops() != 0;
   for (const Scalar& leaf : leavesOfOperands(site, 1, false)) {
     record = outside_.extend(side_, record, leaf);
+    mayBeUndefined = mayBeUndefined || !graph_.isZero(leaf.undefined);
   }
   record = outside_.acrossInvocations(record);
-  if (!readsOneLane(outside_.operationOf(site.inst()))) return resultOf(site, record, kFalse);
-  // Whether that lane is active is one more unknown, after those of the result.
+  if (!mayBeUndefined) return resultOf(site, record, kFalse);
+  // Whether the others take part, with defined operands, is one more unknown after those of the
+  // result.
   const std::vector<Leaf> leaves = naturalLeaves(site.type());
   if (leaves.empty()) return {};
   const Term lane =
