@@ -10,10 +10,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FAULTS = ROOT / "corpus" / "faults"
 WORKER = "passproof-worker"
+ANY_PASS = "any"
 
 
 class SetupError(Exception):
     """A fault could not be planted or fuzzed, which says nothing about passproof."""
+
+
+class CompileError(SetupError):
+    """The patched source does not compile."""
 
 
 def run(command: list[str], folder: Path, accepted: tuple[int, ...] = (0,)) -> str:
@@ -44,6 +49,9 @@ class Fault:
         if not sources or not all(re.fullmatch(r"passes(/\w+)+\.cpp", it) for it in sources):
             raise SetupError("it must change .cpp files under passes/, and nothing else")
         return Fault(patch, [name.strip() for name in header["Pass"].split(",")], sources)
+
+    def may_blame(self, name: str) -> bool:
+        return name in self.passes or self.passes == [ANY_PASS]
 
     def apply_to_copies(self, folder: Path) -> None:
         for source in self.sources:
@@ -94,7 +102,10 @@ class WorkerBuild:
         output = unit.with_suffix(".o")
         values = {"-c": unit, "-o": output, "-MF": unit.with_suffix(".d")}
         # A mistake often leaves something unused, and warnings are errors.
-        run([*with_values(command, values), "-w"], self.build)
+        try:
+            run([*with_values(command, values), "-w"], self.build)
+        except SetupError as error:
+            raise CompileError(str(error)) from None
         return output
 
     def build_patched(self, fault: Fault, folder: Path) -> Path:

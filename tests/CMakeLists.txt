@@ -92,6 +92,7 @@ foreach(test check_manual check_manual_test)
   add_test(NAME ${name} COMMAND ${PASSPROOF_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/docs/${test}.py
     $<TARGET_FILE_DIR:passproof>)
 endforeach()
+add_test(NAME mutants COMMAND ${PASSPROOF_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/build/check_mutants.py)
 if(CMAKE_EXPORT_COMPILE_COMMANDS)
   add_test(NAME build-rules COMMAND ${PASSPROOF_PYTHON} -B
     ${CMAKE_CURRENT_SOURCE_DIR}/build/check_rules.py ${CMAKE_BINARY_DIR})
