@@ -16,6 +16,25 @@ TEST_F(Cli, RunPrintsWordsOnOneLine) {
   EXPECT_PRED2(contains, outside.err, "undefined behaviour");
 }
 
+TEST_F(Cli, RunDispatchesWholeWorkgroupsAndReportsARace) {
+  const auto run = [&](const std::string& name, const Words& flags) {
+    Words command = {
+        "run", PASSPROOF_SOURCE_DIR "/corpus/" + name, "--input", "1,2,3,4", "--output-words", "2"};
+    command.insert(command.end(), flags.begin(), flags.end());
+    return passproof(command);
+  };
+  const std::string reduction = "stages/reduction.spvasm";
+  EXPECT_EQ(run(reduction, {"--dispatch", "1", "--subgroup-size", "4"}).out, "40 0\n");
+  for (const Words& flags :
+       {Words{"--dispatch", "0"}, Words{"--dispatch", "1,1,1,1"}, Words{"--dispatch", "x"},
+        Words{"--dispatch", "1", "--subgroup-size", "3"}}) {
+    EXPECT_EQ(run(reduction, flags).code, 2) << flags.back();
+  }
+  const Outcome racy = run("races/after.spvasm", {"--dispatch", "1"});
+  EXPECT_EQ(racy.code, 1);
+  EXPECT_PRED2(contains, racy.err, "a data race on word 0 of buffer 0.0: invocation 0");
+}
+
 TEST_F(Cli, ASeedIsOneProgramInEveryFormat) {
   std::vector<std::string> outputs;
   for (const std::string format : {"ir", "spirv", "spvasm"}) {
