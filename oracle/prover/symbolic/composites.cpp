@@ -28,8 +28,9 @@ Value Composites::select(const Site& site) {
   for (std::size_t leaf = 0; leaf < result.size(); ++leaf) {
     const Scalar& taken = conditions[conditions.size() > 1 ? leaf : 0];
     result[leaf] = boxes_.choose(taken.bits, result[leaf], otherwise[leaf]);
-    result[leaf].undefined = undefinedIf(graph_, taken.undefined, result[leaf].undefined);
-    if (taken.undefined != kFalse) result[leaf].constrained = path_.constrain();
+    const Term isUndefined = path_.undefinedUnlessSteering(taken);
+    result[leaf].undefined = undefinedIf(graph_, isUndefined, result[leaf].undefined);
+    if (isUndefined != kFalse) result[leaf].constrained = path_.constrain();
   }
   return result;
 }

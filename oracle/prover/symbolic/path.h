@@ -12,7 +12,8 @@ struct Trap {};
 /// The condition on which control is at the instruction that is being evaluated.
 class Path {
 public:
-  Path(Graph& graph, Trace& trace) : graph_(graph), trace_(trace) {}
+  Path(Graph& graph, Trace& trace, const Steering& steering)
+      : graph_(graph), trace_(trace), steering_(steering) {}
 
   [[nodiscard]] Term condition() const { return condition_; }
   [[nodiscard]] bool isDead() const { return condition_ == kFalse; }
@@ -41,6 +42,15 @@ public:
          graph_.without(graph_.nonZero(value.undefined), whole));
     return whole;
   }
+  /// When a condition is undefined. That leaves out the inputs on which `before` branches on it:
+  /// there it is defined, or else anything is right.
+  Term undefinedUnlessSteering(const Scalar& condition) {
+    if (condition.undefined == kFalse) return kFalse;
+    const auto known = steering_.find(graph_.resize(condition.bits, 64));
+    return known == steering_.end()
+               ? condition.undefined
+               : graph_.assuming(condition_, graph_.without(condition.undefined, known->second));
+  }
   /// Gives `Scalar::constrained` for what is computed from undefined bits.
   Term constrain() {
     trace_.constrainsUndefined = true;
@@ -55,6 +65,7 @@ public:
 private:
   Graph& graph_;
   Trace& trace_;
+  const Steering& steering_;
   Term condition_ = kTrue;
 };
 

@@ -21,7 +21,8 @@ class Evaluation {
 public:
   Evaluation(Workspace& workspace, Side side, const ir::Inst& entry, LoopPolicy policy)
       : graph_(workspace.graph), inputs_(workspace.inputs), floats_(workspace.floats),
-        outside_(workspace.outside), side_(side), entry_(entry), policy_(policy) {}
+        outside_(workspace.outside), steering_(workspace.steering), side_(side), entry_(entry),
+        policy_(policy) {}
   Evaluation(const Evaluation&) = delete;
   Evaluation& operator=(const Evaluation&) = delete;
 
@@ -31,12 +32,14 @@ private:
   void makeMemory();
   std::vector<Variant> arguments();
   void collectOutputs();
+  void noteSteering();
   Value workgroupSize();
 
   Graph& graph_;
   Inputs& inputs_;
   Floats& floats_;
   Outside& outside_;
+  Steering& steering_;
   Side side_;
   const ir::Inst& entry_;
   LoopPolicy policy_;
@@ -49,7 +52,7 @@ private:
   Boxes boxes_{graph_};
 
   Trace trace_;
-  Path path_{graph_, trace_};
+  Path path_{graph_, trace_, steering_};
   Nesting nesting_;
   History history_{graph_, outside_, side_, trace_};
   Variables variables_{graph_, boxes_, path_};
@@ -100,7 +103,16 @@ Trace Evaluation::run() {
   if (!statics_.specsRead().empty() && !addressing_.coversSpecSizes()) {
     throw GiveUp(Reason::SpecConstantInType, "a type depends on a specialisation constant");
   }
+  if (side_ == Side::Before && trace_.loops.empty()) noteSteering();
   return std::move(trace_);
+}
+
+void Evaluation::noteSteering() {
+  for (const Hazard& hazard : trace_.hazards) {
+    if (hazard.risk != Hazard::Risk::Undefined) continue;
+    Term& where = steering_.try_emplace(hazard.subject, kFalse).first->second;
+    where = graph_.either(where, hazard.condition);
+  }
 }
 
 void Evaluation::makeMemory() {

@@ -116,6 +116,10 @@ struct LoopPolicy {
   std::optional<std::uint64_t> undefinedBits;
 };
 
+/// By the bits of a value that may be undefined, at 64 bits: the inputs on which `before` has
+/// undefined behaviour if it is.
+using Steering = std::map<Term, Term>;
+
 /// What the evaluations of a pair share.
 struct Workspace {
   explicit Workspace(std::span<const ir::Inst* const> entries,
@@ -126,6 +130,8 @@ struct Workspace {
   Inputs inputs;
   Floats floats;
   Outside outside;
+  /// Empty until `before` has been evaluated.
+  Steering steering;
 };
 
 /// Evaluate `Before` first. Throws `GiveUp` and `ir::Unsupported`.
