@@ -26,10 +26,11 @@ inline constexpr const char* kAliasAddressKey = "alias-address";
 
 /// Chooses what images hold, their sizes, and how samplers work.
 inline constexpr const char* kPicturesKey = "pictures";
-/// Its bits for texels of any sign and size, and for images of a few texels. All of its bits
-/// together choose the samplers.
+/// Its bits for texels of any sign and size, for images of a few texels, and for those of
+/// thousands. All of its bits together choose the samplers.
 inline constexpr std::uint32_t kWidePictures = 1;
 inline constexpr std::uint32_t kSmallPictures = 2;
+inline constexpr std::uint32_t kLargePictures = 4;
 
 // In front of a stage input's key: its floats' steps across a quad, and its value in each primitive
 // but the first.

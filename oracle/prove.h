@@ -31,6 +31,8 @@ struct Proof {
   std::vector<Input> suspects;
   /// Whether it saw a difference, but only with a buffer that is too long to run.
   bool needsLongBuffer = false;
+  /// Whether it saw one in programs that compute with an `undef`.
+  bool usesUndefined = false;
 };
 
 /// Proves refinement. It keeps its solver and its lemmas between proofs, so reuse one.

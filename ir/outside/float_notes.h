@@ -1,8 +1,9 @@
 #pragma once
 
-#include "passproof/ir/module.h"
 #include <algorithm>
 #include <string_view>
+
+#include "passproof/ir/module.h"
 
 namespace passproof::ir::outside {
 
@@ -25,5 +26,9 @@ inline bool flagsAllowTooMuch(const Module& module) {
     return value->is(Op::String) && value->name().find(kPartialFastMath) != std::string::npos;
   });
 }
+
+/// Whether it asks if a float is equal throughout a subgroup. Its name does not say that it is a
+/// float, though +0 then equals -0.
+bool comparesFloats(const Inst& inst);
 
 } // namespace passproof::ir::outside

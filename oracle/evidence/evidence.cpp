@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "passproof/oracle/evidence/float_changes.h"
 #include "passproof/oracle/evidence/long_loops.h"
 #include "passproof/oracle/evidence/loosening.h"
 #include "passproof/oracle/evidence/places.h"
@@ -18,6 +19,7 @@ Judgement undecided(Reason reason, std::string detail) {
 
 std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std::uint32_t inputs) {
   tester.testVaried(inputs);
+  tester.testOtherPictures();
   const std::string gap = tester.hasFault() ? "" : testLongLoops(tester);
   if (tester.hasFault()) return std::nullopt;
 
@@ -28,13 +30,19 @@ std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std:
   }
   const Changes changes =
       changesBetween(tester.trial().before().entry(), tester.trial().after().entry());
-  if (const std::string loosening = looseningIn(changes); !loosening.empty()) {
-    return undecided(Reason::Loosened, loosening + ", and no run shows whether that matters");
+  for (const auto find : {looseningIn, lostExactnessIn}) {
+    if (const std::string loosening = find(changes); !loosening.empty())
+      return undecided(Reason::Loosened, loosening + ", and no run shows whether that matters");
   }
   if (std::optional<Judgement> doubt = doubtAboutPlaces(tester, changes)) return doubt;
   if (samplesElsewhere(tester, changes)) {
     return undecided(Reason::NotShown, "`after` samples an image with other operands, and no "
                                        "picture tried shows whether that matters");
+  }
+  if (proof.usesUndefined) {
+    return undecided(
+        Reason::NotShown,
+        "the two compute with an undefined value, and no run shows all that may come of it");
   }
   if (proof.needsLongBuffer) {
     return undecided(Reason::NotReached, "the two may differ on a buffer that is too long to run");

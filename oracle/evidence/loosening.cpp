@@ -61,15 +61,7 @@ bool hasLooserFlag(const Changes& changes, const Inst& added) {
         hasGained(changes, isLoose))
       return true;
   }
-  const auto narrows = [&](const Inst& other) {
-    return other.is(Op::FConvert) &&
-           ir::bitWidth(other.type()) < ir::bitWidth(other.operand(0)->type());
-  };
-  // What was relaxed may be narrowed, and every run then shows the result.
-  const auto wasNarrow = [&](const Inst& other) {
-    return narrows(other) || other.has(ir::Relaxed);
-  };
-  return narrows(added) && countOf(changes.removed, wasNarrow) == 0;
+  return false;
 }
 
 /// How much a barrier, an atomic or an access to shared memory orders.

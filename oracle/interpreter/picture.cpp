@@ -102,6 +102,7 @@ Interval Picture::real(Role role, unsigned lane) const {
 std::int64_t Picture::extent(unsigned axis, std::int64_t level) const {
   const std::uint64_t hash = mixed(identity_, step_.image.isCube ? 0 : axis);
   std::uint64_t side = (axis == 1 && !step_.image.isCube ? 320 : 256) + 16 * (hash % 4);
+  if (isOf(kLargePictures) && step_.image.axes < 3) side *= 11;
   if (isOf(kSmallPictures) && !step_.image.isCube)
     side = (axis == 0 ? 4 : 1) + mixed(hash, state_.shared.pictures) % 5;
   return std::max<std::int64_t>(static_cast<std::int64_t>(side >> static_cast<unsigned>(level)), 1);

@@ -32,12 +32,13 @@ Proof unproved(Reason reason, std::vector<Input> suspects = {}) {
   return unproved(reason, std::string(sentenceOf(reason)), std::move(suspects));
 }
 
-Proof fromFailure(Search search) {
+Proof fromFailure(Search search, bool usesUndefined) {
   if (search.status == Answer::Status::Undecided) {
     return unproved(Reason::SolverBudget);
   }
   Proof proof = unproved(Reason::UnconfirmedDifference, std::move(search.inputs));
   proof.needsLongBuffer = search.needsLongBuffer;
+  proof.usesUndefined = usesUndefined;
   return proof;
 }
 
@@ -66,7 +67,8 @@ public:
     }
     dropLossesThatAfterLacks(workspace_.graph, before, after);
     Search search = decider_.findViolation(unrolledClaims(workspace_, before, after), effort);
-    if (search.status != Answer::Status::No) return fromFailure(std::move(search));
+    if (search.status != Answer::Status::No)
+      return fromFailure(std::move(search), !workspace_.undefinedUses.isEmpty());
     if (before.cuts.empty() || !canBeCut(before)) return unlessVacuous(before);
     if (policy.mode == LoopPolicy::Mode::StrictBound && !findsRunWithinBound(before)) {
       return unproved(Reason::NoRunWithinBound,

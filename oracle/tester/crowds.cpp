@@ -228,16 +228,19 @@ void Crowds::gather(Input& input, InputSource& source) {
   ++made_;
 }
 
+void Crowds::choosePictures(Input& input) {
+  const std::uint32_t size =
+      std::array{0U, kSmallPictures, kLargePictures, kLargePictures}.at(below(4));
+  const std::uint32_t range = hasSampledFormat_ || below(3) == 0 ? 0 : kWidePictures;
+  input[kPicturesKey] = {8 * below(64) + size + range};
+}
+
 void Crowds::vary(Input& input, InputSource& source) {
   const bool aliases = !aliased_.empty() && (!haveRivals_ || below(2) == 0);
   const bool reinterpolates = !reinterpolated_.empty() && (!haveRivals_ || below(2) == 0);
   if (areNeeded(input) || (haveRivals_ && !reinterpolates && (!aliases || below(2) == 0)))
     gather(input, source);
-  if (hasImages_ && below(3) != 0) {
-    const std::uint32_t small = below(3) == 0 ? kSmallPictures : 0;
-    input[kPicturesKey] = {4 * below(64) + small +
-                           (hasSampledFormat_ ? 0 : below(2) * kWidePictures)};
-  }
+  if (hasImages_ && below(3) != 0) choosePictures(input);
   if (aliases) {
     std::vector<std::uint32_t>& bindings = input[kAliasKey] = aliased_;
     if (bindings.size() > 2 && below(2) == 0)

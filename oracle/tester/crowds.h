@@ -27,6 +27,9 @@ public:
   /// Whether invocations can tell themselves apart, or can meet.
   [[nodiscard]] bool haveRivals() const { return haveRivals_; }
 
+  [[nodiscard]] bool hasImages() const { return hasImages_; }
+
+  void choosePictures(Input& input);
   /// Adds as few invocations as there can be.
   void surround(Input& input);
   /// Each call picks another crowd.

@@ -272,12 +272,17 @@ std::uint64_t InputSource::pickInteger(const std::vector<std::uint32_t>& earlier
   return 0;
 }
 
-/// Few enough that two pointers are often equal, and a few that are null or barely aligned.
+/// Few enough that two pointers are often equal or overlap, and a few that are null or barely
+/// aligned.
 std::uint64_t InputSource::pickAddress() {
   const bool isPlain = style_ == Style::Tame;
   if (!isPlain && below(6) == 0) return 0;
+  if (!isPlain && lastAddress_ != 0 && below(3) == 0) {
+    const std::uint64_t step = below(2) == 0 ? 4 : 4U << below(4);
+    return below(2) == 0 ? lastAddress_ + step : lastAddress_ - step;
+  }
   const std::uint64_t buffer = std::uint64_t{1 + below(isPlain ? 12 : 2)} << 28U;
-  return buffer + (isPlain || below(2) == 0 ? 0 : 4U << below(4));
+  return lastAddress_ = buffer + (isPlain || below(2) == 0 ? 0 : 4U << below(4));
 }
 
 std::uint64_t InputSource::pickBoundary() {

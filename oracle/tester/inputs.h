@@ -102,6 +102,7 @@ private:
   std::uint32_t tameMade_ = 0;
   std::uint32_t boundariesUsed_ = 0;
   std::uint32_t constantsUsed_ = 0;
+  std::uint64_t lastAddress_ = 0;
   double lastFloat_ = 1;
   /// Counts the floats of a `Cancelling` input, from another start in each.
   std::uint32_t turn_ = 0;

@@ -20,6 +20,7 @@ constexpr std::uint64_t kStepsForEachInput = 1U << 16U;
 constexpr unsigned kDryRunsBeforeMoreFuel = 12;
 /// Once there is a fault, only a more telling one is looked for, and not for long.
 constexpr std::uint64_t kStepsAfterAFault = 1U << 22U;
+constexpr std::uint64_t kStepsForPictures = 1U << 22U;
 constexpr unsigned kBestRank = 3;
 /// A whole workgroup takes many more steps than one invocation.
 constexpr std::uint64_t kCrowdFactor = 4;
@@ -73,6 +74,16 @@ void Tester::test(std::uint32_t count) {
 
 void Tester::testVaried(std::uint32_t count) {
   if (!worst_ && crowds().mayMatter()) search(count, true);
+}
+
+void Tester::testOtherPictures() {
+  if (!crowds().hasImages()) return;
+  const std::uint64_t deadline = trial_.stepsTaken() + kStepsForPictures;
+  for (Input input : std::vector(agreeing_)) {
+    if (worst_ || trial_.stepsTaken() > deadline) return;
+    crowds().choosePictures(input);
+    attempt(input, kStepsForPictures, false);
+  }
 }
 
 void Tester::search(std::uint32_t count, bool isVaried) {

@@ -46,6 +46,8 @@ public:
   /// The same with whole dispatches and draws, aliased bindings and the like, if they could show
   /// more.
   void testVaried(std::uint32_t count);
+  /// Tries the inputs that have agreed again, with other images and samplers.
+  void testOtherPictures();
   /// Tries one input with plenty of fuel, and lets its buffers grow far.
   Outcome testLong(Input& input);
   /// From now on, remembers the inputs on which the two agree.

@@ -25,6 +25,14 @@ Operation::Operation(const Context& context, const Instruction& source)
 
 Inst* Operation::operand(std::size_t index) {
   Inst* value = context_.value(source_[index + (source_.is(spv::Op::OpExtInst) ? 2 : 0)]);
+  if (value->is(Op::Undef) && (isFloatLike(value->type()) || isIntLike(value->type())) &&
+      source_.is(spv::Op::OpExtInst)) {
+    // Each use of `undef` may see other bits, and a formula uses its operand many times over.
+    Inst*& settled = settled_[index];
+    if (settled == nullptr)
+      settled = emit(isFloatLike(value->type()) ? Op::FNeg : Op::Not, value->type(), {value});
+    value = settled;
+  }
   return isFormula_ ? fence(value) : value;
 }
 

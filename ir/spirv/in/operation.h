@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -82,6 +83,8 @@ private:
   /// See `FloatRules::demandsOn`.
   std::set<std::string> demands_;
   bool isFormula_ = false;
+  /// By index, what stands for an `undef` operand.
+  std::map<std::size_t, Inst*> settled_;
   bool tookWrapFlags_ = false;
   bool tookFloatFlags_ = false;
 };

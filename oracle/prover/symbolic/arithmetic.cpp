@@ -66,6 +66,7 @@ Value Arithmetic::computeLanes(const Site& site) {
       scalar = path_.narrow(lanes[lanes.size() > 1 ? lane : 0]);
       if (inst.has(ir::Relaxed)) scalar.bits = beforeRelaxedCopy(graph_, number, scalar.bits);
     }
+    path_.consume(operation.operands);
     result.push_back(computeLane(operation));
   }
   return result;
@@ -83,11 +84,13 @@ Scalar Arithmetic::computeLane(const Operation& operation) {
            (!graph_.isZero(operand.undefined) || (takesIntegers && operand.computed != kFalse));
   });
   if (meetsUndefined && !graph_.isZero(outcome.value.undefined)) {
-    // An identity, such as `x + 0`, leaves an operand as free as it was.
+    // An identity, such as `x + 0`, leaves an operand as free as it was. Picked bits may be equal
+    // by chance.
     const auto* const kept = std::ranges::find_if(operation.operands, [&](const Scalar& operand) {
       return operand.bits == outcome.value.bits && operand.undefined == outcome.value.undefined;
     });
-    const bool isKept = kept != operation.operands.end() && !takesIntegers;
+    const bool isKept =
+        kept != operation.operands.end() && !takesIntegers && !graph_.picksUndefined();
     outcome.value.constrained = isKept ? kept->constrained : path_.constrain();
   }
   if (!meetsUndefined || outcome.trap == kFalse) {
@@ -112,7 +115,8 @@ Value Arithmetic::bitcast(const Site& site) {
   if (site.operandType(0).lane().width == width) return source;
   Value result;
   for (const Scalar& lane : source) {
-    const Scalar part = path_.narrow(lane);
+    Scalar part = path_.narrow(lane);
+    path_.consume({&part, 1});
     const unsigned size = graph_.width(part.bits);
     if (size > width) {
       for (unsigned low = 0; low < size; low += width) {

@@ -22,7 +22,10 @@ using ir::Op;
 
 Value Composites::select(const Site& site) {
   Value conditions = site.operand(0);
-  for (Scalar& lane : conditions) lane = path_.narrow(lane);
+  for (Scalar& lane : conditions) {
+    lane = path_.narrow(lane);
+    path_.consume({&lane, 1});
+  }
   Value result = site.operand(1);
   const Value otherwise = site.operand(2);
   for (std::size_t leaf = 0; leaf < result.size(); ++leaf) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "passproof/ir/op_groups.h"
+#include "passproof/ir/outside/float_notes.h"
 #include "passproof/ir/outside/operation.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/oracle/prover/symbolic/pointers.h"
@@ -144,7 +145,9 @@ Value Externals::resultOf(const Site& site, Term record, Term tainted) {
 Value Externals::unknownValue(const Site& site) {
   Term tainted = kFalse;
   std::vector<Term> operands;
-  for (const Scalar& leaf : leavesOfOperands(site, 1, false)) {
+  Value leaves = leavesOfOperands(site, 1, false);
+  path_.consume(leaves);
+  for (const Scalar& leaf : leaves) {
     operands.push_back(leaf.bits);
     tainted = graph_.either(tainted, graph_.nonZero(leaf.undefined));
   }
@@ -159,6 +162,7 @@ Value Externals::unknownValue(const Site& site) {
 Value Externals::collective(const Site& site) {
   Term record = outside_.extend(company(), recordName(site.inst()));
   const ir::outside::Operation& operation = outside_.operationOf(site.inst());
+  if (ir::outside::comparesFloats(site.inst())) record = outside_.extend(record, "as floats");
   // A derivative needs its whole quad.
   bool mayBeUndefined = std::holds_alternative<ir::outside::Subgroup>(operation)
                             ? readsOneLane(operation)

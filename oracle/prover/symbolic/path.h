@@ -12,8 +12,10 @@ struct Trap {};
 /// The condition on which control is at the instruction that is being evaluated.
 class Path {
 public:
-  Path(Graph& graph, Trace& trace, const Steering& steering)
-      : graph_(graph), trace_(trace), steering_(steering) {}
+  Path(Graph& graph, Trace& trace, const Steering& steering, UndefinedUses& uses)
+      : graph_(graph), trace_(trace), steering_(steering), uses_(uses) {
+    uses.startSide();
+  }
 
   [[nodiscard]] Term condition() const { return condition_; }
   [[nodiscard]] bool isDead() const { return condition_ == kFalse; }
@@ -21,6 +23,9 @@ public:
 
   /// The same scalar, simplified for the inputs that take this path.
   [[nodiscard]] Scalar narrow(Scalar scalar) const { return narrowed(graph_, condition_, scalar); }
+
+  /// For the operands of anything that does more than move them.
+  void consume(std::span<Scalar> operands) { uses_.consume(operands); }
 
   /// Notes undefined behaviour on the part of the path where `cause` holds.
   void hazard(Term cause) {
@@ -66,6 +71,7 @@ private:
   Graph& graph_;
   Trace& trace_;
   const Steering& steering_;
+  UndefinedUses& uses_;
   Term condition_ = kTrue;
 };
 

@@ -21,8 +21,8 @@ class Evaluation {
 public:
   Evaluation(Workspace& workspace, Side side, const ir::Inst& entry, LoopPolicy policy)
       : graph_(workspace.graph), inputs_(workspace.inputs), floats_(workspace.floats),
-        outside_(workspace.outside), steering_(workspace.steering), side_(side), entry_(entry),
-        policy_(policy) {}
+        outside_(workspace.outside), steering_(workspace.steering),
+        undefinedUses_(workspace.undefinedUses), side_(side), entry_(entry), policy_(policy) {}
   Evaluation(const Evaluation&) = delete;
   Evaluation& operator=(const Evaluation&) = delete;
 
@@ -40,6 +40,7 @@ private:
   Floats& floats_;
   Outside& outside_;
   Steering& steering_;
+  UndefinedUses& undefinedUses_;
   Side side_;
   const ir::Inst& entry_;
   LoopPolicy policy_;
@@ -52,7 +53,7 @@ private:
   Boxes boxes_{graph_};
 
   Trace trace_;
-  Path path_{graph_, trace_, steering_};
+  Path path_{graph_, trace_, steering_, undefinedUses_};
   Nesting nesting_;
   History history_{graph_, outside_, side_, trace_};
   Variables variables_{graph_, boxes_, path_};

@@ -11,6 +11,7 @@
 #include "passproof/oracle/prover/symbolic/floats.h"
 #include "passproof/oracle/prover/symbolic/inputs.h"
 #include "passproof/oracle/prover/symbolic/outside.h"
+#include "passproof/oracle/prover/symbolic/undefined_uses.h"
 
 namespace passproof::oracle::prover {
 
@@ -124,12 +125,14 @@ using Steering = std::map<Term, Term>;
 struct Workspace {
   explicit Workspace(std::span<const ir::Inst* const> entries,
                      Graph::Style style = Graph::Style::Canonical)
-      : graph(style), inputs(graph, entries), floats(graph, entries), outside(graph) {}
+      : graph(style), inputs(graph, entries), floats(graph, entries), outside(graph),
+        undefinedUses(graph) {}
 
   Graph graph;
   Inputs inputs;
   Floats floats;
   Outside outside;
+  UndefinedUses undefinedUses;
   /// Empty until `before` has been evaluated.
   Steering steering;
 };

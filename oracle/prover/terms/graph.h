@@ -62,6 +62,11 @@ public:
     return picked_ ? constant(width, *picked_) : variable(width, kUndefinedVariables + width);
   }
   void pickUndefined(std::optional<std::uint64_t> bits) { picked_ = bits; }
+  [[nodiscard]] bool picksUndefined() const { return picked_.has_value(); }
+  /// What one use sees in their place; see `UndefinedUses`.
+  Term undefinedBitsOfUse(unsigned width, std::uint64_t use) {
+    return variable(width, kUndefinedVariables + 128 * (use + 1) + width);
+  }
   /// For two operands of one width.
   Term binary(Kind kind, Term left, Term right);
   Term binaryWith(Kind kind, Term left, std::uint64_t right);
