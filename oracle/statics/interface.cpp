@@ -112,6 +112,11 @@ void addResults(Interface& interface, const Inst& entry, Statics& statics) {
   interface.contracts[ir::outside::kShadingSubject] = ir::outside::kPerPixel;
   interface.contracts[ir::outside::kMemoryModelSubject] = "GLSL450";
   for (const Port& port : interface.ports) {
+    if (port.kind == Port::Kind::Spec && port.type->isScalar()) {
+      // The application states its size. A boolean is a word.
+      interface.contracts[port.key] =
+          std::to_string(port.type->width == 1 ? 32 : port.type->width) + " bits";
+    }
     if (port.kind != Port::Kind::Buffer) continue;
     const bool isUniform = std::ranges::all_of(port.values, [](const Inst* view) {
       return ir::spaceOf(view->storedType()) == ir::Space::Uniform;

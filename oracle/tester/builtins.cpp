@@ -76,6 +76,9 @@ void settleRanges(Input& input) {
   if (std::uint32_t* index = builtinWord(input, "InstanceIndex", 0)) {
     *index = std::max(*index, wordOr(input, "builtin.BaseInstance", 0, 0));
   }
+  if (std::uint32_t* mask = builtinWord(input, "SampleMask", 0)) {
+    *mask = (*mask & kAllSamples) == 0 ? kAllSamples : *mask & kAllSamples;
+  }
   const auto fraction = [](double value) { return value - std::floor(value); };
   for (std::size_t axis = 0; axis < 2; ++axis) {
     settleFloat(input, "FragCoord", axis,

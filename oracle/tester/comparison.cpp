@@ -8,6 +8,7 @@
 #include "passproof/ir/text.h"
 #include "passproof/oracle/launch_keys.h"
 #include "passproof/oracle/tester/agreement.h"
+#include "passproof/oracle/tester/builtins.h"
 
 namespace passproof::oracle {
 namespace {
@@ -45,12 +46,32 @@ std::string placeNamed(const std::string& key) {
 }
 
 /// Whether this word of a built-in output has another effect than the lack of that output has.
-bool isUnlikeDefault(std::string_view key, std::size_t index, std::uint64_t bits) {
+bool isUnlikeDefault(std::string_view key, std::uint64_t bits) {
   key = key.substr(0, key.find('@'));
   if (key == "builtin.ClipDistance" || key == "builtin.CullDistance")
     return ir::floatFromBits(bits, 32) < 0;
-  if (key == "builtin.SampleMask") return index == 0 && (bits & 1U) == 0;
+
   return (key == "builtin.Layer" || key == "builtin.ViewportIndex") && bits != 0;
+}
+
+constexpr std::string_view kSampleMask = "builtin.SampleMask";
+
+/// Takes the key of a stage output.
+std::uint32_t invocationOf(const std::string& key) {
+  const std::size_t mark = key.find('@');
+  return mark == std::string::npos ? 0
+                                   : static_cast<std::uint32_t>(std::stoul(key.substr(mark + 1)));
+}
+
+bool isSampleMask(const Region& region) {
+  return region.kind == Region::Kind::Stage && region.key.starts_with(kSampleMask);
+}
+
+/// Discarding a fragment is the same as leaving it no samples, and having no mask as leaving all.
+Cell samplesKept(const Observation& run, const std::string& key) {
+  if ((run.discarded >> invocationOf(key) & 1U) != 0) return {};
+  const Region* mask = findRegion(run.regions, key);
+  return mask != nullptr && !mask->words.empty() ? mask->words.front() : Cell{UINT32_MAX};
 }
 
 } // namespace
@@ -60,8 +81,34 @@ Comparison::Comparison(const Input& input, const Observation& before, const Obse
   findDifference();
 }
 
+/// A sample mask matters only for the samples that the primitive covers.
+bool Comparison::coverageDiffers(const std::string& key) {
+  const std::uint32_t covered = wordOr(input_, std::string(kSampleMask), 0, kAllSamples);
+  const Cell old = samplesKept(before_, key);
+  const Cell fresh = samplesKept(after_, key);
+  const bool isOpen = old.doubt != 0 || fresh.isLoose();
+  isBlurred_ = isBlurred_ || isOpen;
+  dependsOnChoice_ = dependsOnChoice_ || (!isOpen && fresh.doubt != 0);
+  if (isOpen || (old.bits & covered) == 0) unseen_ |= 1U << invocationOf(key);
+  if (isOpen || ((old.bits ^ fresh.bits) & covered) == 0) return false;
+  difference_ = {key, 0,
+                 fmt::format("the fragment keeps the samples {:#x} before, and {:#x} after",
+                             old.bits & covered, fresh.bits & covered)};
+  return true;
+}
+
+bool Comparison::isCompared(const Region& region) const {
+  return region.kind != Region::Kind::Stage ||
+         (!isSampleMask(region) && (unseen_ >> invocationOf(region.key) & 1U) == 0);
+}
+
 bool Comparison::findDifference() {
-  if (before_.discarded != after_.discarded) {
+  for (const Observation* side : {&before_, &after_}) {
+    for (const Region& region : side->regions) {
+      if (isSampleMask(region) && coverageDiffers(region.key)) return true;
+    }
+  }
+  if (((before_.discarded ^ after_.discarded) & ~unseen_) != 0) {
     const bool wasDiscarded = (before_.discarded & ~after_.discarded) != 0;
     difference_ = {kDiscardedKey, 0,
                    fmt::format("the fragment is discarded {}, but not {}",
@@ -70,10 +117,11 @@ bool Comparison::findDifference() {
     return true;
   }
   for (const Region& region : before_.regions) {
-    if (differs(region)) return true;
+    if (isCompared(region) && differs(region)) return true;
   }
   for (const Region& region : after_.regions) {
-    if (region.kind == Region::Kind::Stage && breaksDefault(region)) return true;
+    if (region.kind == Region::Kind::Stage && isCompared(region) && breaksDefault(region))
+      return true;
     if (region.kind == Region::Kind::Buffer && findRegion(before_.regions, region.key) == nullptr &&
         differs(region.key, untouched(input_, region), region.words)) {
       return true;
@@ -148,7 +196,7 @@ bool Comparison::breaksDefault(const Region& after) {
   for (std::size_t index = before != nullptr ? before->words.size() : 0; index < after.words.size();
        ++index) {
     const Cell word = after.words[index];
-    if (word.doubt != 0 || !isUnlikeDefault(after.key, index, word.bits)) continue;
+    if (word.doubt != 0 || !isUnlikeDefault(after.key, word.bits)) continue;
     difference_ = {after.key, index};
     return true;
   }

@@ -31,6 +31,8 @@ private:
   };
 
   bool findDifference();
+  bool coverageDiffers(const std::string& key);
+  [[nodiscard]] bool isCompared(const Region& region) const;
   bool differs(const Region& region);
   bool stageOutputDiffers(const Region& before, const Region* after);
   bool breaksDefault(const Region& after);
@@ -43,6 +45,8 @@ private:
   const Observation& before_;
   const Observation& after_;
   std::optional<Difference> difference_;
+  /// A bit for each fragment that may be left with no samples, so that its outputs go nowhere.
+  std::uint32_t unseen_ = 0;
   bool dependsOnChoice_ = false;
   bool isBlurred_ = false;
 };

@@ -265,7 +265,11 @@ std::uint64_t InputSource::pickInteger(const std::vector<std::uint32_t>& earlier
     return (constant & ~std::uint64_t{UINT32_MAX}) |
            (static_cast<std::uint32_t>(constant) + nudge());
   }
-  case Style::Random: return random() >> 32U;
+  case Style::Random:
+    // Large neighbours are one and the same as floats.
+    return earlier.empty() || below(6) != 0
+               ? random() >> 32U
+               : earlier[earlier.size() - 1 - below(std::min<std::size_t>(earlier.size(), 2))] ^ 1U;
   case Style::Floats:
   case Style::Cancelling: return pickFloat(32);
   }

@@ -74,6 +74,10 @@ void Trial::fit(Input& input, bool keepsShortBuffers) {
   const bool isDispatch = input.contains(kDispatchKey);
   for (Interpreter* side : {&before_, &after_}) {
     for (const Port& port : side->interfaceFor(input).ports) {
+      if (port.kind == Port::Kind::Spec && port.type->width == 1 && input.contains(port.key)) {
+        // An application must give a boolean as 0 or 1.
+        for (std::uint32_t& word : input[port.key]) word = word != 0 ? 1 : 0;
+      }
       if (port.kind == Port::Kind::Spec || (isDispatch && port.kind == Port::Kind::Builtin))
         continue;
       std::vector<std::uint32_t>& words = input[port.key];
