@@ -111,6 +111,10 @@ struct Image {
   bool operator==(const Image&) const = default;
 };
 
+/// In an array of buffers that each end in a run-time array, they lie this far apart. Their
+/// addresses have the top bit set.
+inline constexpr std::uint64_t kAddressedBufferBytes = 1ULL << 28U;
+
 /// A load, a store, or the length of a run-time array, through a 64-bit address.
 enum class ByAddress : std::uint8_t { Peek, Poke, Length };
 
@@ -142,6 +146,8 @@ enum class Promise : std::uint8_t {
   Readable,
   Writable,
   Pure,
+  /// Each index that led to an address is within its array.
+  InRange,
   RayHit,
   /// The operands are a descriptor, which must exist.
   Descriptor,

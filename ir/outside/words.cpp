@@ -121,6 +121,7 @@ std::string_view wordsFor(Promise promise) {
   case Promise::Readable: return "promise readable";
   case Promise::Writable: return "promise writable";
   case Promise::Pure: return "promise pure";
+  case Promise::InRange: return "promise in range";
   case Promise::RayHit: return "promise hit";
   case Promise::Descriptor: return "promise descriptor";
   case Promise::Distinct: return "promise distinct";

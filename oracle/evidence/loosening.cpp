@@ -220,8 +220,9 @@ bool isNewPromise(const Changes& changes, const Inst& added) {
   if (promise == nullptr) return false;
   // No run can break this one, so it is new wherever it has moved to.
   if (*promise == outside::Promise::RayQuestion) return true;
-  const bool isTriedByRuns =
-      *promise == outside::Promise::Aligned || *promise == outside::Promise::Descriptor;
+  const bool isTriedByRuns = *promise == outside::Promise::Aligned ||
+                             *promise == outside::Promise::InRange ||
+                             *promise == outside::Promise::Descriptor;
   return !isTriedByRuns &&
          hasGained(changes, [&](const Inst& other) { return operationOf(other) == operation; });
 }
@@ -230,11 +231,17 @@ bool isNote(const Inst& inst) {
   return std::holds_alternative<outside::Quiet>(operationOf(inst));
 }
 
+/// In a run no texel is missing, and no ray hits anything.
+bool isAlwaysZero(const outside::Operation& operation) {
+  const auto* zero = std::get_if<outside::Zero>(&operation);
+  return zero != nullptr && *zero != outside::Zero{outside::Condition::StartsAsHelper};
+}
+
 /// The first note for the prover that one side has changed, and that the other has nothing like.
 const Inst* unmatchedNote(const std::vector<Line>& lines, const std::vector<Line>& others) {
   for (const Line& line : lines) {
     const outside::Operation operation = operationOf(*line.inst);
-    if (!std::holds_alternative<outside::Quiet>(operation)) continue;
+    if (!(std::holds_alternative<outside::Quiet>(operation) || isAlwaysZero(operation))) continue;
     if (countOf(others, [&](const Inst& other) { return operationOf(other) == operation; }) == 0)
       return line.inst;
   }

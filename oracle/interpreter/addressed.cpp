@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "passproof/ir/outside/operation.h"
 #include "passproof/oracle/interpreter/observation.h"
 
 namespace passproof::oracle {
@@ -32,6 +33,9 @@ bool AddressedMemory::mustHold(std::uint64_t word) const {
   constexpr std::uint64_t kWidestGap = 1U << 24U;
   const auto above = touched_.lower_bound(word);
   if (above == touched_.end()) return false;
+  // A buffer that is bound holds all from its start.
+  constexpr std::uint64_t kSpan = ir::outside::kAddressedBufferBytes;
+  if (word >> 63U != 0 && above->first / kSpan == word / kSpan) return true;
   return above->first == word ||
          (above != touched_.begin() && above->first - std::prev(above)->first < kWidestGap);
 }

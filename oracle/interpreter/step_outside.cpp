@@ -138,6 +138,7 @@ bool keepPromise(InvocationState& state, const Step& step, const NamedStep& name
            require(state, named, "a write to memory that is marked NonWritable");
   case Promise::Pure:
     return require(state, named, "an effect in a function that is marked Pure or Const");
+  case Promise::InRange: return require(state, named, kBadAccess);
   case Promise::RayHit:
     return require(state, named, "a question about a hit that a ray query does not have");
   case Promise::Descriptor: noteDescriptor(state, named); break;

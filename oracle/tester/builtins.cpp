@@ -97,9 +97,23 @@ void settleRanges(Input& input) {
   }
 }
 
+/// A shader that runs for each sample covers that one alone, and lies at its place. Of several runs
+/// for one pixel, the input is that of the first.
+void settleSample(Input& input) {
+  if (input.contains(kSamplesKey)) setIfGiven(builtinWord(input, "SampleId", 0), 0);
+  setIfGiven(builtinWord(input, "SampleMask", 0), 1U << wordOr(input, "builtin.SampleId", 0, 0));
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    const std::uint32_t* position = builtinWord(input, "SamplePosition", axis);
+    const double within = position != nullptr ? ir::floatFromBits(*position, 32) : 0.375;
+    settleFloat(input, "FragCoord", axis,
+                [within](double value) { return std::floor(value) + within; });
+  }
+}
+
 } // namespace
 
-void settleBuiltins(Input& input, const std::array<std::uint32_t, 3>& workgroupSize) {
+void settleBuiltins(Input& input, const std::array<std::uint32_t, 3>& workgroupSize,
+                    bool isPerSample) {
   const auto hasAny = [&input](const char* prefix) {
     const auto first = input.lower_bound(prefix);
     return first != input.end() && first->first.starts_with(prefix);
@@ -109,6 +123,7 @@ void settleBuiltins(Input& input, const std::array<std::uint32_t, 3>& workgroupS
     return builtinWord(input, name, axis);
   };
   settleRanges(input);
+  if (isPerSample) settleSample(input);
   if (input.contains(kDispatchKey)) return;
   // A helper has no outputs to compare.
   setIfGiven(wordAt("HelperInvocation", 0), 0);

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/ir/outside/contracts.h"
 #include "passproof/oracle/causes.h"
 #include "passproof/oracle/launch_keys.h"
 #include "passproof/oracle/tester/builtins.h"
@@ -86,7 +87,9 @@ void Trial::fit(Input& input, bool keepsShortBuffers) {
       if (words.size() < port.words && !mayBeShort) words.resize(port.words);
     }
   }
-  settleBuiltins(input, before_.interfaceFor(input).workgroupSize);
+  const Interface& interface = before_.interfaceFor(input);
+  settleBuiltins(input, interface.workgroupSize,
+                 interface.contracts.at(ir::outside::kShadingSubject) == ir::outside::kPerSample);
   joinAliases(input);
 }
 

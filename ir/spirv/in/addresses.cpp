@@ -5,6 +5,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/outside/emit.h"
+#include "passproof/ir/outside/operation.h"
 #include "passproof/ir/spirv/in/memory_operands.h"
 #include "passproof/ir/spirv/in/operation.h"
 #include "passproof/ir/spirv/in/pointers.h"
@@ -38,6 +39,7 @@ private:
   Spot pointee();
   Inst* advance(Inst* address, Inst* index, std::uint64_t stride);
   std::uint64_t strideOf(const Spot& spot);
+  Inst* isWithin(const Instruction& type, Inst* index);
   Spot member(const Spot& spot, Inst* index);
   Spot member(const Spot& spot, std::uint32_t position) {
     return member(spot, u32Const(locals_.module(), position));
@@ -80,7 +82,7 @@ std::uint64_t AddressedAccess::strideOf(const Spot& spot) {
   if (type.is(OpTypeArray) || type.is(OpTypeRuntimeArray)) {
     if (const auto stride = index_.find(type.result(), spv::Decoration::ArrayStride))
       return *stride;
-    if (locals_.definitions().listsUnsizedBuffers(type)) return kAddressedBufferBytes;
+    if (locals_.definitions().listsUnsizedBuffers(type)) return outside::kAddressedBufferBytes;
     refuse(source_, "an array with no ArrayStride");
   }
   if (!type.is(OpTypeMatrix) && !type.is(OpTypeVector))
@@ -111,6 +113,17 @@ AddressedAccess::Spot AddressedAccess::member(const Spot& spot, Inst* index) {
           .flags = static_cast<AccessFlags>(spot.flags | locals_.definitions().accessFlags(field))};
 }
 
+/// Null if it certainly is, or if nothing limits it.
+Inst* AddressedAccess::isWithin(const Instruction& type, Inst* index) {
+  using enum spv::Op;
+  if (type.is(OpTypeStruct) || type.is(OpTypeRuntimeArray)) return nullptr;
+  Inst* count = type.is(OpTypeArray) ? locals_.value(type[1]) : u32Const(locals_.module(), type[1]);
+  if (literalBits(*index).value_or(UINT64_MAX) < literalBits(*count).value_or(0)) return nullptr;
+  Inst* wide = intType(locals_.module(), 64, false);
+  return builder_.compute(Op::ULt, {builder_.emit(Op::SConvert, wide, {index}),
+                                    builder_.emit(Op::UConvert, wide, {count})});
+}
+
 Inst* AddressedAccess::chain(bool hasElement) {
   Spot spot = pointee();
   if (hasElement) {
@@ -119,8 +132,14 @@ Inst* AddressedAccess::chain(bool hasElement) {
     if (!stride) refuse(source_, "a pointer with no ArrayStride");
     spot.address = advance(spot.address, locals_.value(source_[1]), *stride);
   }
-  for (const Id id : source_.from(hasElement ? 2 : 1)) spot = member(spot, locals_.value(id));
-  locals_.place(source_.result(), {spot.matrix, spot.flags});
+  Inst* isInRange = hasElement ? nullptr : locals_.placingOf(source_[0]).isInRange;
+  for (const Id id : source_.from(hasElement ? 2 : 1)) {
+    const Instruction& whole = *spot.type;
+    spot = member(spot, locals_.value(id));
+    if (Inst* fits = isWithin(whole, locals_.value(id)))
+      isInRange = isInRange != nullptr ? builder_.compute(Op::And, {isInRange, fits}) : fits;
+  }
+  locals_.place(source_.result(), {spot.matrix, spot.flags, isInRange});
   return spot.address;
 }
 

@@ -11,9 +11,6 @@
 
 namespace passproof::ir::spirv {
 
-/// What each buffer of an array takes of the address space; see `listsUnsizedBuffers`.
-inline constexpr std::uint64_t kAddressedBufferBytes = 1ULL << 28U;
-
 /// What decorations say of an access: the IR's `Volatile` and `Relaxed`, and these.
 using AccessFlags = std::uint16_t;
 inline constexpr AccessFlags kUnreadable = 1U << 8U;

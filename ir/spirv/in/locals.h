@@ -17,6 +17,8 @@ struct MatrixPlacing {
 struct Placing {
   MatrixPlacing matrix;
   AccessFlags flags = 0;
+  /// Whether each index was within its array. Null if that is certain.
+  Inst* isInRange = nullptr;
 };
 
 /// A pointer, seen through its access chains.

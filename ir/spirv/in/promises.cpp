@@ -42,6 +42,8 @@ bool breaksPurity(const Inst& inst, Purity purity) {
 void promiseBufferAt(Locals& locals, Id pointer) {
   using enum spv::Op;
   const Index& index = locals.index();
+  if (Inst* isInRange = locals.placingOf(pointer).isInRange)
+    outside::emitPromise(locals.builder(), Promise::InRange, {isInRange});
   const Chained chain = locals.chainOf(pointer);
   const Id variable = chain.root->result();
   const auto binding = index.find(variable, spv::Decoration::Binding);

@@ -187,6 +187,7 @@ std::optional<WordList> Launch::wordsOf(const Port& port, std::uint32_t invocati
   if (kind_ == Kind::Dispatch) return idOf(name, invocation);
   if (name == "HelperInvocation") return WordList{isHelper(invocation) ? 1U : 0U};
   if (name == "SampleId" && samples_ > 1) return WordList{invocation / shown()};
+  if (name == "SampleMask" && samples_ > 1) return WordList{1U << invocation / shown()};
   if (name == "VertexIndex") return WordList{wordOr(*input_, port.key, 0, 0) + invocation};
   return interpolated(port, invocation);
 }
