@@ -308,8 +308,13 @@ Proof Oracle::State::prove(const ir::Inst& before, const ir::Inst& after, double
 
 /// A proof counts only with a run that it speaks of, so the prover is asked for one if need be.
 Proof Oracle::State::confirm(Tester& tester, const ir::Inst& before, Proof proof, double seconds) {
-  tester.replay(proof.suspects);
   const Evidence& evidence = tester.evidence();
+  const std::uint32_t agreed = evidence.agreedWithinImages;
+  const std::uint32_t undecided = evidence.undecided;
+  tester.replay(proof.suspects);
+  // An input that floats leave open was run all the same.
+  proof.isUntried = proof.reason == Reason::UnconfirmedDifference &&
+                    evidence.agreedWithinImages == agreed && evidence.undecided == undecided;
   const bool lacksBoundedRun =
       proof.status == Proof::Status::Bounded && evidence.fewestRounds > proof.bound;
   if (tester.hasFault() || (evidence.defined != 0 && !lacksBoundedRun)) return proof;

@@ -33,6 +33,8 @@ struct Proof {
   bool needsLongBuffer = false;
   /// Whether it saw one in programs that compute with an `undef`.
   bool usesUndefined = false;
+  /// Set by the oracle: it saw one, and each of its inputs went past a buffer or an image.
+  bool isUntried = false;
 };
 
 /// Proves refinement. It keeps its solver and its lemmas between proofs, so reuse one.

@@ -1,5 +1,7 @@
 #include "passproof/oracle/evidence/evidence.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "passproof/oracle/evidence/float_changes.h"
@@ -13,6 +15,20 @@ namespace {
 
 Judgement undecided(Reason reason, std::string detail) {
   return {.verdict = Verdict::Undecided, .reason = reason, .detail = std::move(detail)};
+}
+
+/// Whether the value picks a texel or an element, within a few steps.
+bool picksPlace(const ir::Inst& value, unsigned steps) {
+  return steps != 0 && std::ranges::any_of(value.users(), [steps](const ir::Inst* user) {
+           return user->is(ir::Op::Opaque) || user->is(ir::Op::Observe) ||
+                  user->is(ir::Op::Address) || picksPlace(*user, steps - 1);
+         });
+}
+
+bool narrowsIndex(const Line& line) {
+  const ir::Inst& inst = *line.inst;
+  return (inst.is(ir::Op::And) || inst.is(ir::Op::UConvert) || inst.is(ir::Op::SConvert)) &&
+         picksPlace(inst, 4);
 }
 
 } // namespace
@@ -44,8 +60,10 @@ std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std:
         Reason::NotShown,
         "the two compute with an undefined value, and no run shows all that may come of it");
   }
-  if (proof.needsLongBuffer) {
-    return undecided(Reason::NotReached, "the two may differ on a buffer that is too long to run");
+  if (proof.needsLongBuffer ||
+      (proof.isUntried && std::ranges::any_of(changes.added, narrowsIndex))) {
+    return undecided(Reason::NotReached,
+                     "the two may differ on a buffer or an image that is too large to run");
   }
   if (evidence.tooSlow != 0) {
     return undecided(Reason::LongLoops, "on some inputs `after` loops over 1,000 times as often as "

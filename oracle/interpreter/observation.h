@@ -161,6 +161,8 @@ struct Observation {
   std::uint32_t discarded = 0;
   /// Invocations met at an atomic in an order that another schedule could change.
   bool dependsOnSchedule = false;
+  /// Whether it read a texel, a level or a sample that its image lacks.
+  bool leftImage = false;
   /// A loose value steered it, so another permitted evaluation could do anything else.
   bool undecided = false;
   /// Undefined bits steered it, so another `Choice` may end differently.

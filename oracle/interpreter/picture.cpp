@@ -167,6 +167,7 @@ std::optional<TexelPlace> Picture::place() const {
 }
 
 Channels Picture::outside() const {
+  state_.observation().leftImage = true;
   if (state_.settings().isCompared && state_.settings().role == oracle::Role::Before)
     return kUnknownChannels;
   return {Cell{}, Cell{}, Cell{}, Cell::unknown(0)};
@@ -175,7 +176,10 @@ Channels Picture::outside() const {
 Channels Picture::fetch(const Type& scalar) const {
   const std::int64_t level = integer(Role::Lod);
   const std::int64_t sample = integer(Role::Sample);
-  if (level < 0 || level >= kLevels || sample < 0 || sample >= kSamples) return kUnknownChannels;
+  if (level < 0 || level >= kLevels || sample < 0 || sample >= kSamples) {
+    state_.observation().leftImage = true;
+    return kUnknownChannels;
+  }
   const std::optional<TexelPlace> at = place();
   if (!at) return outside();
   Channels channels{};

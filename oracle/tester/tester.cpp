@@ -225,6 +225,7 @@ Outcome Tester::conclude(const Input& input, std::uint64_t fuel) {
   switch (outcome) {
   case Outcome::Agrees:
     ++evidence_.agreed;
+    if (!before.leftImage) ++evidence_.agreedWithinImages;
     evidence_.mostRounds = std::max(evidence_.mostRounds, before.longestLoop);
     if (keepsAgreeing_ && agreeing_.size() < kMostInputsKept) agreeing_.push_back(input);
     break;

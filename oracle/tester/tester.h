@@ -20,6 +20,8 @@ struct Evidence {
   std::uint32_t tooSlow = 0;
   /// Those on which a lone invocation showed a fault, but its workgroup or quad did not.
   std::uint32_t unconfirmed = 0;
+  /// Those that agreed with no read outside an image, which a larger one would have held.
+  std::uint32_t agreedWithinImages = 0;
   /// The inputs on which `before` ended, and those on which it also defined an output.
   std::uint32_t ended = 0;
   std::uint32_t defined = 0;
