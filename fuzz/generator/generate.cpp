@@ -214,6 +214,10 @@ ir::Module generate(std::span<const std::uint8_t> bytes, const GeneratorSettings
   ir::Module module;
   GeneratorSettings implied = settings;
   implied.forVulkan = settings.forVulkan || settings.forSlang;
+  if (settings.topic) {
+    implied.workgroupPercent = 0;
+    implied.dynamicDispatch = settings.topic == Topic::Dispatch;
+  }
   generator::Program program{module, implied, generator::chooseFeatures(source.split(32), implied)};
   if (settings.forSlang) generator::chooseSlangFeatures(program, source.split(48));
   program.features = generator::focused(program.features, settings.focus);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "passproof/fuzz/generator/profile.h"
@@ -11,6 +13,25 @@ namespace passproof::fuzz {
 /// A kind of pass for which a program is made. Such a program is small, has no generics, and
 /// mostly needs no lowering.
 enum class Focus : std::uint8_t { None, Folding, Loops, Memory, Control };
+
+/// What a small program is about. It knows no pass: the caller picks one for the passes that it
+/// runs.
+enum class Topic : std::uint8_t {
+  /// Generics, their members and arguments, known tables, and functions as arguments.
+  Generics,
+  /// Existentials, run-time tables, ids and payloads, both before and after their types are erased.
+  Dispatch,
+  /// Arrays as parameters and results, sized or not.
+  Arrays,
+  /// Variables, globals, buffers, pointers, and calls with effects.
+  Memory,
+  /// Branches, loops, exits, block parameters, and calls of small functions.
+  Control,
+  /// Operations on numbers and composites, in chains and on constants.
+  Values,
+};
+inline constexpr std::array kTopics = {Topic::Generics, Topic::Dispatch, Topic::Arrays,
+                                       Topic::Memory,   Topic::Control,  Topic::Values};
 
 struct GeneratorSettings {
   /// Roughly the number of instructions.
@@ -29,6 +50,11 @@ struct GeneratorSettings {
   /// The odds that a program is for workgroups of several invocations, if the profile allows that.
   unsigned workgroupPercent = 25;
   FeatureProfile features;
+  /// Asks for a small program, of 15 instructions or more, in which a few features of this topic
+  /// collide. It may use all that the IR can say, so only `size` has a say besides. Its entry point
+  /// is `main` and it ends, but it has buffers of its own, may have undefined behaviour on some
+  /// inputs, and often cannot be written as SPIR-V.
+  std::optional<Topic> topic;
 };
 
 /// The most words that a generated program reads from buffer 0.0, and that each of its invocations
