@@ -280,6 +280,8 @@ Inst* Specializer::bindParams(Inst* func, const std::vector<Inst*>& known) {
     if (Inst* argument = known[index++]) cloner.map(param, argument);
   }
   instance = cloner.clone(*original, ir::before(func));
+  // A recursive call still passes every argument, and perhaps other ones.
+  module_->replaceUses(instance, func);
   instance->setName(instanceName(func->name(), known));
   ir::updateFuncType(instance, ir::resultOf(original->type()));
   adopt(instance, *func);
