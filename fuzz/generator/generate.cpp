@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "passproof/fuzz/generator/aimed/aimed.h"
 #include "passproof/fuzz/generator/program.h"
 #include "passproof/fuzz/generator/slang/definitions.h"
+#include "passproof/fuzz/generator/tally.h"
 #include "passproof/ir/builder.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/types.h"
@@ -121,26 +123,6 @@ void addGlobals(Program& program, ByteSource& source) {
       ir::Builder(program.top()).compute(op, {spec, chooseConstant(program, source, word)}));
 }
 
-/// Counts the module's instructions as it grows.
-class Tally {
-public:
-  explicit Tally(const ir::Module& module) : module_(&module) {}
-
-  std::uint32_t count() {
-    for (; seen_ < module_->idBound(); ++seen_) {
-      const Inst* inst = module_->byId(seen_);
-      const bool isCode = inst != nullptr && info(inst->op()).typing <= ir::Typing::Control;
-      if (isCode) ++count_;
-    }
-    return count_;
-  }
-
-private:
-  const ir::Module* module_;
-  std::uint32_t seen_ = 0;
-  std::uint32_t count_ = 0;
-};
-
 void addFocusedDefinitions(Program& program, ByteSource& source) {
   const Focus focus = program.settings.focus;
   ByteSource mainBytes = source.split(kDefinitionBytes);
@@ -211,13 +193,10 @@ void addDefinitions(Program& program, ByteSource& source) {
 
 ir::Module generate(std::span<const std::uint8_t> bytes, const GeneratorSettings& settings) {
   ByteSource source = ByteSource(bytes).split(bytes.size());
+  if (settings.topic) return aimed::generate(source, *settings.topic, settings.size);
   ir::Module module;
   GeneratorSettings implied = settings;
   implied.forVulkan = settings.forVulkan || settings.forSlang;
-  if (settings.topic) {
-    implied.workgroupPercent = 0;
-    implied.dynamicDispatch = settings.topic == Topic::Dispatch;
-  }
   generator::Program program{module, implied, generator::chooseFeatures(source.split(32), implied)};
   if (settings.forSlang) generator::chooseSlangFeatures(program, source.split(48));
   program.features = generator::focused(program.features, settings.focus);

@@ -21,18 +21,13 @@
 #include "passproof/oracle/run.h"
 #include "passproof/oracle/validate.h"
 #include "passproof/passes/registry.h"
+#include "programs.h"
 
 namespace passproof::fuzz {
 namespace {
 
 using ir::Inst;
 using ir::Op;
-
-/// PASSPROOF_SEEDS=10000 makes the full run.
-std::uint64_t seedCount() {
-  const char* count = std::getenv("PASSPROOF_SEEDS");
-  return count != nullptr ? std::stoull(count) : 100;
-}
 
 ir::Module programOf(std::uint64_t seed, const GeneratorSettings& settings = {}) {
   return generate(bytesFromSeed(seed), settings);
@@ -65,13 +60,6 @@ bool isCallThrough(const Inst& inst, Op callee) {
 bool isArrayParameter(const Inst& inst) {
   return inst.is(Op::Param) && inst.parent()->is(Op::Block) &&
          inst.parent()->previous() == nullptr && inst.type()->is(Op::ArrayType);
-}
-
-std::size_t codeSize(const ir::Module& module) {
-  const std::vector<Inst*> insts = ir::descendants(*module.root());
-  return std::count_if(insts.begin(), insts.end(), [](const Inst* inst) {
-    return ir::info(inst->op()).typing <= ir::Typing::Control;
-  });
 }
 
 TEST(Generator, ProgramsVerifyAndRoundTrip) {

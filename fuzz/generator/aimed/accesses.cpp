@@ -1,0 +1,170 @@
+#include "passproof/fuzz/generator/aimed/steps.h"
+#include "passproof/ir/outside/operation.h"
+#include "passproof/ir/outside/sharing.h"
+
+namespace passproof::fuzz::aimed {
+namespace {
+
+namespace outside = ir::outside;
+using ir::Space;
+
+bool isWritable(Inst* pointer) {
+  while (pointer->is(Op::Address)) pointer = pointer->operand(0);
+  const Space space = ir::spaceOf(pointer->type());
+  return space != Space::Uniform && space != Space::Push && space != Space::Input &&
+         pointer->decoration(Op::ReadOnly) == nullptr;
+}
+
+/// Whether it is, or ends in, an unsized array, and so cannot be loaded whole.
+bool isOpenEnded(Inst* type) {
+  const std::vector<ir::Member> fields = ir::fieldsOf(type);
+  return (fields.empty() ? type : fields.back().type)->is(Op::UnsizedType);
+}
+
+/// The pointer itself, or one to a part, by one address or a chain of them.
+Inst* placeWithin(Writer& at, Inst* pointer) {
+  for (Inst* type = ir::pointeeOf(pointer->type());
+       hasParts(type) && !type->is(Op::IdType) && (isOpenEnded(type) || at.source.percent(70));
+       type = ir::pointeeOf(pointer->type())) {
+    pointer = at.scope.offer(at.builder.address(pointer, pathInto(at, pointer, 60)));
+  }
+  return pointer;
+}
+
+Inst* somePointer(Writer& at, bool writes) {
+  Inst* pointer = at.pickWhere([&](const Value& value) {
+    return value.type->is(Op::PtrType) && (!writes || isWritable(value.inst));
+  });
+  return pointer != nullptr ? pointer : newVariable(at, dataType(at));
+}
+
+Inst* nameOf(Writer& at, const outside::Operation& operation) {
+  return at.world.module.string(outside::spell(operation));
+}
+
+void atomicAccess(Writer& at) {
+  Inst* pointer = at.pickWhere([](const Value& value) {
+    if (!value.type->is(Op::PtrType) || !isWritable(value.inst)) return false;
+    return ir::spaceOf(value.type) == Space::Storage || ir::spaceOf(value.type) == Space::Workgroup;
+  });
+  if (pointer == nullptr) return;
+  pointer = placeWithin(at, pointer);
+  Inst* word = at.world.word();
+  if (!ir::sameType(ir::pointeeOf(pointer->type()), word)) return;
+  const auto kind = at.source.pick({outside::AtomicKind::Add, outside::AtomicKind::Exchange});
+  Inst* name = nameOf(at, outside::Atomic{kind, {.scope = 1, .semantics = 0}});
+  Inst* old = at.keep(at.builder.emit(Op::Atomic, word, {name, pointer, operandOf(at, word)}));
+  if (at.source.percent(50)) observe(at, old);
+}
+
+/// Memory that only an address reaches, and so only `effect` and `observe`.
+void accessByAddress(Writer& at) {
+  World& world = at.world;
+  Inst* address = ir::literal(ir::intType(world.module, 64, false), 1U << 28U);
+  for (std::uint32_t count = at.source.between(1, 3); count > 0; --count) {
+    if (at.source.percent(50)) {
+      Inst* name = nameOf(at, outside::Addressed{outside::ByAddress::Poke});
+      at.keep(
+          at.builder.emit(Op::Effect, nullptr, {name, address, world.u32(world.freshNumber())}));
+    } else {
+      Inst* name = nameOf(at, outside::Addressed{outside::ByAddress::Peek});
+      observe(at, at.keep(at.builder.emit(Op::Observe, world.word(), {name, address})));
+    }
+  }
+}
+
+void imageQuery(Writer& at) {
+  World& world = at.world;
+  Inst* image = ir::compositeConst(ir::vectorType(world.word(), 2),
+                                   {world.u32(0x20000 + at.source.below(2)), world.u32(0)});
+  const outside::Image query{.verb = outside::ImageVerb::Levels,
+                             .dimension = outside::Dimension::Plane,
+                             .texel = outside::Texel{outside::TexelKind::Float, 32},
+                             .roles = {outside::ImageRole::Image}};
+  observe(at, at.keep(at.builder.emit(Op::Opaque, world.word(), {nameOf(at, query), image})));
+}
+
+} // namespace
+
+Inst* newVariable(Writer& at, Inst* type) {
+  Inst* first = operandOf(at, type);
+  const bool isDeclaredWithIt = at.source.percent(65);
+  Inst* variable = at.scope.offer(at.builder.var(type, isDeclaredWithIt ? first : nullptr));
+  if (!isDeclaredWithIt && !(fitsBuffer(type) && at.sometimes(Feature::Undefined, 40))) {
+    at.builder.store(variable, first);
+  }
+  return variable;
+}
+
+Inst* qualified(Writer& at, Inst* access) {
+  const Space space = ir::spaceOf(access->operand(0)->type());
+  // Only in a buffer does the outside see it.
+  if (at.sometimes(Feature::Volatile, ir::isBuffer(space) ? 45 : 15))
+    access->setFlags(ir::Volatile);
+  if (access->is(Op::Load) && access->type() == at.world.word() &&
+      at.sometimes(Feature::Loose, 25)) {
+    access->setFlags(access->flags() | ir::Relaxed);
+  }
+  if ((space == Space::Storage || space == Space::Workgroup) &&
+      at.sometimes(Feature::Sharing, 50)) {
+    using outside::Sharing;
+    outside::setSharing(access,
+                        at.source.pick({Sharing::Private, Sharing::NonPrivate, Sharing::Subgroup,
+                                        Sharing::Workgroup, Sharing::Device}));
+  }
+  return access;
+}
+
+void loadThrough(Writer& at, Inst* pointer) {
+  Inst* loaded = at.keep(qualified(at, at.builder.load(placeWithin(at, pointer))));
+  if (at.source.percent(loaded->has(ir::Volatile) ? 50 : 85)) observe(at, loaded);
+}
+
+void storeThrough(Writer& at, Inst* pointer) {
+  if (!isWritable(pointer)) return loadThrough(at, pointer);
+  pointer = placeWithin(at, pointer);
+  Inst* type = ir::pointeeOf(pointer->type());
+  // In a loop, or in a function that is called twice, a constant would be the same each time.
+  const bool varies = at.source.percent(at.isInLoop || !at.isMain() ? 50 : 10);
+  Inst* value = varies ? carrierOfSum(at, type) : operandOf(at, type);
+  if (ir::sameType(type, at.world.word()) && value->has(ir::IsConstant)) {
+    value = at.world.u32(at.world.freshNumber());
+    if (varies) value = at.builder.compute(Op::Add, {at.builder.load(pointer), value});
+  }
+  at.keep(qualified(at, at.builder.store(pointer, value)));
+}
+
+void variableStep(Writer& at) {
+  newVariable(at, at.source.percent(40) ? at.world.word() : dataType(at));
+}
+
+void loadStep(Writer& at) {
+  loadThrough(at, somePointer(at, false));
+}
+
+void storeStep(Writer& at) {
+  storeThrough(at, somePointer(at, true));
+}
+
+void outsideStep(Writer& at) {
+  switch (at.source.below(8)) {
+  case 0: {
+    const outside::Barrier barrier{outside::BarrierKind::Control, 2, {2, 0x148}};
+    at.keep(at.builder.emit(
+        Op::Barrier, nullptr,
+        {nameOf(at, barrier), at.world.u32(ir::kCoversWorkgroup | ir::kCoversStorage)}));
+    return;
+  }
+  case 1:
+  case 2: return atomicAccess(at);
+  case 3: return imageQuery(at);
+  case 4:
+  case 5: {
+    const Op op = at.source.pick({Op::Discard, Op::Demote});
+    return guarded(at, unknownCondition(at), [&] { at.builder.emit(op, nullptr, {}); });
+  }
+  default: return accessByAddress(at);
+  }
+}
+
+} // namespace passproof::fuzz::aimed

@@ -1,0 +1,143 @@
+#include "passproof/fuzz/generator/aimed/aimed.h"
+
+#include <algorithm>
+
+#include "passproof/fuzz/generator/aimed/definitions.h"
+#include "passproof/fuzz/generator/aimed/function.h"
+#include "passproof/fuzz/generator/aimed/steps.h"
+#include "passproof/fuzz/generator/edits/mutate.h"
+
+namespace passproof::fuzz::aimed {
+namespace {
+
+constexpr std::size_t kSwarmBytes = 24;
+constexpr std::size_t kEditBytes = 8;
+constexpr std::size_t kSetupBytes = 16;
+constexpr std::size_t kDefinitionBytes = 32;
+/// What the last step, the agenda and the returns add on average, once the size is reached.
+constexpr std::uint32_t kOvershoot = 7;
+
+/// The few types that all the rest is about.
+void chooseTypes(Context& at) {
+  World& world = at.world;
+  std::vector<Inst*>& types = at.scope.types;
+  types.push_back(world.word());
+  if (world.topic == Topic::Values || at.source.percent(35)) types.push_back(numberType(at));
+  if (world.topic == Topic::Values && world.has(Feature::Floats) && at.source.percent(70)) {
+    types.front() = ir::floatType(world.module, 32);
+  }
+  for (std::uint32_t count = at.source.pick({1U, 1U, 2U}); count > 0; --count) {
+    types.push_back(compositeType(at, world.top()));
+  }
+  if (at.source.percent(25)) types.push_back(lookalike(at, types.back()));
+}
+
+/// Writes the top level, and notes what `main` has to exercise.
+class ProgramWriter {
+public:
+  ProgramWriter(World& world, ByteSource& bytes, std::uint32_t size)
+      : world_(world), bytes_(bytes), at_{world, {}, bytes.split(kSetupBytes)}, size_(size) {}
+
+  void write() {
+    if (at_.sometimes(Feature::OuterValues, 50)) defineSpecConstant(at_);
+    chooseTypes(at_);
+    if (world_.has(Feature::Globals)) defineGlobals(at_);
+    if (at_.sometimes(Feature::OuterValues, 60)) agenda_ = defineValues(at_, world_.top());
+    // A definition has its bytes whether or not the program has that definition.
+    for (const bool isFirst : {true, false}) {
+      if (nextSlice(); world_.has(Feature::Interfaces)) addInterface(isFirst);
+    }
+    do {
+      for (const bool isFirst : {true, false}) {
+        nextSlice();
+        addCallable(isFirst);
+      }
+    } while (size_ > kSmall && hasRoom(40) &&
+             (world_.has(Feature::Helpers) || world_.has(Feature::Generics)));
+    addMain();
+  }
+
+private:
+  /// Up to this size, a program has at most two callables.
+  static constexpr std::uint32_t kSmall = 60;
+
+  void nextSlice() { at_.source = bytes_.split(kDefinitionBytes); }
+
+  bool hasRoom(std::uint32_t percent) { return world_.tally.count() * 100 < size_ * percent; }
+
+  void addInterface(bool isFirst) {
+    const bool isRelated = world_.has(Feature::Related);
+    if (!isFirst && !isRelated && !(hasRoom(25) && at_.source.percent(40))) return;
+    const bool isMain = world_.topic == Topic::Dispatch && isFirst != isRelated;
+    Inst* interface = defineInterface(at_, isMain ? std::min(size_, kSmall) / 2 : 0);
+    if (isRelated && !isFirst && !agenda_.empty()) agenda_.pop_back();
+    if (world_.topic != Topic::Generics || at_.source.percent(30)) agenda_.push_back(interface);
+  }
+
+  void addCallable(bool isFirst) {
+    const bool hasHelpers = world_.has(Feature::Helpers);
+    const bool isGeneric =
+        world_.has(Feature::Generics) && !(isFirst && hasHelpers && at_.source.percent(70));
+    if (!isGeneric && !hasHelpers) return;
+    const bool isNeeded = world_.topic == Topic::Generics
+                              ? isGeneric && !hasGenericFunction_
+                              : isFirst && world_.topic == Topic::Arrays;
+    if (!isNeeded && !hasRoom(isFirst ? 60 : 35)) return;
+    const std::uint32_t size = std::min(size_, kSmall) * at_.source.between(1, 3) / 8;
+    Inst* added = isGeneric ? defineGeneric(at_, at_.scope, world_.top(), size)
+                            : defineFunction(at_, at_.scope, world_.top(), size);
+    // Twice, since caches and state go wrong only then.
+    agenda_.insert(agenda_.end(), at_.source.percent(65) ? 2 : 1, added);
+    if (isGeneric) return offerInstance(added);
+    if (at_.sometimes(Feature::CodeArguments, 60) && isFirst) {
+      defineFunctionOfType(at_, added->type(), world_.top(), 0);
+    }
+  }
+
+  /// Later definitions can then use what a generic yields.
+  void offerInstance(Inst* generic) {
+    Inst* instance = instantiate(at_, generic);
+    if (instance == nullptr) return;
+    const Inst* type = ir::resolve(instance->type());
+    hasGenericFunction_ = hasGenericFunction_ || type->is(Op::FuncType);
+    if (type->is(Op::TypeKind)) {
+      at_.scope.types.push_back(instance);
+    } else {
+      at_.scope.offer(instance);
+    }
+  }
+
+  void addMain() {
+    Inst* main = ir::makeFunc(world_.top(), "main", ir::voidType(world_.module), {});
+    main->decorate(Op::EntryPoint);
+    for (const Value& value : at_.scope.values) {
+      if (value.inst->is(Op::Table) && ir::isCom(value.type) && at_.source.percent(50)) {
+        main->decorate(Op::ComWitness, {value.inst});
+      }
+    }
+    const std::uint32_t left = size_ - std::min(size_, world_.tally.count());
+    writeBody({world_, at_.scope, bytes_}, main, std::max(left, size_ / 4), agenda_);
+    if (at_.sometimes(Feature::Shuffled, 30)) shuffleBody(world_.module.root(), at_.source);
+  }
+
+  World& world_;
+  ByteSource& bytes_;
+  Context at_;
+  std::uint32_t size_;
+  std::vector<Inst*> agenda_;
+  bool hasGenericFunction_ = false;
+};
+
+} // namespace
+
+ir::Module generate(ByteSource source, Topic topic, std::uint32_t size) {
+  ir::Module module;
+  World world(module, topic, source.split(kSwarmBytes));
+  ByteSource edits = source.split(kEditBytes);
+  ProgramWriter(world, source, std::max(size, 2 * kOvershoot) - kOvershoot).write();
+  // Edits make the near misses that no step was written for.
+  if (!edits.percent(70)) mutate(module, edits);
+  return module;
+}
+
+} // namespace passproof::fuzz::aimed

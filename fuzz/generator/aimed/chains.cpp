@@ -1,0 +1,350 @@
+#include <algorithm>
+#include <cmath>
+
+#include "passproof/fuzz/generator/aimed/steps.h"
+#include "passproof/fuzz/generator/program.h"
+#include "passproof/ir/math.h"
+#include "passproof/ir/scalar.h"
+
+// A rule over two operations needs the two in a row, with operands that recur, and with constants
+// whose sum, difference or product is at a boundary.
+
+namespace passproof::fuzz::aimed {
+namespace {
+
+using ir::Typing;
+
+std::vector<Op> opsWith(std::initializer_list<Typing> typings) {
+  std::vector<Op> ops;
+  for (const ir::OpInfo& row : ir::allOps()) {
+    if (std::ranges::count(typings, row.typing) != 0) ops.push_back(row.op);
+  }
+  return ops;
+}
+
+std::vector<Op> joined(std::vector<Op> ops, std::initializer_list<Op> more) {
+  ops.insert(ops.end(), more);
+  return ops;
+}
+
+/// Operations that cancel, absorb or stand for one another. The last of each list holds them all.
+const std::vector<std::vector<Op>>& familiesFor(bool isFloat) {
+  static const std::vector<std::vector<Op>> integers = {
+      {Op::Add, Op::Sub, Op::Neg, Op::Mul},
+      {Op::Add, Op::Sub, Op::Xor, Op::Eq, Op::Ne},
+      {Op::And, Op::Or, Op::Xor, Op::Not},
+      {Op::And, Op::Or, Op::Not, Op::Select, Op::Eq, Op::Ne},
+      opsWith({Typing::Shift}),
+      joined(opsWith({Typing::Shift, Typing::BitField}), {Op::And, Op::Mul}),
+      {Op::Mul, Op::UMulHigh, Op::SMulHigh, Op::UDiv, Op::SDiv, Op::URem, Op::SRem, Op::SMod},
+      {Op::UMin, Op::UMax, Op::SMin, Op::SMax, Op::UClamp, Op::SClamp},
+      {Op::Neg, Op::Not, Op::SAbs, Op::SSign, Op::BitReverse, Op::PopCount, Op::FindLsb,
+       Op::FindUMsb, Op::FindSMsb},
+      joined(opsWith({Typing::IntCompare, Typing::Equality}), {Op::Not, Op::Select}),
+      {Op::ULt, Op::SLt, Op::UGt, Op::SGe, Op::Select},
+      {Op::UConvert, Op::SConvert, Op::UConvert, Op::SConvert, Op::Bitcast},
+      opsWith({Typing::Int, Typing::Logic, Typing::Shift, Typing::BitField, Typing::Equality,
+               Typing::IntCompare, Typing::IntToInt, Typing::IntToFloat}),
+  };
+  static const std::vector<std::vector<Op>> floats = {
+      {Op::FAdd, Op::FSub, Op::FNeg, Op::FMul},
+      {Op::FMul, Op::FDiv, Op::Fma},
+      {Op::FNeg, Op::FAbs, Op::Floor, Op::Ceil, Op::Trunc, Op::RoundEven},
+      joined(opsWith({Typing::FloatCompare}), {Op::Not, Op::Select, Op::FMin, Op::FMax}),
+      {Op::FConvert, Op::FConvert, Op::Bitcast, Op::UToF, Op::SToF, Op::FToU, Op::FToS},
+      opsWith({Typing::Float, Typing::Math, Typing::FloatCompare, Typing::FloatToFloat}),
+  };
+  return isFloat ? floats : integers;
+}
+
+bool takes(Op op, Inst* type) {
+  const bool isBool = ir::isBoolLike(type);
+  if (op == Op::Select) return isBool;
+  if (op == Op::Bitcast) return !isBool;
+  const Typing typing = ir::info(op).typing;
+  if (isBool) return typing == Typing::Logic || typing == Typing::Equality;
+  const bool wantsFloat =
+      typing >= Typing::Float && typing != Typing::IntToInt && typing != Typing::IntToFloat;
+  return wantsFloat == ir::isFloatLike(type);
+}
+
+enum class ChainKind : std::uint8_t { OnInputs, OnConstants, Risky };
+
+/// Writes a few operations, each on the result of the last.
+class Chain {
+public:
+  Chain(Writer& at, ChainKind kind)
+      : at_(at), source_(at.source), module_(at.world.module), isRisky_(kind == ChainKind::Risky),
+        isConstant_(kind == ChainKind::OnConstants || (isRisky_ && source_.percent(50))) {}
+
+  void write() {
+    Inst* type = startingType();
+    const std::vector<Op> family = source_.pick(familiesFor(ir::isFloatLike(type)));
+    inputs_ = {input(type), input(type)};
+    Inst* value = inputs_[0];
+    for (std::uint32_t count = source_.pick({1U, 2U, 2U, 2U, 2U, 3U}); count > 0; --count) {
+      value = apply(nextOp(family, value), value);
+      if (isConstant_ && source_.percent(70)) break;
+    }
+    if (!isRisky_) at_.scope.repeatable.push_back(value);
+    observe(at_, value);
+  }
+
+private:
+  Inst* startingType() {
+    Inst* const* known =
+        at_.pickFrom(at_.scope.types, [](Inst* it) { return ir::bitWidth(it) != 0; });
+    return isConstant_ && source_.percent(60) ? numberType(at_) : ir::resolve(*known);
+  }
+
+  Inst* input(Inst* type) {
+    if (isConstant_) return constant(type);
+    const auto isOther = [&](const Value& it) { return it.type == type && it.inst != lastInput_; };
+    Inst* known = at_.pickWhere(isOther);
+    return lastInput_ = known != nullptr ? known : freshValue(at_, type);
+  }
+
+  Op nextOp(const std::vector<Op>& family, const Inst* value) {
+    Inst* type = value->type();
+    if (value != inputs_[0] && takes(value->op(), type) && source_.percent(25)) return value->op();
+    std::vector<Op> fitting = family;
+    // Most floats do not fit an integer.
+    std::erase_if(fitting, [&](Op op) {
+      return !takes(op, type) || (!isRisky_ && ir::info(op).typing == Typing::FloatToInt);
+    });
+    if (!fitting.empty()) return source_.pick(fitting);
+    return ir::isFloatLike(type) ? Op::FNeg : source_.pick({Op::Not, Op::Xor, Op::And, Op::Eq});
+  }
+
+  std::uint64_t integerBits(unsigned width) {
+    const std::uint64_t sign = ir::signBit(width);
+    const auto boundary = source_.pick<std::uint64_t>({0, 0, ~0ULL, 1, sign, sign - 1});
+    switch (source_.below(lastBits_ ? 10 : 6)) {
+    case 0:
+    case 1:
+    case 2: return boundary;
+    case 3: return std::uint64_t{1} << source_.pick({1U, 2U, width / 2, width - 2});
+    case 6: return *lastBits_;
+    case 7: return boundary - *lastBits_;
+    case 8: return boundary + *lastBits_;
+    case 9: return (boundary - 1) / std::max<std::uint64_t>(*lastBits_, 1) + source_.below(2);
+    default: return generator::boundaryBits(source_, width);
+    }
+  }
+
+  /// A shift's count, or a field's offset or length. Two of them often add up to about the width.
+  std::uint64_t bitCount(unsigned width) {
+    std::uint64_t count = source_.pick({0U, 1U, 3U, width / 2, width - 3, width - 1});
+    if (lastCount_ && source_.percent(60)) {
+      count = source_.percent(35) ? *lastCount_ : width - *lastCount_ + source_.below(3) - 1;
+    }
+    if (source_.percent(6)) count = source_.pick<std::uint64_t>({width, width + 1, ~0ULL, 257});
+    return *(lastCount_ = count);
+  }
+
+  double floatValue(unsigned width) {
+    if (source_.percent(55)) return source_.pick({0.0, -0.0, 1.0, -1.0, 2.0});
+    const int largest = width == 16 ? 15 : (width == 32 ? 127 : 1023);
+    if (source_.percent(35)) {
+      const int exponent =
+          source_.pick({-1, 2, 7, 8, 31, 32, 63, 64, largest, -largest, -largest - 1});
+      return std::ldexp(source_.pick({1.0, 1.0, -1.0}), exponent);
+    }
+    return source_.pick<double>(
+        {3, 0.1, -2, 0.5, -0.5, 1.5, 2.5, -2.5, 255.5, 16777217, INFINITY, -INFINITY, NAN, NAN});
+  }
+
+  /// The lanes of a vector are alike, or alike but for one.
+  template <typename Draw> Inst* lanes(Inst* type, const Draw& draw) {
+    Inst* lane = ir::scalarOf(type);
+    std::vector<Inst*> members(ir::laneCount(type), ir::literal(lane, draw()));
+    if (members[0]->bits() == 0 && at_.sometimes(Feature::OddConstants, 40)) {
+      return ir::zeroConst(type);
+    }
+    if (members.size() == 1) return members[0];
+    if (source_.percent(isConstant_ ? 80 : 30)) {
+      Inst* odd = ir::literal(lane, draw());
+      if (isRisky_ && at_.sometimes(Feature::Undefined, 50)) odd = ir::undefConst(lane);
+      members[source_.below(members.size())] = odd;
+    }
+    return ir::compositeConst(type, members);
+  }
+
+  Inst* constant(Inst* type) {
+    const unsigned width = ir::bitWidth(type);
+    if (isRisky_ && at_.sometimes(Feature::Undefined, 20)) return ir::undefConst(type);
+    return lanes(type, [&]() -> std::uint64_t {
+      if (width == 1) return source_.below(2);
+      if (ir::isFloatLike(type)) return ir::floatToBits(floatValue(width), width);
+      return *(lastBits_ = integerBits(width) & ir::lowMask(width));
+    });
+  }
+
+  /// The type, or now and then that with the other signedness.
+  Inst* eitherSign(Inst* type) {
+    if (!ir::isIntLike(type) || !at_.sometimes(Feature::MixedWidths, 15)) return type;
+    return ir::withLanesOf(ir::intType(module_, ir::bitWidth(type), !ir::isSigned(type)), type);
+  }
+
+  /// One that the chain has used, or a constant.
+  Inst* other(Inst* type) {
+    std::vector<Inst*> known = made_;
+    known.insert(known.end(), {inputs_[0], inputs_[1], inputs_[0], inputs_[1]});
+    std::erase_if(known, [&](const Inst* it) { return ir::resolve(it->type()) != type; });
+    return known.empty() || source_.percent(55) ? constant(type) : source_.pick(known);
+  }
+
+  Inst* countFor(Inst* type, bool isScalar) {
+    Inst* lane = source_.percent(65) ? ir::scalarOf(type) : integerType(at_);
+    return lanes(isScalar ? lane : ir::withLanesOf(lane, type),
+                 [&] { return bitCount(ir::bitWidth(type)); });
+  }
+
+  Inst* divisorFor(Inst* type) {
+    if (isRisky_) return other(type);
+    const unsigned width = ir::bitWidth(type);
+    return lanes(type, [&] {
+      const std::uint64_t bits = integerBits(width) & ir::lowMask(width);
+      const bool traps = bits == 0 || (isConstant_ && bits == ir::lowMask(width));
+      return *(lastBits_ = traps ? 4 : bits);
+    });
+  }
+
+  Inst* conversionTarget(Op op, Inst* from) {
+    const Typing typing = ir::info(op).typing;
+    const bool toFloat = typing == Typing::FloatToFloat || typing == Typing::IntToFloat;
+    // There and back again is what can be undone.
+    if (Inst* start = ir::resolve(inputs_[0]->type());
+        start != from && ir::isFloatLike(start) == toFloat && !ir::isBoolLike(start) &&
+        ir::laneCount(start) == ir::laneCount(from) && source_.percent(45)) {
+      return start;
+    }
+    if (toFloat)
+      return ir::withLanesOf(ir::floatType(module_, source_.pick({16U, 32U, 64U})), from);
+    const unsigned width = source_.pick({8U, 16U, 32U, 64U});
+    return ir::withLanesOf(ir::intType(module_, width, source_.percent(40)), from);
+  }
+
+  Inst* bitcastTarget(Inst* from) {
+    const unsigned size = ir::bitWidth(from) * ir::laneCount(from);
+    unsigned width = source_.pick({8U, 16U, 32U, 64U});
+    if (size % width != 0 || size / width > 4) width = ir::bitWidth(from);
+    Inst* lane = width > 8 && at_.sometimes(Feature::Floats, 40)
+                     ? ir::floatType(module_, width)
+                     : ir::intType(module_, width, source_.percent(50));
+    return size == width ? lane : ir::vectorType(lane, size / width);
+  }
+
+  Inst* select(Inst* condition) {
+    Inst* type = ir::resolve(inputs_[0]->type());
+    if (ir::laneCount(condition->type()) != ir::laneCount(type) || source_.percent(25)) {
+      type = condition->type();
+    }
+    // What was compared is what a select most often chooses between.
+    std::vector<Inst*> arms{other(type), other(type)};
+    if (condition->has(ir::Pure) && condition->operandCount() == 2 && source_.percent(60)) {
+      for (std::size_t index = 0; index < 2; ++index) {
+        Inst* compared = condition->operand(index);
+        if (ir::sameType(compared->type(), type) && source_.percent(85)) arms[index] = compared;
+      }
+    }
+    if (source_.percent(25)) {
+      Inst* again = source_.percent(70) ? condition : other(ir::resolve(condition->type()));
+      arms[0] = at_.builder.select(again, arms[0], other(type));
+    }
+    if (source_.percent(50)) std::swap(arms[0], arms[1]);
+    return at_.builder.select(condition, arms[0], arms[1]);
+  }
+
+  ir::Flags flagsFor(Op op) {
+    const Typing typing = ir::info(op).typing;
+    if (isRisky_ && ir::has(op, ir::MayWrap) && source_.percent(70)) {
+      return source_.pick<ir::Flags>({ir::NoSignedWrap, ir::NoUnsignedWrap});
+    }
+    if (!at_.sometimes(Feature::Loose, 30)) return 0;
+    if (typing < Typing::Float || typing == Typing::IntToInt) return ir::Relaxed;
+    return source_.pick<ir::Flags>({ir::kVulkanFloat, ir::Inexact, ir::FlushDenorms,
+                                    ir::Reassociate, ir::NoSpecials, ir::Relaxed});
+  }
+
+  std::vector<Inst*> operandsFor(Op op, Inst* value) {
+    Inst* type = ir::resolve(value->type());
+    const Typing typing = ir::info(op).typing;
+    std::vector<Inst*> operands{value};
+    if (typing == Typing::Math) {
+      const auto function = static_cast<ir::MathFunction>(source_.below(ir::kMathNames.size()));
+      operands.insert(operands.begin(), module_.string(ir::nameOf(function)));
+      if (ir::arityOf(function) == 2) operands.push_back(other(type));
+    } else if (typing == Typing::Shift) {
+      operands.push_back(source_.percent(90) ? countFor(type, false) : other(type));
+    } else if (typing == Typing::BitField) {
+      if (op == Op::BitInsert) operands.push_back(other(type));
+      for (int count = 0; count < 2; ++count) operands.push_back(countFor(type, true));
+    } else if (typing == Typing::Int && ir::has(op, ir::MayTrap)) {
+      operands.push_back(divisorFor(type));
+    } else {
+      while (operands.size() < ir::info(op).minOperands) {
+        const bool isSame = source_.percent(6);
+        operands.push_back(isSame ? value : other(eitherSign(type)));
+      }
+      if (source_.percent(30)) std::swap(operands[0], operands[source_.below(operands.size())]);
+      if (source_.percent(15)) std::swap(operands.front(), operands.back());
+    }
+    return operands;
+  }
+
+  Inst* apply(Op op, Inst* value) {
+    Inst* type = ir::resolve(value->type());
+    Inst* result = nullptr;
+    if (op == Op::Select) {
+      result = select(value);
+    } else if (op == Op::Bitcast) {
+      result = at_.builder.emit(op, bitcastTarget(type), {value});
+    } else if (ir::info(op).typing >= Typing::IntToInt) {
+      Inst* target = conversionTarget(op, type);
+      result = at_.builder.emit(op, target, {value}, flagsFor(op));
+    } else {
+      const std::vector<Inst*> operands = operandsFor(op, value);
+      result = at_.builder.compute(op, operands, flagsFor(op));
+      result->setType(eitherSign(ir::resolve(result->type())));
+    }
+    return made_.emplace_back(result);
+  }
+
+  Writer& at_;
+  ByteSource& source_;
+  ir::Module& module_;
+  bool isRisky_;
+  bool isConstant_;
+  std::array<Inst*, 2> inputs_{};
+  Inst* lastInput_ = nullptr;
+  std::vector<Inst*> made_;
+  std::optional<std::uint64_t> lastBits_;
+  std::optional<std::uint64_t> lastCount_;
+};
+
+} // namespace
+
+void chainStep(Writer& at) {
+  Chain(at, ChainKind::OnInputs).write();
+}
+
+void constantChainStep(Writer& at) {
+  for (int count = 0; count < 2; ++count) Chain(at, ChainKind::OnConstants).write();
+}
+
+void riskyChainStep(Writer& at) {
+  // Elsewhere the branch might always be taken.
+  if (!at.isMain()) return;
+  guarded(at, unknownCondition(at), [&] {
+    for (int count = 0; count < 2; ++count) Chain(at, ChainKind::Risky).write();
+    if (at.source.percent(25)) {
+      Inst* array = operandOf(at, ir::arrayType(at.world.word(), 2));
+      Inst* outside = indexConstant(at, at.source.pick({2U, 3U, 0x80U, ~0U}));
+      observe(at, at.source.percent(50) ? at.builder.extract(array, {outside})
+                                        : at.builder.insert(array, at.world.u32(1), {outside}));
+    }
+  });
+}
+
+} // namespace passproof::fuzz::aimed

@@ -1,0 +1,86 @@
+#include "passproof/fuzz/generator/aimed/definitions.h"
+#include "passproof/fuzz/generator/aimed/types.h"
+
+namespace passproof::fuzz::aimed {
+namespace {
+
+using ir::Space;
+
+Inst* contentsOfGlobal(Context& at) {
+  Inst* type = at.source.percent(35) ? at.world.word() : dataType(at);
+  return fitsBuffer(type) ? type : at.world.word();
+}
+
+Inst* contentsOfBuffer(Context& at, Space space) {
+  World& world = at.world;
+  if (space != Space::Storage || at.source.percent(65)) return contentsOfGlobal(at);
+  Inst* tail = at.sometimes(Feature::Layouts, 60)
+                   ? world.module.intern(Op::UnsizedType, {world.word(), world.u32(8)})
+                   : ir::unsizedType(world.word());
+  if (at.source.percent(65)) return tail;
+  Inst* type = ir::makeStruct(world.top(), world.freshName("S"));
+  for (Inst* field : {world.word(), tail})
+    ir::addField(type, world.keyFor(*type, at.source), field);
+  return type;
+}
+
+/// A buffer, and often a second one that is, may be, or only seems to be the same memory.
+void defineBuffers(Context& at) {
+  World& world = at.world;
+  Inst* first = at.scope.offer(world.newBuffer("buffer", contentsOfBuffer(at, Space::Storage)));
+  if (at.source.percent(25)) return;
+  const Space space = at.source.percent(15) ? Space::Uniform : Space::Storage;
+  Inst* contents = space == Space::Storage && at.source.percent(50) ? ir::pointeeOf(first->type())
+                                                                    : contentsOfBuffer(at, space);
+  Inst* second = at.scope.offer(world.newBuffer("view", contents, space));
+  if (space == Space::Storage && at.source.percent(15)) second->decorate(Op::ReadOnly);
+  Inst* binding = second->decoration(Op::Binding);
+  Inst* number = first->decoration(Op::Binding)->operand(1);
+  const std::uint32_t kind = at.source.below(8);
+  if (kind < 5) binding->setOperands({world.u32(kind == 4 ? 1 : 0), number});
+  if (kind >= 5 || kind == 0) first->decorate(Op::Aliased);
+  if (kind >= 6 || kind == 0) second->decorate(Op::Aliased);
+}
+
+void defineGlobal(Context& at, Space space) {
+  World& world = at.world;
+  Inst* type = contentsOfGlobal(at);
+  Inst* first = space == Space::Private ? constantOf(at, type) : nullptr;
+  Inst* global =
+      ir::makeGlobal(world.module, world.freshName("global"),
+                     ir::ptrType(space >= Space::Input ? world.word() : type, space), first);
+  if (space >= Space::Input) global->decorate(Op::Location, {world.u32(world.freshNumber())});
+  at.scope.offer(global);
+}
+
+} // namespace
+
+void defineGlobals(Context& at) {
+  for (std::uint32_t count = at.source.pick({1U, 1U, 2U}); count > 0; --count) {
+    const std::uint32_t kind = at.source.below(16);
+    if (kind < 7) {
+      defineBuffers(at);
+    } else if (kind < 13) {
+      defineGlobal(at, Space::Private);
+    } else {
+      defineGlobal(at, at.source.pick({Space::Workgroup, Space::Workgroup, Space::Push,
+                                       Space::Input, Space::Output}));
+    }
+  }
+}
+
+void defineSpecConstant(Context& at) {
+  World& world = at.world;
+  Inst* type = at.source.percent(60) ? world.word() : scalarType(at);
+  const bool isLength =
+      type == world.word() && !world.has(Feature::Interfaces) && at.source.percent(50);
+  Inst* spec = world.module.create(world.top(), Op::SpecConst, type,
+                                   {isLength ? world.u32(2) : constantOf(at, type)});
+  spec->setName(world.freshName("spec"));
+  spec->decorate(Op::SpecId, {world.u32(0)});
+  at.scope.offer(spec);
+  if (isLength) at.scope.lengths.push_back(spec);
+  world.hasOpenLengths = isLength;
+}
+
+} // namespace passproof::fuzz::aimed

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <span>
+
+#include "passproof/fuzz/generator/aimed/writer.h"
+
+// A step adds a few instructions to a function. One that finds nothing to work on adds none.
+
+namespace passproof::fuzz::aimed {
+
+struct Step {
+  void (*write)(Writer&);
+  PerTopic weights;
+};
+
+std::span<const Step> allSteps();
+/// Draws one by the program's weights.
+void writeStep(Writer& at);
+/// Does with a definition, parameter or type whatever makes an output depend on it.
+void exercise(Writer& at, Inst* subject);
+
+// Numbers (chains.cpp) and composites (composites.cpp).
+
+void chainStep(Writer& at);
+void constantChainStep(Writer& at);
+/// One that may have undefined behaviour, so it stands under a branch.
+void riskyChainStep(Writer& at);
+void compositeStep(Writer& at);
+void payloadStep(Writer& at);
+void lengthStep(Writer& at);
+
+// Memory (accesses.cpp).
+
+Inst* newVariable(Writer& at, Inst* type);
+void loadThrough(Writer& at, Inst* pointer);
+void storeThrough(Writer& at, Inst* pointer);
+/// Gives a load or a store its flags and its sharing.
+Inst* qualified(Writer& at, Inst* access);
+void variableStep(Writer& at);
+void loadStep(Writer& at);
+void storeStep(Writer& at);
+void outsideStep(Writer& at);
+
+// Calls, tables and existentials (calls.cpp).
+
+/// Specialises until what comes out is no generic. Null if no table fits.
+Inst* instantiate(Context& at, Inst* generic);
+void callFunction(Writer& at, Inst* callee);
+/// Uses one or all of the entries of a table or an id.
+void useTable(Writer& at, Inst* table);
+Inst* newExistential(Writer& at, Inst* type);
+/// Gives the value inside, and brings its type and table into scope.
+Inst* openExistential(Writer& at, Inst* existential);
+/// Dispatches through an existential, a table or an id that is chosen at run time.
+void dispatchOn(Writer& at, Inst* interface);
+void compareType(Writer& at, Inst* type);
+void callStep(Writer& at);
+void recursionStep(Writer& at);
+void tableStep(Writer& at);
+void dispatchStep(Writer& at);
+void typeTestStep(Writer& at);
+void optionalStep(Writer& at);
+
+} // namespace passproof::fuzz::aimed
