@@ -66,6 +66,8 @@ int gateCommand(GateOptions options);
 
 struct ReproOptions {
   std::string path;
+  /// For a raw input: where the shader that it mutates is. If empty, beside it.
+  std::string corpus;
   fuzz::CheckSettings settings;
   bool json = false;
 };

@@ -77,7 +77,10 @@ void fuzzAtRandom(const FuzzOptions& options, fuzz::Bookmark& bookmark, Campaign
     const std::uint64_t seed = fuzz::programSeed(campaign.seed(), place);
     return fuzz::unlessAbandoned(isLate, [&] {
       // Two of three are mutants, of each shader in turn.
-      if (shaders.empty() || place % 3 == 2) return fuzz::checkGenerated(checker, seed);
+      if (shaders.empty() || place % 3 == 2) {
+        return fuzz::checkGenerated(
+            checker, seed, options.policy.requireProof || fuzz::isWorthProving(checker, seed));
+      }
       return fuzz::checkMutant(checker, shaders[(place - place / 3) % shaders.size()], seed);
     });
   };
@@ -113,7 +116,7 @@ void fuzzWithEngine(const FuzzOptions& options, Campaign& campaign) {
         takeInTime(campaign, result, false).value_or(Settled()).recorded;
     if (recorded && recorded->fault && !recorded->finding.known &&
         !recorded->finding.path.empty()) {
-      keepInput(recorded->finding.path, "engine-input", input, campaign);
+      keepInput(recorded->finding.path, fuzz::kStoredInputName, input, campaign);
     }
   };
   const auto takeUnexplained = [&](const std::string& input) {
@@ -137,6 +140,7 @@ void fuzzWithEngine(const FuzzOptions& options, Campaign& campaign) {
                    .reportsEveryHit = !options.known.empty() || !options.baselineExe.empty(),
                    .take = take,
                    .takeUnexplained = takeUnexplained,
+                   .warn = [&](const std::string& problem) { campaign.say("warning: " + problem); },
                    .isOver = isOver,
                    .timeIsUp = [&] { return timeIsUp(options, session); }});
 }

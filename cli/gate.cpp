@@ -66,20 +66,13 @@ public:
   void run() {
     corpus_ = corpusOf(options_);
     const std::uint64_t count = options_.count.value_or(gateTraitsOf(options_).programs);
-    const std::uint64_t proved =
-        options_.policy.requireProof
-            ? count
-            : (count + kProgramsForEachProved - 1) / kProgramsForEachProved;
+    proved_ = options_.policy.requireProof
+                  ? count
+                  : (count + kProgramsForEachProved - 1) / kProgramsForEachProved;
     campaign_.say(fmt::format("gating on {} and {}", fuzz::counted(corpus_.size(), "corpus case"),
                               fuzz::counted(count, "generated program")));
-    fuzz::Checker& prover = campaign_.session().checker();
-    runSuite(options_.corpus.empty() ? Origin::OwnCorpus : Origin::UsersCorpus, prover, 0,
-             corpus_.size());
-    runSuite(Origin::Generated, prover, 0, proved);
-    fuzz::CheckSettings testing = prover.settings();
-    testing.oracle.prove = false;
-    fuzz::Checker tester(std::move(testing));
-    runSuite(Origin::Generated, tester, proved, count);
+    runSuite(options_.corpus.empty() ? Origin::OwnCorpus : Origin::UsersCorpus, corpus_.size());
+    runSuite(Origin::Generated, count);
     for (const std::string& reason : rules_.shortcomings()) fail(reason);
     warnOfLostPasses(count);
   }
@@ -143,19 +136,19 @@ private:
 
   fuzz::Result check(fuzz::Checker& checker, Origin origin, std::uint64_t index) const {
     if (origin != Origin::Generated) return fuzz::checkCorpusCase(checker, corpus_[index]);
-    return fuzz::checkGenerated(checker, fuzz::programSeed(options_.seed, index));
+    return fuzz::checkGenerated(checker, fuzz::programSeed(options_.seed, index), index < proved_);
   }
 
-  void runSuite(Origin origin, fuzz::Checker& checker, std::uint64_t first, std::uint64_t last) {
+  void runSuite(Origin origin, std::uint64_t count) {
     if (campaign_.hasFoundEnough()) return;
     const auto checkOne = [&](fuzz::Checker& own, std::uint64_t index) {
-      return first + index < last ? std::optional(check(own, origin, first + index)) : std::nullopt;
+      return index < count ? std::optional(check(own, origin, index)) : std::nullopt;
     };
     const auto takeOne = [&](const fuzz::Result& result, std::uint64_t index) {
-      take(result, origin, first + index);
+      take(result, origin, index);
       return !campaign_.hasFoundEnough();
     };
-    fuzz::runJobs(checker, options_.jobs,
+    fuzz::runJobs(campaign_.session().checker(), options_.jobs,
                   {.check = checkOne, .take = takeOne, .tick = [&] { campaign_.tick(); }});
   }
 
@@ -239,6 +232,8 @@ private:
   Campaign campaign_;
   fuzz::GateRules rules_;
   std::vector<std::string> corpus_;
+  /// How many of the generated programs get proofs.
+  std::uint64_t proved_ = 0;
   bool hadError_ = false;
   bool fallsShort_ = false;
 };

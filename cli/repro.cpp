@@ -1,7 +1,9 @@
+#include <filesystem>
+
 #include <fmt/core.h>
 
 #include "passproof/cli/commands.h"
-#include "passproof/fuzz/campaign/driver/input.h"
+#include "passproof/fuzz/campaign/driver/driver.h"
 #include "passproof/fuzz/check/exit_codes.h"
 #include "passproof/fuzz/check/json.h"
 #include "passproof/fuzz/findings/replay.h"
@@ -20,8 +22,8 @@ using fuzz::Presence;
 /// What `git bisect run` takes for "skip this commit".
 constexpr int kCannotTell = 125;
 
-fuzz::Replayed replayFinding(const ReproOptions& options) {
-  const fuzz::StoredFinding finding = fuzz::loadFinding(options.path);
+fuzz::Replayed replayFinding(const std::string& path, const ReproOptions& options) {
+  const fuzz::StoredFinding finding = fuzz::loadFinding(path);
   fuzz::Checker checker(fuzz::settingsFor(finding, options.settings));
   fuzz::Replayed replayed = fuzz::replay(checker, finding, checker.settings().compiler.passes);
   const std::optional<fuzz::CompilerInfo>& first = finding.fault.compiler;
@@ -32,6 +34,29 @@ fuzz::Replayed replayFinding(const ReproOptions& options) {
                     fuzz::shellWord(first->path), first->version);
   }
   return replayed;
+}
+
+std::string folderOf(const std::string& path) {
+  return std::filesystem::absolute(path).parent_path();
+}
+
+/// A finding's raw input may stand for another program since the generator has changed, but the
+/// finding holds the one that it stood for.
+std::optional<std::string> findingNamedBy(const std::string& path) {
+  if (fuzz::namesFinding(path)) return path;
+  const bool isStored = std::filesystem::path(path).filename() == fuzz::kStoredInputName &&
+                        fuzz::isThere(path) && fuzz::isThere(folderOf(path) + "/finding.json");
+  return isStored ? std::optional(folderOf(path)) : std::nullopt;
+}
+
+/// An input in a corpus has its shader beside it.
+fuzz::ShaderIndex shadersFor(const std::string& bytes, const ReproOptions& options,
+                             fuzz::Checker& checker) {
+  const fuzz::EngineInput input = fuzz::parseInput(bytes);
+  if (input.shader.empty() || !input.shaderBinary.empty()) return {};
+  return fuzz::indexOf(
+      fuzz::shadersUnder(options.corpus.empty() ? folderOf(options.path) : options.corpus,
+                         checker.toolsFor(fuzz::Format::Ir), [](const std::string&) {}));
 }
 
 /// A raw input does not say what its fault was, so any fault counts.
@@ -49,8 +74,8 @@ fuzz::Replayed replayEngineInput(const ReproOptions& options) {
   fuzz::Checker checker(options.settings);
   fuzz::Replayed replayed;
   try {
-    const fuzz::EngineTrial trial = fuzz::decodeEngineInput(checker, bytes);
-    replayed.result = checker.check(options.path, trial.program, trial.passes);
+    replayed.result =
+        fuzz::checkEngineInput(checker, options.path, bytes, shadersFor(bytes, options, checker));
   } catch (const fuzz::UsageError& error) {
     return {.note = error.what()};
   } catch (const ir::Error& error) {
@@ -65,8 +90,9 @@ fuzz::Replayed replayEngineInput(const ReproOptions& options) {
 
 int reproCommand(const ReproOptions& options) {
   fuzz::deferInterrupts();
+  const std::optional<std::string> finding = findingNamedBy(options.path);
   const fuzz::Replayed replayed =
-      fuzz::namesFinding(options.path) ? replayFinding(options) : replayEngineInput(options);
+      finding ? replayFinding(*finding, options) : replayEngineInput(options);
   if (replayed.result) {
     fuzz::writeFile("-", options.json ? fuzz::toJson(*replayed.result)
                                       : fuzz::describe(*replayed.result));

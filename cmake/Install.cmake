@@ -16,7 +16,7 @@ get_property(helpers TARGET passproof PROPERTY MANUALLY_ADDED_DEPENDENCIES)
 list(APPEND helpers ${PASSPROOF_RUNNERS})
 list(REMOVE_DUPLICATES helpers)
 list(REMOVE_ITEM helpers passproof-targets)
-install(TARGETS ${helpers} RUNTIME DESTINATION bin)
+install(TARGETS ${helpers} RUNTIME DESTINATION bin LIBRARY DESTINATION bin)
 # Libraries outside the system's folders stay where this build found them.
 set_target_properties(passproof ${helpers} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 

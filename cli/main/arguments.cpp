@@ -237,6 +237,8 @@ CLI::App* addRepro(CLI::App& parent, ReproOptions& options) {
           options.path)
       ->required();
   addCompiler(app, options.settings, "The passes (the finding's own)");
+  addText(app, "--corpus", "DIR", "The shaders that a raw input may mutate (its own folder)",
+          options.corpus);
   addFlag(app, "--no-prove", "Only test", options.settings.oracle.prove, false);
   addJson(app, options.json);
   app.footer("After `--` come the compiler's own flags, or a command: mytool {in} -o {out}\n"

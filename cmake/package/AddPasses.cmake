@@ -38,10 +38,11 @@ function(passproof_runner name)
   passproof_twin_suffix(twin)
   add_executable(${name})
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
-  if(arg_ENGINE AND twin)
-    # The oracle must share the sanitized IR of the passes, whichever library is read first.
+  if(twin)
+    # All must share the IR of the passes, whichever library is read first. The other builds of it
+    # are on the command line too, and must not be drawn in for a function of the standard library.
     target_link_libraries(${name} PRIVATE
-      -Wl,--whole-archive $<TARGET_FILE:passproof::internal_ir_sanitized> -Wl,--no-whole-archive)
+      $<LINK_LIBRARY:WHOLE_ARCHIVE,passproof::internal_ir_of_runners> stdc++)
   endif()
   if(arg_ENGINE)
     list(APPEND arg_OBJECTS passproof::internal_engine passproof::internal_linked)

@@ -4,17 +4,25 @@
 #include "passproof/fuzz/languages/spirv/mutate/mutate.h"
 
 namespace passproof::fuzz {
+
 Trial generatedTrial(Checker& checker, std::uint64_t seed) {
-  Compiler& compiler = checker.compilerFor(Format::Ir);
-  Trial trial{.name = "seed " + std::to_string(seed),
-              .passes = compiler.choose(checker.settings().compiler.passes, {.seed = seed})};
-  trial.program = compiler.generate(trial.passes, bytesFromSeed(seed));
-  return trial;
+  Sample sample =
+      checker.compilerFor(Format::Ir)
+          .sample(checker.settings().compiler.passes, {.seed = seed, .size = sizeOfSeed(seed)});
+  return {"seed " + std::to_string(seed), sample.written(), std::move(sample.passes)};
 }
 
-Result checkGenerated(Checker& checker, std::uint64_t seed) {
+Result checkGenerated(Checker& checker, std::uint64_t seed, bool mayProve) {
   const Trial trial = generatedTrial(checker, seed);
-  return checker.check(trial.name, trial.program, trial.passes, true);
+  return mayProve && checker.settings().oracle.prove
+             ? checker.check(trial.name, trial.program, trial.passes, true)
+             : checker.test(trial.name, trial.program, trial.passes);
+}
+
+bool isWorthProving(Checker& checker, std::uint64_t seed) {
+  constexpr std::uint64_t kProgramsForEachProved = 16;
+  return !checker.compilerFor(Format::Ir).traits().isQuick ||
+         (seed >> 32U) % kProgramsForEachProved == 0;
 }
 
 Result checkMutant(Checker& checker, const Shader& shader, std::uint64_t seed) {

@@ -34,8 +34,11 @@ struct Trial {
 /// The program and the passes that a seed stands for.
 Trial generatedTrial(Checker& checker, std::uint64_t seed);
 /// Generates those, and checks them.
-Result checkGenerated(Checker& checker, std::uint64_t seed);
-/// The same for a valid mutant of a shader, or for the shader itself if none turns up.
+Result checkGenerated(Checker& checker, std::uint64_t seed, bool mayProve = true);
+/// Whether a campaign should spend proofs on this program. Where the compiler is quick, a proof
+/// costs as much as testing many programs.
+bool isWorthProving(Checker& checker, std::uint64_t seed);
+/// As `checkGenerated`, for a valid mutant of a shader, or for the shader itself if none turns up.
 Result checkMutant(Checker& checker, const Shader& shader, std::uint64_t seed);
 
 } // namespace passproof::fuzz

@@ -55,6 +55,18 @@ void keepEnds(Compilation& compilation, const Program& input, const PassList& pa
   compilation.plannedSteps = 1;
 }
 
+/// The steps that left another module of IR. None if the compiler failed.
+std::vector<std::size_t> changesToIr(const Compilation& compilation) {
+  std::vector<std::size_t> steps;
+  for (std::size_t index = 0; !compilation.failure && index < compilation.snapshots.size();
+       ++index) {
+    const Snapshot& snapshot = compilation.snapshots[index];
+    if (snapshot.state == Snapshot::State::Changed && snapshot.program.format == Format::Ir)
+      steps.push_back(index);
+  }
+  return steps;
+}
+
 /// Empty if the compiler can be given it in some form.
 std::string misfitOf(Format format, const Compiler& compiler) {
   const Format taken = compiler.traits().format;
@@ -109,6 +121,13 @@ public:
       compilation = confirmed(std::move(compilation), *compiler_, input, *passes_, policy_->limits);
     }
     if (policy_->isWorthJudging && !policy_->isWorthJudging(compilation)) return notRun();
+    if (const std::vector<std::size_t> steps = changesToIr(compilation);
+        policy_->endsFirst && steps.size() > 1) {
+      Result result = judgeTogether(steps, input, std::move(first), compilation, reader);
+      if (result.verdict() <= Verdict::Tested) return result;
+      reader = freshReader();
+      first = readInput(reader, input, name);
+    }
     return judge(input, std::move(first), std::move(compilation), reader);
   }
 
@@ -169,6 +188,22 @@ private:
     if (oracle::isFault(result.verdict()))
       result.intermediate = std::move(compilation.intermediate);
     if (result.after) assignBlame(result, reader);
+    return result;
+  }
+
+  /// Each of `steps` gets the verdict on the module that the last of them left.
+  Result judgeTogether(const std::vector<std::size_t>& steps, const Program& input, Reading first,
+                       Compilation compilation, Reader& reader) const {
+    for (const std::size_t index : steps) {
+      if (index != steps.back()) compilation.snapshots[index].state = Snapshot::State::Unchanged;
+    }
+    Result result = judge(input, std::move(first), std::move(compilation), reader);
+    if (result.steps.size() <= steps.back()) return result;
+    for (const std::size_t index : steps) {
+      Step& step = result.steps[index];
+      step.judgement = result.steps[steps.back()].judgement;
+      step.changed = step.bridged = true;
+    }
     return result;
   }
 

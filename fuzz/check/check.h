@@ -29,6 +29,9 @@ struct CheckPolicy {
   std::optional<Expectation> expected;
   /// Judge only the compiler's last module, as one step.
   bool endsOnly = false;
+  /// Judge its last module of IR first, and the steps before that one only if something is amiss.
+  /// It is for a compiler that `isQuick`.
+  bool endsFirst = false;
   /// A hang counts only if it passes four times the limit too, and an end from outside only if it
   /// happens again.
   bool isPatient = true;

@@ -19,6 +19,11 @@ oracle::Judgement unreadable(const std::string& path, const ir::Error& error) {
   return {.verdict = Verdict::Error, .detail = error.describe(path)};
 }
 
+oracle::OracleOptions withoutProofs(oracle::OracleOptions options) {
+  options.prove = false;
+  return options;
+}
+
 bool areSame(const Reading& one, const Reading& other) {
   // What a snapshot leaves open may differ where its module does not.
   if (one.facts || other.facts) return false;
@@ -86,7 +91,8 @@ Limits CheckSettings::limitsFor(const Compiler& subject, Format format) const {
 }
 
 Checker::Checker(CheckSettings settings)
-    : settings_(std::move(settings)), oracle_(settings_.oracle) {}
+    : settings_(std::move(settings)), oracle_(settings_.oracle),
+      tester_(withoutProofs(settings_.oracle)) {}
 
 Toolchain& Checker::toolchainFor(Format format) {
   const CompilerChoice& choice = settings_.compiler;
@@ -190,11 +196,24 @@ CheckPolicy Checker::policyFor(const std::string& name, Format format) {
 
 Result Checker::check(const std::string& name, const Program& program, const PassList& passes,
                       bool isGenerated) {
-  Toolchain& toolchain = toolchainFor(program.format);
-  const bool isDump = roleOf(program.format) == FormatRole::Dump;
   CheckPolicy policy = policyFor(name, program.format);
   policy.limits.allowsStandIn = isGenerated || program.format == Format::Ir;
-  Result result{.file = name,
+  return checkUnder(policy, program, passes);
+}
+
+Result Checker::test(const std::string& name, const Program& program, const PassList& passes) {
+  CheckPolicy policy = policyFor(name, program.format);
+  policy.oracle = &tester_;
+  policy.limits.allowsStandIn = true;
+  policy.endsFirst = compilerFor(program.format).traits().isQuick;
+  return checkUnder(policy, program, passes);
+}
+
+Result Checker::checkUnder(const CheckPolicy& policy, const Program& program,
+                           const PassList& passes) {
+  Toolchain& toolchain = toolchainFor(program.format);
+  const bool isDump = roleOf(program.format) == FormatRole::Dump;
+  Result result{.file = policy.name,
                 .compiler = toolchain.compiler->info(),
                 .passes = isDump ? PassList() : passes,
                 .judgement =

@@ -46,6 +46,9 @@ public:
   /// faster stand-in may do the compiler's work.
   Result check(const std::string& name, const Program& program, const PassList& passes,
                bool isGenerated = false);
+  /// The same for a generated program, by tests alone. With a compiler that `isQuick`, it compares
+  /// the ends first.
+  Result test(const std::string& name, const Program& program, const PassList& passes);
   /// Reads a file's program with no pass run on it. Opaque source or a dump gives its compiler's
   /// first snapshot, or with `emitted` the SPIR-V that the source is compiled to.
   Reading read(const std::string& name, const Program& program, bool emitted = false);
@@ -57,11 +60,14 @@ private:
   const SpirvTools& ownTools();
   /// Holds `work` to the time limit, and lets Ctrl-C stop it. False if time ran out before its end.
   template <typename Work> bool withinLimit(const Work& work);
+  Result checkUnder(const CheckPolicy& policy, const Program& program, const PassList& passes);
   void comparePrograms(Result& pair, const SpirvTools& tools);
   Reading readThroughCompiler(const std::string& name, const Program& program, bool emitted);
 
   CheckSettings settings_;
   oracle::Oracle oracle_;
+  /// The same, but it never proves.
+  oracle::Oracle tester_;
   /// By the name of the compiler, and whether it was made for one format alone.
   std::map<std::pair<std::string, bool>, Toolchain> toolchains_;
   std::optional<SpirvTools> ownTools_;

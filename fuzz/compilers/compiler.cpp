@@ -5,16 +5,14 @@
 
 namespace passproof::fuzz {
 
-ByteSource Draw::source() const {
-  if (!bytes) return ByteSource({}, seed);
-  const std::span raw(reinterpret_cast<const std::uint8_t*>(bytes->data()), bytes->size());
-  return ByteSource(raw).split(raw.size());
-}
-
-Program Compiler::generate(const PassList& /*passes*/, std::span<const std::uint8_t> bytes) const {
+Sample Compiler::sample(const PassList& named, const Draw& draw) {
   const Traits own = traits();
-  if (own.format == Format::Spirv) return generateSpirv(bytes, own.profile);
-  return languageOf(Format::Ir).from(fuzz::generate(bytes, own.profile));
+  Sample sample{.passes = choose(named, draw)};
+  const std::vector<std::uint8_t> bytes = bytesFromSeed(draw.seed);
+  sample.program = own.format == Format::Spirv
+                       ? generateSpirv(bytes, own.profile)
+                       : languageOf(Format::Ir).from(generate(bytes, own.profile));
+  return sample;
 }
 
 EngineTarget Compiler::engineTarget() const {

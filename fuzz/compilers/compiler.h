@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,7 +10,7 @@
 #include <vector>
 
 #include "passproof/fuzz/compilers/compilation.h"
-#include "passproof/fuzz/generator/byte_source.h"
+#include "passproof/fuzz/compilers/sample.h"
 #include "passproof/fuzz/generator/generate.h"
 #include "passproof/fuzz/support/process/limits.h"
 #include "passproof/fuzz/support/usage_error.h"
@@ -48,16 +49,11 @@ struct Traits {
   double startSeconds = 0.02;
   /// It does not check its own snapshots, so one of them often shows why it hung later.
   bool snapshotsExplainHangs = false;
+  /// It gets through hundreds of small programs in a second, and verifies each of its snapshots. So
+  /// a campaign proves only some programs, and of the others compares the ends first.
+  bool isQuick = false;
   /// What a user should know as a campaign starts.
   std::string remark;
-};
-
-/// What chooses the passes for one generated program: a seed, or else an engine's bytes.
-struct Draw {
-  std::uint64_t seed = 0;
-  std::optional<std::string_view> bytes;
-
-  [[nodiscard]] ByteSource source() const;
 };
 
 /// The programs `STEM-libfuzzer` and `STEM-afl`, which have a compiler in their own process.
@@ -103,13 +99,11 @@ public:
   virtual Compilation compile(const Program& program, const PassList& passes,
                               const Limits& limits) = 0;
 
-  /// The passes for one program of a campaign. `named` may be empty.
+  /// The passes for a program that was not made for them. `named` may be empty.
   virtual PassList choose(const PassList& named, const Draw& /*draw*/) { return passesFor(named); }
 
-  /// A program that keeps to the profile, and is likely to give these passes work. It is IR text,
-  /// which may have yet to be lowered, or a SPIR-V binary. Any bytes will do.
-  [[nodiscard]] virtual Program generate(const PassList& passes,
-                                         std::span<const std::uint8_t> bytes) const;
+  /// Passes, and a program that is likely to give them work.
+  virtual Sample sample(const PassList& named, const Draw& draw);
 
   /// The passes that a file of a gate's corpus asks for.
   [[nodiscard]] virtual PassList passesNamedIn(const Program& /*program*/) const { return {}; }

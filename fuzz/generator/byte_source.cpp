@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "passproof/fuzz/generator/choices.h"
+
 namespace passproof::fuzz {
 namespace {
 
@@ -15,7 +17,8 @@ std::uint64_t nextRandom(std::uint64_t& state) {
 
 } // namespace
 
-std::uint8_t ByteSource::byte() {
+std::uint8_t ByteSource::next(std::uint8_t bound, std::uint8_t threshold) {
+  if (tree_ != nullptr) return tree_->read(state_++, {.bound = bound, .threshold = threshold});
   if (bytes_.empty()) return static_cast<std::uint8_t>(nextRandom(state_));
   const std::uint8_t first = bytes_.front();
   bytes_ = bytes_.subspan(1);
@@ -30,10 +33,18 @@ std::uint64_t ByteSource::bits(unsigned width) {
 
 std::uint32_t ByteSource::below(std::size_t bound) {
   // One byte is fair enough for a short list, and keeps most choices one byte wide.
-  return static_cast<std::uint32_t>(bits(bound <= 64 ? 8 : 32) % bound);
+  const std::uint64_t value = bound <= 64 ? next(static_cast<std::uint8_t>(bound), 0) : bits(32);
+  return static_cast<std::uint32_t>(value % bound);
 }
 
-ByteSource ByteSource::split(std::size_t count) {
+bool ByteSource::percent(unsigned chance) {
+  const unsigned threshold = (chance * 256U + 99U) / 100U;
+  const bool isSure = threshold == 0 || threshold > UINT8_MAX;
+  return (isSure ? next(1, 0) : next(0, static_cast<std::uint8_t>(threshold))) < threshold;
+}
+
+ByteSource ByteSource::split(std::size_t count, std::uint32_t line) {
+  if (tree_ != nullptr) return ByteSource(tree_->takePart(count, line));
   constexpr std::size_t kSeedBytes = 8;
   const auto own = bytes_.first(std::min(count, bytes_.size()));
   bytes_ = bytes_.subspan(own.size());

@@ -8,21 +8,25 @@
 
 namespace passproof::fuzz {
 
+struct Choices;
+
 /// Turns bytes into choices. It never runs out: past the end it goes on with a fixed pseudo-random
 /// stream. The same bytes give the same choices on every machine.
 class ByteSource {
 public:
   explicit ByteSource(std::span<const std::uint8_t> bytes, std::uint64_t stream = 0)
       : bytes_(bytes), state_(stream) {}
+  /// Reads a tree in place of a string, and notes in it what was read. The tree must outlive this.
+  explicit ByteSource(Choices& tree) : tree_(&tree), state_(0) {}
 
-  std::uint8_t byte();
+  std::uint8_t byte() { return next(0, 0); }
   std::uint64_t bits(unsigned width);
   /// A number under `bound`, which is not 0.
   std::uint32_t below(std::size_t bound);
   std::uint32_t between(std::uint32_t low, std::uint32_t high) {
     return low + below(high - low + 1);
   }
-  bool percent(unsigned chance) { return byte() * 100U < chance * 256U; }
+  bool percent(unsigned chance);
 
   template <typename Range> auto pick(const Range& choices) {
     return std::data(choices)[below(std::size(choices))];
@@ -33,10 +37,18 @@ public:
 
   /// A source that owns the next `count` bytes. However many choices it makes, the choices of this
   /// one stay as they are, which keeps a change to the bytes local in the program.
-  ByteSource split(std::size_t count);
+  /// In a tree it owns the next part instead, and `count` only tells kinds of part apart.
+  ByteSource split(std::size_t count, std::uint32_t line = __builtin_LINE());
+
+  /// Enough for a `split` to take all that is left.
+  static constexpr std::size_t kRest = 1U << 30U;
 
 private:
+  std::uint8_t next(std::uint8_t bound, std::uint8_t threshold);
+
   std::span<const std::uint8_t> bytes_;
+  Choices* tree_ = nullptr;
+  /// That of the stream, or in a tree the number of bytes read.
   std::uint64_t state_;
 };
 

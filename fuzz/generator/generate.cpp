@@ -192,7 +192,10 @@ void addDefinitions(Program& program, ByteSource& source) {
 } // namespace generator
 
 ir::Module generate(std::span<const std::uint8_t> bytes, const GeneratorSettings& settings) {
-  ByteSource source = ByteSource(bytes).split(bytes.size());
+  return generate(ByteSource(bytes).split(bytes.size()), settings);
+}
+
+ir::Module generate(ByteSource source, const GeneratorSettings& settings) {
   if (settings.topic) return aimed::generate(source, *settings.topic, settings.size);
   ir::Module module;
   GeneratorSettings implied = settings;

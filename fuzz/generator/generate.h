@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/generator/profile.h"
 #include "passproof/ir/module.h"
 
@@ -70,5 +71,6 @@ inline constexpr std::uint32_t kLargestWorkgroup = 16;
 /// input whose buffers have those lengths. One with a workgroup size has no race and no divergent
 /// barrier in a dispatch along x, in subgroups of 4 or more; any other is for one invocation.
 ir::Module generate(std::span<const std::uint8_t> bytes, const GeneratorSettings& settings = {});
+ir::Module generate(ByteSource source, const GeneratorSettings& settings);
 
 } // namespace passproof::fuzz

@@ -11,6 +11,9 @@ endfunction()
 # The same for the entry point of an engine target, which tests these by default.
 function(passproof_target_main name compiler passes)
   passproof_mains(${name} target.cpp sanitizer_options.cpp)
+  if(PASSPROOF_LIBFUZZER)
+    target_sources(${name} PRIVATE quick_heap.cpp)
+  endif()
   passproof_part_of(campaign ${name})
   target_compile_definitions(${name} PRIVATE
     PASSPROOF_TARGET_COMPILER="${compiler}" PASSPROOF_TARGET_PASSES="${passes}")
@@ -23,6 +26,13 @@ passproof_export_internal(passproof_worker_main passproof_target_main)
 passproof_mains(passproof_no_passes no_passes.cpp)
 passproof_runners(passproof passproof_no_passes runners)
 set(PASSPROOF_RUNNERS ${runners} PARENT_SCOPE)
+
+add_library(passproof-afl-mutator MODULE afl_mutator.cpp)
+set_target_properties(passproof-afl-mutator PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:passproof-worker>)
+target_include_directories(passproof-afl-mutator PRIVATE ${PROJECT_BINARY_DIR}/include/fuzz)
+passproof_warnings(passproof-afl-mutator)
+set_property(GLOBAL APPEND PROPERTY PASSPROOF_HELPERS passproof-afl-mutator)
 
 # Makes a program that is built and installed beside passproof. A language or a compiler that needs
 # one calls this in its helper/CMakeLists.txt.

@@ -1,7 +1,6 @@
 #include <cstdlib>
 
-#include "passproof/fuzz/campaign/driver/spool.h"
-#include "passproof/fuzz/campaign/engine/coverage.h"
+#include "passproof/fuzz/campaign/driver/afl_mutator.h"
 #include "passproof/fuzz/campaign/engine/engine.h"
 #include "passproof/fuzz/compilers/builtin/linked/passes.h"
 #include "passproof/fuzz/compilers/builtin/worker/serve.h"
@@ -13,7 +12,7 @@ namespace passproof::fuzz {
 namespace {
 
 std::unique_ptr<LinkedCompiler> linkedCompilerNamed(const std::string& name) {
-  if (name == Builtin::kName) return std::make_unique<LinkedPasses>(ownPasses(), publishCoverage);
+  if (name == Builtin::kName) return std::make_unique<LinkedPasses>(ownPasses());
   if (name == SpirvOpt::kName) return std::make_unique<LinkedOptimizer>();
   throw UsageError("$" + std::string(kCompilerVariable) + " must be builtin or spirv-opt");
 }
@@ -26,21 +25,45 @@ TargetOptions targetOptions() {
           .passes = fromEnvironment(kPassesVariable, PASSPROOF_TARGET_PASSES)};
 }
 
+/// An engine passes nothing from one input to the next. It is made when first needed, so that under
+/// AFL++ each process has its own.
+Target& target() {
+  static Target only(targetOptions());
+  return only;
+}
+
+std::string_view asChars(const std::uint8_t* data, std::size_t size) {
+  return {reinterpret_cast<const char*>(data), size};
+}
+
 } // namespace
 } // namespace passproof::fuzz
 
-/// A target starts itself again as a worker, to reduce a fault.
+using namespace passproof::fuzz; // NOLINT(google-build-using-namespace)
+
+/// A target is started again as a worker, to reduce a fault, and as the mutator of AFL++.
 extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
-  using namespace passproof::fuzz;
   if (!fromEnvironment(kAsWorkerVariable).empty()) std::_Exit(serveWorker(passproof::ownPasses()));
-  return 0;
+  if (fromEnvironment(kAsMutatorVariable).empty()) return 0;
+  target().mutator().serve();
+  std::_Exit(EXIT_SUCCESS);
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  return passproof::fuzz::fuzzOneInput({data, size}, passproof::fuzz::targetOptions);
+  return target().run(asChars(data, size));
 }
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
                                                std::size_t room, unsigned seed) {
-  return passproof::fuzz::mutateInput(data, size, room, seed);
+  const std::string mutant = target().mutator().mutantOf(asChars(data, size), {}, room, seed);
+  return mutant.copy(reinterpret_cast<char*>(data), room);
+}
+
+extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* data, std::size_t size,
+                                                 const std::uint8_t* donor, std::size_t donorSize,
+                                                 std::uint8_t* output, std::size_t room,
+                                                 unsigned seed) {
+  const std::string mutant =
+      target().mutator().mutantOf(asChars(data, size), asChars(donor, donorSize), room, seed);
+  return mutant.copy(reinterpret_cast<char*>(output), room);
 }

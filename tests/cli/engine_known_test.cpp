@@ -7,7 +7,6 @@
 #include "passproof/fuzz/compilers/builtin/builtin.h"
 #include "passproof/fuzz/findings/cause_line.h"
 #include "passproof/fuzz/findings/folder.h"
-#include "passproof/fuzz/generator/byte_source.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -29,11 +28,11 @@ protected:
   /// stops.
   std::string failingInput(const std::string& passes, const std::string& wanted,
                            const std::string& unwanted) {
-    const Builtin compiler;
-    for (std::uint64_t seed = 0; seed < 2000; ++seed) {
-      const std::vector<std::uint8_t> bytes = bytesFromSeed(seed);
-      const std::string input(bytes.begin(), bytes.end());
-      const std::string text = programOfInput(compiler, input, {}).bytes;
+    Builtin compiler;
+    for (std::uint64_t seed = 0; seed < 5000; ++seed) {
+      EngineInput drawn = inputOfSeed(seed);
+      const std::string input = spellInput(drawn);
+      const std::string text = sampleOf(drawn, compiler, {passes}, {}).written().bytes;
       if (!contains(text, "= " + wanted) || contains(text, "= " + unwanted)) continue;
       const std::string path = file(wanted, input);
       last = runOn(passes, path);

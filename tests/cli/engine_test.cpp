@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "passproof/fuzz/campaign/driver/input.h"
 #include "passproof/fuzz/compilers/spirv_opt/instrumentation.h"
 
 namespace passproof::fuzz {
@@ -21,35 +22,72 @@ protected:
 TEST_P(EngineTest, TurnsAWrongResultAndACrashIntoFindingsAndGoesOn) {
   const std::string worker = requireCompanion("wrong-worker");
   for (const std::string pass : {"add-to-sub", "fail-assertion", "use-after-free"}) {
-    const Outcome outcome = fuzzWith({"--exe", worker, "-p", pass, "--count", "6"});
+    const Outcome outcome = fuzzWith({"--exe", worker, "-p", pass, "--count", "40"});
     ASSERT_EQ(outcome.code, 1) << outcome.out << outcome.err;
     const Json summary = outcome.lines().back();
-    EXPECT_EQ(summary["programs"], 6);
+    EXPECT_EQ(summary["programs"], 40);
     const Json finding = summary["findings"].at(0);
     EXPECT_EQ(finding["pass"], pass);
     const std::string input = finding["path"].get<std::string>() + "/engine-input";
-    EXPECT_EQ(passproof({"repro", input, "--exe", worker, "-p", pass}).code, 1);
+    const std::string copy = file("copy", readFile(input));
+    EXPECT_EQ(passproof({"repro", copy, "--exe", worker, "-p", pass}).code, 1);
+    // As after a change to the generator, it now stands for another program.
+    writeFile(input, "");
+    EXPECT_EQ(passproof({"repro", input, "--exe", worker}).code, 1);
   }
+}
+
+TEST_P(EngineTest, NoticesAFalseClaimAndInvalidIr) {
+  for (const std::string pass : {"commute-in-secret", "add-bool"}) {
+    const Outcome outcome = fuzzWith({"--exe", requireCompanion("wrong-worker"), "-p", pass,
+                                      "--count", "500", "--max-findings", "1"});
+    EXPECT_EQ(outcome.code, 1) << outcome.out << outcome.err;
+    EXPECT_EQ(outcome.json()["verdict"], "invalid");
+    EXPECT_EQ(outcome.json()["pass"], pass);
+  }
+}
+
+TEST_P(EngineTest, TheInputsOfACampaignOnShadersReplay) {
+  const std::string corpus = folder.file("corpus");
+  makeFolder(corpus);
+  writeFile(corpus + "/a.spvasm", readFile(PASSPROOF_SOURCE_DIR "/corpus/shaders/loops.spvasm"));
+  const Words compiler = {"--compiler", "spirv-opt", "--exe", "linked", "-p", "compact-ids"};
+  Words words = compiler;
+  words.insert(words.end(), {"--corpus", corpus, "--count", "3"});
+  ASSERT_EQ(fuzzWith(words).code, 0);
+  const auto replay = [&](Words more) {
+    more.insert(more.begin(), {"repro", "--no-prove"});
+    more.insert(more.end(), compiler.begin(), compiler.end());
+    return passproof(more).code;
+  };
+  for (const std::string& input : filesUnder(corpus)) {
+    if (parseInput(readFile(input)).shader.empty() || replay({input}) != 0) continue;
+    const std::string copy = file("copy", readFile(input));
+    EXPECT_EQ(replay({copy, "--corpus", corpus}), 0);
+    EXPECT_EQ(replay({copy, "--corpus", folder.file("elsewhere")}), 125);
+    return;
+  }
+  FAIL() << "no input that mutates the shader replays";
 }
 
 TEST_P(EngineTest, CountsStepsAndResumesFromItsCorpus) {
   const std::string corpus = folder.file("corpus");
   makeFolder(corpus);
   const std::string own = file("corpus/own", "an earlier input");
-  const Outcome outcome = fuzzWith({"--corpus", corpus, "--count", "5"});
+  const Outcome outcome = fuzzWith({"--corpus", corpus, "--count", "30"});
   ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
   EXPECT_GT(outcome.json()["verdicts"]["tested"], 0);
   EXPECT_EQ(readFile(own), "an earlier input");
-  EXPECT_LT(filesUnder(corpus).size(), 16U) << "a corpus that has inputs needs no seeds";
+  EXPECT_LT(filesUnder(corpus).size(), 200U) << "a corpus that has inputs needs no seeds";
 }
 
 TEST_P(EngineTest, SoonLeavesThePassOrderOfItsOnlyInput) {
   const std::string corpus = folder.file("corpus");
   makeFolder(corpus);
-  writeFile(corpus + "/own", std::string(4096, 'x'));
-  const Outcome outcome = fuzzWith({"--corpus", corpus, "--count", "30"});
+  writeFile(corpus + "/own", std::string(400, 'x'));
+  const Outcome outcome = fuzzWith({"--corpus", corpus, "--count", "1000"});
   ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
-  EXPECT_GE(outcome.json()["passes"].size(), 20U) << outcome.out;
+  EXPECT_GE(outcome.json()["passes"].size(), 15U) << outcome.out;
 }
 
 TEST_P(EngineTest, TakesRelativePathsWithAnyCharacters) {

@@ -13,7 +13,7 @@ TEST_F(Cli, FuzzEndsWithCountsThatASeedRepeats) {
   EXPECT_EQ(summary["type"], "summary");
   EXPECT_EQ(summary["programs"], 3);
   EXPECT_GT(summary["verdicts"]["proved"], 0);
-  EXPECT_EQ(summary["changed"]["emit"]["given"], 3);
+  EXPECT_GT(summary["verdicts"]["tested"], 0);
   EXPECT_EQ(summary["findings"], Json::array());
   EXPECT_EQ(summary["passes"], passproof(command).json()["passes"]);
 }

@@ -136,13 +136,48 @@ TEST(Builtin, RandomOrdersRepeatHoldOwnPassesAndEndInSpirv) {
   EXPECT_EQ(worker.choose({"dce"}, {.seed = 7}), (PassList{"dce", "lower", "emit"}));
 }
 
+TEST(Builtin, SmallSamplesHaveFewPassesWhoseNeedsAreMetAndFavourOwnOnes) {
+  Builtin worker(requireCompanion("wrong-worker"));
+  std::map<std::string, int> drawn;
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    const PassList passes = worker.sample({}, {.seed = seed, .size = 16}).passes;
+    EXPECT_LE(passes.size(), 11U);
+    for (const std::string& pass : passes) ++drawn[pass];
+    const auto place = [&](const char* pass) { return std::ranges::find(passes, pass); };
+    if (place("lower-dispatch") == passes.end()) continue;
+    EXPECT_LT(place("specialize"), place("lower-existentials"));
+    EXPECT_LT(place("lower-existentials"), place("lower-associated-lookups"));
+    EXPECT_LT(place("lower-associated-lookups"), place("lower-dispatch"));
+  }
+  for (const PassInfo& pass : worker.offered()) {
+    if (pass.members.empty() && !pass.isOwn) EXPECT_GT(drawn[pass.name], 0) << pass.name;
+  }
+  EXPECT_GT(drawn["add-to-sub"], 400);
+  EXPECT_EQ(drawn["spin"] + drawn["emit"], 0);
+  EXPECT_EQ(worker.sample({"dce"}, {.seed = 1, .size = 16}).passes, PassList{"dce"});
+  EXPECT_EQ(worker.sample({"dce"}, {.seed = 1}).passes, (PassList{"dce", "lower", "emit"}));
+}
+
+TEST(Builtin, ComparingTheEndsFirstStillBlamesTheStepAndCountsEach) {
+  Checker checker({.compiler = {.exe = requireCompanion("wrong-worker")}});
+  const Program sum{Format::Ir, sumProgram()};
+  const Result right = checker.test("sum", sum, {"commute", "chatter", "commute"});
+  ASSERT_EQ(right.steps.size(), 3U);
+  EXPECT_TRUE(right.steps[0].changed && right.steps[0].bridged && !right.steps[1].changed);
+  EXPECT_EQ(right.steps[0].judgement.verdict, Verdict::Tested);
+  const Result wrong = checker.test("sum", sum, {"commute", "add-to-sub", "eliminate-phis", "dce"});
+  EXPECT_EQ(wrong.verdict(), Verdict::Mismatch);
+  EXPECT_EQ(wrong.pass, "add-to-sub");
+  EXPECT_EQ(wrong.step, 1U);
+}
+
 TEST(Builtin, AnotherProgramIsNoWorker) {
   EXPECT_THROW(Builtin("/bin/true"), UsageError);
 }
 
 Captured runEngine(const std::string& name, const ScratchFolder& folder) {
   return capture(
-      {requireCompanion(name), "-seed=1", "-runs=20", "-artifact_prefix=" + folder.path() + "/"},
+      {requireCompanion(name), "-seed=1", "-runs=300", "-artifact_prefix=" + folder.path() + "/"},
       {}, {.cpuSeconds = 300});
 }
 

@@ -8,8 +8,9 @@
 #include <fmt/core.h>
 
 #include "passproof/fuzz/campaign/campaign.h"
+#include "passproof/fuzz/campaign/driver/afl_mutator.h"
+#include "passproof/fuzz/campaign/driver/input.h"
 #include "passproof/fuzz/campaign/driver/spool.h"
-#include "passproof/fuzz/generator/byte_source.h"
 #include "passproof/fuzz/support/files/files.h"
 #include "passproof/fuzz/support/process/child.h"
 #include "passproof/fuzz/support/process/interrupt.h"
@@ -21,9 +22,7 @@ namespace {
 /// For one input, as under ClusterFuzz.
 constexpr int kInputSeconds = 25;
 constexpr int kInputMegabytes = 2560;
-constexpr int kInputBytes = 8192;
-constexpr std::uint64_t kSeedInputs = 16;
-constexpr std::uint64_t kFreshInputs = 256;
+constexpr std::uint64_t kSeedInputs = 256;
 
 std::string targetFor(const Compiler& compiler, Engine engine) {
   const std::string stem = compiler.engineTarget().stem;
@@ -39,30 +38,32 @@ std::string absolutePath(const std::string& path) {
   return std::filesystem::absolute(path);
 }
 
+std::string aflMutator() {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename(kAflMutatorName);
+}
+
 class Driver {
 public:
   Driver(Checker& checker, const EngineRun& run)
       : checker_(&checker), run_(&run), compiler_(checker.compilerFor(Format::Ir).info()),
         target_(targetFor(checker.compilerFor(Format::Ir), run.engine)),
         spool_(scratch_.file("spool")),
-        corpus_(run.corpus.empty() ? scratch_.file("corpus") : run.corpus),
-        engines_(run.engine == Engine::Afl ? run.jobs : 1) {
+        corpus_(run.corpus.empty() ? scratch_.file("corpus") : run.corpus), engines_(run.jobs) {
+    // `env` would take a path with `=` in it for a setting.
     std::filesystem::create_symlink(absolutePath(target_), scratch_.file("target"));
-    std::filesystem::create_symlink(absolutePath(corpus_), scratch_.file("inputs"));
+    if (checker.compilerFor(Format::Ir).traits().format != Format::Spirv) return;
+    shaders_ = indexOf(shadersUnder(run.corpus, checker.toolsFor(Format::Ir), run.warn));
   }
 
   void run() {
     seedCorpus();
-    offerFreshInputs();
     try {
       while (!run_->isOver()) {
         throwIfInterrupted();
         watchEngines();
         countAcquitted();
         checkSuspects();
-        if (Clock::now() < nextSave_) continue;
-        saveQueues();
-        offerFreshInputs();
+        if (Clock::now() >= nextSave_) saveQueues();
       }
     } catch (const Interrupted&) {
       finish();
@@ -81,25 +82,17 @@ private:
     std::uint64_t suspectsBefore = 0;
   };
 
-  std::string nextRandomInput() {
-    const std::vector<std::uint8_t> bytes = bytesFromSeed(programSeed(run_->seed, drawn_++));
-    return {bytes.begin(), bytes.end()};
-  }
-
   void seedCorpus() {
     makeFolder(corpus_);
     // Shaders are no inputs: those choose among them.
     if (!std::ranges::all_of(filesUnder(corpus_), namesShader)) return;
-    for (std::uint64_t index = 0; index < kSeedInputs; ++index) addToCorpus(nextRandomInput());
-  }
-
-  /// AFL++ calls no mutator of the target's, and its own changes stay near the first inputs. It
-  /// runs these as another fuzzer's finds, about once a minute, and keeps those that cover more.
-  void offerFreshInputs() {
-    if (run_->engine != Engine::Afl) return;
-    makeFolder(scratch_.file("fresh"));
-    for (std::uint64_t index = 0; index < kFreshInputs; ++index) {
-      replaceFile(scratch_.file(fmt::format("fresh/{}", index)), nextRandomInput());
+    auto shader = shaders_.begin();
+    for (std::uint64_t index = 0; index < kSeedInputs; ++index) {
+      EngineInput input = inputOfSeed(programSeed(run_->seed, index));
+      // Two of three are mutants, of each shader in turn.
+      if (shader == shaders_.end()) shader = shaders_.begin();
+      if (!shaders_.empty() && index % 3 != 2) input.shader = (shader++)->first;
+      addToCorpus(spellInput(input));
     }
   }
 
@@ -107,22 +100,23 @@ private:
     writeFile(corpus_ + "/" + nameOfInput(input), input);
   }
 
-  /// Its fork mode starts a new process after each crash, with a part of the corpus. It gives every
-  /// path to a shell, unquoted, so it knows only plain names in the scratch folder.
+  /// The jobs read each other's finds from the corpus. In its fork mode, each would see only a few
+  /// of those, and spend much of its short life on finding the rest again.
   [[nodiscard]] std::vector<std::string> libFuzzerWords(std::uint32_t seed) const {
-    return {"TMPDIR=.",
-            "./target",
-            fmt::format("-fork={}", run_->jobs),
-            "-ignore_crashes=1",
+    return {"./target",
             fmt::format("-seed={}", seed),
             fmt::format("-timeout={}", kInputSeconds),
             fmt::format("-rss_limit_mb={}", kInputMegabytes),
-            fmt::format("-max_len={}", kInputBytes),
+            fmt::format("-max_len={}", kLongestInput),
+            "-entropic_scale_per_exec_time=1",
+            "-detect_leaks=0",
+            "-print_funcs=0",
+            "-verbosity=0",
             "-exact_artifact_path=/dev/null",
-            "inputs"};
+            absolutePath(corpus_)};
   }
 
-  /// Inputs are slow and need no trimming, and crashes reach the spool however the system is set
+  /// Trimming would change an input's size, and crashes reach the spool however the system is set
   /// up.
   [[nodiscard]] std::vector<std::string> aflWords(std::size_t job, std::uint32_t seed) const {
     const std::optional<std::string> program = findProgram("afl-fuzz");
@@ -130,16 +124,16 @@ private:
     std::vector<std::string> words =
         split("AFL_NO_UI=1 AFL_NO_COLOR=1 AFL_NO_AFFINITY=1 AFL_SKIP_CPUFREQ=1 AFL_FAST_CAL=1 "
               "AFL_DISABLE_TRIM=1 AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1 AFL_AUTORESUME=1 "
-              "AFL_FORKSRV_INIT_TMOUT=120000 AFL_IGNORE_UNKNOWN_ENVS=1 AFL_IMPORT_FIRST=1 "
-              "AFL_SYNC_TIME=1",
+              "AFL_FORKSRV_INIT_TMOUT=120000 AFL_IGNORE_UNKNOWN_ENVS=1 AFL_SYNC_TIME=1 "
+              "AFL_CUSTOM_MUTATOR_ONLY=1",
               ' ');
     words.insert(words.end(),
-                 {"TMPDIR=" + scratch_.path(), absolutePath(*program), "-i", absolutePath(corpus_),
+                 {"AFL_CUSTOM_MUTATOR_LIBRARY=" + aflMutator(),
+                  fmt::format("{}={}", kMutatorTargetVariable, absolutePath(target_)),
+                  "TMPDIR=" + scratch_.path(), absolutePath(*program), "-i", absolutePath(corpus_),
                   "-o", scratch_.file("afl"), job == 0 ? "-M" : "-S", std::to_string(job), "-s",
                   std::to_string(seed), "-t", std::to_string(kInputSeconds * 1000), "-G",
-                  std::to_string(kInputBytes)});
-    if (job == 0) words.insert(words.end(), {"-F", scratch_.file("fresh")});
-    words.insert(words.end(), {"--", absolutePath(target_)});
+                  std::to_string(kLongestInput), "--", absolutePath(target_)});
     return words;
   }
 
@@ -200,16 +194,16 @@ private:
       const std::optional<Suspect> suspect = spool_.takeSuspect();
       if (!suspect) return;
       ++suspects_;
+      const std::string input = withItsShader(suspect->input, shaders_);
       std::optional<Result> result;
-      if (suspect->program) {
+      if (suspect->wasDecoded) {
         result = unlessAbandoned(run_->timeIsUp, [&] {
-          return checker_->check("input " + nameOfInput(suspect->input), *suspect->program,
-                                 suspect->passes);
+          return checkEngineInput(*checker_, "input " + nameOfInput(input), input, shaders_);
         });
         if (!result) return;
-        run_->take(*result, suspect->input);
+        run_->take(*result, input);
       }
-      if (!result || !oracle::isFault(result->verdict())) run_->takeUnexplained(suspect->input);
+      if (!result || !oracle::isFault(result->verdict())) run_->takeUnexplained(input);
     }
   }
 
@@ -246,17 +240,28 @@ private:
   std::string corpus_;
   std::vector<Running> engines_;
   std::uint64_t suspects_ = 0;
-  std::uint64_t drawn_ = 0;
+  ShaderIndex shaders_;
   std::set<std::string> saved_;
   Clock::time_point nextSave_;
 };
 
 } // namespace
 
+Result checkEngineInput(Checker& checker, const std::string& name, std::string_view bytes,
+                        const ShaderIndex& shaders) {
+  Compiler& compiler = checker.compilerFor(Format::Ir);
+  if (const std::string kind = compiler.info().name; adapterNamed(kind).stockBuild.empty()) {
+    throw UsageError("no engine drives " + kind + ", so it has no engine's inputs");
+  }
+  EngineInput input = parseInput(bytes);
+  const Sample sample = sampleOf(input, compiler, checker.settings().compiler.passes, shaders);
+  return checker.check(name, sample.written(), sample.passes);
+}
+
 void runEngine(Checker& checker, const EngineRun& run) {
   Driver driver(checker, run);
   // An unknown pass is bad usage, and must not look like a target that dies on every input.
-  const auto trial = [&] { return checkGenerated(checker, run.seed); };
+  const auto trial = [&] { return checkGenerated(checker, run.seed, false); };
   if (!checker.settings().compiler.passes.empty() && !unlessAbandoned(run.timeIsUp, trial)) return;
   driver.run();
 }

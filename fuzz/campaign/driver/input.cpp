@@ -1,70 +1,115 @@
 #include "passproof/fuzz/campaign/driver/input.h"
 
 #include <algorithm>
-#include <functional>
+#include <charconv>
+
+#include <fmt/core.h>
 
 #include "passproof/fuzz/languages/spirv/mutate/mutate.h"
+#include "passproof/fuzz/support/text.h"
+
+// An input that mutates a shader starts with a mark, the checksum, the length of the binary in
+// hexadecimal, and the binary. That part does not count towards its length.
 
 namespace passproof::fuzz {
 namespace {
 
-std::span<const std::uint8_t> asBytes(std::string_view text) {
-  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+constexpr std::string_view kShaderMark = "\x01shader\x01";
+constexpr std::size_t kChecksumDigits = 16;
+constexpr std::size_t kLengthDigits = 8;
+
+std::string_view takeStart(std::string_view& bytes, std::size_t count) {
+  const std::string_view start = bytes.substr(0, count);
+  bytes.remove_prefix(start.size());
+  return start;
 }
 
-std::span<const std::uint8_t> programBytesOf(std::string_view input) {
-  return asBytes(input.substr(orderBytesOf(input).size()));
+void takeShader(std::string_view& bytes, EngineInput& input) {
+  if (!bytes.starts_with(kShaderMark)) return;
+  bytes.remove_prefix(kShaderMark.size());
+  input.shader = takeStart(bytes, kChecksumDigits);
+  const std::string_view digits = takeStart(bytes, kLengthDigits);
+  std::size_t length = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), length, 16);
+  input.shaderBinary = takeStart(bytes, length);
+}
+
+std::string spellShader(const EngineInput& input) {
+  if (input.shader.empty()) return {};
+  return fmt::format("{}{}{:08x}{}", kShaderMark, input.shader, input.shaderBinary.size(),
+                     input.shaderBinary);
+}
+
+Program shaderOf(const EngineInput& input, const ShaderIndex& shaders) {
+  if (checksumOf(input.shaderBinary) == input.shader) return {Format::Spirv, input.shaderBinary};
+  const auto found = shaders.find(input.shader);
+  if (found != shaders.end()) return found->second;
+  throw UsageError("it mutates a shader that is not at hand; name the campaign's --corpus");
 }
 
 } // namespace
 
-std::string_view orderBytesOf(std::string_view input) {
-  return input.substr(0, 32);
+ShaderIndex indexOf(std::vector<Shader> shaders) {
+  ShaderIndex index;
+  for (Shader& shader : shaders) {
+    std::string checksum = checksumOf(shader.binary.bytes);
+    index.emplace(std::move(checksum), std::move(shader.binary));
+  }
+  return index;
 }
 
-Program programOfInput(const Compiler& compiler, std::string_view input, const PassList& passes,
-                       std::span<const Shader> shaders) {
-  const std::span<const std::uint8_t> bytes = programBytesOf(input);
-  // From the far end of the order's bytes, which few orders reach.
-  const std::string_view order = orderBytesOf(input);
-  const std::string backwards(order.rbegin(), order.rend());
-  if (ByteSource source = Draw{.bytes = backwards}.source();
-      !shaders.empty() && source.percent(66)) {
-    const Program& shader = shaders[source.below(shaders.size())].binary;
-    return mutantOf(shader, bytes).value_or(shader);
-  }
-  return compiler.generate(passes, bytes);
+EngineInput parseInput(std::string_view bytes) {
+  EngineInput input;
+  takeShader(bytes, input);
+  input.size = std::lower_bound(kInputLengths.begin(), kInputLengths.end() - 1, bytes.size()) -
+               kInputLengths.begin();
+  input.choices = parseChoices(bytes);
+  return input;
 }
 
-std::optional<std::string> redrawn(std::string_view input, std::size_t room, std::uint64_t seed) {
-  // libFuzzer's fork mode gives each of its short jobs the same series of seeds.
-  seed ^= std::hash<std::string_view>()(input);
-  ByteSource choices({}, seed);
-  if (choices.percent(50)) return std::nullopt;
-  const std::vector<std::uint8_t> bytes = bytesFromSeed(seed);
-  std::string mutant(bytes.begin(), bytes.end());
-  const std::size_t order = orderBytesOf(input).size();
-  switch (choices.below(4)) {
-  case 0: mutant.replace(order, std::string::npos, input.substr(order)); break;
-  case 1: {
-    const std::string_view start = input.substr(0, choices.below(input.size() + 1));
-    mutant.replace(0, start.size(), start);
-    break;
-  }
-  default: break;
-  }
-  mutant.resize(std::min(mutant.size(), room));
-  return mutant;
+std::string spellInput(const EngineInput& input) {
+  const std::size_t length = kInputLengths.at(input.size);
+  // Choices that are spelt out are open to an engine that only changes bytes.
+  std::string bytes = spellChoices(input.choices, false);
+  if (bytes.size() > length) bytes = spellChoices(input.choices, true);
+  bytes.resize(std::max(bytes.size(), length));
+  return spellShader(input) + bytes;
 }
 
-EngineTrial decodeEngineInput(Checker& checker, std::string_view input) {
-  Compiler& compiler = checker.compilerFor(Format::Ir);
-  if (const std::string name = compiler.info().name; adapterNamed(name).stockBuild.empty()) {
-    throw UsageError("no engine drives " + name + ", so it has no engine's inputs");
+EngineInput inputOfSeed(std::uint64_t seed) {
+  const std::size_t size = std::ranges::find(kSampleSizes, sizeOfSeed(seed)) - kSampleSizes.begin();
+  return {.size = size,
+          .choices = {.salt = static_cast<std::uint32_t>(ByteSource({}, seed).bits(32))}};
+}
+
+bool mutatesShader(const EngineInput& input, const Compiler& compiler) {
+  return !input.shader.empty() && compiler.traits().format == Format::Spirv;
+}
+
+Sample sampleOf(EngineInput& input, Compiler& compiler, const PassList& named,
+                const ShaderIndex& shaders) {
+  const Draw draw{.size = kSampleSizes.at(input.size), .choices = &input.choices};
+  Sample sample;
+  if (mutatesShader(input, compiler)) {
+    const Program shader = shaderOf(input, shaders);
+    std::vector<std::uint8_t> unused;
+    sample.passes = compiler.choose(named, draw);
+    sample.program = mutantOf(shader, draw.forProgram(unused)).value_or(shader);
+  } else {
+    sample = compiler.sample(named, draw);
   }
-  const PassList passes =
-      compiler.choose(checker.settings().compiler.passes, {.bytes = orderBytesOf(input)});
-  return {.passes = passes, .program = programOfInput(compiler, input, passes)};
+  input.choices.prune();
+  return sample;
+}
+
+std::string withItsShader(std::string_view bytes, const ShaderIndex& shaders) {
+  std::string_view rest = bytes;
+  EngineInput input;
+  takeShader(rest, input);
+  const auto found = shaders.find(input.shader);
+  if (found == shaders.end()) return std::string(bytes);
+  input.shaderBinary = found->second.bytes;
+  return spellShader(input).append(rest);
 }
 
 } // namespace passproof::fuzz

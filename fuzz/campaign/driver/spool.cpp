@@ -6,37 +6,68 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/check/wire_types.h"
 #include "passproof/fuzz/support/files/files.h"
 #include "passproof/fuzz/support/text.h"
+#include "passproof/fuzz/support/wire.h"
 #include "passproof/ir/error.h"
 
 namespace passproof::fuzz {
 namespace {
 
 constexpr std::size_t kMostBarred = 4096;
+constexpr std::size_t kMostWaiting = 64;
+
+/// A slot's first byte. The input follows, in a frame.
+enum class Stage : char { Idle = 'i', Begun = 'b', Decoded = 'd' };
 
 std::string stepsPath(const std::string& folder) {
   return folder + "/steps";
 }
 
-std::string inputsPath(const std::string& folder) {
-  return folder + "/inputs";
+std::string slotsPath(const std::string& folder) {
+  return folder + "/slots";
 }
 
-/// In one write, so that the reports of several jobs do not mix.
-void append(const Descriptor& file, const std::string& bytes) {
-  if (write(file.number(), bytes.data(), bytes.size()) != static_cast<ssize_t>(bytes.size())) {
-    throw ir::Error(fmt::format("cannot write to the spool: {}", std::strerror(errno)));
+std::string barPath(const std::string& folder, std::string_view input) {
+  return folder + "/barred/" + nameOfInput(input);
+}
+
+void requireWritten(ssize_t count, std::size_t wanted) {
+  if (count == static_cast<ssize_t>(wanted)) return;
+  throw ir::Error(fmt::format("cannot write to the spool: {}", std::strerror(errno)));
+}
+
+void writeSlot(const Descriptor& slot, Stage stage, std::string_view rest = {}) {
+  const std::string bytes = std::string(1, static_cast<char>(stage)).append(rest);
+  requireWritten(pwrite(slot.number(), bytes.data(), bytes.size(), 0), bytes.size());
+}
+
+// Steps are only counted, and come by the thousand each second. So each is three bytes, and then
+// its pass up to a zero.
+
+std::string spellSteps(std::span<const Step> steps) {
+  std::string bytes;
+  for (const Step& step : steps) {
+    bytes += {static_cast<char>(step.judgement.verdict), static_cast<char>(step.judgement.reason),
+              static_cast<char>(step.changed)};
+    bytes.append(step.pass).push_back('\0');
   }
+  return wire::frame(bytes);
 }
 
-Result resultOfSteps(std::vector<Step> steps) {
-  Result result{.file = "an engine input", .steps = std::move(steps)};
+Result resultOfSteps(const std::string& bytes) {
+  Result result{.file = "an engine input"};
+  for (std::size_t at = 0; at + 3 < bytes.size(); at += 4 + result.steps.back().pass.size()) {
+    result.steps.push_back({.pass = bytes.c_str() + at + 3,
+                            .judgement = {.verdict = static_cast<oracle::Verdict>(bytes[at]),
+                                          .reason = static_cast<oracle::Reason>(bytes[at + 1])},
+                            .changed = bytes[at + 2] != 0});
+  }
   if (result.steps.empty()) {
     result.judgement = {.verdict = oracle::Verdict::Unsupported,
                         .reason = oracle::Reason::NotLowered};
@@ -44,21 +75,12 @@ Result resultOfSteps(std::vector<Step> steps) {
   return result;
 }
 
-/// Its file has the input, then the passes and the program if the target got so far.
-Suspect parseSuspect(std::string bytes) {
-  // A braced list is evaluated in order.
-  return {.input = wire::take<std::string>(bytes).value_or(""),
-          .passes = wire::take<PassList>(bytes).value_or(PassList()),
-          .program = wire::take<Program>(bytes)};
-}
-
-bool holdsSuspect(const Descriptor& file) {
+/// A target locks its slot before it writes to it.
+bool isAbandoned(const std::string& slot) {
+  const Descriptor file(open(slot.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
-  const auto isFilled = [&] {
-    return fstat(file.number(), &status) == 0 && status.st_size > 0 && status.st_nlink > 0;
-  };
-  // It may have been withdrawn between the first look and the lock.
-  return isFilled() && flock(file.number(), LOCK_EX | LOCK_NB) == 0 && isFilled();
+  return fstat(file.number(), &status) == 0 && status.st_size > 0 &&
+         flock(file.number(), LOCK_SH | LOCK_NB) == 0;
 }
 
 } // namespace
@@ -67,30 +89,43 @@ std::string nameOfInput(std::string_view bytes) {
   return checksumOf(bytes);
 }
 
-SpoolEntry::SpoolEntry(std::string folder, std::string_view input)
-    : folder_(std::move(folder)), path_(inputsPath(folder_) + "/" + nameOfInput(input)),
-      file_(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) {
-  if (!isFresh()) return;
-  flock(file_.number(), LOCK_EX);
-  append(file_, wire::encode(input));
+SpoolWriter::SpoolWriter(std::string folder)
+    : folder_(std::move(folder)),
+      steps_(open(stepsPath(folder_).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)) {}
+
+bool SpoolWriter::begin(std::string_view input) {
+  if (access(barPath(folder_, input).c_str(), F_OK) == 0) return false;
+  if (!slot_.isOpen()) {
+    std::string path = slotsPath(folder_) + "/XXXXXX";
+    slot_ = Descriptor(mkostemp(path.data(), O_CLOEXEC));
+    flock(slot_.number(), LOCK_EX);
+  }
+  writeSlot(slot_, Stage::Begun, wire::frame(input));
+  return true;
 }
 
-void SpoolEntry::describe(const Program& program, const PassList& passes) {
-  append(file_, wire::encode(passes) + wire::encode(program));
+void SpoolWriter::noteDecoded() {
+  writeSlot(slot_, Stage::Decoded);
 }
 
-void SpoolEntry::acquit(const Result& result) {
-  std::vector<Step> steps = result.steps;
-  // They are only counted.
-  for (Step& step : steps)
-    step.judgement = {.verdict = step.judgement.verdict, .reason = step.judgement.reason};
-  append(Descriptor(open(stepsPath(folder_).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)),
-         wire::encode(steps));
-  unlink(path_.c_str());
+void SpoolWriter::acquit(std::span<const Step> steps) {
+  // In one write, so that the reports of several jobs do not mix.
+  const std::string bytes = spellSteps(steps);
+  requireWritten(write(steps_.number(), bytes.data(), bytes.size()), bytes.size());
+  writeSlot(slot_, Stage::Idle);
+}
+
+bool SpoolWriter::isBackedUp() const {
+  std::size_t waiting = 0;
+  for (const std::string& slot : filesUnder(slotsPath(folder_))) {
+    if (isAbandoned(slot) && ++waiting == kMostWaiting) return true;
+  }
+  return false;
 }
 
 Spool::Spool(std::string folder) : folder_(std::move(folder)) {
-  makeFolder(inputsPath(folder_));
+  makeFolder(slotsPath(folder_));
+  makeFolder(folder_ + "/barred");
   writeFile(stepsPath(folder_), "");
   steps_ = Descriptor(open(stepsPath(folder_).c_str(), O_RDWR | O_CLOEXEC));
 }
@@ -101,8 +136,7 @@ std::vector<Result> Spool::takeAcquitted() {
   for (ssize_t count = 0; (count = read(steps_.number(), buffer.data(), buffer.size())) > 0;) {
     stepsRead_ += count;
     unread_.append(buffer.data(), count);
-    while (auto steps = wire::take<std::vector<Step>>(unread_))
-      results.push_back(resultOfSteps(std::move(*steps)));
+    while (const auto steps = wire::takeFrame(unread_)) results.push_back(resultOfSteps(*steps));
   }
   // Gives back the disk space of what has been read, where the file system can.
   if (!results.empty()) {
@@ -112,19 +146,24 @@ std::vector<Result> Spool::takeAcquitted() {
 }
 
 std::optional<Suspect> Spool::takeSuspect() {
-  for (const std::string& path : filesUnder(inputsPath(folder_))) {
-    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!holdsSuspect(file)) continue;
-    Suspect suspect = parseSuspect(readFile(path));
-    writeFile(path, "");
-    barred_.push_back(path);
-    if (barred_.size() > kMostBarred) {
-      unlink(barred_.front().c_str());
-      barred_.pop_front();
-    }
-    return suspect;
+  for (const std::string& path : filesUnder(slotsPath(folder_))) {
+    if (!isAbandoned(path)) continue;
+    std::string bytes = readFile(path);
+    unlink(path.c_str());
+    const auto stage = static_cast<Stage>(bytes.front());
+    std::optional<std::string> input = wire::takeFrame(bytes.erase(0, 1));
+    if (stage == Stage::Idle || !input) continue;
+    bar(*input);
+    return Suspect{.input = std::move(*input), .wasDecoded = stage == Stage::Decoded};
   }
   return std::nullopt;
+}
+
+void Spool::bar(std::string_view input) {
+  writeFile(barred_.emplace_back(barPath(folder_, input)), "");
+  if (barred_.size() <= kMostBarred) return;
+  unlink(barred_.front().c_str());
+  barred_.pop_front();
 }
 
 } // namespace passproof::fuzz

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,10 +13,9 @@
 
 // How an engine target tells `fuzz --engine` what it ran, whichever engine drives it.
 //
-// While the target runs an input, it holds a locked file that is named after the input and holds
-// the program. It removes the file if all goes well. So an unlocked file is a suspect, even if its
-// target crashed, ran out of memory or was killed for hanging. No input is run while its file is
-// there, which keeps an engine from crashing on one input for ever.
+// Each target holds a locked file, its slot, which has the input that it is running. So an input in
+// an unlocked slot is a suspect, even if its target crashed, ran out of memory or was killed for
+// hanging. The driver then bars that input, which keeps an engine from crashing on it for ever.
 
 namespace passproof::fuzz {
 
@@ -36,26 +36,29 @@ std::string nameOfInput(std::string_view bytes);
 /// An input on which a target saw a fault, or died.
 struct Suspect {
   std::string input;
-  PassList passes;
-  /// Unset if the target died before it had one.
-  std::optional<Program> program;
+  /// False if the target died before it had a program.
+  bool wasDecoded = false;
 };
 
-/// The target's end, for one input.
-class SpoolEntry {
+/// The target's end.
+class SpoolWriter {
 public:
-  SpoolEntry(std::string folder, std::string_view input);
+  explicit SpoolWriter(std::string folder);
 
-  /// False if the input is a suspect already, or another job has it.
-  [[nodiscard]] bool isFresh() const { return file_.isOpen(); }
-  void describe(const Program& program, const PassList& passes);
-  /// Reports the steps, and withdraws the input. Without this it stays a suspect.
-  void acquit(const Result& result);
+  /// Makes the input a suspect. False if it is barred.
+  bool begin(std::string_view input);
+  void noteDecoded();
+  /// Reports its steps, and withdraws it.
+  void acquit(std::span<const Step> steps);
+  /// Hands it to the driver.
+  void accuse() { slot_.close(); }
+  /// Whether many suspects are waiting for the driver.
+  [[nodiscard]] bool isBackedUp() const;
 
 private:
   std::string folder_;
-  std::string path_;
-  Descriptor file_;
+  Descriptor steps_;
+  Descriptor slot_;
 };
 
 /// The driver's end.
@@ -70,11 +73,13 @@ public:
   std::optional<Suspect> takeSuspect();
 
 private:
+  void bar(std::string_view input);
+
   std::string folder_;
   Descriptor steps_;
   std::int64_t stepsRead_ = 0;
   std::string unread_;
-  /// The emptied files of the latest suspects.
+  /// The files that bar the latest suspects.
   std::deque<std::string> barred_;
 };
 

@@ -1,7 +1,7 @@
 #include "passproof/fuzz/campaign/engine/coverage.h"
 
 #include <algorithm>
-#include <functional>
+#include <cstring>
 #include <span>
 
 // The linker marks the ends of the edge counters, and AFL++'s runtime has the map.
@@ -15,30 +15,61 @@ extern "C" {
 // NOLINTEND(bugprone-reserved-identifier, modernize-avoid-c-arrays, *-non-const-global-variables)
 
 namespace passproof::fuzz {
+namespace {
 
-Uncovered::Uncovered() : counters_(__start___sancov_cntrs, __stop___sancov_cntrs) {}
-
-Uncovered::~Uncovered() {
-  std::copy(counters_.begin(), counters_.end(), __start___sancov_cntrs);
+std::span<std::uint8_t> counters() {
+  return {__start___sancov_cntrs, __stop___sancov_cntrs};
 }
 
-void countFeature(std::string_view name) {
-  const std::span<std::uint8_t> counters(__start___sancov_cntrs, __stop___sancov_cntrs);
-  if (!counters.empty()) ++counters[std::hash<std::string_view>()(name) % counters.size()];
+void restore(const std::vector<std::uint8_t>& kept) {
+  if (kept.empty()) std::ranges::fill(counters(), std::uint8_t{0});
+  std::ranges::copy(kept, counters().begin());
 }
 
-void publishCoverage() {
-  if (&__afl_area_ptr == nullptr) return;
-  const std::span<std::uint8_t> counters(__start___sancov_cntrs, __stop___sancov_cntrs);
+/// Most counters are zero, and are passed over a word at a time.
+void addToAflMap(std::span<const std::uint8_t> counts) {
   const std::span map(__afl_area_ptr, std::min(__afl_map_size, 1U << 16U));
-  // To AFL++, an empty map means a target with no instrumentation.
   map[0] = 1;
-  for (std::size_t edge = 0; edge < counters.size(); ++edge) {
-    if (counters[edge] == 0) continue;
-    std::uint8_t& count = map[1 + edge % (map.size() - 1)];
-    count = static_cast<std::uint8_t>(std::min(count + counters[edge], 255));
-    counters[edge] = 0;
+  for (std::size_t edge = 0; edge < counts.size(); ++edge) {
+    for (std::uint64_t word = 0; edge + sizeof word < counts.size(); edge += sizeof word) {
+      std::memcpy(&word, &counts[edge], sizeof word);
+      if (word != 0) break;
+    }
+    std::uint8_t& count = map[1 + (edge % (map.size() - 1))];
+    count = static_cast<std::uint8_t>(std::min(count + counts[edge], 255));
   }
+}
+
+} // namespace
+
+void Coverage::observe(const std::function<void()>& work) {
+  // To AFL++, an empty map means a target with no instrumentation, even if it crashes.
+  if (&__afl_area_ptr != nullptr) *__afl_area_ptr = 1;
+  restore(kept_);
+  const Clock::time_point began = Clock::now();
+  work();
+  observed_ += Clock::now() - began;
+  kept_.assign(counters().begin(), counters().end());
+}
+
+void Coverage::countFeature(std::string_view name) {
+  kept_.resize(counters().size());
+  if (!kept_.empty()) ++kept_[std::hash<std::string_view>()(name) % kept_.size()];
+}
+
+void Coverage::publish() {
+  std::ranges::transform(kept_, kept_.begin(),
+                         [most = most_](std::uint8_t count) { return std::min(count, most); });
+  if (&__afl_area_ptr != nullptr) {
+    addToAflMap(kept_);
+  } else {
+    restore(kept_);
+  }
+  kept_.clear();
+}
+
+double Coverage::observedShare() const {
+  return std::chrono::duration<double>(observed_) / (Clock::now() - start_);
 }
 
 } // namespace passproof::fuzz

@@ -3,176 +3,46 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <map>
-#include <optional>
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/campaign/driver/input.h"
-#include "passproof/fuzz/campaign/driver/spool.h"
-#include "passproof/fuzz/campaign/engine/coverage.h"
-#include "passproof/fuzz/campaign/engine/libfuzzer.h"
-#include "passproof/fuzz/campaign/engine/skipped_faults.h"
+#include "passproof/fuzz/check/screen.h"
 #include "passproof/fuzz/findings/cause_line.h"
 #include "passproof/fuzz/report/terminal.h"
+#include "passproof/fuzz/support/heap.h"
 #include "passproof/fuzz/support/text.h"
 
 namespace passproof::fuzz {
 namespace {
 
+using oracle::Verdict;
+
 /// Tells libFuzzer to keep an input out of its corpus.
 constexpr int kDiscard = -1;
 
-class Target {
-public:
-  explicit Target(TargetOptions options)
-      : compiler_(options.compiler.get()),
-        toolchain_{.compiler = std::move(options.compiler), .lowerer = std::move(options.lowerer)},
-        named_(split(options.passes, ',')), spool_(fromEnvironment(kSpoolVariable)),
-        reportsEveryHit_(!fromEnvironment(kEveryHitVariable).empty()) {
-    // passproof tells known faults from new ones itself.
-    if (spool_.empty()) skipped_.emplace(compiler_->info());
-    const auto say = [](const std::string& text) { fmt::print(stderr, "{}\n", printable(text)); };
-    if (const std::string warning = compiler_->warning(); !warning.empty()) say(warning);
-    if (takesSpirv())
-      shaders_ = shadersUnder(fromEnvironment(kShadersVariable), toolchain_.tools, say);
-  }
+/// Most wrong programs are wrong on most inputs, and an engine comes back to a program with small
+/// changes. So most programs are tested on this many, and the rest on as many as `check` tries.
+constexpr std::uint32_t kFewInputs = 7;
+constexpr std::size_t kProgramsForEachThorough = 16;
 
-  int run(std::string_view bytes) { return spool_.empty() ? runAlone(bytes) : runForDriver(bytes); }
+/// A larger program is worth its cost only for an edge that no other has run.
+constexpr std::uint32_t kLargestCounted = 64;
 
-private:
-  [[nodiscard]] bool takesSpirv() const { return compiler_->traits().format == Format::Spirv; }
+/// ClusterFuzz recognises the last line, and groups by it.
+[[noreturn]] void stopOn(const Sample& sample, const Result& result, const std::string& line) {
+  fmt::print(stderr, "{}\npasses: {}\n{}ASSERTION FAILED: {}\n", asText(sample.written()).bytes,
+             join(sample.passes, ","), describe(result), line);
+  std::abort();
+}
 
-  int runAlone(std::string_view bytes) {
-    const EngineTrial trial = decode(bytes);
-    const Result result = check(trial);
-    if (!wasChecked(result)) return giveUpOn(trial, result);
-    if (!oracle::isFault(result.verdict())) return 0;
-    const Uncovered uncovered;
-    const std::optional<std::string> line = skipped_->lineIfNew(result, trial.passes);
-    if (!line) return kDiscard;
-    stop(trial, result, *line);
-  }
+/// Whether the compiler was run on it, and its work judged.
+bool wasChecked(const Result& result) {
+  return !result.steps.empty();
+}
 
-  /// ClusterFuzz recognises the last line, and groups by it.
-  [[noreturn]] static void stop(const EngineTrial& trial, const Result& result,
-                                const std::string& line) {
-    fmt::print(stderr, "{}\npasses: {}\n{}ASSERTION FAILED: {}\n", asText(trial.program).bytes,
-               join(trial.passes, ","), describe(result), line);
-    std::abort();
-  }
-
-  /// Whether the compiler was run on it, and its work judged.
-  static bool wasChecked(const Result& result) { return !result.steps.empty(); }
-
-  /// An `error` is a fault of the generator or of lowering, which would waste a whole campaign.
-  static int giveUpOn(const EngineTrial& trial, const Result& result) {
-    const std::string line = "the generated program " + result.note;
-    if (result.verdict() == oracle::Verdict::Error) stop(trial, result, line);
-    fmt::print(stderr, "not checked: {}\n", line);
-    return kDiscard;
-  }
-
-  int runForDriver(std::string_view bytes) {
-    SpoolEntry entry(spool_, bytes);
-    if (!entry.isFresh()) return kDiscard;
-    const EngineTrial trial = decode(bytes);
-    entry.describe(trial.program, trial.passes);
-    const Result result = check(trial);
-    if (result.verdict() == oracle::Verdict::Error) return kDiscard;
-    const bool isFault = oracle::isFault(result.verdict());
-    if (!isFault || !isWorthReporting(result)) entry.acquit(result);
-    return isFault || !wasChecked(result) ? kDiscard : 0;
-  }
-
-  /// The driver could not keep up with every hit of a common fault.
-  bool isWorthReporting(const Result& fault) {
-    const std::uint64_t hits = ++hits_[verdictAndPass(fault.verdict(), fault.pass)];
-    return reportsEveryHit_ || hits <= 4 || hits % 16 == 0;
-  }
-
-  [[nodiscard]] EngineTrial decode(std::string_view bytes) const {
-    const Uncovered uncovered;
-    const PassList names = compiler_->choose(named_, {.bytes = orderBytesOf(bytes)});
-    const PassList steps = skipped_ && skipped_->leavesOutAny() ? compiler_->stepsOf(names) : names;
-    const PassList safe = withoutKnownFailures(steps);
-    return {.passes = safe == steps ? names : safe,
-            .program = programOfInput(*compiler_, bytes, names, shaders_)};
-  }
-
-  [[nodiscard]] PassList withoutKnownFailures(PassList passes) const {
-    std::erase_if(passes,
-                  [&](const std::string& pass) { return skipped_ && skipped_->leavesOut(pass); });
-    return passes;
-  }
-
-  static Result notRun(oracle::Verdict verdict, const char* note, std::string detail) {
-    return {.judgement = {.verdict = verdict, .detail = std::move(detail)}, .note = note};
-  }
-
-  /// Only the compiler's own run is covered: not lowering, nor the validator beside it. The result
-  /// has no steps if the compiler was not run.
-  Result check(const EngineTrial& trial) {
-    using oracle::Verdict;
-    std::optional<Uncovered> uncovered(std::in_place);
-    Program input = trial.program;
-    if (takesSpirv() && input.format == Format::Ir) {
-      const Compilation lowering = lowerToSpirv(toolchain_, input);
-      if (const std::optional<Failure>& failure = lowering.failure) {
-        const bool isOurs = oracle::isFault(failure->judgement.verdict);
-        return notRun(isOurs ? Verdict::Error : Verdict::Unsupported, "could not be lowered",
-                      failure->pass + ": " + failure->judgement.detail);
-      }
-      input = lowering.output(trial.program);
-    }
-    bool isKnown = false;
-    const auto admits = [&](const Reading& /*first*/) {
-      isKnown = skipped_ && skipped_->wouldFail(input, trial.passes);
-      if (!isKnown) uncovered.reset();
-      return !isKnown;
-    };
-    const auto isWorthJudging = [&](const Compilation& compilation) {
-      if (!compiler_->givesCoverage()) countChanges(compilation);
-      uncovered.emplace();
-      return true;
-    };
-    Result result = fuzz::check(toolchain_, input, trial.passes,
-                                {.name = "the program",
-                                 .oracle = &oracle_,
-                                 .isPatient = false,
-                                 .admits = admits,
-                                 .isWorthJudging = isWorthJudging});
-    if (wasChecked(result)) return result;
-    if (isKnown) return notRun(Verdict::Unsupported, "has a known fault", "");
-    // A mutant of a user's shader need not be valid.
-    const bool isOurs = shaders_.empty() && result.verdict() == Verdict::Error;
-    return notRun(isOurs ? Verdict::Error : Verdict::Unsupported, "is invalid",
-                  result.judgement.detail);
-  }
-
-  /// Which pass found work after which. For a library with no coverage, it is the only guidance.
-  static void countChanges(const Compilation& compilation) {
-    std::string previous;
-    for (const Snapshot& snapshot : compilation.snapshots) {
-      if (snapshot.state != Snapshot::State::Changed) continue;
-      countFeature(previous + snapshot.pass);
-      previous = snapshot.pass;
-    }
-  }
-
-  LinkedCompiler* compiler_;
-  Toolchain toolchain_;
-  PassList named_;
-  std::vector<Shader> shaders_;
-  /// Empty unless passproof runs the engine.
-  std::string spool_;
-  bool reportsEveryHit_;
-  /// Unset if passproof runs the engine.
-  std::optional<SkippedFaults> skipped_;
-  std::map<std::string, std::uint64_t> hits_;
-
-  oracle::Oracle oracle_{{.prove = false}};
-};
+Result notRun(Verdict verdict, const char* note, std::string detail) {
+  return {.judgement = {.verdict = verdict, .detail = std::move(detail)}, .note = note};
+}
 
 } // namespace
 
@@ -181,21 +51,141 @@ std::string fromEnvironment(const char* name, std::string_view otherwise) {
   return std::string(value != nullptr ? value : otherwise);
 }
 
-int fuzzOneInput(std::span<const std::uint8_t> bytes, TargetOptions (*options)()) {
-  // An engine passes nothing from one input to the next.
-  static Target target = [options] {
-    const Uncovered uncovered;
-    return Target(options());
-  }();
-  const int outcome = target.run({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-  publishCoverage();
+Target::Target(TargetOptions options)
+    : compiler_(options.compiler.get()),
+      toolchain_{.compiler = std::move(options.compiler), .lowerer = std::move(options.lowerer)},
+      named_(split(options.passes, ',')),
+      mutator_([this](EngineInput& input) { sampleOf(input, *compiler_, named_, shaders_); },
+               shaders_),
+      reportsEveryHit_(!fromEnvironment(kEveryHitVariable).empty()),
+      quickOracle_({.prove = false, .inputs = kFewInputs, .shrinks = false}),
+      fullOracle_({.prove = false}) {
+  // passproof tells known faults from new ones itself.
+  if (const std::string spool = fromEnvironment(kSpoolVariable); spool.empty()) {
+    skipped_.emplace(compiler_->info());
+  } else {
+    spool_.emplace(spool);
+  }
+  const auto say = [](const std::string& text) { fmt::print(stderr, "{}\n", printable(text)); };
+  if (const std::string warning = compiler_->warning(); !warning.empty()) say(warning);
+  if (compiler_->traits().format == Format::Spirv)
+    shaders_ = indexOf(shadersUnder(fromEnvironment(kShadersVariable), toolchain_.tools, say));
+}
+
+Target::~Target() {
+  if (!spool_)
+    std::fprintf(stderr, "the passes took %.0f%% of the time\n", 100 * coverage_.observedShare());
+}
+
+int Target::run(std::string_view bytes) {
+  const int outcome = spool_ ? runForDriver(bytes) : runAlone(bytes);
+  coverage_.publish();
   return outcome;
 }
 
-std::size_t mutateInput(std::uint8_t* data, std::size_t size, std::size_t room, unsigned seed) {
-  const auto mutant = redrawn({reinterpret_cast<const char*>(data), size}, room, seed);
-  if (!mutant) return LLVMFuzzerMutate(data, size, room);
-  return mutant->copy(reinterpret_cast<char*>(data), room);
+int Target::runAlone(std::string_view bytes) {
+  const std::optional<Task> task = decode(bytes);
+  if (!task) {
+    fmt::print(stderr, "not checked: it mutates a shader that ${} lacks\n", kShadersVariable);
+    return kDiscard;
+  }
+  const Result result = check(*task);
+  if (!wasChecked(result)) {
+    // An `error` is a fault of the generator or of lowering, which would waste a whole campaign.
+    const std::string line = "the generated program " + result.note;
+    if (result.verdict() == Verdict::Error) stopOn(task->sample, result, line);
+    fmt::print(stderr, "not checked: {}\n", line);
+    return kDiscard;
+  }
+  if (!oracle::isFault(result.verdict())) return 0;
+  const std::optional<std::string> line = skipped_->lineIfNew(result, task->sample.passes);
+  if (!line) return kDiscard;
+  stopOn(task->sample, result, *line);
+}
+
+int Target::runForDriver(std::string_view bytes) {
+  if (!spool_->begin(bytes)) return kDiscard;
+  const std::optional<Task> task = decode(bytes);
+  spool_->noteDecoded();
+  const Result result = task ? check(*task) : Result();
+  const bool isFault = oracle::isFault(result.verdict());
+  if (result.verdict() == Verdict::Error || (isFault && isWorthReporting(result))) {
+    spool_->accuse();
+  } else {
+    spool_->acquit(result.steps);
+  }
+  return isFault || !wasChecked(result) ? kDiscard : 0;
+}
+
+/// The driver could not keep up with every hit of a common fault.
+bool Target::isWorthReporting(const Result& fault) {
+  const std::uint64_t hits = ++hits_[verdictAndPass(fault.verdict(), fault.pass)];
+  return reportsEveryHit_ || hits <= 4 || (hits % 16 == 0 && !spool_->isBackedUp());
+}
+
+/// Unset if it mutates a shader that is not at hand.
+std::optional<Target::Task> Target::decode(std::string_view bytes) try {
+  const HeapChoice heap(Heap::Quick);
+  EngineInput input = parseInput(bytes);
+  Task task{.sample = sampleOf(input, *compiler_, named_, shaders_),
+            .isMutant = mutatesShader(input, *compiler_),
+            .isThorough = std::hash<std::string_view>()(bytes) % kProgramsForEachThorough == 0};
+  coverage_.countUpTo(kSampleSizes.at(input.size) <= kLargestCounted ? 4 : 1);
+  mutator_.noteLatest(bytes, std::move(input));
+  if (skipped_ && skipped_->leavesOutAny()) {
+    PassList steps = compiler_->stepsOf(task.sample.passes);
+    const auto isLeftOut = [&](const std::string& pass) { return skipped_->leavesOut(pass); };
+    if (std::erase_if(steps, isLeftOut) != 0) task.sample.passes = std::move(steps);
+  }
+  return task;
+} catch (const UsageError&) {
+  return std::nullopt;
+}
+
+/// The result has no steps if the compiler was not run.
+Result Target::check(const Task& task) {
+  const HeapChoice heap(Heap::Quick);
+  Sample sample = task.sample;
+  if (std::optional<Result> refusal = prepare(sample, task.isMutant)) return std::move(*refusal);
+  std::optional<std::vector<Step>> steps =
+      screen(toolchain_, *compiler_, sample, task.isThorough ? fullOracle_ : quickOracle_,
+             [this](const std::function<void()>& work) { coverage_.observe(work); });
+  if (steps && !compiler_->givesCoverage()) countChanges(*steps);
+  if (steps) return {.steps = std::move(*steps), .note = "has no pass left to run"};
+  // The passes have been through all this under the sanitizers already.
+  Result result = fuzz::check(toolchain_, sample.written(), sample.passes,
+                              {.name = "the program", .oracle = &fullOracle_, .isPatient = false});
+  return wasChecked(result) ? result
+                            : notRun(result.verdict(), "is invalid", result.judgement.detail);
+}
+
+/// Puts it in the form that the compiler takes. Gives a result if the compiler is not to run on it.
+std::optional<Result> Target::prepare(Sample& sample, bool isMutant) {
+  if (compiler_->traits().format == Format::Spirv && sample.program.format == Format::Ir) {
+    const Compilation lowering = lowerToSpirv(toolchain_, sample.program);
+    if (const std::optional<Failure>& failure = lowering.failure) {
+      const bool isOurs = oracle::isFault(failure->judgement.verdict);
+      return notRun(isOurs ? Verdict::Error : Verdict::Unsupported, "could not be lowered",
+                    failure->pass + ": " + failure->judgement.detail);
+    }
+    sample.program = lowering.output({});
+  }
+  // A mutant of a user's shader need not be valid.
+  if (isMutant && !Reader(toolchain_.tools, {}).readFirst(sample.program, "").valid) {
+    return notRun(Verdict::Unsupported, "is invalid", "");
+  }
+  if (skipped_ && skipped_->hasFailures() && skipped_->wouldFail(sample.written(), sample.passes)) {
+    return notRun(Verdict::Unsupported, "has a known fault", "");
+  }
+  return std::nullopt;
+}
+
+/// Which pass found work after which. For a library with no coverage, it is the only guidance.
+void Target::countChanges(const std::vector<Step>& steps) {
+  std::string previous;
+  for (const Step& step : steps) {
+    if (step.changed) coverage_.countFeature(std::exchange(previous, step.pass) + step.pass);
+  }
 }
 
 } // namespace passproof::fuzz

@@ -6,6 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include "passproof/fuzz/campaign/driver/spool.h"
+#include "passproof/fuzz/campaign/engine/coverage.h"
+#include "passproof/fuzz/campaign/engine/mutator.h"
+#include "passproof/fuzz/campaign/engine/skipped_faults.h"
 #include "passproof/fuzz/compilers/linked.h"
 
 namespace passproof::fuzz {
@@ -22,12 +26,49 @@ struct TargetOptions {
   std::string passes;
 };
 
-/// The whole of an engine target's `LLVMFuzzerTestOneInput`. The bytes choose a program and passes.
-/// The passes run in this process, and the oracle tests each step. On a fault that is not known it
-/// prints the program, the passes and the input, and aborts. `options` is called once.
-int fuzzOneInput(std::span<const std::uint8_t> bytes, TargetOptions (*options)());
+/// An engine target. An input chooses a program and passes, which run in this process.
+class Target {
+public:
+  explicit Target(TargetOptions options);
+  Target(const Target&) = delete;
+  Target& operator=(const Target&) = delete;
+  /// On its own, it says what share of its time the passes took.
+  ~Target();
 
-/// The whole of its `LLVMFuzzerCustomMutator`.
-std::size_t mutateInput(std::uint8_t* data, std::size_t size, std::size_t room, unsigned seed);
+  /// The whole of `LLVMFuzzerTestOneInput`. On its own, and on a fault that is not known, it prints
+  /// the program, the passes and the input, and aborts.
+  int run(std::string_view bytes);
+  Mutator& mutator() { return mutator_; }
+
+private:
+  /// A sample, and what an input says besides.
+  struct Task {
+    Sample sample;
+    bool isMutant = false;
+    bool isThorough = false;
+  };
+
+  int runAlone(std::string_view bytes);
+  int runForDriver(std::string_view bytes);
+  bool isWorthReporting(const Result& fault);
+  std::optional<Task> decode(std::string_view bytes);
+  Result check(const Task& task);
+  std::optional<Result> prepare(Sample& sample, bool isMutant);
+  void countChanges(const std::vector<Step>& steps);
+
+  LinkedCompiler* compiler_;
+  Toolchain toolchain_;
+  PassList named_;
+  ShaderIndex shaders_;
+  Mutator mutator_;
+  Coverage coverage_;
+  /// The first is set if passproof runs the engine, and otherwise the second.
+  std::optional<SpoolWriter> spool_;
+  std::optional<SkippedFaults> skipped_;
+  bool reportsEveryHit_;
+  std::map<std::string, std::uint64_t> hits_;
+  oracle::Oracle quickOracle_;
+  oracle::Oracle fullOracle_;
+};
 
 } // namespace passproof::fuzz

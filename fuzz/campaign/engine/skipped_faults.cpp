@@ -69,7 +69,6 @@ Triage& SkippedFaults::triage() {
 }
 
 bool SkippedFaults::wouldFail(const Program& program, const PassList& passes) {
-  if (!hasFailures_) return false;
   Triage& judge = triage();
   Compiler& compiler = checker_->compilerFor(program.format);
   const auto failure = compiler.compile(program, passes, settings_.limitsFor(compiler)).failure;

@@ -20,6 +20,8 @@ public:
   /// Whether the file says `crash in PASS` or `hang in PASS`, with no cause.
   [[nodiscard]] bool leavesOut(const std::string& pass) const;
   [[nodiscard]] bool leavesOutAny() const;
+  /// Whether any crash or hang is known.
+  [[nodiscard]] bool hasFailures() const { return hasFailures_; }
   /// Whether these passes would crash or hang on the program, in a way that is known.
   bool wouldFail(const Program& program, const PassList& passes);
   /// Takes what the target saw of a program and passes. Unset if that is known, and otherwise the

@@ -16,7 +16,7 @@ Adapter builtinAdapter() {
           .format = Format::Ir,
           .make = makeBuiltin,
           .stockBuild = "passproof-worker",
-          .gate = {.programs = 1000, .moreCorpus = "pass-cases", .allPassesHaveWork = true}};
+          .gate = {.programs = 10000, .moreCorpus = "pass-cases", .allPassesHaveWork = true}};
 }
 
 } // namespace passproof::fuzz

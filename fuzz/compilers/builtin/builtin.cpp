@@ -43,7 +43,8 @@ Traits Builtin::traits() const {
   return {.format = Format::Ir,
           .defaultPasses = {"optimize", "lower"},
           .passSeconds = 2,
-          .passSecondsOnIr = 2};
+          .passSecondsOnIr = 2,
+          .isQuick = true};
 }
 
 template <typename Message> std::optional<Message> Builtin::receive(Child& worker) {
@@ -103,24 +104,11 @@ PassList Builtin::expand(const PassList& names) const {
 }
 
 PassList Builtin::choose(const PassList& named, const Draw& draw) {
-  if (!named.empty()) return endingInSpirv(named);
-  const Request request{.kind = draw.bytes ? Request::Kind::OrderFromBytes
-                                           : Request::Kind::OrderFromSeed,
-                        .seed = draw.seed,
-                        .bytes = std::string(draw.bytes.value_or(""))};
-  // It may have been ended while it waited, which says nothing about this request.
-  for (bool isFresh = !worker_;; isFresh = true) {
-    std::unique_ptr<Child> worker = takeWorker({});
-    worker->send(encodeMessage(request));
-    if (std::optional<PassList> order = receive<PassList>(*worker)) {
-      worker_ = std::move(worker);
-      return endingInSpirv(std::move(*order));
-    }
-    if (isFresh) {
-      throw UsageError(fmt::format("{} {} while choosing passes\n{}", path_,
-                                   worker->ending().describe({}), trim(worker->log())));
-    }
-  }
+  return wholeOrder(offered_, named, draw.forPasses());
+}
+
+Sample Builtin::sample(const PassList& named, const Draw& draw) {
+  return aimedSample(offered_, named, draw);
 }
 
 PassList Builtin::passesNamedIn(const Program& program) const {
@@ -150,7 +138,7 @@ EngineTarget Builtin::engineTarget() const {
 Compilation Builtin::compile(const Program& program, const PassList& passes, const Limits& limits) {
   const PassList steps = expand(passes);
   std::unique_ptr<Child> worker = takeWorker(limits);
-  worker->send(encodeMessage(Request{.bytes = program.bytes, .passes = steps}));
+  worker->send(encodeMessage(Request{.text = program.bytes, .passes = steps}));
 
   Compilation compilation{.plannedSteps = steps.size()};
   const bool loaded = receive<Report>(*worker).has_value();
@@ -176,13 +164,6 @@ Compilation Builtin::compile(const Program& program, const PassList& passes, con
     if (judgement.verdict != oracle::Verdict::Hang) judgement.verdict = oracle::Verdict::Error;
   }
   return compilation;
-}
-
-PassList endingInSpirv(PassList passes) {
-  if (!passes.empty() && passes.back() == kEmitStep) passes.pop_back();
-  if (passes.empty() || passes.back() != "lower") passes.emplace_back("lower");
-  passes.emplace_back(kEmitStep);
-  return passes;
 }
 
 void recordStep(Compilation& compilation, const std::string& pass, Report report) {

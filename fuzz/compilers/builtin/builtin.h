@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "passproof/fuzz/compilers/builtin/protocol/protocol.h"
+#include "passproof/fuzz/compilers/builtin/orders.h"
 #include "passproof/fuzz/compilers/compiler.h"
 
 namespace passproof::fuzz {
@@ -26,6 +26,7 @@ public:
   Compilation compile(const Program& program, const PassList& passes,
                       const Limits& limits) override;
   PassList choose(const PassList& named, const Draw& draw) override;
+  Sample sample(const PassList& named, const Draw& draw) override;
   [[nodiscard]] PassList passesNamedIn(const Program& program) const override;
   [[nodiscard]] std::vector<PassList> helpfulPasses() const override;
   [[nodiscard]] EngineTarget engineTarget() const override;
@@ -44,9 +45,6 @@ private:
   std::string unread_;
   bool symbolizes_ = true;
 };
-
-/// Makes `passes` end with `lower` and `emit`.
-PassList endingInSpirv(PassList passes);
 
 /// Adds a worker's report on `pass` to a compilation.
 void recordStep(Compilation& compilation, const std::string& pass, Report report);

@@ -211,4 +211,13 @@ Aim aimAt(const PassList& passes) {
           .specConstantOps = passes.back().starts_with("fold-spec-const")};
 }
 
+Sample sampleFor(PassList passes, const GeneratorSettings& profile, const Draw& draw) {
+  Aim aim = aimAt(passes);
+  // A campaign starts a process for each program, and would gain nothing from a smaller one.
+  if (draw.choices != nullptr) aim.size = std::min(aim.size, draw.size);
+  std::vector<std::uint8_t> bytes;
+  Program program = generateSpirv(draw.forProgram(bytes), profile, aim);
+  return {.passes = std::move(passes), .program = std::move(program)};
+}
+
 } // namespace passproof::fuzz

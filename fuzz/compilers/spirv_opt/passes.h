@@ -26,5 +26,7 @@ PassList fuzzablePasses();
 PassList choosePasses(ByteSource source, const PassList& missing);
 /// The kind of program that is likeliest to give these passes work.
 Aim aimAt(const PassList& passes);
+/// Such a program, with the passes.
+Sample sampleFor(PassList passes, const GeneratorSettings& profile, const Draw& draw);
 
 } // namespace passproof::fuzz

@@ -178,11 +178,11 @@ Traits SpirvOpt::traits() const {
 PassList SpirvOpt::choose(const PassList& named, const Draw& draw) {
   if (!named.empty() || !info_.passesInFlags.empty()) return passesFor(named);
   if (!missing_) missing_ = findMissingPasses();
-  return choosePasses(draw.source(), *missing_);
+  return choosePasses(draw.forPasses(), *missing_);
 }
 
-Program SpirvOpt::generate(const PassList& passes, std::span<const std::uint8_t> bytes) const {
-  return generateSpirv(bytes, traits().profile, aimAt(passes));
+Sample SpirvOpt::sample(const PassList& named, const Draw& draw) {
+  return sampleFor(choose(named, draw), traits().profile, draw);
 }
 
 std::vector<PassList> SpirvOpt::helpfulPasses() const {

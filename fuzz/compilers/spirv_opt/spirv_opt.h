@@ -20,8 +20,7 @@ public:
                       const Limits& limits) override;
   /// It draws only on passes that this release has.
   PassList choose(const PassList& named, const Draw& draw) override;
-  [[nodiscard]] Program generate(const PassList& passes,
-                                 std::span<const std::uint8_t> bytes) const override;
+  Sample sample(const PassList& named, const Draw& draw) override;
   [[nodiscard]] std::vector<PassList> helpfulPasses() const override;
   [[nodiscard]] EngineTarget engineTarget() const override;
 

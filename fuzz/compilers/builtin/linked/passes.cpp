@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "passproof/fuzz/compilers/builtin/worker/fingerprint.h"
 #include "passproof/fuzz/compilers/builtin/worker/steps.h"
+#include "passproof/fuzz/support/heap.h"
+#include "passproof/ir/clone.h"
 #include "passproof/passes/registry.h"
 
 namespace passproof::fuzz {
@@ -17,15 +20,44 @@ Compilation LinkedPasses::compile(const Program& program, const PassList& passes
                                   const Limits& /*limits*/) {
   Compilation compilation{.plannedSteps = passes.size()};
   runSteps(table_, program.bytes, passes, [&](const Report& report) {
-    if (afterStep_) afterStep_();
     if (report.kind == Report::Kind::Loaded) return;
     recordStep(compilation, passes[compilation.snapshots.size()], report);
   });
   return compilation;
 }
 
+Ends LinkedPasses::runToEnd(const Sample& sample, const Observer& observer) {
+  Ends ends;
+  const HeapChoice heap(Heap::Checked);
+  ir::Module& module = ends.module.emplace(ir::cloneModule(*sample.module));
+  std::uint64_t latest = fingerprint(module);
+  for (const std::string& name : sample.passes) {
+    if (name == kEmitStep || !ends.isInOrder) break;
+    const passes::Pass& pass = table_.find(name);
+    std::optional<passes::Changed> claim;
+    observer([&] {
+      try {
+        claim = passes::runPass(pass, module);
+      } catch (const ir::Error&) {
+        claim.reset();
+      }
+    });
+    const std::uint64_t earlier = std::exchange(latest, fingerprint(module));
+    const bool changed = earlier != latest;
+    ends.changes.push_back(changed);
+    ends.isInOrder = claim && (claim == passes::Changed::Yes || !changed);
+  }
+  return ends;
+}
+
 PassList LinkedPasses::choose(const PassList& named, const Draw& draw) {
-  return stepsOf(endingInSpirv(named.empty() ? table_.orderFrom(draw.bytes.value_or("")) : named));
+  return stepsOf(wholeOrder(offered_, named, draw.forPasses()));
+}
+
+Sample LinkedPasses::sample(const PassList& named, const Draw& draw) {
+  Sample sample = aimedSample(offered_, named, draw);
+  sample.passes = stepsOf(sample.passes);
+  return sample;
 }
 
 PassList LinkedPasses::stepsOf(const PassList& passes) const {

@@ -2,9 +2,9 @@
 
 #include "passproof/fuzz/support/wire.h"
 
-PASSPROOF_WIRE(passproof::fuzz::PassInfo, name, help, members)
+PASSPROOF_WIRE(passproof::fuzz::PassInfo, name, help, members, needs, gives, isOwn)
 PASSPROOF_WIRE(passproof::fuzz::Introduction, version, offered)
-PASSPROOF_WIRE(passproof::fuzz::Request, kind, seed, bytes, passes)
+PASSPROOF_WIRE(passproof::fuzz::Request, text, passes)
 
 namespace passproof::fuzz {
 
@@ -32,7 +32,5 @@ template std::string encodeMessage(const Introduction&);
 template std::optional<Introduction> takeMessage(std::string&);
 template std::string encodeMessage(const Request&);
 template std::optional<Request> takeMessage(std::string&);
-template std::string encodeMessage(const std::vector<std::string>&);
-template std::optional<std::vector<std::string>> takeMessage(std::string&);
 
 } // namespace passproof::fuzz

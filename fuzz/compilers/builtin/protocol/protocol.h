@@ -11,7 +11,7 @@
 namespace passproof::fuzz {
 
 /// The worker writes this first, and then its `Introduction`. It changes with the protocol.
-inline constexpr std::string_view kWorkerGreeting = "passproof-worker 2\n";
+inline constexpr std::string_view kWorkerGreeting = "passproof-worker 3\n";
 
 /// A pass or pipeline that a worker offers.
 struct PassInfo {
@@ -19,6 +19,11 @@ struct PassInfo {
   std::string help;
   /// Empty for a pass.
   std::vector<std::string> members;
+  /// As in `passes::Pass`.
+  unsigned needs = 0;
+  unsigned gives = 0;
+  /// It is a user's own, which may have taken the place of a built-in one.
+  bool isOwn = false;
 };
 
 struct Introduction {
@@ -26,20 +31,10 @@ struct Introduction {
   std::vector<PassInfo> offered;
 };
 
+/// The answer is a `Report` of `Loaded`, one for each pass up to the first that fails, and `Done`.
 struct Request {
-  enum class Kind : std::uint8_t {
-    /// The answer is the passes of a random legal order, which `seed` chooses.
-    OrderFromSeed,
-    /// The same, but `bytes` choose.
-    OrderFromBytes,
-    /// Run `passes` on the module whose text is `bytes`. The answer is a `Report` of `Loaded`, one
-    /// for each pass up to the first that fails, and `Done`.
-    Run,
-  };
-
-  Kind kind = Kind::Run;
-  std::uint64_t seed = 0;
-  std::string bytes;
+  /// A module's.
+  std::string text;
   std::vector<std::string> passes;
 };
 
@@ -63,7 +58,7 @@ struct Report {
   std::string text;
 };
 
-// As in support/wire.h, for those three and for a list of passes. They are compiled once, apart
+// As in support/wire.h, for those three. They are compiled once, apart
 // from the worker's sanitized code.
 template <typename Message> std::string encodeMessage(const Message& message);
 template <typename Message> std::optional<Message> takeMessage(std::string& bytes);

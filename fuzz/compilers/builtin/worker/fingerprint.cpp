@@ -8,7 +8,7 @@ namespace {
 
 class Fingerprinter {
 public:
-  explicit Fingerprinter(const ir::Module& module) : seen_(module.idBound()) {
+  explicit Fingerprinter(const ir::Module& module) : module_(&module), numbers_(module.idBound()) {
     addInst(*module.root());
   }
 
@@ -20,18 +20,29 @@ private:
     hash_ ^= hash_ >> 32U;
   }
 
-  /// Hoistable values count only through their uses, since an unused one has no meaning.
-  void addValue(const ir::Inst* value) {
-    add(value != nullptr ? value->id() : ~std::uint64_t{0});
-    if (value == nullptr || !value->has(ir::Hoistable)) return;
+  /// Numbers an instruction by where it is first mentioned, since a pass may put an equal one in
+  /// its place. Says whether this is that mention.
+  bool mention(const ir::Inst& inst) {
     // An id from another module is for the verifier to report.
-    if (value->id() >= seen_.size() || seen_[value->id()] != 0) return;
-    seen_[value->id()] = 1;
-    addInst(*value);
+    if (&inst.module() != module_ || inst.id() >= numbers_.size()) {
+      add(~std::uint64_t{1});
+      return false;
+    }
+    std::uint32_t& number = numbers_[inst.id()];
+    const bool isFirst = number == 0;
+    if (isFirst) number = ++mentioned_;
+    add(number);
+    return isFirst;
+  }
+
+  /// Hoistable values and keys count only through their uses, since an unused one has no meaning.
+  void addValue(const ir::Inst* value) {
+    if (value == nullptr) return add(0);
+    if (mention(*value) && (value->has(ir::Hoistable) || value->is(ir::Op::Key))) addInst(*value);
   }
 
   void addInst(const ir::Inst& inst) {
-    add(inst.id());
+    mention(inst);
     add(static_cast<std::uint64_t>(inst.op()) << 32U | inst.flags());
     add(inst.bits());
     if (!inst.name().empty()) add(std::hash<std::string>()(inst.name()));
@@ -39,11 +50,15 @@ private:
     add(inst.operandCount());
     for (const ir::Use& use : inst.operandUses()) addValue(use.value());
     for (const ir::Inst* decoration : inst.decorations()) addInst(*decoration);
-    for (const ir::Inst* child : inst.children()) addInst(*child);
-    add(inst.id());
+    for (const ir::Inst* child : inst.children()) {
+      if (!child->is(ir::Op::Key)) addInst(*child);
+    }
+    add(~std::uint64_t{0});
   }
 
-  std::vector<std::uint8_t> seen_;
+  const ir::Module* module_;
+  std::vector<std::uint32_t> numbers_;
+  std::uint32_t mentioned_ = 0;
   std::uint64_t hash_ = 0;
 };
 

@@ -9,6 +9,7 @@ namespace passproof::fuzz {
 PassTable::PassTable(std::span<const passes::Pass> ownPasses)
     : passes_(passes::allPasses().begin(), passes::allPasses().end()) {
   for (const passes::Pass& own : ownPasses) {
+    own_.push_back(own.name);
     const auto same = std::find_if(passes_.begin(), passes_.end(),
                                    [&](const passes::Pass& pass) { return pass.name == own.name; });
     if (same == passes_.end()) {
@@ -26,31 +27,22 @@ const passes::Pass& PassTable::find(std::string_view name) const {
   throw ir::Error("there is no pass named " + std::string(name));
 }
 
-std::vector<std::string>
-PassTable::randomOrder(const std::function<std::uint32_t(std::uint32_t)>& below) const {
-  std::vector<std::string> order = passes::randomPipeline(below);
-  // A user's own passes are what is under test, so each goes in wherever its needs can be met.
-  for (const passes::Pass& own : std::span(passes_).subspan(passes::allPasses().size())) {
-    std::size_t earliest = 0;
-    unsigned missing = own.needs;
-    while (missing != 0 && earliest < order.size()) missing &= ~find(order[earliest++]).gives;
-    if (missing != 0) continue;
-    const std::size_t place =
-        earliest + below(static_cast<std::uint32_t>(order.size() - earliest + 1));
-    order.emplace(order.begin() + static_cast<std::ptrdiff_t>(place), own.name);
+std::vector<PassInfo> PassTable::offered() const {
+  std::vector<PassInfo> all;
+  all.reserve(passes_.size() + passes::allPipelines().size());
+  for (const passes::Pass& pass : passes_) {
+    all.push_back({.name = std::string(pass.name),
+                   .help = std::string(pass.help),
+                   .needs = pass.needs,
+                   .gives = pass.gives,
+                   .isOwn = std::ranges::count(own_, pass.name) != 0});
   }
-  return order;
-}
-
-std::vector<std::string> PassTable::orderFrom(std::string_view bytes) const {
-  // A byte for each choice, so that a mutation moves one pass. Later rounds use them again.
-  std::size_t used = 0;
-  return randomOrder([&](std::uint32_t bound) {
-    const std::size_t round = bytes.empty() ? used : used / bytes.size();
-    const auto byte = static_cast<std::uint8_t>(bytes.empty() ? 0 : bytes[used % bytes.size()]);
-    ++used;
-    return static_cast<std::uint32_t>((byte + round * 7) % bound);
-  });
+  for (const passes::Pipeline& pipeline : passes::allPipelines()) {
+    all.push_back({.name = std::string(pipeline.name),
+                   .help = std::string(pipeline.help),
+                   .members = {pipeline.passes.begin(), pipeline.passes.end()}});
+  }
+  return all;
 }
 
 } // namespace passproof::fuzz

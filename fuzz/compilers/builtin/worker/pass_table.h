@@ -1,12 +1,11 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "passproof/fuzz/compilers/builtin/protocol/protocol.h"
 #include "passproof/passes/pass.h"
 
 namespace passproof::fuzz {
@@ -16,18 +15,15 @@ class PassTable {
 public:
   explicit PassTable(std::span<const passes::Pass> ownPasses = {});
 
-  [[nodiscard]] const std::vector<passes::Pass>& passes() const { return passes_; }
   /// Throws `ir::Error` if there is none.
   [[nodiscard]] const passes::Pass& find(std::string_view name) const;
 
-  /// An order in which each pass's needs are met. `below(n)` gives a number under `n`.
-  [[nodiscard]] std::vector<std::string>
-  randomOrder(const std::function<std::uint32_t(std::uint32_t)>& below) const;
-  /// The order that an engine's bytes choose.
-  [[nodiscard]] std::vector<std::string> orderFrom(std::string_view bytes) const;
+  /// The passes, and then the pipelines.
+  [[nodiscard]] std::vector<PassInfo> offered() const;
 
 private:
   std::vector<passes::Pass> passes_;
+  std::vector<std::string_view> own_;
 };
 
 } // namespace passproof::fuzz

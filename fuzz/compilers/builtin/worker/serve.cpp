@@ -5,11 +5,9 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <random>
 #include <utility>
 
 #include "passproof/fuzz/compilers/builtin/worker/steps.h"
-#include "passproof/passes/registry.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -42,33 +40,14 @@ private:
   }
 
   void introduce() const {
-    Introduction own{.version = PASSPROOF_VERSION};
-    for (const passes::Pass& pass : table_.passes()) {
-      own.offered.push_back({std::string(pass.name), std::string(pass.help)});
-    }
-    for (const passes::Pipeline& pipeline : passes::allPipelines()) {
-      own.offered.push_back({std::string(pipeline.name),
-                             std::string(pipeline.help),
-                             {pipeline.passes.begin(), pipeline.passes.end()}});
-    }
+    const Introduction own{.version = PASSPROOF_VERSION, .offered = table_.offered()};
     transmit(std::string(kWorkerGreeting) + encodeMessage(own));
   }
 
   void answer(const Request& request) const {
-    switch (request.kind) {
-    case Request::Kind::OrderFromSeed: return transmit(encodeMessage(orderFromSeed(request.seed)));
-    case Request::Kind::OrderFromBytes:
-      return transmit(encodeMessage(table_.orderFrom(request.bytes)));
-    case Request::Kind::Run: break;
-    }
-    runSteps(table_, request.bytes, request.passes,
+    runSteps(table_, request.text, request.passes,
              [&](const Report& report) { transmit(encodeMessage(report)); });
     transmit(encodeMessage(Report{Report::Kind::Done}));
-  }
-
-  [[nodiscard]] std::vector<std::string> orderFromSeed(std::uint64_t seed) const {
-    std::mt19937_64 random(seed);
-    return table_.randomOrder([&](std::uint32_t bound) { return std::uint32_t(random() % bound); });
   }
 
   PassTable table_;

@@ -10,7 +10,7 @@
 namespace passproof::fuzz {
 
 /// Runs passes on a module's text in this process, verifying after each. Reports as the protocol
-/// answers `Run`, less the `Done`, each message before the next pass starts.
+/// answers a `Request`, less the `Done`, each message before the next pass starts.
 void runSteps(const PassTable& table, const std::string& text,
               const std::vector<std::string>& names,
               const std::function<void(const Report&)>& report);

@@ -1,5 +1,6 @@
 #include "passproof/fuzz/compilers/spirv_opt/linked/optimizer.h"
 
+#include <algorithm>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -10,8 +11,8 @@
 #include "passproof/fuzz/compilers/spirv_opt/print_all.h"
 #include "passproof/fuzz/compilers/spirv_opt/spirv_opt.h"
 #include "passproof/fuzz/languages/spirv/tools.h"
+#include "passproof/fuzz/support/heap.h"
 #include "passproof/ir/spirv/assembly.h"
-#include <algorithm>
 
 namespace passproof::fuzz {
 namespace {
@@ -20,6 +21,22 @@ namespace {
 bool addPass(spvtools::Optimizer& optimizer, const std::string& pass) {
   optimizer.SetMessageConsumer([](spv_message_level_t, const char*, const auto&, const char*) {});
   return optimizer.RegisterPassFromFlag(flagForPass(pass));
+}
+
+void addPasses(spvtools::Optimizer& optimizer, const PassList& passes) {
+  for (const std::string& pass : passes) {
+    if (!addPass(optimizer, pass)) {
+      throw UsageError(fmt::format("the linked spirv-opt has no pass `{}`", pass));
+    }
+  }
+}
+
+/// False if a pass declined the module.
+bool optimize(const spvtools::Optimizer& optimizer, const std::vector<std::uint32_t>& before,
+              std::vector<std::uint32_t>& after) {
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  return optimizer.Run(before.data(), before.size(), &after, options);
 }
 
 } // namespace
@@ -50,33 +67,42 @@ CompilerInfo LinkedOptimizer::info() const {
 }
 
 PassList LinkedOptimizer::choose(const PassList& named, const Draw& draw) {
-  return named.empty() ? choosePasses(draw.source(), missing_) : named;
+  return named.empty() ? choosePasses(draw.forPasses(), missing_) : named;
 }
 
-Program LinkedOptimizer::generate(const PassList& passes,
-                                  std::span<const std::uint8_t> bytes) const {
-  return generateSpirv(bytes, traits().profile, aimAt(passes));
+Sample LinkedOptimizer::sample(const PassList& named, const Draw& draw) {
+  return sampleFor(choose(named, draw), traits().profile, draw);
 }
 
 std::string LinkedOptimizer::warning() const {
   return linkedInstrumentationWarning();
 }
 
+/// The passes run in one go, since they hand their analyses on to each other.
+Ends LinkedOptimizer::runToEnd(const Sample& sample, const Observer& observer) {
+  const std::vector<std::uint32_t> before = ir::spirv::wordsFromBytes(sample.program.bytes);
+  std::vector<std::uint32_t> after;
+  bool finished = false;
+  observer([&] {
+    const HeapChoice heap(Heap::Checked);
+    spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
+    addPasses(optimizer, sample.passes);
+    finished = optimize(optimizer, before, after);
+  });
+  return {.isInOrder = finished,
+          .changes = std::vector(sample.passes.size(), after != before),
+          .binary = ir::spirv::bytesFromWords(after)};
+}
+
 Compilation LinkedOptimizer::compile(const Program& program, const PassList& passes,
                                      const Limits& /*limits*/) {
   spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
-  for (const std::string& pass : passes) {
-    if (!addPass(optimizer, pass)) {
-      throw UsageError(fmt::format("the linked spirv-opt has no pass `{}`", pass));
-    }
-  }
+  addPasses(optimizer, passes);
   std::ostringstream printed;
   optimizer.SetPrintAll(&printed);
-  spvtools::OptimizerOptions options;
-  options.set_run_validator(false);
   const std::vector<std::uint32_t> before = ir::spirv::wordsFromBytes(program.bytes);
   std::vector<std::uint32_t> after;
-  const bool finished = optimizer.Run(before.data(), before.size(), &after, options);
+  const bool finished = optimize(optimizer, before, after);
 
   const auto version = ir::spirv::versionOf(before);
   PrintAllReader reader(fmt::format("; Version: {}.{}\n", version.major, version.minor));

@@ -13,9 +13,9 @@ public:
   [[nodiscard]] Traits traits() const override { return {.format = Format::Spirv}; }
   Compilation compile(const Program& program, const PassList& passes,
                       const Limits& limits) override;
+  Ends runToEnd(const Sample& sample, const Observer& observer) override;
   PassList choose(const PassList& named, const Draw& draw) override;
-  [[nodiscard]] Program generate(const PassList& passes,
-                                 std::span<const std::uint8_t> bytes) const override;
+  Sample sample(const PassList& named, const Draw& draw) override;
   [[nodiscard]] PassList stepsOf(const PassList& passes) const override;
   [[nodiscard]] bool givesCoverage() const override { return false; }
   [[nodiscard]] std::string warning() const override;

@@ -89,9 +89,12 @@ Program respelled(const Program& binary, std::span<const std::uint8_t> bytes) {
       spirv_edits::respell(ir::spirv::wordsFromBytes(binary.bytes), source));
 }
 
-std::optional<Program> mutantOf(const Program& binary, std::span<const std::uint8_t> bytes) try {
+std::optional<Program> mutantOf(const Program& binary, std::span<const std::uint8_t> bytes) {
+  return mutantOf(binary, ByteSource(bytes));
+}
+
+std::optional<Program> mutantOf(const Program& binary, ByteSource source) try {
   using namespace spirv_edits;
-  ByteSource source(bytes);
   Words words = applySome(ir::spirv::wordsFromBytes(binary.bytes), kMutations, source);
   if (source.percent(60)) words = graftExpressions(words, source.split(64), 30);
   return asProgram(respell(std::move(words), source));
@@ -105,23 +108,26 @@ std::optional<Program> mutantOf(const Program& binary, std::span<const std::uint
 
 Program generateSpirv(std::span<const std::uint8_t> bytes, GeneratorSettings settings,
                       const Aim& aim) {
+  return generateSpirv(ByteSource(bytes), settings, aim);
+}
+
+Program generateSpirv(ByteSource choices, GeneratorSettings settings, const Aim& aim) {
   using namespace spirv_edits;
   constexpr std::size_t kSpellingBytes = 256;
-  const std::size_t own = std::min(bytes.size(), kSpellingBytes);
-  ByteSource source = ByteSource(bytes).split(own);
-  settings.size = 200;
+  ByteSource source = choices.split(kSpellingBytes);
+  settings.size = aim.size;
   settings.forVulkan = true;
   settings.focus = chooseFocus(source.split(4), aim);
-  const ir::Module module = generate(bytes.subspan(own), settings);
+  const ir::Module module = generate(choices.split(ByteSource::kRest), settings);
   Words words;
   try {
     words = ir::spirv::emit(module);
   } catch (const ir::Unsupported&) {
     return {Format::Ir, ir::print(module)};
   }
-  if (ByteSource choices = source.split(128);
-      settings.focus == Focus::Folding || choices.percent(10)) {
-    words = graftExpressions(words, choices, 90);
+  if (ByteSource grafts = source.split(128);
+      settings.focus == Focus::Folding || grafts.percent(10)) {
+    words = graftExpressions(words, grafts, 90);
   }
   words = respell(std::move(words), source);
   const ByteSource additions = source.split(16);

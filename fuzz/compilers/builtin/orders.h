@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "passproof/fuzz/compilers/builtin/protocol/protocol.h"
+#include "passproof/fuzz/compilers/sample.h"
+
+// Which of a worker's passes a campaign runs, and on what. Passes that are `named` are run as they
+// are. Otherwise each pass comes after whatever it takes to meet its needs.
+
+namespace passproof::fuzz {
+
+/// Makes `passes` end with `lower` and `emit`.
+PassList endingInSpirv(PassList passes);
+
+/// A long order that has each of a user's own passes, and ends in SPIR-V.
+PassList wholeOrder(std::span<const PassInfo> offered, const PassList& named, ByteSource source);
+
+/// For a small size, a few passes and a program on their topic. For the largest, a whole order and
+/// a program that has a bit of everything.
+Sample aimedSample(std::span<const PassInfo> offered, const PassList& named, const Draw& draw);
+
+} // namespace passproof::fuzz
