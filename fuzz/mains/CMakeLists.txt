@@ -1,5 +1,11 @@
 set(CMAKE_UNITY_BUILD OFF)
 
+set(sanitizer_support sanitizer_options.cpp)
+if(PASSPROOF_LIBFUZZER)
+  list(APPEND sanitizer_support quick_heap.cpp)
+  set_source_files_properties(quick_heap.cpp PROPERTIES COMPILE_OPTIONS -fsized-deallocation)
+endif()
+
 # Makes an object library from sources of this folder, with the headers of a worker.
 function(passproof_mains name)
   add_library(${name} OBJECT ${ARGN})
@@ -10,16 +16,13 @@ endfunction()
 
 # The same for the entry point of an engine target, which tests these by default.
 function(passproof_target_main name compiler passes)
-  passproof_mains(${name} target.cpp sanitizer_options.cpp)
-  if(PASSPROOF_LIBFUZZER)
-    target_sources(${name} PRIVATE quick_heap.cpp)
-  endif()
+  passproof_mains(${name} target.cpp ${sanitizer_support})
   passproof_part_of(campaign ${name})
   target_compile_definitions(${name} PRIVATE
     PASSPROOF_TARGET_COMPILER="${compiler}" PASSPROOF_TARGET_PASSES="${passes}")
 endfunction()
 
-passproof_mains(passproof_worker_main worker.cpp sanitizer_options.cpp)
+passproof_mains(passproof_worker_main worker.cpp ${sanitizer_support})
 passproof_target_main(passproof_target_main builtin "")
 passproof_export_internal(passproof_worker_main passproof_target_main)
 

@@ -1,13 +1,13 @@
-// Replaces `new` and `delete` in an engine target, so that only the code under test pays for
-// AddressSanitizer's allocator. See support/heap.h.
+// Replaces `new` and `delete` in a worker or an engine target, so that only the code under test
+// pays for AddressSanitizer's allocator. See support/heap.h.
 
 #include <array>
 #include <bit>
 #include <cstddef>
-#include <cstdlib>
 #include <new>
 
 #include "passproof/fuzz/support/heap.h"
+#include "passproof/ir/inst.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -74,54 +74,55 @@ private:
 // It is all zeros before any constructor runs.
 QuickHeap quickHeap; // NOLINT(*-non-const-global-variables)
 
-// NOLINTBEGIN(*-no-malloc)
-void* allocate(std::size_t size) noexcept {
-  void* const block = HeapChoice::current() == Heap::Quick ? quickHeap.take(size) : nullptr;
-  return block != nullptr ? block : std::malloc(size);
+void* takeQuickly(std::size_t size) {
+  const Heap heap = HeapChoice::current();
+  const bool isQuick =
+      heap == Heap::Quick || (heap == Heap::QuickButForInstructions && size != sizeof(ir::Inst));
+  return isQuick ? quickHeap.take(size) : nullptr;
 }
-
-void* allocateOrThrow(std::size_t size) {
-  if (void* const block = allocate(size)) return block;
-  throw std::bad_alloc();
-}
-
-void release(void* block) noexcept {
-  if (!quickHeap.giveBack(block)) std::free(block);
-}
-// NOLINTEND(*-no-malloc)
 
 } // namespace
 } // namespace passproof::fuzz
 
+// All else goes to the forms that take an alignment. Those are still AddressSanitizer's, so it goes
+// on checking that each block is freed in the way that it was made.
+
+using passproof::fuzz::quickHeap;
+using passproof::fuzz::takeQuickly;
+constexpr std::align_val_t kUsual{__STDCPP_DEFAULT_NEW_ALIGNMENT__};
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 void* operator new(std::size_t size) {
-  return passproof::fuzz::allocateOrThrow(size);
+  void* const block = takeQuickly(size);
+  return block != nullptr ? block : operator new(size, kUsual);
 }
-void* operator new[](std::size_t size) {
-  return passproof::fuzz::allocateOrThrow(size);
-}
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  return passproof::fuzz::allocate(size);
-}
-void* operator new[](std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  return passproof::fuzz::allocate(size);
+void* operator new(std::size_t size, const std::nothrow_t& tag) noexcept {
+  return operator new(size, kUsual, tag);
 }
 void operator delete(void* block) noexcept {
-  passproof::fuzz::release(block);
+  if (!quickHeap.giveBack(block)) operator delete(block, kUsual);
 }
-void operator delete[](void* block) noexcept {
-  passproof::fuzz::release(block);
-}
-void operator delete(void* block, std::size_t /*size*/) noexcept {
-  passproof::fuzz::release(block);
-}
-void operator delete[](void* block, std::size_t /*size*/) noexcept {
-  passproof::fuzz::release(block);
+void operator delete(void* block, std::size_t size) noexcept {
+  if (!quickHeap.giveBack(block)) operator delete(block, size, kUsual);
 }
 void operator delete(void* block, const std::nothrow_t& /*tag*/) noexcept {
-  passproof::fuzz::release(block);
+  operator delete(block);
+}
+
+void* operator new[](std::size_t size) {
+  void* const block = takeQuickly(size);
+  return block != nullptr ? block : operator new[](size, kUsual);
+}
+void* operator new[](std::size_t size, const std::nothrow_t& tag) noexcept {
+  return operator new[](size, kUsual, tag);
+}
+void operator delete[](void* block) noexcept {
+  if (!quickHeap.giveBack(block)) operator delete[](block, kUsual);
+}
+void operator delete[](void* block, std::size_t size) noexcept {
+  if (!quickHeap.giveBack(block)) operator delete[](block, size, kUsual);
 }
 void operator delete[](void* block, const std::nothrow_t& /*tag*/) noexcept {
-  passproof::fuzz::release(block);
+  operator delete[](block);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

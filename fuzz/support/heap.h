@@ -5,12 +5,15 @@
 
 namespace passproof::fuzz {
 
-/// Where `new` gets its memory in an engine target. Other programs have only the first.
+/// Where `new` gets its memory in a worker or an engine target. Other programs have only the first.
 enum class Heap : std::uint8_t {
   /// AddressSanitizer's, for the code under test and all that it can reach.
   Checked,
   /// One that is many times faster, and catches nothing.
   Quick,
+  /// The same, but instructions are checked. It is for work on a module that a pass will get again,
+  /// since asking for a type may add one.
+  QuickButForInstructions,
 };
 
 /// Chooses this thread's heap while it lives. Memory from either may be freed at any time.

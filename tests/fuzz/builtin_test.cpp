@@ -85,6 +85,7 @@ TEST(Builtin, AUseAfterFreeIsACrash) {
   EXPECT_EQ(result.pass, "use-after-free");
   EXPECT_PRED2(contains, result.judgement.detail, "heap-use-after-free");
   EXPECT_PRED2(contains, result.log, "useAfterFree");
+  EXPECT_PRED2(contains, checkSum({"free-wrongly"}).judgement.detail, "alloc-dealloc-mismatch");
 }
 
 TEST(Builtin, TheWorkerStartsAgainAfterACrash) {

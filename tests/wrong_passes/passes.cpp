@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <ctime>
 #include <map>
 #include <vector>
@@ -96,6 +97,12 @@ Changed useAfterFree(ir::Module& module) {
   });
 }
 
+Changed freeWrongly(ir::Module& /*module*/) {
+  int* volatile number = new int(1);
+  std::free(number); // NOLINT(*-no-malloc, *-MismatchedDeallocator)
+  return Changed::No;
+}
+
 Changed failAssertion(ir::Module& module) {
   PASSPROOF_ASSERT(module.funcs().empty());
   return Changed::No;
@@ -149,6 +156,7 @@ std::vector<Pass> ownPasses() {
       byName("crash-or-subtract", crashOrSubtract),
       byName("commute-in-secret", commuteInSecret),
       byName("use-after-free", useAfterFree),
+      byName("free-wrongly", freeWrongly),
       byName("fail-assertion", failAssertion),
       byName("spin", spin),
       byName("dawdle", dawdle),

@@ -28,8 +28,11 @@ Compilation LinkedPasses::compile(const Program& program, const PassList& passes
 
 Ends LinkedPasses::runToEnd(const Sample& sample, const Observer& observer) {
   Ends ends;
-  const HeapChoice heap(Heap::Checked);
-  ir::Module& module = ends.module.emplace(ir::cloneModule(*sample.module));
+  {
+    const HeapChoice heap(Heap::Checked);
+    ends.module = ir::cloneModule(*sample.module);
+  }
+  ir::Module& module = *ends.module;
   std::uint64_t latest = fingerprint(module);
   for (const std::string& name : sample.passes) {
     if (name == kEmitStep || !ends.isInOrder) break;
@@ -37,6 +40,7 @@ Ends LinkedPasses::runToEnd(const Sample& sample, const Observer& observer) {
     std::optional<passes::Changed> claim;
     observer([&] {
       try {
+        const HeapChoice heap(Heap::Checked);
         claim = passes::runPass(pass, module);
       } catch (const ir::Error&) {
         claim.reset();

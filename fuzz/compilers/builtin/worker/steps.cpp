@@ -2,6 +2,7 @@
 
 #include "passproof/fuzz/compilers/builtin/worker/fingerprint.h"
 #include "passproof/fuzz/compilers/compilation.h"
+#include "passproof/fuzz/support/heap.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "passproof/ir/spirv/emit.h"
 #include "passproof/ir/text.h"
@@ -18,15 +19,22 @@ bool hasComInterface(const ir::Module& module) {
   return false;
 }
 
+ir::Module parseForPasses(const std::string& text) {
+  const HeapChoice heap(Heap::Checked);
+  return ir::parse(text);
+}
+
 /// A module on its way through passes, and what it looked like after the last one.
 class Subject {
 public:
   explicit Subject(const std::string& text)
-      : module_(ir::parse(text)), text_(ir::print(module_)), fingerprint_(fingerprint(module_)) {}
+      : module_(parseForPasses(text)), text_(ir::print(module_)),
+        fingerprint_(fingerprint(module_)) {}
 
   Report run(const passes::Pass& pass) {
     passes::Changed claim = passes::Changed::No;
     try {
+      const HeapChoice heap(Heap::Checked);
       claim = passes::runPass(pass, module_);
     } catch (const ir::Error& error) {
       return {Report::Kind::Rejected, error.what()};
@@ -49,6 +57,7 @@ public:
   }
 
   [[nodiscard]] Report emit() const {
+    const HeapChoice heap(Heap::Quick);
     try {
       return {Report::Kind::Emitted, ir::spirv::bytesFromWords(ir::spirv::emit(module_))};
     } catch (const ir::Error& error) {
@@ -68,6 +77,7 @@ private:
 void runSteps(const PassTable& table, const std::string& text,
               const std::vector<std::string>& names,
               const std::function<void(const Report&)>& report) {
+  const HeapChoice heap(Heap::QuickButForInstructions);
   Subject subject(text);
   report({Report::Kind::Loaded});
   for (const std::string& name : names) {
