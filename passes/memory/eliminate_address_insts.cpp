@@ -2,10 +2,12 @@
 #include <unordered_map>
 
 #include "passproof/ir/builder.h"
+#include "passproof/ir/constants.h"
 #include "passproof/ir/generics.h"
 #include "passproof/ir/types.h"
 #include "passproof/ir/walk.h"
 #include "passproof/passes/analysis/aliases.h"
+#include "passproof/passes/fold.h"
 #include "passproof/passes/pass.h"
 
 namespace passproof::passes {
@@ -32,6 +34,39 @@ void storePart(ir::Builder builder, Inst* address, Inst* value) {
   builder.store(root, builder.insert(builder.load(root), value, pathOf(*address)));
 }
 
+/// Whether a constant index is out of range, or may be for some length.
+bool hasIndexOutOfRange(Inst* address) {
+  Inst* type = ir::pointeeOf(rootOf(address)->type());
+  return std::ranges::any_of(pathOf(*address), [&](Inst* step) {
+    Inst* whole = std::exchange(type, ir::typeAtPath(type, {step}));
+    return ir::literalBits(*step).value_or(0) != 0 && !memberIndex(whole, *step);
+  });
+}
+
+/// An address may be out of range while nothing is accessed through it. This gives the same one if
+/// it is in range, and otherwise some other that is.
+Inst* clamped(ir::Builder builder, Inst* address) {
+  ir::Module& module = address->module();
+  const auto asWord = [&](Op convert, Inst* value) {
+    return ir::bitWidth(value->type()) == 32 ? value
+                                             : builder.emit(convert, ir::u32Type(module), {value});
+  };
+  const std::vector<Inst*> original = pathOf(*address);
+  std::vector<Inst*> path = original;
+  Inst* type = ir::pointeeOf(rootOf(address)->type());
+  for (Inst*& step : path) {
+    Inst* whole = std::exchange(type, ir::typeAtPath(type, {step}));
+    if (memberIndex(whole, *step)) continue;
+    const std::optional<std::uint64_t> count = ir::memberCount(whole);
+    Inst* last =
+        count ? ir::literal(ir::u32Type(module), *count - 1)
+              : builder.compute(Op::Sub, {asWord(Op::UConvert, ir::resolve(whole)->operand(1)),
+                                          ir::u32Const(module, 1)});
+    step = builder.compute(Op::UMin, {asWord(Op::SConvert, step), last});
+  }
+  return path == original ? address : builder.address(rootOf(address), path);
+}
+
 /// Erases an unused address, and then those that it was derived from.
 bool eraseUnusedAddress(Inst* pointer) {
   bool erased = false;
@@ -56,7 +91,8 @@ Changed rewriteAccess(Inst* access) {
     part->setName(access->name());
     access->module().replace(access, part);
   } else {
-    access->setOperand(0, loadPart(builder, address));
+    // `length` asks only for the type.
+    access->setOperand(0, ir::zeroConst(ir::pointeeOf(address->type())));
   }
   return Changed::Yes;
 }
@@ -68,17 +104,22 @@ public:
 
   Changed rewriteCall(Inst* call) {
     Changed changed = Changed::No;
+    const auto pointers =
+        std::ranges::count_if(call->operands(), [](Inst* it) { return isPointer(*it); });
     for (std::size_t index = 1; index < call->operandCount(); ++index) {
       Inst* address = call->operand(index);
       if (!isPrivateAddress(address) || !isOnlyWayIn(*call, index)) continue;
+      // Clamped, it could overlap an argument that it is now apart from.
+      if (pointers > 1 && hasIndexOutOfRange(address)) continue;
       Inst* temporary = makeTemporary(call, address->type());
       if (temporary == nullptr) continue;
 
       ir::Builder builder(ir::before(call));
-      builder.store(temporary, loadPart(builder, address));
       for (std::size_t same = index; same < call->operandCount(); ++same) {
         if (call->operand(same) == address) call->setOperand(same, temporary);
       }
+      address = clamped(builder, address);
+      builder.store(temporary, loadPart(builder, address));
       builder.moveTo(ir::after(call));
       storePart(builder, address, builder.load(temporary));
       changed = Changed::Yes;
@@ -147,15 +188,14 @@ Changed eliminateAddresses(ir::Module& module) {
   ArgumentCopier copier(module);
   Changed changed = Changed::No;
   for (const Inst* func : module.funcs()) {
-    const ir::Snapshot insts = ir::snapshot(ir::descendants(*func));
-    for (Inst* inst : insts) {
+    for (Inst* inst : ir::snapshot(ir::descendants(*func))) {
       if (inst->is(Op::Load) || inst->is(Op::Store) || inst->is(Op::Length)) {
         changed |= rewriteAccess(inst);
       } else if (inst->is(Op::Call)) {
         changed |= copier.rewriteCall(inst);
       }
     }
-    for (Inst* inst : insts) {
+    for (Inst* inst : ir::snapshot(ir::descendants(*func))) {
       if (isPrivateAddress(inst)) changed |= changedIf(eraseUnusedAddress(inst));
     }
   }
