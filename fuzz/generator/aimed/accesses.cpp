@@ -8,8 +8,13 @@ namespace {
 namespace outside = ir::outside;
 using ir::Space;
 
-bool isWritable(Inst* pointer) {
+Inst* rootOf(Inst* pointer) {
   while (pointer->is(Op::Address)) pointer = pointer->operand(0);
+  return pointer;
+}
+
+bool isWritable(Inst* pointer) {
+  pointer = rootOf(pointer);
   const Space space = ir::spaceOf(pointer->type());
   return space != Space::Uniform && space != Space::Push && space != Space::Input &&
          pointer->decoration(Op::ReadOnly) == nullptr;
@@ -36,6 +41,47 @@ Inst* somePointer(Writer& at, bool writes) {
     return value.type->is(Op::PtrType) && (!writes || isWritable(value.inst));
   });
   return pointer != nullptr ? pointer : newVariable(at, dataType(at));
+}
+
+/// The same steps as lead to `place`, from another root of the same type.
+Inst* mirrored(Writer& at, Inst* place, Inst* root) {
+  if (!place->is(Op::Address)) return root;
+  return at.builder.address(mirrored(at, place->operand(0), root), place->operands(1));
+}
+
+/// A pointer that an analysis has to look twice at, to know whether it overlaps `place`.
+Inst* rivalOf(Writer& at, Inst* place) {
+  Inst* root = rootOf(place);
+  const Space space = ir::spaceOf(root->type());
+  Inst* other = root->is(Op::Var) ? nullptr : at.pickWhere([&](const Value& it) {
+    if (it.inst == root || !it.type->is(Op::PtrType) ||
+        (!it.inst->is(Op::Param) && !it.inst->is(Op::Global)))
+      return false;
+    return ir::spaceOf(it.type) == space ||
+           (ir::isBuffer(space) && ir::isBuffer(ir::spaceOf(it.type)));
+  });
+  if (other == nullptr || at.source.percent(20)) other = root;
+  const bool isAlike = ir::sameType(ir::pointeeOf(other->type()), ir::pointeeOf(root->type()));
+  return isAlike && at.source.percent(other == root ? 30 : 70) ? mirrored(at, place, other)
+                                                               : placeWithin(at, other);
+}
+
+void loadAt(Writer& at, Inst* place, unsigned observedPercent) {
+  Inst* loaded = at.keep(qualified(at, at.builder.load(place)));
+  if (at.source.percent(loaded->has(ir::Volatile) ? 50 : observedPercent)) observe(at, loaded);
+}
+
+void storeAt(Writer& at, Inst* place) {
+  if (!isWritable(place)) return loadAt(at, place, 100);
+  Inst* type = ir::pointeeOf(place->type());
+  // In a loop, or in a function that is called twice, a constant would be the same each time.
+  const bool varies = at.source.percent(at.isInLoop || !at.isMain() ? 40 : 10);
+  Inst* value = varies ? carrierOfSum(at, type) : operandOf(at, type);
+  if (ir::sameType(type, at.world.word()) && value->has(ir::IsConstant)) {
+    value = at.world.u32(at.world.freshNumber());
+    if (varies) value = at.builder.compute(Op::Add, {at.builder.load(place), value});
+  }
+  at.keep(qualified(at, at.builder.store(place, value)));
 }
 
 Inst* nameOf(Writer& at, const outside::Operation& operation) {
@@ -116,22 +162,42 @@ Inst* qualified(Writer& at, Inst* access) {
 }
 
 void loadThrough(Writer& at, Inst* pointer) {
-  Inst* loaded = at.keep(qualified(at, at.builder.load(placeWithin(at, pointer))));
-  if (at.source.percent(loaded->has(ir::Volatile) ? 50 : 85)) observe(at, loaded);
+  loadAt(at, placeWithin(at, pointer), 85);
 }
 
 void storeThrough(Writer& at, Inst* pointer) {
-  if (!isWritable(pointer)) return loadThrough(at, pointer);
-  pointer = placeWithin(at, pointer);
-  Inst* type = ir::pointeeOf(pointer->type());
-  // In a loop, or in a function that is called twice, a constant would be the same each time.
-  const bool varies = at.source.percent(at.isInLoop || !at.isMain() ? 50 : 10);
-  Inst* value = varies ? carrierOfSum(at, type) : operandOf(at, type);
-  if (ir::sameType(type, at.world.word()) && value->has(ir::IsConstant)) {
-    value = at.world.u32(at.world.freshNumber());
-    if (varies) value = at.builder.compute(Op::Add, {at.builder.load(pointer), value});
+  storeAt(at, placeWithin(at, pointer));
+}
+
+void accessTwice(Writer& at, Inst* pointer) {
+  Inst* place = placeWithin(at, pointer);
+  // A second store may make the first one dead, and a load may take the value of what came first.
+  const bool endsInStore = at.source.percent(25);
+  endsInStore || at.source.percent(60) ? storeAt(at, place) : loadAt(at, place, 60);
+  const auto disturb = [&] {
+    endsInStore ? loadAt(at, rivalOf(at, place), 100) : storeAt(at, rivalOf(at, place));
+  };
+  const std::uint32_t kind = at.source.below(16);
+  if (kind < 5 && at.pickOf(Op::FuncType) != nullptr) {
+    at.scope.offer(place);
+    callStep(at);
+  } else if (kind == 5) {
+    outsideStep(at);
+  } else if (kind == 6 && !endsInStore) {
+    guarded(at, unknownCondition(at), disturb);
+  } else {
+    disturb();
   }
-  at.keep(qualified(at, at.builder.store(pointer, value)));
+  endsInStore ? storeAt(at, place) : loadAt(at, place, 100);
+}
+
+void interferenceStep(Writer& at) {
+  accessTwice(at, somePointer(at, false));
+}
+
+void addressStep(Writer& at) {
+  Inst* pointer = at.source.percent(50) ? newVariable(at, dataType(at)) : somePointer(at, false);
+  placeWithin(at, pointer);
 }
 
 void variableStep(Writer& at) {

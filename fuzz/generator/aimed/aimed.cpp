@@ -21,11 +21,11 @@ constexpr std::uint32_t kOvershoot = 7;
 void chooseTypes(Context& at) {
   World& world = at.world;
   std::vector<Inst*>& types = at.scope.types;
-  types.push_back(world.word());
-  if (world.topic == Topic::Values || at.source.percent(35)) types.push_back(numberType(at));
-  if (world.topic == Topic::Values && world.has(Feature::Floats) && at.source.percent(70)) {
-    types.front() = ir::floatType(world.module, 32);
-  }
+  const bool isAboutValues = world.topic == Topic::Values;
+  const bool isAboutFloats = isAboutValues && world.has(Feature::Floats);
+  types.push_back(isAboutFloats ? ir::floatType(world.module, 32) : world.word());
+  if (isAboutFloats) types.push_back(ir::floatType(world.module, at.source.pick({16U, 32U, 64U})));
+  if (isAboutValues || at.source.percent(35)) types.push_back(numberType(at));
   for (std::uint32_t count = at.source.pick({1U, 1U, 2U}); count > 0; --count) {
     types.push_back(compositeType(at, world.top()));
   }
@@ -43,10 +43,15 @@ public:
     chooseTypes(at_);
     if (world_.has(Feature::Globals)) defineGlobals(at_);
     if (at_.sometimes(Feature::OuterValues, 60)) agenda_ = defineValues(at_, world_.top());
+    const bool hasBox = at_.sometimes(Feature::Generics, 40);
+    const bool hasBoxFirst =
+        hasBox && at_.source.percent(world_.topic == Topic::Dispatch ? 60 : 20);
+    if (hasBoxFirst) addBox();
     // A definition has its bytes whether or not the program has that definition.
     for (const bool isFirst : {true, false}) {
       if (nextSlice(); world_.has(Feature::Interfaces)) addInterface(isFirst);
     }
+    if (hasBox && !hasBoxFirst) addBox();
     do {
       for (const bool isFirst : {true, false}) {
         nextSlice();
@@ -74,6 +79,11 @@ private:
     if (world_.topic != Topic::Generics || at_.source.percent(30)) agenda_.push_back(interface);
   }
 
+  void addBox() {
+    defineBox(at_);
+    offerInstance(at_.scope.generics.back());
+  }
+
   void addCallable(bool isFirst) {
     const bool hasHelpers = world_.has(Feature::Helpers);
     const bool isGeneric =
@@ -82,16 +92,25 @@ private:
     const bool isNeeded = world_.topic == Topic::Generics
                               ? isGeneric && !hasGenericFunction_
                               : isFirst && world_.topic == Topic::Arrays;
-    if (!isNeeded && !hasRoom(isFirst ? 60 : 35)) return;
+    const bool isAboutCalls = world_.topic == Topic::Memory || world_.topic == Topic::Arrays;
+    if (!isNeeded && !hasRoom(isFirst || isAboutCalls ? 60 : 35)) return;
     const std::uint32_t size = std::min(size_, kSmall) * at_.source.between(1, 3) / 8;
     Inst* added = isGeneric ? defineGeneric(at_, at_.scope, world_.top(), size)
                             : defineFunction(at_, at_.scope, world_.top(), size);
-    // Twice, since caches and state go wrong only then.
-    agenda_.insert(agenda_.end(), at_.source.percent(65) ? 2 : 1, added);
-    if (isGeneric) return offerInstance(added);
-    if (at_.sometimes(Feature::CodeArguments, 60) && isFirst) {
+    if (!isGeneric && at_.sometimes(Feature::CodeArguments, 60) && isFirst) {
       defineFunctionOfType(at_, added->type(), world_.top(), 0);
     }
+    for (int count = 0; count < 2 && !isGeneric && at_.source.percent(30); ++count) {
+      added = defineRelay(at_, added);
+    }
+    // One that this one calls may be left to it, so that only some facts reach it.
+    if (!agenda_.empty() && agenda_.back()->is(Op::Func) && agenda_.back()->isUsed() &&
+        at_.source.percent(60)) {
+      std::erase(agenda_, +agenda_.back());
+    }
+    // Twice, since caches and state go wrong only then.
+    agenda_.insert(agenda_.end(), at_.source.percent(65) ? 2 : 1, added);
+    if (isGeneric) offerInstance(added);
   }
 
   /// Later definitions can then use what a generic yields.
@@ -105,6 +124,8 @@ private:
     } else {
       at_.scope.offer(instance);
     }
+    if (type->is(Op::FuncType) && at_.source.percent(15))
+      agenda_.push_back(defineRelay(at_, instance));
   }
 
   void addMain() {

@@ -33,6 +33,11 @@ Inst* paramType(Context& at) {
   const auto chance = [&](const PerTopic& percents) {
     return at.source.percent(world.odds(percents));
   };
+  // It may then pass its own parameter on.
+  if (const Inst* earlier = at.pickOf(Op::FuncType); earlier != nullptr && at.source.percent(40)) {
+    const std::vector<Inst*> params = ir::paramsOf(ir::resolve(earlier->type()));
+    if (!params.empty()) return at.source.pick(params);
+  }
   if (at.sometimes(Feature::CodeArguments, 50)) {
     const Inst* code = at.pickWhere(
         [](const Value& it) { return it.type->is(Op::FuncType) || it.type->is(Op::TableType); });
@@ -47,10 +52,11 @@ Inst* paramType(Context& at) {
 Inst* signature(Context& at) {
   World& world = at.world;
   std::vector<Inst*> params = at.scope.typeParams;
+  Inst* type = nullptr;
   for (std::uint32_t count = at.source.pick({0U, 1U, 1U, 2U, 2U, 2U, 3U}); count > 0; --count) {
     if (params.size() >= 3) break;
-    const bool repeats = !params.empty() && at.source.percent(35);
-    Inst* type = repeats ? params.back() : paramType(at);
+    if (type == nullptr || !at.source.percent(type->is(Op::PtrType) ? 60 : 30))
+      type = paramType(at);
     params.insert(params.begin() + at.source.below(params.size() + 1), type);
   }
   if (at.sometimes(Feature::Recursion, 70)) params.insert(params.begin(), world.word());
@@ -171,7 +177,7 @@ private:
     World& world = at_.world;
     const Inst* table = at_.pickWhere(
         [](const Value& it) { return it.type->is(Op::TableType) && isClosed(*it.type); });
-    if (table != nullptr && at_.source.percent(55)) {
+    if (table != nullptr && at_.source.percent(world.topic == Topic::Dispatch ? 80 : 50)) {
       Inst* type = ir::resolve(table->type());
       if (!type->operand(1)->is(Op::VoidType) && at_.source.percent(85)) {
         type = ir::tableType(type->operand(0), param(ir::typeKind(world.module), "T"));
@@ -194,7 +200,6 @@ private:
     const Inst* type = model->type;
     Inst* table = defineTable(at_, place(), type->operand(0), type->operand(1));
     agenda_.insert(agenda_.end(), {table, defineTwinTable(at_, table)});
-    if (!at_.source.percent(35)) return;
     // A generic may tell the two apart, though their entries are equal.
     for (Inst* other : at_.scope.generics) {
       const std::vector<Inst*> params = other->params().toVector();
@@ -244,6 +249,9 @@ private:
       type = box != nullptr ? instantiate(outside, *box) : nullptr;
       if (type == nullptr) type = arrayOf(outside, dataType(outside));
     }
+    if (interface->is(Op::Specialize) && !visible_.typeParams.empty() && at_.source.percent(60)) {
+      interface = ir::specialize(interface->operand(0), {visible_.typeParams.back()});
+    }
     return defineTable(at_, place(), interface, type);
   }
 
@@ -287,6 +295,12 @@ private:
 Inst* defineFunction(Context& at, const Scope& visible, ir::Place place, std::uint32_t size,
                      std::vector<Inst*> agenda) {
   Context outside{at.world, visible, at.source.split(8)};
+  const auto addToAgenda = [&](Op op, unsigned percent) {
+    Inst* subject = at.pickWhere([&](const Value& it) { return it.inst->is(op); });
+    if (subject != nullptr && at.source.percent(percent)) agenda.push_back(subject);
+  };
+  addToAgenda(Op::Func, place.parent->is(Op::Module) ? 55 : 25);
+  addToAgenda(Op::Global, 55);
   return at.scope.offer(makeFunction(at, signature(outside), place, size, std::move(agenda)));
 }
 
@@ -294,11 +308,50 @@ Inst* defineFunctionOfType(Context& at, Inst* type, ir::Place place, std::uint32
   return at.scope.offer(makeFunction(at, type, place, size, {}));
 }
 
+Inst* defineRelay(Context& at, Inst* callee) {
+  Inst* type = ir::resolve(callee->type());
+  std::vector<Inst*> params = ir::paramsOf(type);
+  const bool isIndirect = at.source.percent(at.world.has(Feature::CodeArguments) ? 75 : 20);
+  if (isIndirect) params.push_back(type);
+  Inst* relay =
+      ir::makeFunc(at.world.top(), at.world.freshName("relay"), ir::resultOf(type), params);
+  std::vector<Inst*> arguments = relay->params().toVector();
+  if (isIndirect) {
+    callee = arguments.back();
+    arguments.pop_back();
+  }
+  for (std::size_t index = 1; index < arguments.size(); ++index) {
+    if (params[index] != params[index - 1] || at.source.percent(50)) continue;
+    Inst* replaced = std::exchange(arguments[index], arguments[index - 1]);
+    if (at.source.percent(60)) arguments[index - 1] = replaced;
+  }
+  ir::Builder builder(ir::atEnd(relay->firstChild()));
+  Inst* result = builder.call(callee, arguments);
+  builder.ret(result->type()->is(Op::VoidType) ? nullptr : result);
+  return at.scope.offer(relay);
+}
+
 Inst* defineGeneric(Context& at, const Scope& visible, ir::Place place, std::uint32_t size) {
   GenericWriter writer(at, visible, place);
   Inst* generic = writer.write(size);
   at.source = writer.rest();
   return at.scope.generics.emplace_back(generic);
+}
+
+void defineBox(Context& at) {
+  World& world = at.world;
+  Inst* generic = ir::makeGeneric(world.top(), world.freshName("Box"));
+  Inst* content = ir::addParam(generic, ir::typeKind(world.module));
+  if (!at.scope.interfaces.empty() && !world.has(Feature::Erased) && at.source.percent(70)) {
+    ir::addParam(generic, ir::tableType(at.source.pick(at.scope.interfaces), content));
+  }
+  Inst* box = ir::makeStruct(ir::atEnd(generic), world.freshName("S"));
+  for (std::uint32_t count = at.source.between(1, 2); count > 0; --count) {
+    ir::addField(box, world.keyFor(*box, at.source),
+                 at.source.percent(65) ? content : scalarType(at));
+  }
+  generic->setOperand(0, box);
+  at.scope.generics.push_back(generic);
 }
 
 std::vector<Inst*> defineValues(Context& at, ir::Place place) {

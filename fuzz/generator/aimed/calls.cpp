@@ -50,11 +50,30 @@ Inst* genericArgument(Context& at, Inst* param, Inst*& lastType) {
   return lastType = table != nullptr ? table->type->operand(1) : nullptr;
 }
 
+const Inst* earlierInstance(Context& at, const Inst* generic) {
+  const auto isInstance = [&](const Inst* it) {
+    return it->is(Op::Specialize) && it->operand(0) == generic;
+  };
+  if (Inst* const* type = at.pickFrom(at.scope.types, isInstance)) return *type;
+  return at.pickWhere([&](const Value& it) { return isInstance(it.inst); });
+}
+
+/// Zero has two spellings, which are one argument.
+Inst* respelt(Inst* argument) {
+  if (ir::literalBits(*argument) != 0) return argument;
+  return argument->is(Op::Zero) ? ir::literal(argument->type(), 0)
+                                : ir::zeroConst(argument->type());
+}
+
 /// With `first` as the first argument, if that is given. Null if a function to pass is missing.
 Inst* emitCall(Writer& at, Inst* callee, Inst* first = nullptr) {
   std::vector<Inst*> arguments;
   for (Inst* type : ir::paramsOf(ir::resolve(callee->type()))) {
     Inst* argument = arguments.empty() ? first : nullptr;
+    for (Inst* earlier : arguments) {
+      if (type->is(Op::PtrType) && ir::sameType(earlier->type(), type) && at.source.percent(35))
+        argument = earlier;
+    }
     if (argument == nullptr)
       argument = type->is(Op::FuncType) ? at.pick(type) : operandOf(at, type);
     if (argument == nullptr) return nullptr;
@@ -85,6 +104,7 @@ void useEntry(Writer& at, Inst* table, const ir::Member& requirement, unsigned d
         at.sometimes(Feature::CodeArguments, 50)) {
       at.scope.offer(entry);
     }
+    if (type->operandCount() > 2 && at.isMain() && at.source.percent(35)) callFunction(at, entry);
     return callFunction(at, entry);
   }
   if (!type->is(Op::TableType) && !type->is(Op::IdType)) return observe(at, entry);
@@ -109,6 +129,50 @@ Inst* someExistential(Writer& at) {
   return known != nullptr && at.source.percent(50) ? known : eitherOf(at, *type);
 }
 
+/// If two types are the same, gives a value of one the other.
+void assumeType(Writer& at, Inst* value, Inst* type) {
+  Inst* test = at.builder.emit(Op::SameType, ir::boolType(at.world.module), {value->type(), type});
+  guarded(at, test,
+          [&] { observe(at, at.scope.offer(at.builder.emit(Op::AssumeType, type, {value}))); });
+}
+
+/// Does something that takes the type inside an existential, and perhaps that inside a second.
+void useExistential(Writer& at, Inst* existential) {
+  Inst* value = openExistential(at, existential);
+  Inst* type = value->type();
+  Inst* table = ir::tableOf(existential);
+  if (at.source.percent(70)) useTable(at, table);
+  if (at.source.percent(12))
+    observe(at, at.builder.emit(Op::HasValue, ir::boolType(at.world.module), {existential}));
+  if (ir::isCom(existential->type()) || at.source.percent(30)) return observe(at, value);
+  if (at.source.percent(25)) openExistential(at, eitherOf(at, existential->type()));
+  if (!at.scope.generics.empty() && at.source.percent(75)) {
+    return exercise(at, at.source.pick(at.scope.generics));
+  }
+  switch (at.source.below(6)) {
+  case 0: return assumeType(at, value, dataType(at));
+  case 1: return assumeType(at, operandOf(at, dataType(at)), type);
+  case 2: return observe(at, at.scope.offer(at.builder.makeAny(value, table)));
+  case 3: return storeThrough(at, newVariable(at, ir::arrayType(type, 2)));
+  case 4: {
+    Inst* again = at.builder.select(anyCondition(at), table,
+                                    at.source.percent(70) ? at.pick(table->type()) : table);
+    return useTable(at, at.scope.offer(again));
+  }
+  default: return observe(at, eitherOf(at, at.source.percent(50) ? type : ir::arrayType(type, 2)));
+  }
+}
+
+/// A table that nothing names, but whose id is in a payload.
+Inst* tableFromWords(Writer& at, Inst* type) {
+  const auto number = [&] { return constantOf(at, ir::idType(type->operand(0)))->operand(0); };
+  Inst* first = number();
+  Inst* second = number();
+  Inst* id = at.builder.select(unknownCondition(at), first, second);
+  Inst* words = at.builder.construct(ir::payloadType(at.world.module, 2), {id, at.world.u32(0)});
+  return at.scope.offer(at.builder.emit(Op::Unpack, type, {words}));
+}
+
 /// Sends a table through a payload, and takes it back as a table or as an id.
 Inst* throughPayload(Writer& at, Inst* table) {
   Inst* type = ir::resolve(table->type());
@@ -127,8 +191,19 @@ Inst* instantiate(Context& at, Inst* generic) {
   if (!definition->is(Op::Generic)) return generic;
   std::vector<Inst*> arguments;
   Inst* lastType = nullptr;
+  // Often all arguments but one are those of an earlier instance.
+  const Inst* model = at.source.percent(55) ? earlierInstance(at, generic) : nullptr;
+  const std::size_t changed = model != nullptr ? 1 + at.source.below(model->operandCount()) : 0;
   for (Inst* param : definition->params()) {
-    arguments.push_back(genericArgument(at, param, lastType));
+    const std::size_t index = arguments.size() + 1;
+    Inst* kept = model != nullptr && index != changed ? model->operand(index) : nullptr;
+    if (kept != nullptr && param->type()->is(Op::TypeKind)) lastType = kept;
+    if (kept != nullptr && param->type()->is(Op::TableType) &&
+        param->type()->operand(1)->is(Op::Param) &&
+        !ir::sameType(ir::resolve(kept->type())->operand(1), lastType)) {
+      kept = nullptr;
+    }
+    arguments.push_back(kept != nullptr ? respelt(kept) : genericArgument(at, param, lastType));
     if (arguments.back() == nullptr) return nullptr;
   }
   return instantiate(at, ir::specialize(generic, arguments));
@@ -178,11 +253,12 @@ void dispatchOn(Writer& at, Inst* interface) {
   if (found == nullptr) return;
   const Value known = *found;
   if (!isErased(known) && at.sometimes(Feature::Existentials, 85)) {
-    Inst* existential = eitherOf(at, ir::anyType(interface));
-    openExistential(at, existential);
-    return useTable(at, ir::tableOf(existential));
+    Inst* type = ir::anyType(interface);
+    const bool isKnown = at.source.percent(at.world.topic == Topic::Dispatch ? 15 : 60);
+    return useExistential(at, isKnown ? newExistential(at, type) : eitherOf(at, type));
   }
   const bool hasIds = constantOf(at, ir::idType(interface)) != nullptr && isErased(known);
+  if (hasIds && at.source.percent(15)) return useTable(at, tableFromWords(at, known.type));
   Inst* table =
       freshValue(at, hasIds && at.source.percent(45) ? ir::idType(interface) : known.type);
   if (hasIds && ir::resolve(table->type())->is(Op::IdType) && at.source.percent(35)) {
@@ -231,27 +307,27 @@ void tableStep(Writer& at) {
 
 void dispatchStep(Writer& at) {
   if (Inst* known = at.pickOf(Op::AnyType); known != nullptr && at.source.percent(40)) {
-    openExistential(at, known);
-    return useTable(at, ir::tableOf(known));
+    return useExistential(at, known);
   }
   if (!at.scope.interfaces.empty()) dispatchOn(at, at.source.pick(at.scope.interfaces));
 }
 
 void typeTestStep(Writer& at) {
   Inst* existential = at.source.percent(60) ? someExistential(at) : nullptr;
-  if (existential == nullptr) return compareType(at, dataType(at));
+  if (existential == nullptr) {
+    if (at.world.hasOpenLengths || at.source.percent(75)) return compareType(at, dataType(at));
+    Inst* value = operandOf(at, dataType(at));
+    return assumeType(at, value, dataType(at));
+  }
   if (at.world.hasOpenLengths) return;
   const Inst* interface = ir::resolve(existential->type())->operand(0);
   const Value* table =
       at.pickFrom(at.scope.values, [&](const Value& it) { return isTableOf(it, interface); });
   Inst* type = table != nullptr ? table->type->operand(1) : dataType(at);
-  Inst* test =
-      at.builder.emit(Op::SameType, ir::boolType(at.world.module), {ir::typeOf(existential), type});
-  if (at.source.percent(40)) return observe(at, test);
-  guarded(at, test, [&] {
-    Inst* value = openExistential(at, existential);
-    observe(at, at.scope.offer(at.builder.emit(Op::AssumeType, type, {value})));
-  });
+  if (at.source.percent(60)) return assumeType(at, openExistential(at, existential), type);
+  Inst* inside = ir::typeOf(existential);
+  if (at.source.percent(50)) std::swap(inside, type);
+  observe(at, at.builder.emit(Op::SameType, ir::boolType(at.world.module), {inside, type}));
 }
 
 void optionalStep(Writer& at) {

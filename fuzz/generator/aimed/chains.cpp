@@ -57,6 +57,17 @@ const std::vector<std::vector<Op>>& familiesFor(bool isFloat) {
   return isFloat ? floats : integers;
 }
 
+/// The same for those that can have undefined behaviour.
+const std::vector<std::vector<Op>>& riskyFamiliesFor(bool isFloat) {
+  static const std::vector<std::vector<Op>> integers = {
+      {Op::UDiv, Op::SDiv, Op::URem, Op::SRem, Op::SMod},
+      {Op::Add, Op::Sub, Op::Neg, Op::Mul},
+      {Op::Add, Op::Sub, Op::Mul, Op::Shl, Op::LShr, Op::AShr, Op::SDiv},
+  };
+  static const std::vector<std::vector<Op>> floats = {{Op::FToU, Op::FToS, Op::UToF, Op::SToF}};
+  return isFloat ? floats : integers;
+}
+
 bool takes(Op op, Inst* type) {
   const bool isBool = ir::isBoolLike(type);
   if (op == Op::Select) return isBool;
@@ -79,10 +90,15 @@ public:
 
   void write() {
     Inst* type = startingType();
-    const std::vector<Op> family = source_.pick(familiesFor(ir::isFloatLike(type)));
+    const bool isFloat = ir::isFloatLike(type);
+    const std::vector<Op> family =
+        source_.pick(isRisky_ ? riskyFamiliesFor(isFloat) : familiesFor(isFloat));
+    // Identities are about operands that recur, or about constants, and seldom about both.
+    constantPercent_ = isConstant_ ? 85 : source_.pick({8U, 8U, 50U, 92U, 92U});
     inputs_ = {input(type), input(type)};
     Inst* value = inputs_[0];
-    for (std::uint32_t count = source_.pick({1U, 2U, 2U, 2U, 2U, 3U}); count > 0; --count) {
+    for (std::uint32_t count = source_.pick({1U, 2U, 2U, 2U, 2U, 2U, 2U, 2U, 3U}); count > 0;
+         --count) {
       value = apply(nextOp(family, value), value);
       if (isConstant_ && source_.percent(70)) break;
     }
@@ -92,9 +108,9 @@ public:
 
 private:
   Inst* startingType() {
-    Inst* const* known =
-        at_.pickFrom(at_.scope.types, [](Inst* it) { return ir::bitWidth(it) != 0; });
-    return isConstant_ && source_.percent(60) ? numberType(at_) : ir::resolve(*known);
+    std::vector<Inst*> known = at_.scope.types;
+    std::erase_if(known, [](Inst* it) { return ir::bitWidth(it) == 0; });
+    return isConstant_ && source_.percent(50) ? numberType(at_) : ir::resolve(source_.pick(known));
   }
 
   Inst* input(Inst* type) {
@@ -143,11 +159,12 @@ private:
   }
 
   double floatValue(unsigned width) {
-    if (source_.percent(55)) return source_.pick({0.0, -0.0, 1.0, -1.0, 2.0});
+    if (source_.percent(isRisky_ ? 15 : 55))
+      return source_.pick({0.0, -0.0, 0.0, -0.0, 1.0, -1.0, 2.0});
     const int largest = width == 16 ? 15 : (width == 32 ? 127 : 1023);
-    if (source_.percent(35)) {
-      const int exponent =
-          source_.pick({-1, 2, 7, 8, 31, 32, 63, 64, largest, -largest, -largest - 1});
+    if (source_.percent(50)) {
+      const int exponent = source_.pick({-1, 2, 7, 8, 15, 16, 31, 32, 63, 64, largest, 1 - largest,
+                                         -largest, -largest - 1, -largest - 2});
       return std::ldexp(source_.pick({1.0, 1.0, -1.0}), exponent);
     }
     return source_.pick<double>(
@@ -155,7 +172,7 @@ private:
   }
 
   /// The lanes of a vector are alike, or alike but for one.
-  template <typename Draw> Inst* lanes(Inst* type, const Draw& draw) {
+  template <typename Draw> Inst* lanes(Inst* type, bool mayBeUndefined, const Draw& draw) {
     Inst* lane = ir::scalarOf(type);
     std::vector<Inst*> members(ir::laneCount(type), ir::literal(lane, draw()));
     if (members[0]->bits() == 0 && at_.sometimes(Feature::OddConstants, 40)) {
@@ -164,7 +181,7 @@ private:
     if (members.size() == 1) return members[0];
     if (source_.percent(isConstant_ ? 80 : 30)) {
       Inst* odd = ir::literal(lane, draw());
-      if (isRisky_ && at_.sometimes(Feature::Undefined, 50)) odd = ir::undefConst(lane);
+      if (mayBeUndefined && at_.sometimes(Feature::Undefined, 50)) odd = ir::undefConst(lane);
       members[source_.below(members.size())] = odd;
     }
     return ir::compositeConst(type, members);
@@ -173,7 +190,7 @@ private:
   Inst* constant(Inst* type) {
     const unsigned width = ir::bitWidth(type);
     if (isRisky_ && at_.sometimes(Feature::Undefined, 20)) return ir::undefConst(type);
-    return lanes(type, [&]() -> std::uint64_t {
+    return lanes(type, true, [&]() -> std::uint64_t {
       if (width == 1) return source_.below(2);
       if (ir::isFloatLike(type)) return ir::floatToBits(floatValue(width), width);
       return *(lastBits_ = integerBits(width) & ir::lowMask(width));
@@ -189,23 +206,26 @@ private:
   /// One that the chain has used, or a constant.
   Inst* other(Inst* type) {
     std::vector<Inst*> known = made_;
-    known.insert(known.end(), {inputs_[0], inputs_[1], inputs_[0], inputs_[1]});
+    known.insert(known.end(), {inputs_[0], inputs_[1], inputs_[0], inputs_[1], inputs_[1]});
     std::erase_if(known, [&](const Inst* it) { return ir::resolve(it->type()) != type; });
-    return known.empty() || source_.percent(55) ? constant(type) : source_.pick(known);
+    return known.empty() || source_.percent(constantPercent_) ? constant(type)
+                                                              : source_.pick(known);
   }
 
   Inst* countFor(Inst* type, bool isScalar) {
     Inst* lane = source_.percent(65) ? ir::scalarOf(type) : integerType(at_);
-    return lanes(isScalar ? lane : ir::withLanesOf(lane, type),
+    return lanes(isScalar ? lane : ir::withLanesOf(lane, type), true,
                  [&] { return bitCount(ir::bitWidth(type)); });
   }
 
   Inst* divisorFor(Inst* type) {
-    if (isRisky_) return other(type);
     const unsigned width = ir::bitWidth(type);
-    return lanes(type, [&] {
-      const std::uint64_t bits = integerBits(width) & ir::lowMask(width);
-      const bool traps = bits == 0 || (isConstant_ && bits == ir::lowMask(width));
+    if (isRisky_) return source_.percent(35) ? ir::literal(type, ir::lowMask(width)) : other(type);
+    return lanes(type, false, [&] {
+      std::uint64_t bits = integerBits(width) & ir::lowMask(width);
+      if (bits == 0)
+        bits = source_.pick<std::uint64_t>({1, 2, ir::signBit(width), ir::signBit(width) / 2});
+      const bool traps = isConstant_ && bits == ir::lowMask(width);
       return *(lastBits_ = traps ? 4 : bits);
     });
   }
@@ -253,6 +273,7 @@ private:
       arms[0] = at_.builder.select(again, arms[0], other(type));
     }
     if (source_.percent(50)) std::swap(arms[0], arms[1]);
+    if (source_.percent(12)) condition = at_.builder.compute(Op::Not, {condition});
     return at_.builder.select(condition, arms[0], arms[1]);
   }
 
@@ -279,16 +300,18 @@ private:
       operands.push_back(source_.percent(90) ? countFor(type, false) : other(type));
     } else if (typing == Typing::BitField) {
       if (op == Op::BitInsert) operands.push_back(other(type));
-      for (int count = 0; count < 2; ++count) operands.push_back(countFor(type, true));
+      for (int count = 0; count < 2; ++count)
+        operands.push_back(source_.percent(94) ? countFor(type, true) : unknownWord(at_));
     } else if (typing == Typing::Int && ir::has(op, ir::MayTrap)) {
       operands.push_back(divisorFor(type));
     } else {
       while (operands.size() < ir::info(op).minOperands) {
-        const bool isSame = source_.percent(6);
+        const bool isSame = source_.percent(3);
         operands.push_back(isSame ? value : other(eitherSign(type)));
       }
-      if (source_.percent(30)) std::swap(operands[0], operands[source_.below(operands.size())]);
-      if (source_.percent(15)) std::swap(operands.front(), operands.back());
+      const std::size_t place = operands.size() > 1 ? 1 + source_.below(operands.size() - 1) : 0;
+      if (source_.percent(operands[place]->has(ir::IsConstant) ? 22 : 50))
+        std::swap(operands[0], operands[place]);
     }
     return operands;
   }
@@ -316,6 +339,7 @@ private:
   ir::Module& module_;
   bool isRisky_;
   bool isConstant_;
+  unsigned constantPercent_ = 0;
   std::array<Inst*, 2> inputs_{};
   Inst* lastInput_ = nullptr;
   std::vector<Inst*> made_;

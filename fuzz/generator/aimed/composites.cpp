@@ -131,13 +131,13 @@ void lengthStep(Writer& at) {
     const Inst* type = value.type->is(Op::PtrType) ? value.type->operand(0) : value.type;
     return type->is(Op::ArrayType) || type->is(Op::UnsizedType);
   });
-  if (subject == nullptr || at.source.percent(25)) {
-    subject = freshValue(at, ir::unsizedType(at.world.word()));
-  } else if (ir::pointeeOf(subject->type()) != nullptr && at.source.percent(50)) {
-    const std::vector<Inst*> path = pathInto(at, subject, 0);
-    if (ir::typeAtPath(ir::pointeeOf(subject->type()), path)->is(Op::ArrayType)) {
-      subject = at.builder.address(subject, path);
-    }
+  if (subject == nullptr || at.source.percent(45)) {
+    Inst* array = arrayOf(at, at.world.word());
+    // An address that is never accessed may be out of range.
+    subject = at.source.percent(40)
+                  ? freshValue(at, ir::unsizedType(at.world.word()))
+                  : at.builder.address(at.builder.var(ir::arrayType(array, 2)),
+                                       {at.source.percent(50) ? at.world.u32(1) : unknownWord(at)});
   }
   observe(at, at.keep(at.builder.emit(Op::Length, at.world.word(), {subject})));
 }

@@ -14,7 +14,11 @@ Inst* defineFunction(Context& at, const Scope& visible, ir::Place place, std::ui
                      std::vector<Inst*> agenda = {});
 /// One more of this type.
 Inst* defineFunctionOfType(Context& at, Inst* type, ir::Place place, std::uint32_t size);
+/// One that only passes its parameters on to `callee`, which it may get as a parameter too.
+Inst* defineRelay(Context& at, Inst* callee);
 Inst* defineGeneric(Context& at, const Scope& visible, ir::Place place, std::uint32_t size);
+/// A generic struct over one type, and perhaps a table for it.
+void defineBox(Context& at);
 /// A pure instruction outside any function, and most often one that is nearly the same.
 std::vector<Inst*> defineValues(Context& at, ir::Place place);
 
@@ -29,6 +33,8 @@ Inst* defineTwinTable(Context& at, Inst* table);
 // Globals (globals.cpp).
 
 void defineGlobals(Context& at);
+/// If its type has no constant, `main` gives it a value.
+void definePrivate(Context& at, Inst* type);
 void defineSpecConstant(Context& at);
 
 } // namespace passproof::fuzz::aimed

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kSkeletonBytes = 12;
 constexpr std::size_t kStepBytes = 8;
 /// With its conditions, its counter and its branches.
-constexpr std::uint32_t kInstructionsPerConstruct = 9;
+constexpr std::uint32_t kInstructionsPerConstruct = 8;
 
 /// How a loop counts.
 struct Count {
@@ -95,7 +95,8 @@ private:
     for (const Value& global : std::vector(at_.scope.values)) {
       if (!global.inst->is(Op::Global)) continue;
       const ir::Space space = ir::spaceOf(global.type);
-      if (space != ir::Space::Workgroup && space != ir::Space::Output) continue;
+      if (ir::isBuffer(space) || space == ir::Space::Input || global.inst->operandCount() != 0)
+        continue;
       at_.builder.store(global.inst, operandOf(at_, global.type->operand(0)));
     }
   }
@@ -112,14 +113,44 @@ private:
     for (Inst* param : block->params().toVector()) {
       if (param == state.sumParam) continue;
       at_.scope.offer(param);
-      if (at_.source.percent(40)) observe(at_, param);
+      if (at_.source.percent(at_.world.has(Feature::EmptyArms) ? 85 : 45)) observe(at_, param);
     }
+    useEscaping(*block);
     if (const Skeleton::Loop* loop = loopWith(block)) {
       if (Count& count = counts_[loop]; count.variable != nullptr) {
         count.current = at_.scope.offer(at_.builder.load(count.variable));
         at_.builder.store(count.variable,
                           at_.builder.compute(Op::Add, {count.current, count.stride}));
       }
+      if (at_.source.percent(25)) addAwkwardValue();
+    }
+  }
+
+  /// After a construct, uses what only its inside defines.
+  void useEscaping(const Inst& merge) {
+    for (const Inst* opener : merge.users()) {
+      if (ir::mergeOf(*opener) != &merge || !dominators_.isReachable(&merge)) continue;
+      const std::size_t first = valuesBefore_.at(opener);
+      for (std::size_t index = at_.scope.values.size(), used = 0; index > first && used < 2;) {
+        const Value value = at_.scope.values[--index];
+        const bool isAwkward = !ir::isScalar(value.type);
+        if (!at_.source.percent(isAwkward ? 70 : 20)) continue;
+        exercise(at_, value.inst);
+        ++used;
+      }
+      return;
+    }
+  }
+
+  /// One that no block parameter can carry out of a loop.
+  void addAwkwardValue() {
+    Inst* existential = at_.pickOf(Op::AnyType);
+    if (at_.world.has(Feature::Interfaces) && at_.source.percent(70)) {
+      existential != nullptr ? void(openExistential(at_, existential)) : dispatchStep(at_);
+    } else if (at_.source.percent(25)) {
+      freshValue(at_, ir::unsizedType(at_.world.word()));
+    } else {
+      addressStep(at_);
     }
   }
 
@@ -127,7 +158,7 @@ private:
   void fill(std::uint32_t lastCount, std::size_t blocksLeft) {
     generator::Tally& tally = at_.world.tally;
     const bool isLast = blocksLeft == 1;
-    if (!isLast && at_.source.percent(35)) return;
+    if (!isLast && at_.source.percent(at_.world.has(Feature::EmptyArms) ? 75 : 25)) return;
     const std::uint32_t now = tally.count();
     const std::size_t share =
         now + (lastCount - std::min(lastCount, now) + blocksLeft - 1) / blocksLeft;
@@ -188,8 +219,9 @@ private:
     if (isJoin && at_.sumVariable == nullptr)
       state.sumParam = ir::addParam(block, at_.world.word());
     Inst* type = at_.world.word();
-    for (std::uint32_t count = isJoin ? at_.source.pick({0U, 0U, 1U, 1U, 2U, 2U})
-                                      : at_.source.pick({0U, 0U, 0U, 0U, 1U});
+    for (std::uint32_t count =
+             isJoin ? at_.source.between(at_.world.has(Feature::EmptyArms) ? 1 : 0, 2)
+                    : at_.source.pick({0U, 0U, 0U, 0U, 1U});
          count > 0; --count) {
       if (at_.source.percent(35)) type = at_.source.pick(known.types);
       ir::addParam(block, type);
@@ -269,6 +301,7 @@ private:
     if (terminator->is(Op::Switch)) terminator->setOperand(0, selectorFor(*terminator));
     if (terminator->is(Op::Br) || terminator->is(Op::Loop)) passArguments(terminator, block);
     if (terminator->is(Op::Return)) giveResult(terminator);
+    valuesBefore_[terminator] = at_.scope.values.size();
     state.scope = at_.scope;
     state.sum = at_.sum;
   }
@@ -280,6 +313,8 @@ private:
   std::vector<Inst*> agenda_;
   std::unordered_map<const Inst*, BlockState> states_;
   std::unordered_map<const Skeleton::Loop*, Count> counts_;
+  /// By terminator, how many values were in scope.
+  std::unordered_map<const Inst*, std::size_t> valuesBefore_;
   Inst* result_ = nullptr;
 };
 
@@ -291,7 +326,7 @@ void writeBody(Context at, Inst* func, std::uint32_t size, std::vector<Inst*> ag
   const std::uint32_t room = size / kInstructionsPerConstruct;
   std::uint32_t constructs = 0;
   if (at.world.topic == Topic::Control) {
-    constructs = room + shape.source.below(2);
+    constructs = room + (func->decoration(Op::EntryPoint) != nullptr ? 1 : shape.source.below(2));
   } else if (at.world.has(Feature::Branches) && size >= 4) {
     constructs = shape.source.below(room / 2 + 2);
   }

@@ -44,16 +44,18 @@ void defineBuffers(Context& at) {
 
 void defineGlobal(Context& at, Space space) {
   World& world = at.world;
-  Inst* type = contentsOfGlobal(at);
-  Inst* first = space == Space::Private ? constantOf(at, type) : nullptr;
-  Inst* global =
-      ir::makeGlobal(world.module, world.freshName("global"),
-                     ir::ptrType(space >= Space::Input ? world.word() : type, space), first);
+  Inst* type = space >= Space::Input ? world.word() : contentsOfGlobal(at);
+  Inst* global = ir::makeGlobal(world.module, world.freshName("global"), ir::ptrType(type, space));
   if (space >= Space::Input) global->decorate(Op::Location, {world.u32(world.freshNumber())});
   at.scope.offer(global);
 }
 
 } // namespace
+
+void definePrivate(Context& at, Inst* type) {
+  at.scope.offer(ir::makeGlobal(at.world.module, at.world.freshName("global"),
+                                ir::ptrType(type, Space::Private), constantOf(at, type)));
+}
 
 void defineGlobals(Context& at) {
   for (std::uint32_t count = at.source.pick({1U, 1U, 2U}); count > 0; --count) {
@@ -61,7 +63,7 @@ void defineGlobals(Context& at) {
     if (kind < 7) {
       defineBuffers(at);
     } else if (kind < 13) {
-      defineGlobal(at, Space::Private);
+      definePrivate(at, contentsOfGlobal(at));
     } else {
       defineGlobal(at, at.source.pick({Space::Workgroup, Space::Workgroup, Space::Push,
                                        Space::Input, Space::Output}));

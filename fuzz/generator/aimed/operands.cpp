@@ -53,9 +53,11 @@ std::vector<Inst*> pathTo(Writer& at, Inst* whole, Inst* type, const Inst* wante
 Inst* pointerOperand(Writer& at, Inst* type) {
   Inst* pointee = type->operand(0);
   const ir::Space space = ir::spaceOf(type);
+  // A new address of the same place is harder to see through than the same address again.
+  const bool wantsRoot = at.source.percent(50);
   Inst* whole = at.pickWhere([&](const Value& value) {
-    return value.type->is(Op::PtrType) && ir::spaceOf(value.type) == space &&
-           leadsTo(value.type->operand(0), pointee);
+    return value.type->is(Op::PtrType) && !(wantsRoot && value.inst->is(Op::Address)) &&
+           ir::spaceOf(value.type) == space && leadsTo(value.type->operand(0), pointee);
   });
   if (space == ir::Space::Function && (whole == nullptr || at.source.percent(20))) {
     whole = newVariable(at, at.source.percent(35) ? ir::arrayType(pointee, 2) : pointee);

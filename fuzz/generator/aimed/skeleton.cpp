@@ -32,8 +32,13 @@ private:
   }
 
   /// Returns the block after them, which is unfinished.
-  Inst* constructsFrom(Inst* block, const Around& around, unsigned percent = 55) {
+  Inst* constructsFrom(Inst* block, const Around& around, unsigned percent = 70) {
     block->moveTo(ir::atEnd(func_));
+    if (around.isNested && source_.percent(8)) {
+      Inst* plain = newBlock(around);
+      ir::Builder(ir::atEnd(block)).br(plain);
+      block = plain;
+    }
     while (left_ > 0 && (!around.isNested || source_.percent(percent))) {
       --left_;
       Inst* merge = newBlock(around);
@@ -53,7 +58,11 @@ private:
   /// Fills `block`, and goes on to `end` unless it leaves.
   void arm(Inst* block, Inst* end, const Around& around, unsigned leavingPercent) {
     ir::Builder builder(ir::atEnd(constructsFrom(block, around)));
-    if (!source_.percent(leavingPercent)) {
+    // An exit through several constructs takes that many to begin with, so make use of them.
+    const bool isFar = around.exits.size() > 2 && at_.world.has(Feature::LongExits);
+    if (isFar && source_.percent(leavingPercent)) {
+      builder.br(around.exits[source_.below(around.exits.size() - 1)]);
+    } else if (!source_.percent(leavingPercent)) {
       builder.br(end);
     } else if (around.mayReturn && source_.percent(around.exits.empty() ? 70 : 25)) {
       const bool isCut = at_.sometimes(Feature::Undefined, 25) && leavingPercent > 20;

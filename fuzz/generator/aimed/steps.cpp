@@ -1,5 +1,6 @@
 #include "passproof/fuzz/generator/aimed/steps.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "passproof/ir/clone.h"
@@ -36,17 +37,8 @@ void valueStep(Writer& at) {
   if (at.source.percent(40)) observe(at, value);
 }
 
-/// Changes one thing about a copy of an instruction, and keeps it as defined as it was.
-void varyCopy(Writer& at, Inst* copy) {
-  if (copy->is(Op::Load) || (copy->is(Op::Store) && at.source.percent(40))) {
-    for (Inst* decoration : copy->decorations().toVector()) at.world.module.erase(decoration);
-    copy->setFlags(0);
-    qualified(at, copy);
-    return;
-  }
-  const bool isTotal = copy->has(ir::Pure) && !copy->has(ir::MayTrap) && ir::isLanewise(copy->op());
-  if (!isTotal && !copy->is(Op::Call) && !copy->is(Op::Store)) return;
-  const std::size_t first = isTotal && !copy->is(Op::Math) ? 0 : 1;
+/// Swaps two operands of one type, or gives the instruction another operand.
+void varyOperand(Writer& at, Inst* copy, std::size_t first) {
   if (first == copy->operandCount()) return;
   const std::size_t index = first + at.source.below(copy->operandCount() - first);
   const std::size_t last = copy->operandCount() - 1;
@@ -54,29 +46,68 @@ void varyCopy(Writer& at, Inst* copy) {
   if (index != last && ir::sameType(old->type(), copy->operand(last)->type())) {
     copy->setOperand(index, copy->operand(last));
     copy->setOperand(last, old);
-  } else if (isTotal && copy->has(ir::MayWrap) && at.source.percent(40)) {
-    const bool isSigned = ir::isSigned(copy->type());
-    Inst* lane = ir::intType(at.world.module, ir::bitWidth(copy->type()), !isSigned);
-    copy->setType(ir::withLanesOf(lane, copy->type()));
-  } else {
-    const bool isCode = ir::resolve(old->type())->is(Op::FuncType);
-    if (Inst* other = isCode ? at.pick(old->type()) : operandOf(at, old->type())) {
-      copy->setOperand(index, other);
-    }
-    copy->moveTo(at.builder.place());
+    return;
   }
+  const bool isCode = ir::resolve(old->type())->is(Op::FuncType);
+  if (Inst* other = isCode ? at.pick(old->type()) : operandOf(at, old->type())) {
+    copy->setOperand(index, other);
+  }
+  copy->moveTo(at.builder.place());
+}
+
+/// Changes one thing about a copy of an instruction, but nothing that could make it trap.
+void varyCopy(Writer& at, Inst* copy) {
+  if (copy->is(Op::Load) || (copy->is(Op::Store) && at.source.percent(40))) {
+    for (Inst* decoration : copy->decorations().toVector()) at.world.module.erase(decoration);
+    copy->setFlags(0);
+    qualified(at, copy);
+    return;
+  }
+  if (copy->is(Op::Call) || copy->is(Op::Store) || copy->is(Op::Math))
+    return varyOperand(at, copy, 1);
+  if (!ir::isLanewise(copy->op()) && !copy->is(Op::Select)) return;
+  Inst* type = copy->type();
+  const ir::Typing typing = ir::info(copy->op()).typing;
+  if (typing == ir::Typing::IntToInt) {
+    copy->setType(ir::withLanesOf(integerType(at), type));
+  } else if (typing <= ir::Typing::Shift && ir::isIntLike(type) && at.source.percent(20)) {
+    copy->setType(ir::withLanesOf(
+        ir::intType(at.world.module, ir::bitWidth(type), !ir::isSigned(type)), type));
+  } else if (copy->flags() != 0) {
+    copy->setFlags(0);
+  } else if (!copy->has(ir::MayTrap)) {
+    varyOperand(at, copy, 0);
+  }
+}
+
+void repeat(Writer& at, const Inst& original, unsigned variedPercent) {
+  // What a call touches is behind an argument, or in a global.
+  const bool wantsGlobal = at.source.percent(40);
+  const std::vector<Inst*> operands = original.operands();
+  Inst* pointer = original.has(ir::Pure) ? nullptr : at.pickWhere([&](const Value& it) {
+    return wantsGlobal ? it.inst->is(Op::Global)
+                       : it.type->is(Op::PtrType) && std::ranges::count(operands, it.inst) != 0;
+  });
+  if (pointer != nullptr && at.source.percent(65)) storeThrough(at, pointer);
+  Inst* copy = ir::Cloner(at.world.module).clone(original, at.builder.place());
+  if (at.source.percent(variedPercent)) varyCopy(at, copy);
+  at.keep(copy);
+  if (copy->type() != nullptr && !copy->type()->is(Op::VoidType)) observe(at, copy);
+  if (pointer != nullptr && copy->is(Op::Call) && at.source.percent(60)) loadThrough(at, pointer);
 }
 
 /// Does again what was done before, or nearly that.
 void repeatStep(Writer& at) {
-  Inst* const* earlier = at.pickFrom(at.scope.repeatable, [](const Inst*) { return true; });
-  if (earlier == nullptr) return;
-  const Inst& original = **earlier;
-  if (!original.has(ir::Pure) && at.source.percent(45)) storeStep(at);
-  Inst* copy = ir::Cloner(at.world.module).clone(original, at.builder.place());
-  if (at.source.percent(50)) varyCopy(at, copy);
-  at.keep(copy);
-  if (copy->type() != nullptr && !copy->type()->is(Op::VoidType)) observe(at, copy);
+  const bool wantsCall = at.source.percent(50);
+  Inst* const* earlier = at.pickFrom(
+      at.scope.repeatable, [&](const Inst* it) { return !wantsCall || it->is(Op::Call); });
+  if (earlier != nullptr) repeat(at, **earlier, 40);
+}
+
+/// Two operations that are nearly the same.
+void twinStep(Writer& at) {
+  chainStep(at);
+  repeat(at, *at.scope.repeatable.back(), 90);
 }
 
 // clang-format off
@@ -86,16 +117,18 @@ constexpr auto kSteps = std::to_array<Step>({
     {markStep,          {0,      0,       0,     0,     6,      0}},
     {wordStep,          {1,      1,       1,     1,     5,      1}},
     {valueStep,         {1,      2,       2,     0,     2,      0}},
-    {repeatStep,        {2,      2,       3,     9,     1,      3}},
-    {chainStep,         {1,      0,       0,     1,     1,      36}},
+    {repeatStep,        {2,      2,       3,     10,    1,      1}},
+    {twinStep,          {0,      0,       0,     5,     0,      2}},
+    {chainStep,         {1,      0,       0,     0,     1,      48}},
     {constantChainStep, {0,      0,       0,     0,     1,      9}},
     {riskyChainStep,    {0,      0,       0,     1,     1,      4}},
     {compositeStep,     {1,      0,       2,     1,     1,      12}},
     {payloadStep,       {0,      5,       0,     0,     0,      2}},
     {lengthStep,        {1,      0,       2,     1,     1,      1}},
     {variableStep,      {1,      1,       2,     4,     4,      0}},
-    {loadStep,          {1,      1,       2,     11,    4,      1}},
-    {storeStep,         {1,      1,       2,     12,    4,      0}},
+    {interferenceStep,  {0,      0,       1,     12,    1,      0}},
+    {loadStep,          {1,      1,       2,     8,     4,      1}},
+    {storeStep,         {1,      1,       2,     8,     4,      0}},
     {outsideStep,       {0,      0,       0,     2,     1,      0}},
     {callStep,          {12,     5,       16,    9,     4,      1}},
     {recursionStep,     {8,      4,       8,     8,     8,      0}},
@@ -135,6 +168,7 @@ void exercise(Writer& at, Inst* subject) {
   if (subject->is(Op::Specialize)) at.scope.offer(subject);
   if (type->is(Op::FuncType)) return callFunction(at, subject);
   if (!type->is(Op::PtrType)) return observe(at, subject);
+  if (at.source.percent(at.world.topic == Topic::Memory ? 35 : 10)) return accessTwice(at, subject);
   at.source.percent(50) ? loadThrough(at, subject) : storeThrough(at, subject);
 }
 

@@ -36,6 +36,10 @@ void loadThrough(Writer& at, Inst* pointer);
 void storeThrough(Writer& at, Inst* pointer);
 /// Gives a load or a store its flags and its sharing.
 Inst* qualified(Writer& at, Inst* access);
+/// Two accesses to one place, with something between them that may or may not touch it.
+void accessTwice(Writer& at, Inst* pointer);
+void interferenceStep(Writer& at);
+void addressStep(Writer& at);
 void variableStep(Writer& at);
 void loadStep(Writer& at);
 void storeStep(Writer& at);

@@ -76,10 +76,16 @@ private:
 
   Inst* dataInMethod() {
     if (ownTypes_.empty() || at_.source.percent(35)) {
+      if (!at_.scope.interfaces.empty() && !at_.world.has(Feature::Com) && at_.source.percent(30))
+        return dataType(at_);
       const bool isArray = at_.source.percent(world_.topic == Topic::Arrays ? 70 : 10);
       return isArray ? ir::arrayType(world_.word(), 2) : plainType();
     }
     Inst* type = at_.source.pick(ownTypes_);
+    if (!at_.scope.generics.empty() && at_.source.percent(35)) {
+      Inst* box = at_.scope.generics.front();
+      if (box->params().toVector().size() == 1) return ir::specialize(box, {type});
+    }
     return at_.source.percent(20) ? ir::arrayType(type, 2) : type;
   }
 
@@ -266,10 +272,14 @@ Inst* defineInterface(Context& at, std::uint32_t size) {
   } else {
     at.scope.types.push_back(type);
   }
-  if (!isErased && world.has(Feature::Existentials)) {
+  const std::size_t typesBefore = at.scope.types.size();
+  if (at.source.percent(25)) at.scope.types.push_back(tables.back()->type());
+  if (!isErased && world.has(Feature::Existentials))
     at.scope.types.push_back(ir::anyType(interface));
-  } else if (at.source.percent(30)) {
-    at.scope.types.push_back(tables.back()->type());
+  if (at.scope.types.size() > typesBefore && at.source.percent(35)) {
+    Inst* held = at.scope.types[typesBefore + at.source.below(at.scope.types.size() - typesBefore)];
+    if (at.source.percent(65)) at.scope.types.push_back(held = ir::arrayType(held, 2));
+    if (at.source.percent(40)) definePrivate(at, held);
   }
   return interface;
 }
