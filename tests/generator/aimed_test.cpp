@@ -54,9 +54,10 @@ TEST(Topics, SizeIsRoughlyTheNumberOfInstructions) {
       for (std::uint64_t seed = 0; seed < kCount; ++seed) {
         total += codeSize(generate(bytesFromSeed(seed), {.size = size, .topic = topic}));
       }
-      // An interface with two tables, and a use of it, take about 30.
+      // Definitions and their uses take some room, above all an interface with two tables.
       const bool hasTables = topic == Topic::Generics || topic == Topic::Dispatch;
-      const double expected = hasTables ? std::max(size, 30U) : size;
+      const double expected =
+          std::max(size, hasTables ? 30U : (topic == Topic::Values ? 15U : 20U));
       EXPECT_NEAR(static_cast<double>(total) / kCount, expected, std::max(8.0, expected * 0.25))
           << "topic " << static_cast<int>(topic);
     }

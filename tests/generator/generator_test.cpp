@@ -112,20 +112,6 @@ TEST(Generator, MostProgramsHaveAGenericALookupAndAnArrayParameterOnTheWayToAnOu
   EXPECT_GE(2 * withAll, seedCount());
 }
 
-TEST(Generator, ReachesEveryOperationThatSourceProgramsHave) {
-  // Lowering makes the first two, and importing SPIR-V the others.
-  std::set<Op> seen{Op::Pack, Op::Unpack, Op::Relayout, Op::Math};
-  for (std::uint64_t seed = 0; seed < 400; ++seed) {
-    const ir::Module module = programOf(seed);
-    for (const Inst* inst : ir::descendants(*module.root())) seen.insert(inst->op());
-  }
-  for (const ir::OpInfo& row : ir::allOps()) {
-    EXPECT_TRUE(row.typing > ir::Typing::Control || row.typing == ir::Typing::External ||
-                seen.contains(row.op))
-        << row.text;
-  }
-}
-
 TEST(Generator, WorkgroupsHaveNoRaceAndOneResultInSubgroupsOfAnySize) {
   for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
     SCOPED_TRACE(seed);

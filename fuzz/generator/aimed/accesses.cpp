@@ -119,6 +119,12 @@ void accessByAddress(Writer& at) {
   }
 }
 
+/// It rules out a few inputs.
+void promise(Writer& at) {
+  Inst* holds = at.builder.compute(Op::Ne, {unknownWord(at), at.world.u32(at.world.freshNumber())});
+  at.keep(at.builder.emit(Op::Effect, nullptr, {nameOf(at, outside::Promise::Aligned), holds}));
+}
+
 void imageQuery(Writer& at) {
   World& world = at.world;
   Inst* image = ir::compositeConst(ir::vectorType(world.word(), 2),
@@ -223,7 +229,7 @@ void outsideStep(Writer& at) {
   }
   case 1:
   case 2: return atomicAccess(at);
-  case 3: return imageQuery(at);
+  case 3: return at.source.percent(50) ? imageQuery(at) : promise(at);
   case 4:
   case 5: {
     const Op op = at.source.pick({Op::Discard, Op::Demote});

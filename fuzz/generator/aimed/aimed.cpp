@@ -11,11 +11,12 @@ namespace passproof::fuzz::aimed {
 namespace {
 
 constexpr std::size_t kSwarmBytes = 24;
-constexpr std::size_t kEditBytes = 8;
+constexpr std::size_t kEditBytes = 10;
 constexpr std::size_t kSetupBytes = 16;
 constexpr std::size_t kDefinitionBytes = 32;
 /// What the last step, the agenda and the returns add on average, once the size is reached.
-constexpr std::uint32_t kOvershoot = 7;
+constexpr PerTopic kOvershoot = {10, 13, 11, 8, 12, 4};
+constexpr std::uint32_t kLeastSize = 10;
 
 /// The few types that all the rest is about.
 void chooseTypes(Context& at) {
@@ -155,7 +156,8 @@ ir::Module generate(ByteSource source, Topic topic, std::uint32_t size) {
   ir::Module module;
   World world(module, topic, source.split(kSwarmBytes));
   ByteSource edits = source.split(kEditBytes);
-  ProgramWriter(world, source, std::max(size, 2 * kOvershoot) - kOvershoot).write();
+  const std::uint32_t overshoot = world.odds(kOvershoot);
+  ProgramWriter(world, source, std::max(size, overshoot + kLeastSize) - overshoot).write();
   // Edits make the near misses that no step was written for.
   if (!edits.percent(70)) mutate(module, edits);
   return module;

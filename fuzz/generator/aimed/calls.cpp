@@ -331,6 +331,13 @@ void typeTestStep(Writer& at) {
 }
 
 void optionalStep(Writer& at) {
+  if (Inst* table = at.pickOf(Op::TableType); table != nullptr && at.source.percent(30)) {
+    Inst* isThere = unknownCondition(at);
+    Inst* none =
+        at.source.percent(50) ? ir::zeroConst(table->type()) : ir::undefConst(table->type());
+    Inst* optional = at.builder.select(isThere, table, none);
+    return guarded(at, isThere, [&] { useTable(at, at.scope.offer(optional)); });
+  }
   Inst* full = someExistential(at);
   if (full == nullptr) return;
   // It stays out of scope, where every existential can be opened.

@@ -49,6 +49,7 @@ const std::vector<std::vector<Op>>& familiesFor(bool isFloat) {
   static const std::vector<std::vector<Op>> floats = {
       {Op::FAdd, Op::FSub, Op::FNeg, Op::FMul},
       {Op::FMul, Op::FDiv, Op::Fma},
+      {Op::FMul, Op::FDiv, Op::FSub, Op::FNeg, Op::Math},
       {Op::FNeg, Op::FAbs, Op::Floor, Op::Ceil, Op::Trunc, Op::RoundEven},
       joined(opsWith({Typing::FloatCompare}), {Op::Not, Op::Select, Op::FMin, Op::FMax}),
       {Op::FConvert, Op::FConvert, Op::Bitcast, Op::UToF, Op::SToF, Op::FToU, Op::FToS},
@@ -282,7 +283,7 @@ private:
     if (isRisky_ && ir::has(op, ir::MayWrap) && source_.percent(70)) {
       return source_.pick<ir::Flags>({ir::NoSignedWrap, ir::NoUnsignedWrap});
     }
-    if (!at_.sometimes(Feature::Loose, 30)) return 0;
+    if (!at_.sometimes(Feature::Loose, ir::isFloatLike(inputs_[0]->type()) ? 60 : 20)) return 0;
     if (typing < Typing::Float || typing == Typing::IntToInt) return ir::Relaxed;
     return source_.pick<ir::Flags>({ir::kVulkanFloat, ir::Inexact, ir::FlushDenorms,
                                     ir::Reassociate, ir::NoSpecials, ir::Relaxed});

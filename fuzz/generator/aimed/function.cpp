@@ -12,6 +12,9 @@ namespace passproof::fuzz::aimed {
 namespace {
 
 constexpr std::size_t kSkeletonBytes = 12;
+constexpr std::size_t kBlockBytes = 96;
+/// For the start and for the end of a block.
+constexpr std::size_t kEdgeBytes = 6;
 constexpr std::size_t kStepBytes = 8;
 /// With its conditions, its counter and its branches.
 constexpr std::uint32_t kInstructionsPerConstruct = 8;
@@ -40,8 +43,8 @@ struct BlockState {
 class BodyWriter {
 public:
   BodyWriter(Context outer, Inst* func, Skeleton skeleton, std::vector<Inst*> agenda)
-      : bytes_(outer.source), skeleton_(std::move(skeleton)), dominators_(*func),
-        at_{std::move(outer), func, ir::Builder(ir::atEnd(func->firstChild()))},
+      : bytes_(outer.source), blockBytes_(bytes_), skeleton_(std::move(skeleton)),
+        dominators_(*func), at_{std::move(outer), func, ir::Builder(ir::atEnd(func->firstChild()))},
         agenda_(std::move(agenda)) {}
 
   void write(std::uint32_t lastCount) {
@@ -64,8 +67,6 @@ public:
   }
 
 private:
-  void nextSlice() { at_.source = bytes_.split(kStepBytes); }
-
   Inst* dominatorOf(const Inst* block) const {
     return dominators_.isReachable(block) ? dominators_.immediate(block) : at_.func->firstChild();
   }
@@ -102,7 +103,8 @@ private:
   }
 
   void enter(Inst* block) {
-    nextSlice();
+    blockBytes_ = bytes_.split(kBlockBytes);
+    at_.source = blockBytes_.split(kEdgeBytes);
     const BlockState& state = states_.at(block);
     at_.builder.moveTo(ir::before(state.terminator));
     at_.isInLoop = skeleton_.blocksInLoops.contains(block);
@@ -167,7 +169,7 @@ private:
          tries -= std::min<std::size_t>(tries, 1)) {
       const bool isFull = tries == 0 || tally.count() >= share;
       if (isFull && (!isLast || agenda_.empty())) break;
-      nextSlice();
+      at_.source = blockBytes_.split(kStepBytes);
       if (agenda_.empty() || !(isFull || at_.source.percent(isLast ? 60 : 35))) {
         writeStep(at_);
         continue;
@@ -296,7 +298,7 @@ private:
   void leave(Inst* block) {
     BlockState& state = states_.at(block);
     Inst* terminator = state.terminator;
-    nextSlice();
+    at_.source = blockBytes_.split(kEdgeBytes);
     if (terminator->is(Op::If)) terminator->setOperand(0, conditionFor(*terminator));
     if (terminator->is(Op::Switch)) terminator->setOperand(0, selectorFor(*terminator));
     if (terminator->is(Op::Br) || terminator->is(Op::Loop)) passArguments(terminator, block);
@@ -307,6 +309,7 @@ private:
   }
 
   ByteSource bytes_;
+  ByteSource blockBytes_;
   const Skeleton skeleton_;
   const ir::Dominators dominators_;
   Writer at_;
@@ -326,7 +329,8 @@ void writeBody(Context at, Inst* func, std::uint32_t size, std::vector<Inst*> ag
   const std::uint32_t room = size / kInstructionsPerConstruct;
   std::uint32_t constructs = 0;
   if (at.world.topic == Topic::Control) {
-    constructs = room + (func->decoration(Op::EntryPoint) != nullptr ? 1 : shape.source.below(2));
+    constructs = std::min(room, 2 + size / 14) +
+                 (func->decoration(Op::EntryPoint) != nullptr ? 1 : shape.source.below(2));
   } else if (at.world.has(Feature::Branches) && size >= 4) {
     constructs = shape.source.below(room / 2 + 2);
   }

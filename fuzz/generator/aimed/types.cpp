@@ -116,7 +116,7 @@ Inst* newStruct(Context& at, ir::Place place) {
     }
     if (at.world.has(Feature::Floats) && at.sometimes(Feature::Vectors, 15)) {
       Inst* column = ir::vectorType(ir::floatType(at.world.module, 32), at.source.between(2, 3));
-      field = ir::matrixType(column, at.source.between(2, 3));
+      field = ir::matrixType(column, at.source.pick({2U, 2U, 3U, 4U}));
     }
     ir::addField(type, at.world.keyFor(*type, at.source), field);
   }

@@ -53,13 +53,15 @@ bool isAcceptable(const ir::Module& module) try {
 
 bool mutate(ir::Module& module, ByteSource& source) {
   constexpr int kMostTries = 8;
+  constexpr std::size_t kEditBytes = 9;
   std::uint32_t wanted = source.pick({1U, 1U, 2U, 3U});
   bool changed = false;
   for (int tries = 0; tries < kMostTries && wanted > 0; ++tries) {
     ir::Module mutant = ir::cloneModule(module);
-    edits::Site site{mutant, source, ir::descendants(*mutant.root())};
+    ByteSource own = source.split(kEditBytes);
+    edits::Site site{mutant, own, ir::descendants(*mutant.root())};
     try {
-      if (!source.pick(kEdits)(site) || !isAcceptable(mutant)) continue;
+      if (!own.pick(kEdits)(site) || !isAcceptable(mutant)) continue;
     } catch (const ir::Error&) {
       // It asked for a type that its first half had made endless.
       continue;
