@@ -99,6 +99,7 @@ struct GenOptions {
   std::uint64_t seed = 0;
   std::optional<std::uint64_t> count;
   std::optional<std::uint32_t> size;
+  std::optional<fuzz::Topic> topic;
   bool unrestricted = false;
   bool noFloats = false;
   Destination destination;

@@ -51,13 +51,16 @@ std::optional<Settled> takeInTime(Campaign& campaign, const fuzz::Result& result
   return std::nullopt;
 }
 
-/// The shaders in the corpus, if the compiler can be given SPIR-V.
+/// The modules in the corpus that the compiler can be given.
 std::vector<fuzz::Shader> shadersToMutate(const FuzzOptions& options, Campaign& campaign) {
   fuzz::Checker& checker = campaign.session().checker();
-  if (fuzz::needsItsCompiler(checker.compilerFor(fuzz::Format::Ir).traits().format)) return {};
-  std::vector<fuzz::Shader> shaders =
-      fuzz::shadersUnder(options.corpus, checker.toolsFor(fuzz::Format::Ir),
-                         [&](const std::string& problem) { campaign.say("warning: " + problem); });
+  const fuzz::Format taken = checker.compilerFor(fuzz::Format::Ir).traits().format;
+  if (fuzz::needsItsCompiler(taken)) return {};
+  // A compiler of IR is given SPIR-V too, once that is imported.
+  const auto only = taken == fuzz::Format::Ir ? std::nullopt : std::optional(taken);
+  std::vector<fuzz::Shader> shaders = fuzz::shadersUnder(
+      options.corpus, checker.toolsFor(fuzz::Format::Ir),
+      [&](const std::string& problem) { campaign.say("warning: " + problem); }, only);
   if (!shaders.empty()) {
     campaign.say(fmt::format("mutating {} from {}", fuzz::counted(shaders.size(), "shader"),
                              options.corpus));
@@ -76,12 +79,14 @@ void fuzzAtRandom(const FuzzOptions& options, fuzz::Bookmark& bookmark, Campaign
     const std::uint64_t place = options.shard.place(first + own);
     const std::uint64_t seed = fuzz::programSeed(campaign.seed(), place);
     return fuzz::unlessAbandoned(isLate, [&] {
+      const bool mayProve = options.policy.requireProof || fuzz::isWorthProving(checker, seed);
       // Two of three are mutants, of each shader in turn.
-      if (shaders.empty() || place % 3 == 2) {
-        return fuzz::checkGenerated(
-            checker, seed, options.policy.requireProof || fuzz::isWorthProving(checker, seed));
+      if (!shaders.empty() && place % 3 != 2) {
+        return fuzz::checkMutant(checker, shaders[(place - place / 3) % shaders.size()], seed,
+                                 mayProve);
       }
-      return fuzz::checkMutant(checker, shaders[(place - place / 3) % shaders.size()], seed);
+      return place % 8 == 7 ? fuzz::checkFedBack(checker, seed, mayProve)
+                            : fuzz::checkGenerated(checker, seed, mayProve);
     });
   };
   const auto take = [&](const fuzz::Result& result, std::uint64_t own) {

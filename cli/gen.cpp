@@ -21,8 +21,13 @@ int genCommand(const GenOptions& options) {
   if (fillsFolder) fuzz::makeFolder(destination.path);
 
   fuzz::GeneratorSettings settings{.forVulkan = !options.unrestricted, .floats = !options.noFloats};
-  settings.size = options.size.value_or(settings.size);
+  settings.topic = options.topic;
+  settings.size = options.size.value_or(options.topic ? 30 : settings.size);
   const fuzz::Format format = formatOf(destination);
+  if (options.topic && (format != fuzz::Format::Ir || options.noFloats)) {
+    throw fuzz::UsageError(
+        "a program with a --topic is IR and may have floats; leave the other option out");
+  }
   const fuzz::PassList passes = fuzz::isSpirv(format) ? fuzz::endingInSpirv({}) : fuzz::PassList();
   settings.forSlang = format == fuzz::Format::Slang;
   fuzz::Checker checker({});

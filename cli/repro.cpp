@@ -54,9 +54,9 @@ fuzz::ShaderIndex shadersFor(const std::string& bytes, const ReproOptions& optio
                              fuzz::Checker& checker) {
   const fuzz::EngineInput input = fuzz::parseInput(bytes);
   if (input.shader.empty() || !input.shaderBinary.empty()) return {};
-  return fuzz::indexOf(
-      fuzz::shadersUnder(options.corpus.empty() ? folderOf(options.path) : options.corpus,
-                         checker.toolsFor(fuzz::Format::Ir), [](const std::string&) {}));
+  return fuzz::indexOf(fuzz::shadersUnder(
+      options.corpus.empty() ? folderOf(options.path) : options.corpus,
+      checker.toolsFor(fuzz::Format::Ir), [](const std::string&) {}, std::nullopt));
 }
 
 /// A raw input does not say what its fault was, so any fault counts.

@@ -265,8 +265,12 @@ CLI::App* addGen(CLI::App& parent, GenOptions& options) {
                            options.count, 1);
   addNumber<std::uint32_t>(
       app, "--size", "N",
-      fmt::format("Roughly the number of instructions ({})", fuzz::GeneratorSettings().size),
+      fmt::format("Roughly the number of instructions ({}, or 30 with --topic)",
+                  fuzz::GeneratorSettings().size),
       options.size, 1, 1'000'000);
+  addChoice(app, "--topic", {"generics", "dispatch", "arrays", "memory", "control", "values"},
+            "Make a small program in IR about that, as fuzzing built-in passes does",
+            [&options](std::size_t index) { options.topic = fuzz::kTopics.at(index); });
   addFlag(app, "--unrestricted", "Also use what Vulkan lacks, as fuzzing built-in passes does",
           options.unrestricted);
   addFlag(app, "--no-floats", "Use integers only", options.noFloats);

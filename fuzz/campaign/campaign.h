@@ -39,6 +39,8 @@ Result checkGenerated(Checker& checker, std::uint64_t seed, bool mayProve = true
 /// costs as much as testing many programs.
 bool isWorthProving(Checker& checker, std::uint64_t seed);
 /// As `checkGenerated`, for a valid mutant of a shader, or for the shader itself if none turns up.
-Result checkMutant(Checker& checker, const Shader& shader, std::uint64_t seed);
+Result checkMutant(Checker& checker, const Shader& shader, std::uint64_t seed, bool mayProve);
+/// The same for a mutant of what those passes make of that program, if that is IR.
+Result checkFedBack(Checker& checker, std::uint64_t seed, bool mayProve);
 
 } // namespace passproof::fuzz

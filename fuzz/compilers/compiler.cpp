@@ -1,5 +1,6 @@
 #include "passproof/fuzz/compilers/compiler.h"
 
+#include "passproof/fuzz/languages/ir/mutant.h"
 #include "passproof/fuzz/languages/language.h"
 #include "passproof/fuzz/languages/spirv/mutate/mutate.h"
 
@@ -12,6 +13,17 @@ Sample Compiler::sample(const PassList& named, const Draw& draw) {
   sample.program = own.format == Format::Spirv
                        ? generateSpirv(bytes, own.profile)
                        : languageOf(Format::Ir).from(generate(bytes, own.profile));
+  return sample;
+}
+
+Sample Compiler::sampleLike(const Program& model, const PassList& named, const Draw& draw) {
+  Sample sample{.passes = choose(named, draw)};
+  std::vector<std::uint8_t> bytes;
+  if (model.format == Format::Ir) {
+    sample.module = std::make_shared<ir::Module>(mutantOfIr(model, draw.forProgram(bytes)));
+  } else {
+    sample.program = mutantOf(model, draw.forProgram(bytes)).value_or(model);
+  }
   return sample;
 }
 

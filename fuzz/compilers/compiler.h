@@ -105,6 +105,10 @@ public:
   /// Passes, and a program that is likely to give them work.
   virtual Sample sample(const PassList& named, const Draw& draw);
 
+  /// Passes, and a mutant of a valid program in the format that it takes. A mutant of SPIR-V need
+  /// not be valid.
+  virtual Sample sampleLike(const Program& model, const PassList& named, const Draw& draw);
+
   /// The passes that a file of a gate's corpus asks for.
   [[nodiscard]] virtual PassList passesNamedIn(const Program& /*program*/) const { return {}; }
 

@@ -70,6 +70,19 @@ TEST_P(EngineTest, TheInputsOfACampaignOnShadersReplay) {
   FAIL() << "no input that mutates the shader replays";
 }
 
+TEST_P(EngineTest, MutatesTheIrOfItsCorpus) {
+  const std::string corpus = folder.file("corpus");
+  makeFolder(corpus);
+  writeFile(corpus + "/a.ir",
+            readFile(PASSPROOF_SOURCE_DIR "/tests/passes/cases/ssa/loop-and-branch.ir"));
+  ASSERT_EQ(fuzzWith({"--corpus", corpus, "--count", "20"}).code, 0);
+  const std::vector<std::string> files = filesUnder(corpus);
+  const auto mutant = std::ranges::find_if(
+      files, [](const std::string& input) { return !parseInput(readFile(input)).shader.empty(); });
+  ASSERT_NE(mutant, files.end());
+  EXPECT_EQ(passproof({"repro", "--no-prove", *mutant}).code, 0);
+}
+
 TEST_P(EngineTest, CountsStepsAndResumesFromItsCorpus) {
   const std::string corpus = folder.file("corpus");
   makeFolder(corpus);

@@ -70,6 +70,35 @@ TEST_F(Cli, FuzzMutatesTheShadersOfItsCorpusAndLeavesThemAlone) {
   EXPECT_EQ(readFile(folder.file("own/a.spvasm")), shader);
 }
 
+TEST_F(Cli, FuzzMutatesTheIrOfItsCorpusAndRunsThePassesThatItNames) {
+  makeFolder(folder.file("own"));
+  // It has no `add` until it is mutated, and nothing else names that pass.
+  writeFile(folder.file("own/a.ir"), R"(; passes: assume-no-wrap
+passproof-ir 1
+func @f(%x: u32, %y: u32) -> u32 [export] {
+  %r: u32 = mul %x, %y
+  return %r
+}
+)");
+  writeFile(folder.file("own/b.ir"), "passproof-ir 1\nfunc @f() -> u32 [export] {\n  return\n}\n");
+  const Outcome outcome = passproof({"fuzz", "--count", "150", "--seed", "1", "--no-reduce",
+                                     "--no-prove", "--exe", requireCompanion("wrong-worker"),
+                                     "--corpus", folder.file("own"), "--out", folder.file("out")});
+  EXPECT_EQ(outcome.code, 1) << outcome.out << outcome.err;
+  EXPECT_PRED2(contains, outcome.err, "b.ir");
+  EXPECT_TRUE(std::ranges::any_of(findingsIn(folder.file("out")), [](const std::string& path) {
+    const StoredFinding finding = loadFinding(path);
+    return finding.fault.pass == "assume-no-wrap" && contains(finding.source, "a.ir mutated");
+  }));
+}
+
+TEST_F(Cli, GenPrintsAProgramOnATopic) {
+  const Outcome outcome = passproof({"gen", "--topic", "dispatch"});
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_PRED2(contains, outcome.out, "interface ");
+  EXPECT_EQ(passproof({"gen", "--topic", "dispatch", "--format", "spirv"}).code, 2);
+}
+
 TEST_F(Cli, FuzzDrivesSpirvOpt) {
   const Outcome outcome = passproof(
       {"fuzz", "--count", "2", "--seed", "1", "--compiler", "spirv-opt", "--no-prove", "-p",

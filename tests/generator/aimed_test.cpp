@@ -55,9 +55,8 @@ TEST(Topics, SizeIsRoughlyTheNumberOfInstructions) {
         total += codeSize(generate(bytesFromSeed(seed), {.size = size, .topic = topic}));
       }
       // Definitions and their uses take some room, above all an interface with two tables.
-      const bool hasTables = topic == Topic::Generics || topic == Topic::Dispatch;
-      const double expected =
-          std::max(size, hasTables ? 30U : (topic == Topic::Values ? 15U : 20U));
+      constexpr std::array kLeastSizes = {30U, 30U, 20U, 20U, 25U, 15U};
+      const double expected = std::max(size, kLeastSizes.at(static_cast<std::size_t>(topic)));
       EXPECT_NEAR(static_cast<double>(total) / kCount, expected, std::max(8.0, expected * 0.25))
           << "topic " << static_cast<int>(topic);
     }

@@ -105,9 +105,9 @@ TEST(ProgramsForSpirvOpt, AreValidAndDefinedAndShowEverySpelling) {
 
 TEST(Mutants, OfRealShadersAreValidAndDiffer) {
   const char* asked = std::getenv("PASSPROOF_TEST_SHADERS");
-  const std::vector<Shader> shaders =
-      shadersUnder(asked != nullptr ? asked : PASSPROOF_SOURCE_DIR "/corpus/shaders", SpirvTools(),
-                   [](const std::string&) {});
+  const std::vector<Shader> shaders = shadersUnder(
+      asked != nullptr ? asked : PASSPROOF_SOURCE_DIR "/corpus/shaders", SpirvTools(),
+      [](const std::string&) {}, Format::Spirv);
   std::set<std::string> mutants;
   std::uint64_t seed = 0;
   for (const Shader& shader : shaders) {

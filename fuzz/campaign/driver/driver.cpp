@@ -51,8 +51,8 @@ public:
         corpus_(run.corpus.empty() ? scratch_.file("corpus") : run.corpus), engines_(run.jobs) {
     // `env` would take a path with `=` in it for a setting.
     std::filesystem::create_symlink(absolutePath(target_), scratch_.file("target"));
-    if (checker.compilerFor(Format::Ir).traits().format != Format::Spirv) return;
-    shaders_ = indexOf(shadersUnder(run.corpus, checker.toolsFor(Format::Ir), run.warn));
+    shaders_ = indexOf(shadersUnder(run.corpus, checker.toolsFor(Format::Ir), run.warn,
+                                    checker.compilerFor(Format::Ir).traits().format));
   }
 
   void run() {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "passproof/fuzz/languages/spirv/mutate/mutate.h"
 #include "passproof/fuzz/support/text.h"
+#include "passproof/ir/text.h"
 
 // An input that mutates a shader starts with a mark, the checksum, the length of the binary in
 // hexadecimal, and the binary. That part does not count towards its length.
@@ -41,7 +41,9 @@ std::string spellShader(const EngineInput& input) {
 }
 
 Program shaderOf(const EngineInput& input, const ShaderIndex& shaders) {
-  if (checksumOf(input.shaderBinary) == input.shader) return {Format::Spirv, input.shaderBinary};
+  if (checksumOf(input.shaderBinary) == input.shader) {
+    return {ir::looksLikeIr(input.shaderBinary) ? Format::Ir : Format::Spirv, input.shaderBinary};
+  }
   const auto found = shaders.find(input.shader);
   if (found != shaders.end()) return found->second;
   throw UsageError("it mutates a shader that is not at hand; name the campaign's --corpus");
@@ -82,19 +84,15 @@ EngineInput inputOfSeed(std::uint64_t seed) {
           .choices = {.salt = static_cast<std::uint32_t>(ByteSource({}, seed).bits(32))}};
 }
 
-bool mutatesShader(const EngineInput& input, const Compiler& compiler) {
-  return !input.shader.empty() && compiler.traits().format == Format::Spirv;
-}
-
 Sample sampleOf(EngineInput& input, Compiler& compiler, const PassList& named,
                 const ShaderIndex& shaders) {
   const Draw draw{.size = kSampleSizes.at(input.size), .choices = &input.choices};
   Sample sample;
-  if (mutatesShader(input, compiler)) {
+  if (!input.shader.empty()) {
     const Program shader = shaderOf(input, shaders);
-    std::vector<std::uint8_t> unused;
-    sample.passes = compiler.choose(named, draw);
-    sample.program = mutantOf(shader, draw.forProgram(unused)).value_or(shader);
+    if (shader.format != compiler.traits().format)
+      throw UsageError("it mutates a program for another compiler");
+    sample = compiler.sampleLike(shader, named, draw);
   } else {
     sample = compiler.sample(named, draw);
   }

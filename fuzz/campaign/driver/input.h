@@ -44,7 +44,6 @@ std::string spellInput(const EngineInput& input);
 EngineInput inputOfSeed(std::uint64_t seed);
 
 /// Whether it mutates a shader for this compiler.
-bool mutatesShader(const EngineInput& input, const Compiler& compiler);
 
 /// What a target runs on it. Afterwards it holds just the choices that were made. Throws
 /// `UsageError` if it mutates a shader that neither it nor `shaders` has.

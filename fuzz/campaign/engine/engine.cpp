@@ -68,8 +68,8 @@ Target::Target(TargetOptions options)
   }
   const auto say = [](const std::string& text) { fmt::print(stderr, "{}\n", printable(text)); };
   if (const std::string warning = compiler_->warning(); !warning.empty()) say(warning);
-  if (compiler_->traits().format == Format::Spirv)
-    shaders_ = indexOf(shadersUnder(fromEnvironment(kShadersVariable), toolchain_.tools, say));
+  shaders_ = indexOf(shadersUnder(fromEnvironment(kShadersVariable), toolchain_.tools, say,
+                                  compiler_->traits().format));
 }
 
 Target::~Target() {
@@ -128,7 +128,7 @@ std::optional<Target::Task> Target::decode(std::string_view bytes) try {
   const HeapChoice heap(Heap::Quick);
   EngineInput input = parseInput(bytes);
   Task task{.sample = sampleOf(input, *compiler_, named_, shaders_),
-            .isMutant = mutatesShader(input, *compiler_),
+            .isMutant = !input.shader.empty() && compiler_->traits().format == Format::Spirv,
             .isThorough = std::hash<std::string_view>()(bytes) % kProgramsForEachThorough == 0};
   coverage_.countUpTo(kSampleSizes.at(input.size) <= kLargestCounted ? 4 : 1);
   mutator_.noteLatest(bytes, std::move(input));

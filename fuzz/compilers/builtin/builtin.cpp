@@ -111,13 +111,12 @@ Sample Builtin::sample(const PassList& named, const Draw& draw) {
   return aimedSample(offered_, named, draw);
 }
 
+Sample Builtin::sampleLike(const Program& model, const PassList& named, const Draw& draw) {
+  return mutantSample(offered_, model, named, draw);
+}
+
 PassList Builtin::passesNamedIn(const Program& program) const {
-  constexpr std::string_view kLabel = "; passes:";
-  const std::string_view line = lineFrom(program.bytes, kLabel);
-  if (program.format != Format::Ir || line.empty()) return {};
-  PassList passes = split(trim(line.substr(kLabel.size())), ',');
-  for (std::string& pass : passes) pass = std::string(trim(pass));
-  return passes;
+  return passesInComment(program);
 }
 
 std::vector<PassList> Builtin::helpfulPasses() const {

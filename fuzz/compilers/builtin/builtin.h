@@ -27,6 +27,7 @@ public:
                       const Limits& limits) override;
   PassList choose(const PassList& named, const Draw& draw) override;
   Sample sample(const PassList& named, const Draw& draw) override;
+  Sample sampleLike(const Program& model, const PassList& named, const Draw& draw) override;
   [[nodiscard]] PassList passesNamedIn(const Program& program) const override;
   [[nodiscard]] std::vector<PassList> helpfulPasses() const override;
   [[nodiscard]] EngineTarget engineTarget() const override;

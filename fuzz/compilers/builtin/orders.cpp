@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "passproof/fuzz/generator/generate.h"
+#include "passproof/fuzz/languages/ir/mutant.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::fuzz {
 namespace {
@@ -162,6 +164,35 @@ PassList wholeOrder(std::span<const PassInfo> offered, const PassList& named, By
     }
   }
   return endingInSpirv(order.take());
+}
+
+PassList passesInComment(const Program& program) {
+  constexpr std::string_view kLabel = "; passes:";
+  const std::string_view line = lineFrom(program.bytes, kLabel);
+  if (program.format != Format::Ir || line.empty()) return {};
+  PassList passes = split(trim(line.substr(kLabel.size())), ',');
+  for (std::string& pass : passes) pass = std::string(trim(pass));
+  return passes;
+}
+
+Sample mutantSample(std::span<const PassInfo> offered, const Program& model, const PassList& named,
+                    const Draw& draw) {
+  Sample sample{.passes = named};
+  if (named.empty()) {
+    ByteSource source = draw.forPasses();
+    Order order(offered);
+    if (source.percent(75)) {
+      for (const std::string& pass : passesInComment(model)) order.add(pass);
+    }
+    sample.passes = order.take();
+    if (sample.passes.empty() || source.percent(50)) {
+      for (std::string& pass : shortOrder(offered, std::nullopt, source))
+        sample.passes.push_back(std::move(pass));
+    }
+  }
+  std::vector<std::uint8_t> bytes;
+  sample.module = std::make_shared<ir::Module>(mutantOfIr(model, draw.forProgram(bytes)));
+  return sample;
 }
 
 Sample aimedSample(std::span<const PassInfo> offered, const PassList& named, const Draw& draw) {

@@ -20,4 +20,11 @@ PassList wholeOrder(std::span<const PassInfo> offered, const PassList& named, By
 /// a program that has a bit of everything.
 Sample aimedSample(std::span<const PassInfo> offered, const PassList& named, const Draw& draw);
 
+/// The passes in a `; passes:` comment of IR text.
+PassList passesInComment(const Program& program);
+
+/// A mutant of IR text, and a few passes. Most often those start with the ones in its comment.
+Sample mutantSample(std::span<const PassInfo> offered, const Program& model, const PassList& named,
+                    const Draw& draw);
+
 } // namespace passproof::fuzz

@@ -64,6 +64,12 @@ Sample LinkedPasses::sample(const PassList& named, const Draw& draw) {
   return sample;
 }
 
+Sample LinkedPasses::sampleLike(const Program& model, const PassList& named, const Draw& draw) {
+  Sample sample = mutantSample(offered_, model, named, draw);
+  sample.passes = stepsOf(sample.passes);
+  return sample;
+}
+
 PassList LinkedPasses::stepsOf(const PassList& passes) const {
   const auto pipelines = passes::allPipelines();
   PassList steps;

@@ -20,6 +20,7 @@ public:
   Ends runToEnd(const Sample& sample, const Observer& observer) override;
   PassList choose(const PassList& named, const Draw& draw) override;
   Sample sample(const PassList& named, const Draw& draw) override;
+  Sample sampleLike(const Program& model, const PassList& named, const Draw& draw) override;
   [[nodiscard]] PassList stepsOf(const PassList& passes) const override;
   [[nodiscard]] bool givesCoverage() const override { return true; }
 
