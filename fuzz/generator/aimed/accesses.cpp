@@ -37,8 +37,11 @@ Inst* placeWithin(Writer& at, Inst* pointer) {
 }
 
 Inst* somePointer(Writer& at, bool writes) {
+  // Locals are always the nearest, and would crowd out the globals of a program that has those.
+  const bool skipsLocals = at.sometimes(Feature::Globals, 65);
   Inst* pointer = at.pickWhere([&](const Value& value) {
-    return value.type->is(Op::PtrType) && (!writes || isWritable(value.inst));
+    return value.type->is(Op::PtrType) && !(skipsLocals && rootOf(value.inst)->is(Op::Var)) &&
+           (!writes || isWritable(value.inst));
   });
   return pointer != nullptr ? pointer : newVariable(at, dataType(at));
 }
@@ -62,7 +65,7 @@ Inst* rivalOf(Writer& at, Inst* place) {
   });
   if (other == nullptr || at.source.percent(20)) other = root;
   const bool isAlike = ir::sameType(ir::pointeeOf(other->type()), ir::pointeeOf(root->type()));
-  return isAlike && at.source.percent(other == root ? 30 : 70) ? mirrored(at, place, other)
+  return isAlike && at.source.percent(other == root ? 30 : 75) ? mirrored(at, place, other)
                                                                : placeWithin(at, other);
 }
 
@@ -72,7 +75,8 @@ void loadAt(Writer& at, Inst* place, unsigned observedPercent) {
 }
 
 void storeAt(Writer& at, Inst* place) {
-  if (!isWritable(place)) return loadAt(at, place, 100);
+  if (!isWritable(place) || (at.isReader && !rootOf(place)->is(Op::Var)))
+    return loadAt(at, place, 100);
   Inst* type = ir::pointeeOf(place->type());
   // In a loop, or in a function that is called twice, a constant would be the same each time.
   const bool varies = at.source.percent(at.isInLoop || !at.isMain() ? 40 : 10);
@@ -175,7 +179,17 @@ void storeThrough(Writer& at, Inst* pointer) {
   storeAt(at, placeWithin(at, pointer));
 }
 
+void storeSum(Writer& at) {
+  Inst* pointer = at.pickWhere([](const Value& it) {
+    return it.type->is(Op::PtrType) && !rootOf(it.inst)->is(Op::Var) && isWritable(it.inst);
+  });
+  if (pointer == nullptr) return;
+  Inst* place = placeWithin(at, pointer);
+  at.builder.store(place, carrierOfSum(at, ir::pointeeOf(place->type())));
+}
+
 void accessTwice(Writer& at, Inst* pointer) {
+  if (at.isReader) return loadThrough(at, pointer);
   Inst* place = placeWithin(at, pointer);
   // A second store may make the first one dead, and a load may take the value of what came first.
   const bool endsInStore = at.source.percent(25);

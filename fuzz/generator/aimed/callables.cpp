@@ -14,7 +14,7 @@ constexpr std::size_t kBodyBytes = 36;
 Inst* pointerParam(Context& at) {
   const Inst* global = at.pickWhere([](const Value& it) { return it.inst->is(Op::Global); });
   Inst* type =
-      global != nullptr && at.source.percent(60) ? global->type() : ir::ptrType(dataType(at));
+      global != nullptr && at.source.percent(80) ? global->type() : ir::ptrType(dataType(at));
   Inst* pointee = ir::pointeeOf(type);
   while (hasParts(pointee) && !pointee->is(Op::IdType) && at.source.percent(65)) {
     pointee = at.source.pick(partTypes(pointee));
@@ -55,8 +55,13 @@ Inst* signature(Context& at) {
   Inst* type = nullptr;
   for (std::uint32_t count = at.source.pick({0U, 1U, 1U, 2U, 2U, 2U, 3U}); count > 0; --count) {
     if (params.size() >= 3) break;
-    if (type == nullptr || !at.source.percent(type->is(Op::PtrType) ? 60 : 30))
+    const bool isData = type != nullptr && hasParts(type) && !type->is(Op::UnsizedType);
+    if (isData && at.source.percent(20)) {
+      // The value may then have been loaded through the pointer.
+      type = ir::ptrType(type);
+    } else if (type == nullptr || !at.source.percent(type->is(Op::PtrType) ? 60 : 30)) {
       type = paramType(at);
+    }
     params.insert(params.begin() + at.source.below(params.size() + 1), type);
   }
   if (at.sometimes(Feature::Recursion, 70)) params.insert(params.begin(), world.word());
@@ -169,7 +174,9 @@ private:
         if (type == at_.world.word()) scope->lengths.push_back(added);
       }
     }
-    if (!type->is(Op::TypeKind) && at_.source.percent(75)) agenda_.push_back(added);
+    if (at_.source.percent(type->is(Op::TypeKind) ? 25 : 75)) agenda_.push_back(added);
+    if (type == at_.world.word() && at_.source.percent(20))
+      agenda_.push_back(ir::arrayType(type, added));
     return added;
   }
 
@@ -300,7 +307,7 @@ Inst* defineFunction(Context& at, const Scope& visible, ir::Place place, std::ui
     if (subject != nullptr && at.source.percent(percent)) agenda.push_back(subject);
   };
   addToAgenda(Op::Func, place.parent->is(Op::Module) ? 55 : 25);
-  addToAgenda(Op::Global, 55);
+  addToAgenda(Op::Global, 65);
   return at.scope.offer(makeFunction(at, signature(outside), place, size, std::move(agenda)));
 }
 

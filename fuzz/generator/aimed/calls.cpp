@@ -65,6 +65,12 @@ Inst* respelt(Inst* argument) {
                                 : ir::zeroConst(argument->type());
 }
 
+Inst* dataArgument(Writer& at, Inst* type) {
+  // A call is specialised on some of its tables, and not on others.
+  return type->is(Op::TableType) && at.source.percent(30) ? freshValue(at, type)
+                                                          : operandOf(at, type);
+}
+
 /// With `first` as the first argument, if that is given. Null if a function to pass is missing.
 Inst* emitCall(Writer& at, Inst* callee, Inst* first = nullptr) {
   std::vector<Inst*> arguments;
@@ -75,9 +81,18 @@ Inst* emitCall(Writer& at, Inst* callee, Inst* first = nullptr) {
         argument = earlier;
     }
     if (argument == nullptr)
-      argument = type->is(Op::FuncType) ? at.pick(type) : operandOf(at, type);
+      argument = type->is(Op::FuncType) ? at.pick(type) : dataArgument(at, type);
     if (argument == nullptr) return nullptr;
     arguments.push_back(argument);
+  }
+  for (std::size_t index = first != nullptr ? 1 : 0; index < arguments.size(); ++index) {
+    for (Inst* other : std::vector(arguments)) {
+      if (ir::sameType(ir::pointeeOf(other->type()), arguments[index]->type()) &&
+          hasParts(arguments[index]->type()) &&
+          !ir::resolve(arguments[index]->type())->is(Op::UnsizedType) && at.source.percent(60)) {
+        arguments[index] = at.builder.load(other);
+      }
+    }
   }
   return at.builder.call(callee, arguments);
 }
@@ -85,7 +100,8 @@ Inst* emitCall(Writer& at, Inst* callee, Inst* first = nullptr) {
 void observeCall(Writer& at, Inst* call) {
   if (call == nullptr) return;
   const bool isVoid = call->type()->is(Op::VoidType);
-  if (!isVoid && at.source.percent(at.world.topic == Topic::Memory ? 70 : 92)) observe(at, call);
+  if (!isVoid && at.source.percent(at.world.topic == Topic::Memory && at.isMain() ? 65 : 92))
+    observe(at, call);
   // What the callee did to memory has to show too.
   for (Inst* argument : call->operands(1)) {
     if (ir::pointeeOf(argument->type()) == nullptr || at.source.percent(isVoid ? 25 : 55)) continue;
@@ -211,7 +227,9 @@ Inst* instantiate(Context& at, Inst* generic) {
 
 void callFunction(Writer& at, Inst* callee) {
   Inst* call = emitCall(at, callee);
-  observeCall(at, call != nullptr ? at.keep(call) : nullptr);
+  if (call == nullptr) return;
+  observeCall(at, at.keep(call));
+  if (at.isMain() && call->operandCount() > 2 && at.source.percent(20)) repeat(at, *call, 100);
 }
 
 void useTable(Writer& at, Inst* table) {
@@ -274,8 +292,10 @@ void compareType(Writer& at, Inst* type) {
   if (type->is(Op::Specialize) && at.source.percent(70)) {
     Inst* sibling = instantiate(at, type->operand(0));
     if (sibling != nullptr) other = sibling;
-  } else if (at.source.percent(15)) {
-    other = arrayOf(at, other);
+  } else if (type->is(Op::ArrayType) && at.source.percent(60)) {
+    other = arrayOf(at, type->operand(0));
+  } else if (at.source.percent(20)) {
+    other = arrayOf(at, at.source.percent(50) ? type : other);
     type = arrayOf(at, type);
   }
   if (at.source.percent(50)) std::swap(type, other);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "passproof/fuzz/generator/aimed/steps.h"
 #include "passproof/fuzz/generator/program.h"
@@ -63,6 +64,7 @@ const std::vector<std::vector<Op>>& riskyFamiliesFor(bool isFloat) {
   static const std::vector<std::vector<Op>> integers = {
       {Op::UDiv, Op::SDiv, Op::URem, Op::SRem, Op::SMod},
       {Op::Add, Op::Sub, Op::Neg, Op::Mul},
+      {Op::Add, Op::Sub},
       {Op::Add, Op::Sub, Op::Mul, Op::Shl, Op::LShr, Op::AShr, Op::SDiv},
   };
   static const std::vector<std::vector<Op>> floats = {{Op::FToU, Op::FToS, Op::UToF, Op::SToF}};
@@ -87,27 +89,49 @@ class Chain {
 public:
   Chain(Writer& at, ChainKind kind)
       : at_(at), source_(at.source), module_(at.world.module), isRisky_(kind == ChainKind::Risky),
-        isConstant_(kind == ChainKind::OnConstants || (isRisky_ && source_.percent(50))) {}
+        isConstant_(kind == ChainKind::OnConstants || (isRisky_ && source_.percent(35))) {}
 
   void write() {
+    // An input on which one of several traps would show none of them.
+    const bool isBatch = at_.world.topic == Topic::Values && at_.isMain() && !isRisky_;
     Inst* type = startingType();
     const bool isFloat = ir::isFloatLike(type);
     const std::vector<Op> family =
         source_.pick(isRisky_ ? riskyFamiliesFor(isFloat) : familiesFor(isFloat));
     // Identities are about operands that recur, or about constants, and seldom about both.
-    constantPercent_ = isConstant_ ? 85 : source_.pick({8U, 8U, 50U, 92U, 92U});
+    constantPercent_ = isConstant_ ? 85 : source_.pick({8U, isRisky_ ? 92U : 8U, 50U, 92U, 92U});
     inputs_ = {input(type), input(type)};
-    Inst* value = inputs_[0];
-    for (std::uint32_t count = source_.pick({1U, 2U, 2U, 2U, 2U, 2U, 2U, 2U, 3U}); count > 0;
-         --count) {
-      value = apply(nextOp(family, value), value);
-      if (isConstant_ && source_.percent(70)) break;
+    std::vector<Inst*> results;
+    for (std::uint32_t stems = isBatch ? 2 : 1; stems > 0; --stems) {
+      made_.clear();
+      lastBits_ = lastCount_ = std::nullopt;
+      Inst* stem = inputs_[0];
+      const std::uint32_t length =
+          isConstant_ ? source_.below(4) / 3 : source_.pick({0U, 1U, 1U, 1U, 1U, 1U, 1U, 2U});
+      for (std::uint32_t count = 0; count < length; ++count)
+        stem = apply(nextOp(family, stem), stem);
+      // Each last operation relates to the stem, and not to the others.
+      const auto atStem = std::tuple(made_, lastBits_, lastCount_);
+      for (std::uint32_t count = isBatch ? 3 : 1; count > 0; --count) {
+        if (isConstant_ && length == 0) stem = inputs_[0] = constant(type);
+        results.push_back(apply(nextOp(family, stem), stem));
+        std::tie(made_, lastBits_, lastCount_) = atStem;
+      }
     }
-    if (!isRisky_) at_.scope.repeatable.push_back(value);
-    observe(at_, value);
+    if (!isRisky_) at_.scope.repeatable.push_back(results.back());
+    observe(at_, results.size() > 1 ? gathered(results) : results.back());
   }
 
 private:
+  /// So that one store shows them all.
+  Inst* gathered(const std::vector<Inst*>& values) {
+    World& world = at_.world;
+    Inst* type = ir::makeStruct(world.top(), world.freshName("Results"));
+    for (const Inst* value : values)
+      ir::addField(type, ir::makeKey(module_, world.freshName("k")), ir::resolve(value->type()));
+    return at_.builder.construct(type, values);
+  }
+
   Inst* startingType() {
     std::vector<Inst*> known = at_.scope.types;
     std::erase_if(known, [](Inst* it) { return ir::bitWidth(it) == 0; });
@@ -280,7 +304,7 @@ private:
 
   ir::Flags flagsFor(Op op) {
     const Typing typing = ir::info(op).typing;
-    if (isRisky_ && ir::has(op, ir::MayWrap) && source_.percent(70)) {
+    if (isRisky_ && ir::has(op, ir::MayWrap) && source_.percent(80)) {
       return source_.pick<ir::Flags>({ir::NoSignedWrap, ir::NoUnsignedWrap});
     }
     if (!at_.sometimes(Feature::Loose, ir::isFloatLike(inputs_[0]->type()) ? 60 : 20)) return 0;
@@ -307,7 +331,7 @@ private:
       operands.push_back(divisorFor(type));
     } else {
       while (operands.size() < ir::info(op).minOperands) {
-        const bool isSame = source_.percent(3);
+        const bool isSame = source_.percent(made_.empty() ? 8 : 4);
         operands.push_back(isSame ? value : other(eitherSign(type)));
       }
       const std::size_t place = operands.size() > 1 ? 1 + source_.below(operands.size() - 1) : 0;
@@ -355,7 +379,7 @@ void chainStep(Writer& at) {
 }
 
 void constantChainStep(Writer& at) {
-  for (int count = 0; count < 2; ++count) Chain(at, ChainKind::OnConstants).write();
+  Chain(at, ChainKind::OnConstants).write();
 }
 
 void riskyChainStep(Writer& at) {
@@ -363,7 +387,7 @@ void riskyChainStep(Writer& at) {
   if (!at.isMain()) return;
   guarded(at, unknownCondition(at), [&] {
     for (int count = 0; count < 2; ++count) Chain(at, ChainKind::Risky).write();
-    if (at.source.percent(25)) {
+    if (at.source.percent(12)) {
       Inst* array = operandOf(at, ir::arrayType(at.world.word(), 2));
       Inst* outside = indexConstant(at, at.source.pick({2U, 3U, 0x80U, ~0U}));
       observe(at, at.source.percent(50) ? at.builder.extract(array, {outside})

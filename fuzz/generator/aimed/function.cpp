@@ -90,6 +90,9 @@ private:
     if (states_.size() > 1 && at_.source.percent(world.has(Feature::DirectEdges) ? 40 : 15)) {
       at_.sumVariable = at_.builder.var(world.word(), at_.sum);
     }
+    const bool isSeen =
+        !ir::resultOf(at_.func->type())->is(Op::VoidType) || world.has(Feature::Volatile);
+    at_.isReader = !at_.isMain() && isSeen && at_.source.percent(30);
     if (!at_.isMain()) return;
     at_.input = unknownWord(at_);
     // These start undefined.
@@ -288,10 +291,8 @@ private:
     if (at_.isMain()) {
       if (result_ == nullptr) result_ = world.newBuffer("out", world.word());
       at_.builder.store(result_, at_.currentSum());
-    } else if (Inst* pointer = at_.pickWhere([](const Value& it) {
-                 return it.type->is(Op::PtrType) && !it.inst->is(Op::Var);
-               })) {
-      storeThrough(at_, pointer);
+    } else if (!at_.isReader) {
+      storeSum(at_);
     }
   }
 

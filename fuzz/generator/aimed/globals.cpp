@@ -13,6 +13,11 @@ Inst* contentsOfGlobal(Context& at) {
 
 Inst* contentsOfBuffer(Context& at, Space space) {
   World& world = at.world;
+  if (at.source.percent(30)) {
+    // Two views can then reach one word by different paths.
+    Inst* pair = ir::arrayType(world.word(), 2);
+    return at.source.percent(65) ? pair : ir::arrayType(pair, 2);
+  }
   if (space != Space::Storage || at.source.percent(65)) return contentsOfGlobal(at);
   Inst* tail = at.sometimes(Feature::Layouts, 60)
                    ? world.module.intern(Op::UnsizedType, {world.word(), world.u32(8)})
@@ -28,18 +33,18 @@ Inst* contentsOfBuffer(Context& at, Space space) {
 void defineBuffers(Context& at) {
   World& world = at.world;
   Inst* first = at.scope.offer(world.newBuffer("buffer", contentsOfBuffer(at, Space::Storage)));
-  if (at.source.percent(25)) return;
-  const Space space = at.source.percent(15) ? Space::Uniform : Space::Storage;
-  Inst* contents = space == Space::Storage && at.source.percent(50) ? ir::pointeeOf(first->type())
+  if (at.source.percent(15)) return;
+  const Space space = at.source.percent(25) ? Space::Uniform : Space::Storage;
+  Inst* contents = space == Space::Storage && at.source.percent(40) ? ir::pointeeOf(first->type())
                                                                     : contentsOfBuffer(at, space);
   Inst* second = at.scope.offer(world.newBuffer("view", contents, space));
   if (space == Space::Storage && at.source.percent(15)) second->decorate(Op::ReadOnly);
   Inst* binding = second->decoration(Op::Binding);
   Inst* number = first->decoration(Op::Binding)->operand(1);
-  const std::uint32_t kind = at.source.below(8);
-  if (kind < 5) binding->setOperands({world.u32(kind == 4 ? 1 : 0), number});
-  if (kind >= 5 || kind == 0) first->decorate(Op::Aliased);
-  if (kind >= 6 || kind == 0) second->decorate(Op::Aliased);
+  const std::uint32_t kind = at.source.below(16);
+  if (kind < 11) binding->setOperands({world.u32(kind == 10 ? 1 : 0), number});
+  if (kind >= 11 || kind == 0) first->decorate(Op::Aliased);
+  if (kind >= 12 || kind == 0) second->decorate(Op::Aliased);
 }
 
 void defineGlobal(Context& at, Space space) {
@@ -58,12 +63,12 @@ void definePrivate(Context& at, Inst* type) {
 }
 
 void defineGlobals(Context& at) {
-  for (std::uint32_t count = at.source.pick({1U, 1U, 2U}); count > 0; --count) {
-    const std::uint32_t kind = at.source.below(16);
-    if (kind < 7) {
-      defineBuffers(at);
-    } else if (kind < 13) {
-      definePrivate(at, contentsOfGlobal(at));
+  const std::uint32_t kind = at.source.below(16);
+  if (kind < 7) return defineBuffers(at);
+  Inst* type = contentsOfGlobal(at);
+  for (std::uint32_t count = at.source.between(1, 2); count > 0; --count) {
+    if (kind < 14) {
+      definePrivate(at, type);
     } else {
       defineGlobal(at, at.source.pick({Space::Workgroup, Space::Workgroup, Space::Push,
                                        Space::Input, Space::Output}));

@@ -47,7 +47,7 @@ private:
       if (around.loops < 3 && at_.sometimes(Feature::Loops, 45)) {
         loop(block, merge, inside);
       } else {
-        source_.percent(30) ? cases(block, merge, inside) : branch(block, merge, inside);
+        source_.percent(35) ? cases(block, merge, inside) : branch(block, merge, inside);
       }
       block = merge;
       block->moveTo(ir::atEnd(func_));

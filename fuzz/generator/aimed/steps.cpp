@@ -80,22 +80,6 @@ void varyCopy(Writer& at, Inst* copy) {
   }
 }
 
-void repeat(Writer& at, const Inst& original, unsigned variedPercent) {
-  // What a call touches is behind an argument, or in a global.
-  const bool wantsGlobal = at.source.percent(40);
-  const std::vector<Inst*> operands = original.operands();
-  Inst* pointer = original.has(ir::Pure) ? nullptr : at.pickWhere([&](const Value& it) {
-    return wantsGlobal ? it.inst->is(Op::Global)
-                       : it.type->is(Op::PtrType) && std::ranges::count(operands, it.inst) != 0;
-  });
-  if (pointer != nullptr && at.source.percent(65)) storeThrough(at, pointer);
-  Inst* copy = ir::Cloner(at.world.module).clone(original, at.builder.place());
-  if (at.source.percent(variedPercent)) varyCopy(at, copy);
-  at.keep(copy);
-  if (copy->type() != nullptr && !copy->type()->is(Op::VoidType)) observe(at, copy);
-  if (pointer != nullptr && copy->is(Op::Call) && at.source.percent(60)) loadThrough(at, pointer);
-}
-
 /// Does again what was done before, or nearly that.
 void repeatStep(Writer& at) {
   const bool wantsCall = at.source.percent(50);
@@ -119,10 +103,10 @@ constexpr auto kSteps = std::to_array<Step>({
     {valueStep,         {1,      2,       2,     0,     2,      0}},
     {repeatStep,        {2,      2,       3,     10,    1,      1}},
     {twinStep,          {0,      0,       0,     5,     0,      2}},
-    {chainStep,         {1,      0,       0,     0,     1,      48}},
-    {constantChainStep, {0,      0,       0,     0,     1,      9}},
-    {riskyChainStep,    {0,      0,       0,     1,     1,      4}},
-    {compositeStep,     {1,      0,       2,     1,     1,      12}},
+    {chainStep,         {1,      0,       0,     0,     1,      36}},
+    {constantChainStep, {0,      0,       0,     0,     1,      7}},
+    {riskyChainStep,    {0,      0,       0,     1,     1,      7}},
+    {compositeStep,     {1,      0,       2,     1,     1,      11}},
     {payloadStep,       {0,      5,       0,     0,     0,      2}},
     {lengthStep,        {1,      0,       2,     1,     1,      1}},
     {variableStep,      {1,      1,       2,     4,     4,      0}},
@@ -153,6 +137,22 @@ void writeStep(Writer& at) {
   std::size_t index = 0;
   for (; ticket >= weights[index]; ++index) ticket -= weights[index];
   kSteps.at(index).write(at);
+}
+
+void repeat(Writer& at, const Inst& original, unsigned variedPercent) {
+  // What a call touches is behind an argument, or in a global.
+  const bool wantsGlobal = at.source.percent(40);
+  const std::vector<Inst*> operands = original.operands();
+  Inst* pointer = original.has(ir::Pure) ? nullptr : at.pickWhere([&](const Value& it) {
+    return wantsGlobal ? it.inst->is(Op::Global)
+                       : it.type->is(Op::PtrType) && std::ranges::count(operands, it.inst) != 0;
+  });
+  if (pointer != nullptr && at.source.percent(65)) storeThrough(at, pointer);
+  Inst* copy = ir::Cloner(at.world.module).clone(original, at.builder.place());
+  if (at.source.percent(variedPercent)) varyCopy(at, copy);
+  at.keep(copy);
+  if (copy->type() != nullptr && !copy->type()->is(Op::VoidType)) observe(at, copy);
+  if (pointer != nullptr && copy->is(Op::Call) && at.source.percent(60)) loadThrough(at, pointer);
 }
 
 void exercise(Writer& at, Inst* subject) {

@@ -19,6 +19,9 @@ void writeStep(Writer& at);
 /// Does with a definition, parameter or type whatever makes an output depend on it.
 void exercise(Writer& at, Inst* subject);
 
+/// Runs an earlier instruction again, at these odds with one thing changed.
+void repeat(Writer& at, const Inst& original, unsigned variedPercent);
+
 // Numbers (chains.cpp) and composites (composites.cpp).
 
 void chainStep(Writer& at);
@@ -34,6 +37,8 @@ void lengthStep(Writer& at);
 Inst* newVariable(Writer& at, Inst* type);
 void loadThrough(Writer& at, Inst* pointer);
 void storeThrough(Writer& at, Inst* pointer);
+/// Through a pointer that the caller can see, if there is one.
+void storeSum(Writer& at);
 /// Gives a load or a store its flags and its sharing.
 Inst* qualified(Writer& at, Inst* access);
 /// Two accesses to one place, with something between them that may or may not touch it.

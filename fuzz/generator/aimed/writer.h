@@ -20,6 +20,8 @@ struct Writer : Context {
   Inst* input = nullptr;
   bool isInLoop = false;
   bool mayRecurse = false;
+  /// It writes only to its own variables, so a call of it may be merged or dropped.
+  bool isReader = false;
 
   [[nodiscard]] bool isMain() const { return func->decoration(Op::EntryPoint) != nullptr; }
   Inst* currentSum() { return sumVariable != nullptr ? builder.load(sumVariable) : sum; }
