@@ -2,12 +2,10 @@
 
 namespace passproof::oracle {
 
-void recordVolatile(InvocationState& state, const Step& step, std::uint32_t region,
-                    std::uint64_t offset) {
+void recordVolatile(InvocationState& state, const Step& step, std::uint32_t region, Cell offset) {
   const EffectKind kind = step.action == Action::Write ? EffectKind::Store : EffectKind::Load;
-  state.effects.insert(state.effects.end(),
-                       {Cell{static_cast<std::uint64_t>(kind)},
-                        Cell{state.shared.buffers[region].binding}, Cell{offset}});
+  state.effects.insert(state.effects.end(), {Cell{static_cast<std::uint64_t>(kind)},
+                                             Cell{state.shared.buffers[region].binding}, offset});
   appendScalar(state.effects, step.width, state.cells[step.c], state.observation().intervals);
 }
 

@@ -7,8 +7,7 @@
 namespace passproof::oracle {
 
 /// `step` has just read or written the buffer of this region at this byte.
-void recordVolatile(InvocationState& state, const Step& step, std::uint32_t region,
-                    std::uint64_t offset);
+void recordVolatile(InvocationState& state, const Step& step, std::uint32_t region, Cell offset);
 /// For an effect that a run cannot carry out.
 void recordEffect(InvocationState& state, const NamedStep& named);
 

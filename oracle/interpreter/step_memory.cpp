@@ -98,6 +98,13 @@ bool accessBuffer(InvocationState& state, const Step& step) {
   std::optional<SharedScalar> scalar =
       SharedScalar::inBuffer(state, region, offset, step.width, writes);
   if (!scalar) return false;
+  if (pointer.doubt != 0) {
+    // It could have been further on, so no input may cut the buffer short here.
+    Region& buffer =
+        state.observation()
+            .regions[state.shared.buffers[region].isAlias ? *state.shared.aliases.region : region];
+    buffer.wordsUsed = buffer.words.size();
+  }
   Cell& value = state.cells[step.c];
   if (writes) {
     scalar->store(static_cast<Sharing>(step.d), value);
@@ -105,7 +112,11 @@ bool accessBuffer(InvocationState& state, const Step& step) {
     value = scalar->load(static_cast<Sharing>(step.d));
     blur(state, pointer, &value, 1);
   }
-  if (step.flags != 0 && !state.isDiscarded) recordVolatile(state, step, region, offset);
+  if (step.flags != 0 && !state.isDiscarded) {
+    Cell place{offset};
+    blur(state, pointer, &place, 1);
+    recordVolatile(state, step, region, place);
+  }
   return true;
 }
 

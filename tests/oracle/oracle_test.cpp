@@ -140,6 +140,17 @@ TEST(Oracle, VolatileAccessesKeepTheirOrder) {
   EXPECT_EQ(testShaders(first + kSum, kSum), "mismatch");
 }
 
+TEST(Oracle, AVolatileLoadAtAnUndefinedIndexMayBeAtAny) {
+  const auto loadingAt = [](const std::string& index) {
+    return shader(
+        "%i: u32 = and " + index +
+            ", 1\n%p: ptr<u32, storage> = address @pair, %i\n%a: u32 = load volatile %p\n" + kSum,
+        "global @pair: ptr<array<u32, 2>, storage> [binding(3, 4)]");
+  };
+  EXPECT_FALSE(isFault(testModules(loadingAt("undef<u32>"), loadingAt("1")).verdict));
+  EXPECT_EQ(testModules(loadingAt("0"), loadingAt("1")).verdict, Verdict::Mismatch);
+}
+
 TEST(Oracle, AFaultThatNeedsANegativeRemainderSaysSo) {
   const auto mentionsIt = [](const std::string& after) {
     const Judgement judgement = testModules(shader("%r: u32 = srem %x, 4"), shader(after));
