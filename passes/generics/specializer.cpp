@@ -247,6 +247,8 @@ void Specializer::rewriteFunction(Inst* func) {
 void Specializer::sinkOperands(Inst* user) {
   for (std::size_t index = 0; index < user->operandCount(); ++index) {
     if (!isTopLevelPure(*user->operand(index))) continue;
+    // Each copy of an existential would have a `type_of` of its own.
+    if (ir::resolve(user->operand(index)->type())->is(Op::AnyType)) continue;
     Inst* copy = ir::Cloner(*module_).clone(*user->operand(index), ir::before(user));
     user->setOperand(index, copy);
     sinkOperands(copy);
