@@ -15,7 +15,7 @@ constexpr std::size_t kEditBytes = 10;
 constexpr std::size_t kSetupBytes = 16;
 constexpr std::size_t kDefinitionBytes = 32;
 /// What the last step, the agenda and the returns add on average, once the size is reached.
-constexpr PerTopic kOvershoot = {10, 13, 11, 8, 12, 4};
+constexpr PerTopic kOvershoot = {11, 13, 11, 8, 15, 4};
 constexpr std::uint32_t kLeastSize = 10;
 
 /// The few types that all the rest is about.

@@ -206,6 +206,8 @@ private:
     if (model == nullptr) return;
     const Inst* type = model->type;
     Inst* table = defineTable(at_, place(), type->operand(0), type->operand(1));
+    if (at_.source.percent(50))
+      at_.scope.offer(ir::Cloner(at_.world.module).clone(*table, place()));
     agenda_.insert(agenda_.end(), {table, defineTwinTable(at_, table)});
     // A generic may tell the two apart, though their entries are equal.
     for (Inst* other : at_.scope.generics) {
@@ -222,23 +224,25 @@ private:
     }
   }
 
+  /// Members that are equal, or nearly so.
+  void addTwins() {
+    if (at_.pickOf(Op::TableType) != nullptr && at_.source.percent(50)) return addTables();
+    for (Inst* value : defineValues(at_, place())) agenda_.push_back(value);
+  }
+
   void addMember(std::uint32_t size) {
-    switch (at_.source.below(10)) {
-    case 0:
-    case 1:
-    case 2: return addTables();
-    case 3:
+    const std::uint32_t kind = at_.source.below(4);
+    if (kind == 0) {
       agenda_.push_back(at_.scope.types.emplace_back(newStruct(at_, place())));
       if (at_.source.percent(50)) {
         at_.scope.types.push_back(ir::Cloner(at_.world.module).clone(*agenda_.back(), place()));
       }
-      return;
-    case 4: agenda_.push_back(defineFunction(at_, at_.scope, place(), size / 3)); return;
-    case 5:
-      if (isClosed(*generic_)) agenda_.push_back(defineGeneric(at_, at_.scope, place(), size / 3));
-      return;
-    default:
-      for (Inst* value : defineValues(at_, place())) agenda_.push_back(value);
+    } else if (kind == 1) {
+      addTwins();
+    } else if (kind == 2 && isClosed(*generic_)) {
+      agenda_.push_back(defineGeneric(at_, at_.scope, place(), size / 3));
+    } else {
+      agenda_.push_back(defineFunction(at_, at_.scope, place(), size / 3));
     }
   }
 
@@ -282,11 +286,8 @@ private:
     default: break;
     }
     const bool isRich = at_.world.topic == Topic::Generics;
-    for (std::uint32_t count = isRich ? at_.source.pick({1U, 1U, 1U, 2U, 2U})
-                                      : at_.source.below(3) / 2;
-         count > 0; --count) {
-      addMember(size);
-    }
+    if (at_.source.percent(isRich ? 85 : 30)) addTwins();
+    if (at_.source.percent(isRich ? 45 : 15)) addMember(size);
     return defineFunction(at_, visible_, place(), size / 2, agenda_);
   }
 
@@ -370,9 +371,9 @@ std::vector<Inst*> defineValues(Context& at, ir::Place place) {
     values[0]->setOperand(1, ir::literal(values[0]->type(), ~0ULL));
     copy(ir::before(values[0]))->setFlags(ir::NoUnsignedWrap);
   }
-  for (std::uint32_t count = at.source.pick({0U, 1U, 1U, 2U, 2U}); count > 0; --count) {
+  for (std::uint32_t count = at.source.between(1, 2); count > 0; --count) {
     values.push_back(copy(place));
-    if (at.source.percent(values.size() > 2 ? 70 : 35)) varyValue(at, values.back());
+    if (at.source.percent(values.size() > 2 ? 90 : 20)) varyValue(at, values.back());
   }
   // Merging the first two makes these equal in turn.
   if (values.size() == 2 && values[0]->type() == values[1]->type() &&

@@ -102,9 +102,12 @@ void observeCall(Writer& at, Inst* call) {
   const bool isVoid = call->type()->is(Op::VoidType);
   if (!isVoid && at.source.percent(at.world.topic == Topic::Memory && at.isMain() ? 65 : 92))
     observe(at, call);
-  // What the callee did to memory has to show too.
-  for (Inst* argument : call->operands(1)) {
-    if (ir::pointeeOf(argument->type()) == nullptr || at.source.percent(isVoid ? 25 : 55)) continue;
+  // What the callee did to memory has to show too, and often only what it did through one pointer.
+  std::vector<Inst*> pointers = call->operands(1);
+  std::erase_if(pointers, [](const Inst* it) { return ir::pointeeOf(it->type()) == nullptr; });
+  if (pointers.size() > 1 && at.source.percent(50)) pointers = {at.source.pick(pointers)};
+  for (Inst* argument : pointers) {
+    if (at.source.percent(isVoid ? 15 : 40)) continue;
     const bool widens = argument->is(Op::Address) && at.source.percent(30);
     loadThrough(at, widens ? argument->operand(0) : argument);
   }

@@ -307,7 +307,7 @@ private:
     if (isRisky_ && ir::has(op, ir::MayWrap) && source_.percent(80)) {
       return source_.pick<ir::Flags>({ir::NoSignedWrap, ir::NoUnsignedWrap});
     }
-    if (!at_.sometimes(Feature::Loose, ir::isFloatLike(inputs_[0]->type()) ? 60 : 20)) return 0;
+    if (!at_.sometimes(Feature::Loose, ir::isFloatLike(inputs_[0]->type()) ? 60 : 30)) return 0;
     if (typing < Typing::Float || typing == Typing::IntToInt) return ir::Relaxed;
     return source_.pick<ir::Flags>({ir::kVulkanFloat, ir::Inexact, ir::FlushDenorms,
                                     ir::Reassociate, ir::NoSpecials, ir::Relaxed});

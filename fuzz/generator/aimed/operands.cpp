@@ -59,7 +59,7 @@ Inst* pointerOperand(Writer& at, Inst* type) {
     return value.type->is(Op::PtrType) && !(wantsRoot && value.inst->is(Op::Address)) &&
            ir::spaceOf(value.type) == space && leadsTo(value.type->operand(0), pointee);
   });
-  if (space == ir::Space::Function && (whole == nullptr || at.source.percent(30))) {
+  if (space == ir::Space::Function && (whole == nullptr || at.source.percent(40))) {
     whole = newVariable(at, at.source.percent(35) ? ir::arrayType(pointee, 2) : pointee);
   }
   const std::vector<Inst*> path = pathTo(at, whole, ir::pointeeOf(whole->type()), pointee);

@@ -45,9 +45,12 @@ void observeAbstract(Writer& at, Inst* value, Inst* type) {
   if (method != nullptr) addToSum(at, at.builder.call(ir::lookup(table, method->key), {value}));
 }
 
-bool getsOwnBuffer(Writer& at, Inst* type) {
+bool getsOwnBuffer(Writer& at, const Inst& value, Inst* type) {
   if (!at.isMain() || !fitsBuffer(type)) return false;
-  if (at.world.topic == Topic::Values) return true;
+  // What may be loose or undefined would blur all else in the sum.
+  const bool mayBlur =
+      value.has(ir::MayBeUndefined) || (value.flags() & ~unsigned{ir::Volatile}) != 0;
+  if (at.world.topic == Topic::Values || mayBlur) return true;
   // A store would come between the accesses that are to meet, and in a loop only the last shows.
   const bool isWord = type == at.world.word();
   return isWord ? !at.isInLoop && at.world.topic != Topic::Memory && at.source.percent(50)
@@ -58,7 +61,7 @@ bool getsOwnBuffer(Writer& at, Inst* type) {
 
 void observe(Writer& at, Inst* value) {
   Inst* type = ir::resolve(value->type());
-  if (getsOwnBuffer(at, type)) {
+  if (getsOwnBuffer(at, *value, type)) {
     at.builder.store(at.world.newBuffer("out", type), value);
   } else if (ir::isScalar(type)) {
     addToSum(at, wordFromScalar(at, value));

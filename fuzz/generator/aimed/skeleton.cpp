@@ -59,7 +59,7 @@ private:
   void arm(Inst* block, Inst* end, const Around& around, unsigned leavingPercent) {
     ir::Builder builder(ir::atEnd(constructsFrom(block, around)));
     // An exit through several constructs takes that many to begin with, so make use of them.
-    const bool isFar = around.exits.size() > 2 && at_.world.has(Feature::LongExits);
+    const bool isFar = around.exits.size() > 1 && at_.world.has(Feature::LongExits);
     if (isFar && source_.percent(leavingPercent)) {
       builder.br(around.exits[source_.below(around.exits.size() - 1)]);
     } else if (!source_.percent(leavingPercent)) {
@@ -150,7 +150,7 @@ private:
     const bool repeats = source_.percent(88);
     loop.testsLast = source_.percent(35);
     Inst* body = repeats && !loop.testsLast ? test(loop, header, nullptr, inside) : header;
-    arm(body, next, inside, 10);
+    arm(body, next, inside, 12);
 
     const Around late{
         .exits = {merge}, .mayReturn = false, .isNested = true, .loops = inside.loops};

@@ -91,11 +91,11 @@ private:
 
   Inst* methodType() {
     std::vector<Inst*> params;
-    for (std::uint32_t count = at_.source.pick({0U, 1U, 1U, 2U, 2U}); count > 0; --count) {
+    for (std::uint32_t count = at_.source.pick({0U, 1U, 1U, 2U, 2U, 2U}); count > 0; --count) {
       Inst* type = dataInMethod();
       const std::uint32_t kind = at_.source.below(12);
-      if (kind < 3) type = ir::ptrType(type);
-      if (kind == 3) type = ir::unsizedType(type);
+      if (kind < 4) type = ir::ptrType(type);
+      if (kind == 4) type = ir::unsizedType(type);
       params.push_back(!params.empty() && at_.source.percent(40) ? params.back() : type);
     }
     const bool writes = !params.empty() && params.front()->is(Op::PtrType);
