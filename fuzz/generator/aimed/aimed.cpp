@@ -15,7 +15,7 @@ constexpr std::size_t kEditBytes = 10;
 constexpr std::size_t kSetupBytes = 16;
 constexpr std::size_t kDefinitionBytes = 32;
 /// What the last step, the agenda and the returns add on average, once the size is reached.
-constexpr PerTopic kOvershoot = {11, 13, 11, 8, 15, 4};
+constexpr PerTopic kOvershoot = {11, 17, 11, 8, 15, 4};
 constexpr std::uint32_t kLeastSize = 10;
 
 /// The few types that all the rest is about.
@@ -73,7 +73,9 @@ private:
 
   void addInterface(bool isFirst) {
     const bool isRelated = world_.has(Feature::Related);
-    if (!isFirst && !isRelated && !(hasRoom(25) && at_.source.percent(40))) return;
+    if (!isFirst && !isRelated &&
+        !(hasRoom(world_.topic == Topic::Dispatch ? 60 : 25) && at_.source.percent(45)))
+      return;
     const bool isMain = world_.topic == Topic::Dispatch && isFirst != isRelated;
     Inst* interface = defineInterface(at_, isMain ? std::min(size_, kSmall) / 2 : 0);
     if (isRelated && !isFirst && !agenda_.empty()) agenda_.pop_back();

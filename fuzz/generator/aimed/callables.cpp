@@ -16,7 +16,7 @@ Inst* pointerParam(Context& at) {
   Inst* type =
       global != nullptr && at.source.percent(80) ? global->type() : ir::ptrType(dataType(at));
   Inst* pointee = ir::pointeeOf(type);
-  while (hasParts(pointee) && !pointee->is(Op::IdType) && at.source.percent(65)) {
+  while (hasParts(pointee) && !pointee->is(Op::IdType) && at.source.percent(78)) {
     pointee = at.source.pick(partTypes(pointee));
   }
   return ir::ptrType(pointee, ir::spaceOf(type));

@@ -77,8 +77,12 @@ Inst* emitCall(Writer& at, Inst* callee, Inst* first = nullptr) {
   for (Inst* type : ir::paramsOf(ir::resolve(callee->type()))) {
     Inst* argument = arguments.empty() ? first : nullptr;
     for (Inst* earlier : arguments) {
-      if (type->is(Op::PtrType) && ir::sameType(earlier->type(), type) && at.source.percent(35))
-        argument = earlier;
+      if (type->is(Op::PtrType) && ir::sameType(earlier->type(), type) && at.source.percent(45)) {
+        // The same place, but not always the same instruction.
+        const bool isCopied = earlier->is(Op::Address) && at.source.percent(50);
+        argument =
+            isCopied ? at.builder.address(earlier->operand(0), earlier->operands(1)) : earlier;
+      }
     }
     if (argument == nullptr)
       argument = type->is(Op::FuncType) ? at.pick(type) : dataArgument(at, type);

@@ -258,7 +258,11 @@ private:
   Inst* conversionTarget(Op op, Inst* from) {
     const Typing typing = ir::info(op).typing;
     const bool toFloat = typing == Typing::FloatToFloat || typing == Typing::IntToFloat;
-    // There and back again is what can be undone.
+    // Two steps the same way may be one, and there and back again may be none.
+    if (const unsigned width = ir::bitWidth(from);
+        typing == Typing::IntToInt && width < 64 && source_.percent(50)) {
+      return ir::withLanesOf(ir::intType(module_, 2 * width, source_.percent(40)), from);
+    }
     if (Inst* start = ir::resolve(inputs_[0]->type());
         start != from && ir::isFloatLike(start) == toFloat && !ir::isBoolLike(start) &&
         ir::laneCount(start) == ir::laneCount(from) && source_.percent(45)) {

@@ -127,7 +127,7 @@ private:
         at_.builder.store(count.variable,
                           at_.builder.compute(Op::Add, {count.current, count.stride}));
       }
-      if (at_.source.percent(25)) addAwkwardValue();
+      if (at_.source.percent(at_.world.has(Feature::Interfaces) ? 60 : 25)) addAwkwardValue();
     }
   }
 
@@ -151,7 +151,8 @@ private:
   void addAwkwardValue() {
     Inst* existential = at_.pickOf(Op::AnyType);
     if (at_.world.has(Feature::Interfaces) && at_.source.percent(70)) {
-      existential != nullptr ? void(openExistential(at_, existential)) : dispatchStep(at_);
+      if (existential == nullptr || at_.source.percent(60)) return dispatchStep(at_);
+      openExistential(at_, existential);
     } else if (at_.source.percent(25)) {
       freshValue(at_, ir::unsizedType(at_.world.word()));
     } else {

@@ -7,7 +7,7 @@ namespace {
 using ir::Space;
 
 Inst* contentsOfGlobal(Context& at) {
-  Inst* type = at.source.percent(35) ? at.world.word() : dataType(at);
+  Inst* type = at.source.percent(15) ? at.world.word() : dataType(at);
   return fitsBuffer(type) ? type : at.world.word();
 }
 

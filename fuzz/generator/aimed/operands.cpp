@@ -60,7 +60,7 @@ Inst* pointerOperand(Writer& at, Inst* type) {
            ir::spaceOf(value.type) == space && leadsTo(value.type->operand(0), pointee);
   });
   if (space == ir::Space::Function && (whole == nullptr || at.source.percent(40))) {
-    whole = newVariable(at, at.source.percent(35) ? ir::arrayType(pointee, 2) : pointee);
+    whole = newVariable(at, at.source.percent(55) ? ir::arrayType(pointee, 2) : pointee);
   }
   const std::vector<Inst*> path = pathTo(at, whole, ir::pointeeOf(whole->type()), pointee);
   return path.empty() ? whole : at.scope.offer(at.builder.address(whole, path));

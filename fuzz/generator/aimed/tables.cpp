@@ -174,7 +174,7 @@ Inst* conformer(Context& at, Inst* previous) {
   if (previous != nullptr && at.source.percent(at.world.has(Feature::Existentials) ? 35 : 60)) {
     return at.source.percent(65) ? previous : lookalike(at, previous);
   }
-  if (at.source.percent(35)) return numberType(at);
+  if (at.source.percent(at.scope.interfaces.empty() ? 35 : 15)) return numberType(at);
   // A type that gets a table of an earlier interface must not hold a value behind that one.
   Context plain{at.world, at.scope, at.source.split(8)};
   if (at.world.has(Feature::Related)) std::erase_if(plain.scope.types, std::not_fn(fitsBuffer));
