@@ -33,7 +33,7 @@ constexpr auto kFloats =
 class Odometer {
 public:
   std::size_t choose(std::size_t base) {
-    if (next_ == digits_.size()) digits_.push_back({0, base});
+    if (next_ == digits_.size()) digits_.emplace_back(0, base);
     return digits_[next_++].first;
   }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <tuple>
 
 #include "passproof/fuzz/generator/aimed/steps.h"
@@ -184,6 +185,7 @@ private:
   }
 
   double floatValue(unsigned width) {
+    using Limits = std::numeric_limits<double>;
     if (source_.percent(isRisky_ ? 15 : 55))
       return source_.pick({0.0, -0.0, 0.0, -0.0, 1.0, -1.0, 2.0});
     const int largest = width == 16 ? 15 : (width == 32 ? 127 : 1023);
@@ -192,8 +194,9 @@ private:
                                          -largest, -largest - 1, -largest - 2});
       return std::ldexp(source_.pick({1.0, 1.0, -1.0}), exponent);
     }
-    return source_.pick<double>(
-        {3, 0.1, -2, 0.5, -0.5, 1.5, 2.5, -2.5, 255.5, 16777217, INFINITY, -INFINITY, NAN, NAN});
+    return source_.pick<double>({3, 0.1, -2, 0.5, -0.5, 1.5, 2.5, -2.5, 255.5, 16777217,
+                                 Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN(),
+                                 Limits::quiet_NaN()});
   }
 
   /// The lanes of a vector are alike, or alike but for one.

@@ -88,10 +88,9 @@ Inst* resultOfMethod(Writer& at, const Inst* type) {
         continue;
       const std::vector<Inst*> params = ir::paramsOf(method.type);
       if (!std::ranges::all_of(params, isAtHand)) continue;
-      std::vector<Inst*> arguments;
-      for (Inst* param : params) {
-        arguments.push_back(ir::isScalar(param) ? operandOf(at, param) : at.pick(param));
-      }
+      std::vector<Inst*> arguments = params;
+      for (Inst*& argument : arguments)
+        argument = ir::isScalar(argument) ? operandOf(at, argument) : at.pick(argument);
       return at.scope.offer(at.builder.call(ir::lookup(table.inst, method.key), arguments));
     }
   }
