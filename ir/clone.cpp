@@ -1,6 +1,63 @@
 #include "passproof/ir/clone.h"
 
 namespace passproof::ir {
+namespace {
+
+/// Does what a `Cloner` would, for a whole module. No mapping changes on the way, so each hoistable
+/// value is rebuilt only once, and little is allocated but the copy.
+class ModuleCopier {
+public:
+  ModuleCopier(const Module& original, Module& target)
+      : target_(&target), copies_(original.idBound()) {
+    shapes_.reserve(original.idBound());
+    for (const Inst* child : original.root()->children()) copyShape(*child, target.root());
+    for (const Inst* shape : shapes_) {
+      Inst* const copy = copies_[shape->id()];
+      copy->setOperands(pushOperands(*shape));
+      operands_.clear();
+      copy->setType(copyOf(shape->storedType()));
+    }
+  }
+
+private:
+  void copyShape(const Inst& original, Inst* parent) {
+    Inst* const copy = copies_[original.id()] = target_->create(atEnd(parent), original.op());
+    copy->setFlags(original.flags());
+    copy->setName(original.name());
+    copy->setPosition(original.position());
+    shapes_.push_back(&original);
+    for (const Inst* decoration : original.decorations()) copyShape(*decoration, copy);
+    for (const Inst* child : original.children()) copyShape(*child, copy);
+  }
+
+  InstSpan pushOperands(const Inst& original) {
+    for (const Use& use : original.operandUses()) {
+      Inst* const copy = copyOf(use.value());
+      operands_.push_back(copy);
+    }
+    return std::span<Inst* const>(operands_).last(original.operandCount());
+  }
+
+  Inst* copyOf(const Inst* original) {
+    if (original == nullptr) return nullptr;
+    Inst*& copy = copies_.at(original->id());
+    if (copy != nullptr) return copy;
+    if (original->is(Op::String)) return copy = target_->string(original->name());
+    Inst* const type = copyOf(original->storedType());
+    copy = target_->intern(original->op(), pushOperands(*original), type, original->bits());
+    operands_.resize(operands_.size() - original->operandCount());
+    return copy;
+  }
+
+  Module* target_;
+  /// By the id of the original.
+  std::vector<Inst*> copies_;
+  std::vector<const Inst*> shapes_;
+  /// A stack, with the operands of each value that is being rebuilt.
+  std::vector<Inst*> operands_;
+};
+
+} // namespace
 
 void Cloner::map(const Inst* original, Inst* replacement) {
   mapping_[original->id()] = replacement;
@@ -69,7 +126,7 @@ std::vector<Inst*> Cloner::cloneAll(InstSpan originals, Place place) {
 
 Module cloneModule(const Module& module) {
   Module copy;
-  Cloner(copy).cloneAll(module.root()->children().toVector(), atEnd(copy.root()));
+  const ModuleCopier copier(module, copy);
   return copy;
 }
 
