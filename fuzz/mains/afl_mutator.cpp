@@ -105,6 +105,12 @@ extern "C" void* afl_custom_init(void* /*afl*/, unsigned seed) {
   return new Client(seed);
 }
 
+/// By default it would spend hundreds of runs on one input, and take minutes to go round its queue.
+extern "C" unsigned afl_custom_fuzz_count(void* /*client*/, const char* /*input*/,
+                                          std::size_t /*size*/) {
+  return passproof::fuzz::kMutantsAtOnce;
+}
+
 extern "C" std::size_t afl_custom_fuzz(void* client, const char* input, std::size_t size,
                                        char** output, const char* donor, std::size_t donorSize,
                                        std::size_t room) {

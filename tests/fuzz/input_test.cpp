@@ -75,7 +75,7 @@ TEST_F(EngineInputs, AnInputThatWasReadIsSpeltAsTheSameSample) {
     EXPECT_EQ(spellInput(input).size(), kInputLengths.at(input.size));
     EXPECT_EQ(textOf(read(spellInput(input))), text);
 
-    mutate(input, nullptr, {}, seed);
+    mutateRepeatedly(input, nullptr, {}, seed);
     const std::string mutant = spellInput(input);
     input = parseInput(mutant);
     const std::string changed = textOf(read(input));

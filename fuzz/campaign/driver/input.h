@@ -43,8 +43,6 @@ std::string spellInput(const EngineInput& input);
 /// The input that a campaign's seed stands for.
 EngineInput inputOfSeed(std::uint64_t seed);
 
-/// Whether it mutates a shader for this compiler.
-
 /// What a target runs on it. Afterwards it holds just the choices that were made. Throws
 /// `UsageError` if it mutates a shader that neither it nor `shaders` has.
 Sample sampleOf(EngineInput& input, Compiler& compiler, const PassList& named,

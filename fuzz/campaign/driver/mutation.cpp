@@ -45,7 +45,7 @@ public:
     using Edit = bool (Editor::*)();
     constexpr auto kEdits = std::to_array<std::pair<unsigned, Edit>>({
         {18, &Editor::changeChoice},
-        {14, &Editor::redrawPart},
+        {16, &Editor::redrawPart},
         {6, &Editor::redrawEnd},
         {5, &Editor::insertFresh},
         {5, &Editor::insertSpare},
@@ -53,7 +53,6 @@ public:
         {3, &Editor::crossOver},
         {2, &Editor::dropPart},
         {2, &Editor::swapParts},
-        {2, &Editor::resize},
         {1, &Editor::switchShader},
     });
     constexpr unsigned kTries = 16;
@@ -108,6 +107,7 @@ private:
     Choices* const node = pickNode();
     if (node == nullptr) return false;
     node->bytes.resize(random_.below(node->bytes.size()));
+    node->questions.resize(node->bytes.size());
     node->salt = freshSalt();
     return true;
   }
@@ -177,14 +177,6 @@ private:
     });
   }
 
-  /// Each step up makes all later mutants slower, so most steps are down.
-  bool resize() {
-    const bool grows = random_.percent(30);
-    if (input_->size == (grows ? kSampleSizes.size() - 1 : 0)) return false;
-    input_->size = grows ? input_->size + 1 : input_->size - 1;
-    return true;
-  }
-
   bool switchShader() {
     if (shaders_->empty()) return false;
     input_->shader = std::next(shaders_->begin(), random_.below(shaders_->size()))->first;
@@ -209,6 +201,15 @@ void mutate(EngineInput& input, const EngineInput* donor, const ShaderIndex& sha
             std::uint64_t seed) {
   if (shaders.contains(input.shader)) input.shaderBinary.clear();
   Editor(input, donor, shaders, seed).edit();
+}
+
+void mutateRepeatedly(EngineInput& input, const EngineInput* donor, const ShaderIndex& shaders,
+                      std::uint64_t seed) {
+  ByteSource random({}, seed);
+  if (random.percent(30)) input.size = inputOfSeed(random.bits(64)).size;
+  for (unsigned count = random.pick({1U, 2U, 8U, 16U, 32U, 32U, 64U, 64U}); count > 0; --count) {
+    mutate(input, donor, shaders, random.bits(64));
+  }
 }
 
 } // namespace passproof::fuzz

@@ -130,7 +130,7 @@ std::optional<Target::Task> Target::decode(std::string_view bytes) try {
   Task task{.sample = sampleOf(input, *compiler_, named_, shaders_),
             .isMutant = !input.shader.empty() && compiler_->traits().format == Format::Spirv,
             .isThorough = std::hash<std::string_view>()(bytes) % kProgramsForEachThorough == 0};
-  coverage_.countUpTo(kSampleSizes.at(input.size) <= kLargestCounted ? 4 : 1);
+  coverage_.countUpTo(kSampleSizes.at(input.size) <= kLargestCounted ? 2 : 1);
   mutator_.noteLatest(bytes, std::move(input));
   if (skipped_ && skipped_->leavesOutAny()) {
     PassList steps = compiler_->stepsOf(task.sample.passes);

@@ -39,7 +39,7 @@ std::string Mutator::mutantOf(std::string_view bytes, std::string_view donor, st
   EngineInput input = shapeOf(bytes);
   // libFuzzer's fork mode gives each of its short jobs the same series of seeds.
   seed ^= std::hash<std::string_view>()(bytes);
-  mutate(input, donor.empty() ? nullptr : &shapeOf(donor), *shaders_, seed);
+  mutateRepeatedly(input, donor.empty() ? nullptr : &shapeOf(donor), *shaders_, seed);
   std::string mutant = spellInput(input);
   mutant.resize(std::min(mutant.size(), room));
   return mutant;

@@ -138,17 +138,7 @@ PassList shortOrder(std::span<const PassInfo> offered, std::optional<Topic> topi
   return order.take();
 }
 
-} // namespace
-
-PassList endingInSpirv(PassList passes) {
-  if (!passes.empty() && passes.back() == kEmitStep) passes.pop_back();
-  if (passes.empty() || passes.back() != "lower") passes.emplace_back("lower");
-  passes.emplace_back(kEmitStep);
-  return passes;
-}
-
-PassList wholeOrder(std::span<const PassInfo> offered, const PassList& named, ByteSource source) {
-  if (!named.empty()) return endingInSpirv(named);
+PassList longOrder(std::span<const PassInfo> offered, ByteSource& source) {
   Order order(offered);
   // Null stands for any built-in pass. Long orders are cheap, since lowering is paid for once.
   std::vector<const PassInfo*> places(source.between(4, 27));
@@ -163,7 +153,22 @@ PassList wholeOrder(std::span<const PassInfo> offered, const PassList& named, By
       order.addAny(own);
     }
   }
-  return endingInSpirv(order.take());
+  PassList passes = order.take();
+  passes.emplace_back("lower");
+  return passes;
+}
+
+} // namespace
+
+PassList endingInSpirv(PassList passes) {
+  if (!passes.empty() && passes.back() == kEmitStep) passes.pop_back();
+  if (passes.empty() || passes.back() != "lower") passes.emplace_back("lower");
+  passes.emplace_back(kEmitStep);
+  return passes;
+}
+
+PassList wholeOrder(std::span<const PassInfo> offered, const PassList& named, ByteSource source) {
+  return endingInSpirv(named.empty() ? longOrder(offered, source) : named);
 }
 
 PassList passesInComment(const Program& program) {
@@ -205,7 +210,8 @@ Sample aimedSample(std::span<const PassInfo> offered, const PassList& named, con
   if (draw.size >= kSampleSizes.back() || emits) {
     sample.passes = wholeOrder(offered, named, source);
   } else if (named.empty()) {
-    sample.passes = shortOrder(offered, settings.topic, source);
+    sample.passes =
+        settings.topic ? shortOrder(offered, settings.topic, source) : longOrder(offered, source);
   }
   std::vector<std::uint8_t> bytes;
   sample.module = std::make_shared<ir::Module>(generate(draw.forProgram(bytes), settings));

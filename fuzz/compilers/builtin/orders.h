@@ -16,8 +16,8 @@ PassList endingInSpirv(PassList passes);
 /// A long order that has each of a user's own passes, and ends in SPIR-V.
 PassList wholeOrder(std::span<const PassInfo> offered, const PassList& named, ByteSource source);
 
-/// For a small size, a few passes and a program on their topic. For the largest, a whole order and
-/// a program that has a bit of everything.
+/// For a small size, a few passes and a program on their topic. For a large one, a long order
+/// and a program that has a bit of everything. Only at the largest does that end in SPIR-V.
 Sample aimedSample(std::span<const PassInfo> offered, const PassList& named, const Draw& draw);
 
 /// The passes in a `; passes:` comment of IR text.
