@@ -38,12 +38,17 @@ TEST_F(Cli, ReproReplaysAnEnginesInput) {
 
 TEST_F(Cli, ReportShowsACampaignsFindingsVerdictsAndProgress) {
   const std::string out = folder.file("out");
-  passproof({"fuzz", "--count", "2", "--seed", "1", "-p", "add-bool", "--out", out, "--exe",
-             requireCompanion("wrong-worker")});
+  const Outcome campaign =
+      passproof({"fuzz", "--count", "8", "--seed", "1", "-p", "add-bool", "--out", out, "--json",
+                 "--exe", requireCompanion("wrong-worker")});
+  // A small program may have no `add`.
+  const int hits = campaign.lines().back()["findings"][0]["count"];
+  EXPECT_GT(hits, 1);
+  const std::string row = "<td class=\"number fault\">" + std::to_string(hits);
   const Outcome outcome = passproof({"report", out, "-o", "-"});
   EXPECT_EQ(outcome.code, 0);
-  for (const char* part : {"1 finding; 2 programs", "<td>add-bool<td class=\"number fault\">2",
-                           "<polyline", "add-bool made a malformed module"}) {
+  for (const char* part :
+       {"1 finding; 8 programs", row.c_str(), "<polyline", "add-bool made a malformed module"}) {
     EXPECT_PRED2(contains, outcome.out, part);
   }
 }

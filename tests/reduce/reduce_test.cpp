@@ -135,7 +135,11 @@ TEST(Reduce, ShrinksAProgramForWorkgroupsWithoutAddingARace) {
 
 TEST(Reduce, ShrinksAGeneratedProgram) {
   Checker checker(wrongWorker({"add-to-sub"}));
-  const Result fault = checkGenerated(checker, 1);
+  // A small program may have no `add` that matters.
+  Result fault;
+  for (std::uint64_t seed = 1; seed < 20 && !oracle::isFault(fault.verdict()); ++seed)
+    fault = checkGenerated(checker, seed);
+  ASSERT_EQ(fault.verdict(), oracle::Verdict::Mismatch);
   ASSERT_EQ(fault.pass, "add-to-sub");
   EXPECT_LE(lengthOf(*reduce(checker, fault).fault.original), 30U);
 }

@@ -211,6 +211,23 @@ void accessTwice(Writer& at, Inst* pointer) {
   endsInStore ? storeAt(at, place) : loadAt(at, place, 100);
 }
 
+void carryRoundLoop(Writer& at, Inst* cell) {
+  World& world = at.world;
+  observe(at, at.builder.load(cell));
+  Inst* value = world.u32(world.freshNumber());
+  if (at.source.percent(40)) {
+    at.builder.store(cell, value);
+    return;
+  }
+  Inst* setter = ir::makeFunc(world.top(), world.freshName("set"), ir::voidType(world.module),
+                              {cell->type(), world.word()});
+  const std::vector<Inst*> params = setter->params().toVector();
+  ir::Builder inside(ir::atEnd(setter->firstChild()));
+  inside.store(params[0], params[1]);
+  inside.ret();
+  at.builder.call(setter, {cell, value});
+}
+
 void interferenceStep(Writer& at) {
   accessTwice(at, somePointer(at, false));
 }

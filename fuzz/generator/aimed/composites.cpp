@@ -126,6 +126,20 @@ void payloadStep(Writer& at) {
   observe(at, kind == 1 ? packed : at.builder.emit(Op::Unpack, back, {packed}));
 }
 
+void indirectIndexStep(Writer& at) {
+  const auto isArray = [](const Value& it) {
+    return it.type->is(Op::ArrayType) || it.type->is(Op::UnsizedType);
+  };
+  Inst* indices = at.pickWhere(
+      [&](const Value& it) { return isArray(it) && it.type->operand(0) == at.world.word(); });
+  if (indices == nullptr) return;
+  Inst* array = at.pickWhere(isArray);
+  Inst* index = at.builder.extract(indices, pathInto(at, indices, 0));
+  Inst* length = at.builder.emit(Op::Length, at.world.word(), {array});
+  guarded(at, at.builder.compute(Op::ULt, {index, length}),
+          [&] { observe(at, at.builder.extract(array, {index})); });
+}
+
 void lengthStep(Writer& at) {
   Inst* subject = at.pickWhere([](const Value& value) {
     const Inst* type = value.type->is(Op::PtrType) ? value.type->operand(0) : value.type;

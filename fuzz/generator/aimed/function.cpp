@@ -27,6 +27,8 @@ struct Count {
   /// A header that an `if` leads to has no parameters, so its counter is in memory.
   Inst* variable = nullptr;
   Inst* current = nullptr;
+  /// A variable that only the loop reads, if it has one.
+  Inst* cell = nullptr;
 };
 
 struct BlockState {
@@ -127,6 +129,7 @@ private:
         at_.builder.store(count.variable,
                           at_.builder.compute(Op::Add, {count.current, count.stride}));
       }
+      if (Inst* cell = counts_[loop].cell) carryRoundLoop(at_, cell);
       if (at_.source.percent(at_.world.has(Feature::Interfaces) ? 60 : 25)) addAwkwardValue();
     }
   }
@@ -203,6 +206,8 @@ private:
                isLength ? at_.source.pick(at_.scope.lengths)
                         : at_.builder.compute(Op::And, {unknownWord(at_), world.u32(3)})};
     }
+    if (at_.source.percent(world.topic == Topic::Memory ? 45 : 10))
+      count.cell = at_.builder.var(world.word(), world.u32(1));
     if (!takesParams(*loop.opener->operand(0))) {
       count.variable = at_.builder.var(world.word(), count.first);
     }

@@ -109,7 +109,8 @@ constexpr auto kSteps = std::to_array<Step>({
     {compositeStep,     {1,      0,       2,     1,     1,      11}},
     {payloadStep,       {0,      5,       0,     0,     0,      2}},
     {lengthStep,        {1,      0,       2,     1,     1,      1}},
-    {variableStep,      {1,      1,       2,     4,     4,      0}},
+    {indirectIndexStep, {1,      0,       5,     0,     0,      0}},
+    {variableStep,       {1,      1,       2,     4,     4,      0}},
     {interferenceStep,  {0,      0,       1,     12,    1,      0}},
     {loadStep,          {1,      1,       2,     8,     4,      1}},
     {storeStep,         {1,      1,       2,     8,     4,      0}},
@@ -167,6 +168,7 @@ void exercise(Writer& at, Inst* subject) {
   }
   if (subject->is(Op::Specialize)) at.scope.offer(subject);
   if (type->is(Op::FuncType)) return callFunction(at, subject);
+  if (type->is(Op::ArrayType) && at.source.percent(8)) indirectIndexStep(at);
   if (!type->is(Op::PtrType)) return observe(at, subject);
   if (at.source.percent(at.world.topic == Topic::Memory ? 35 : 10)) return accessTwice(at, subject);
   at.source.percent(50) ? loadThrough(at, subject) : storeThrough(at, subject);

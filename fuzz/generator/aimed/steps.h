@@ -31,6 +31,8 @@ void riskyChainStep(Writer& at);
 void compositeStep(Writer& at);
 void payloadStep(Writer& at);
 void lengthStep(Writer& at);
+/// An index that comes straight out of an array, so only a branch keeps it in range.
+void indirectIndexStep(Writer& at);
 
 // Memory (accesses.cpp).
 
@@ -43,6 +45,8 @@ void storeSum(Writer& at);
 Inst* qualified(Writer& at, Inst* access);
 /// Two accesses to one place, with something between them that may or may not touch it.
 void accessTwice(Writer& at, Inst* pointer);
+/// Reads a word and then writes it, directly or in a call, so only the next iteration sees that.
+void carryRoundLoop(Writer& at, Inst* cell);
 void interferenceStep(Writer& at);
 void addressStep(Writer& at);
 void variableStep(Writer& at);
