@@ -46,6 +46,7 @@ for program in "$build"/bin/fuzz_*; do
       cp corpus/engine/known-faults "$OUT/$name.known"
       ;;
   esac
-  printf '[libfuzzer]\nmax_len = %s\n' "$length" >"$OUT/$name.options"
+  printf '[libfuzzer]\nmax_len = %s\nentropic_scale_per_exec_time = 1\n' "$length" \
+    >"$OUT/$name.options"
   zip_seeds "$OUT/${name}_seed_corpus.zip" "${seeds[@]}"
 done

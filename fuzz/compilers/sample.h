@@ -13,7 +13,7 @@ namespace passproof::fuzz {
 
 /// The sizes of a campaign's programs, roughly in instructions. One of the last size goes through a
 /// whole pipeline.
-inline constexpr std::array<std::uint32_t, 7> kSampleSizes = {16, 24, 40, 64, 100, 160, 300};
+inline constexpr std::array<std::uint32_t, 7> kSampleSizes = {16, 24, 40, 64, 100, 200, 300};
 
 /// Most seeds stand for a small program.
 std::uint32_t sizeOfSeed(std::uint64_t seed);
