@@ -206,7 +206,9 @@ void mutate(EngineInput& input, const EngineInput* donor, const ShaderIndex& sha
 void mutateRepeatedly(EngineInput& input, const EngineInput* donor, const ShaderIndex& shaders,
                       std::uint64_t seed) {
   ByteSource random({}, seed);
-  if (random.percent(30)) input.size = inputOfSeed(random.bits(64)).size;
+  // The two largest sizes cost twenty times as much as the others, and would take all the time.
+  const bool isLarge = input.size + 2 >= kSampleSizes.size();
+  if (random.percent(isLarge ? 80 : 30)) input.size = inputOfSeed(random.bits(64)).size;
   for (unsigned count = random.pick({1U, 2U, 8U, 16U, 32U, 32U, 64U, 64U}); count > 0; --count) {
     mutate(input, donor, shaders, random.bits(64));
   }
