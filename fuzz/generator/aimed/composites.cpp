@@ -86,6 +86,7 @@ std::uint32_t wordsFor(Inst* type) {
 
 Inst* packableType(Writer& at) {
   Context plain{at.world, {.types = at.scope.types}, at.source.split(6)};
+  if (plain.source.percent(35)) return raggedType(plain, 1);
   std::erase_if(plain.scope.types, std::not_fn(fitsBuffer));
   return plain.source.percent(50) ? dataType(plain) : newStruct(plain, at.world.top());
 }

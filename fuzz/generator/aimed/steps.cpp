@@ -110,7 +110,7 @@ constexpr auto kSteps = std::to_array<Step>({
     {payloadStep,       {0,      5,       0,     0,     0,      2}},
     {lengthStep,        {1,      0,       2,     1,     1,      1}},
     {indirectIndexStep, {1,      0,       5,     0,     0,      0}},
-    {variableStep,       {1,      1,       2,     4,     4,      0}},
+    {variableStep,      {1,      1,       2,     4,     4,      0}},
     {interferenceStep,  {0,      0,       1,     12,    1,      0}},
     {loadStep,          {1,      1,       2,     8,     4,      1}},
     {storeStep,         {1,      1,       2,     8,     4,      0}},

@@ -107,13 +107,29 @@ Inst* arrayOf(Context& at, Inst* element) {
                              {element, length, world.u32(at.source.pick({8U, 16U}))});
 }
 
+Inst* raggedType(Context& at, unsigned depth) {
+  std::vector<Inst*> fields(at.source.between(depth == 0 ? 1 : 2, depth == 0 ? 2 : 3));
+  for (Inst*& field : fields) {
+    field = depth > 0 && at.source.percent(45)
+                ? raggedType(at, depth - 1)
+                : ir::intType(at.world.module, at.source.pick({8U, 16U, 32U, 64U, 64U}),
+                              at.source.percent(40));
+    if (at.source.percent(10)) field = ir::arrayType(field, 2);
+  }
+  Inst* type = ir::makeStruct(at.world.top(), at.world.freshName("S"));
+  for (Inst* field : fields) ir::addField(type, at.world.keyFor(*type, at.source), field);
+  return type;
+}
+
 Inst* newStruct(Context& at, ir::Place place) {
+  Inst* nested = at.sometimes(Feature::MixedWidths, 45) ? raggedType(at, 0) : nullptr;
   Inst* type = ir::makeStruct(place, at.world.freshName("S"));
   Inst* field = nullptr;
   for (std::uint32_t count = at.source.pick({1U, 2U, 2U, 2U, 3U, 3U, 4U}); count > 0; --count) {
     if (field == nullptr || at.source.percent(65)) {
       field = at.sometimes(Feature::Vectors, 25) ? numberType(at) : smallType(at);
     }
+    if (nested != nullptr && at.source.percent(45)) field = nested;
     if (at.world.has(Feature::Floats) && at.sometimes(Feature::Vectors, 15)) {
       Inst* column = ir::vectorType(ir::floatType(at.world.module, 32), at.source.between(2, 3));
       field = ir::matrixType(column, at.source.pick({2U, 2U, 3U, 4U}));

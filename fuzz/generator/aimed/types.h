@@ -14,6 +14,8 @@ Inst* arrayOf(Context& at, Inst* element);
 /// A new array, struct, vector or matrix, of types that are in scope. A struct goes to `place`.
 Inst* compositeType(Context& at, ir::Place place);
 Inst* newStruct(Context& at, ir::Place place);
+/// A struct with padding: integers of all widths, and structs of them to `depth` levels.
+Inst* raggedType(Context& at, unsigned depth);
 /// Another type of the same shape, or `type` itself if there can be none.
 Inst* lookalike(Context& at, Inst* type);
 /// One of those in scope.
