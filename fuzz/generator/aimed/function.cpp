@@ -35,6 +35,9 @@ struct BlockState {
   Inst* terminator = nullptr;
   bool hasChosenParams = false;
   Inst* sumParam = nullptr;
+  /// A parameter, and the value that most edges pass for it.
+  Inst* alias = nullptr;
+  Inst* aliased = nullptr;
   /// As they are at its end.
   Scope scope;
   Inst* sum = nullptr;
@@ -120,7 +123,9 @@ private:
     for (Inst* param : block->params().toVector()) {
       if (param == state.sumParam) continue;
       at_.scope.offer(param);
-      if (at_.source.percent(at_.world.has(Feature::EmptyArms) ? 85 : 45)) observe(at_, param);
+      if (param == state.alias) observe(at_, state.aliased);
+      if (param == state.alias || at_.source.percent(at_.world.has(Feature::EmptyArms) ? 85 : 45))
+        observe(at_, param);
     }
     useEscaping(*block);
     if (const Skeleton::Loop* loop = loopWith(block)) {
@@ -237,11 +242,20 @@ private:
       if (at_.source.percent(35)) type = at_.source.pick(known.types);
       ir::addParam(block, type);
     }
+    // Another name for an existential, so that what is opened from the two may come to be one.
+    const Value* existential =
+        at_.pickFrom(known.values, [](const Value& it) { return it.type->is(Op::AnyType); });
+    if (existential != nullptr && at_.source.percent(40)) {
+      state.alias = ir::addParam(block, existential->type);
+      state.aliased = existential->inst;
+    }
   }
 
   Inst* argumentFor(Inst* param, const Inst& jump) {
     Inst* block = param->parent();
-    if (param == states_.at(block).sumParam) return at_.sum;
+    const BlockState& state = states_.at(block);
+    if (param == state.sumParam) return at_.sum;
+    if (param == state.alias && at_.source.percent(85)) return state.aliased;
     if (const Skeleton::Loop* loop = loopWith(block); loop && counts_[loop].current == param) {
       const Count& count = counts_[loop];
       return jump.is(Op::Loop) ? count.first : at_.builder.compute(Op::Add, {param, count.stride});
