@@ -22,10 +22,10 @@ protected:
 TEST_P(EngineTest, TurnsAWrongResultAndACrashIntoFindingsAndGoesOn) {
   const std::string worker = requireCompanion("wrong-worker");
   for (const std::string pass : {"add-to-sub", "fail-assertion", "use-after-free"}) {
-    const Outcome outcome = fuzzWith({"--exe", worker, "-p", pass, "--count", "8"});
+    const Outcome outcome = fuzzWith({"--exe", worker, "-p", pass, "--count", "24"});
     ASSERT_EQ(outcome.code, 1) << outcome.out << outcome.err;
     const Json summary = outcome.lines().back();
-    EXPECT_EQ(summary["programs"], 8);
+    EXPECT_EQ(summary["programs"], 24);
     const Json finding = summary["findings"].at(0);
     EXPECT_EQ(finding["pass"], pass);
     const std::string input = finding["path"].get<std::string>() + "/engine-input";
