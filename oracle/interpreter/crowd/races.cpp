@@ -1,5 +1,7 @@
 #include "passproof/oracle/interpreter/crowd/races.h"
 
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "passproof/ir/text.h"
@@ -78,7 +80,7 @@ const char* Races::flawBetween(const Record& earlier, const Record& later, Memor
 
 void Races::report(const Spot& spot, const Record& earlier, const Record& later, const char* flaw) {
   for (const Record* access : {&earlier, &later}) {
-    if (!access->writes) racyReads_.emplace(access->invocation, access->epoch, spot);
+    if (!access->writes) racyReads_.emplace(access->invocation, access->epoch, spot, access->place);
   }
   std::string& first = earlier.writes && later.writes ? writeRace_ : readRace_;
   if (!first.empty()) return;
@@ -104,9 +106,9 @@ bool Races::compare(const Spot& spot, const Record& earlier, const Record& later
     hasContention_ = true;
     if (earlier.isResultUsed || later.isResultUsed) work_ += kWorkToNote;
     if (earlier.isResultUsed && later.writes)
-      contended_.emplace(earlier.invocation, earlier.epoch, spot);
+      contended_.emplace(earlier.invocation, earlier.epoch, spot, nullptr);
     if (later.isResultUsed && earlier.writes)
-      contended_.emplace(later.invocation, later.epoch, spot);
+      contended_.emplace(later.invocation, later.epoch, spot, nullptr);
     contention.ofMemory |= earlier.writes && later.writes && !commute(earlier, later);
     return false;
   }
@@ -130,14 +132,16 @@ Contention Races::touch(const Spot& spot, const Touch& access) {
   if (later.writes) settle(history.reads);
 
   std::vector<Record>& list = later.writes ? history.writes : history.reads;
-  const Record* last = list.empty() ? nullptr : &list.back();
-  const bool repeats = !later.writes && last != nullptr && last->invocation == later.invocation &&
-                       last->epoch == later.epoch && last->bytes == later.bytes &&
-                       last->sharing == later.sharing && last->atomic == later.atomic &&
-                       last->isResultUsed == later.isResultUsed;
+  bool repeats = false;
+  for (const Record& last : std::views::reverse(list)) {
+    if (repeats || later.writes || last.invocation != later.invocation || last.epoch != later.epoch)
+      break;
+    repeats = last.place == later.place && last.bytes == later.bytes;
+  }
   if (!repeats) list.push_back(later);
-  contention.ofValue =
-      distrusted_ != nullptr && distrusted_->contains({later.invocation, later.epoch, spot});
+  contention.ofValue = distrusted_ != nullptr &&
+                       (distrusted_->contains({later.invocation, later.epoch, spot, nullptr}) ||
+                        distrusted_->contains({later.invocation, later.epoch, spot, later.place}));
   return contention;
 }
 

@@ -57,8 +57,8 @@ struct Contention {
 /// are neither atomics in each other's scope nor ordered by the memory model.
 class Races {
 public:
-  /// An invocation's reads of a spot in one epoch.
-  using Reads = std::set<std::tuple<std::uint32_t, std::uint32_t, Spot>>;
+  /// An invocation's reads of a spot in one epoch, by one instruction or, with null, by any.
+  using Reads = std::set<std::tuple<std::uint32_t, std::uint32_t, Spot, const ir::Inst*>>;
 
   /// Unless `atomicsOrder`, releases and acquires on atomics order nothing, since another schedule
   /// would have them meet the other way round.
