@@ -83,24 +83,23 @@ class WorkerBuild:
 
     def find_compile(self, source: str) -> list[str]:
         for command in self.compiles:
-            unit = self.build / option_value(command, "-c")
-            if unit == ROOT / source or f'"{ROOT / source}"' in unit.read_text():
+            if ROOT / source in self.sources_of(command):
                 return command
         raise SetupError(f"{self.build} does not build {source} into the worker")
 
-    def compile_patched(self, command: list[str], fault: Fault, folder: Path) -> Path:
-        """Compiles a patched source, or the unity file that includes it."""
-        original = self.build / option_value(command, "-c")
-        if original.suffix == ".cpp":
-            unit = folder / original.relative_to(ROOT)
-        else:
-            text = original.read_text()
-            for source in fault.sources:
-                text = text.replace(f'"{ROOT / source}"', f'"{folder / source}"')
-            unit = folder / original.name
-            unit.write_text(text)
-        output = unit.with_suffix(".o")
-        values = {"-c": unit, "-o": output, "-MF": unit.with_suffix(".d")}
+    def sources_of(self, command: list[str]) -> list[Path]:
+        unit = self.build / option_value(command, "-c")
+        if unit.suffix == ".cpp":
+            return [unit]
+        return [Path(it) for it in re.findall(r'^#include "(.+)"$', unit.read_text(), re.MULTILINE)]
+
+    def compile(self, command: list[str], source: Path, fault: Fault, folder: Path) -> Path:
+        """Each source of a unity file is compiled alone, so that ccache has the unpatched ones."""
+        name = source.relative_to(ROOT)
+        output = (folder / name).with_suffix(".o")
+        output.parent.mkdir(parents=True, exist_ok=True)
+        unit = folder / name if str(name) in fault.sources else source
+        values = {"-c": unit, "-o": output, "-MF": output.with_suffix(".d")}
         # A mistake often leaves something unused, and warnings are errors.
         try:
             run([*with_values(command, values), "-w"], self.build)
@@ -110,7 +109,11 @@ class WorkerBuild:
 
     def build_patched(self, fault: Fault, folder: Path) -> Path:
         commands = dict.fromkeys(tuple(self.find_compile(source)) for source in fault.sources)
-        objects = [str(self.compile_patched(list(it), fault, folder)) for it in commands]
+        objects = [
+            str(self.compile(command, source, fault, folder))
+            for command in map(list, commands)
+            for source in self.sources_of(command)
+        ]
         for program, command in self.links.items():
             link = with_values(command, {"-o": folder / program})
             # Ahead of the libraries, so that the linker has no need for their own versions.
