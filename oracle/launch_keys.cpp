@@ -29,8 +29,8 @@ std::uint32_t wordOr(const Input& input, const std::string& key, std::size_t ind
 std::uint32_t numberOfBinding(std::string_view key) {
   std::uint32_t set = 0xFFFF;
   std::uint32_t binding = 0xFFFF;
-  const char* end = key.data() + key.size();
-  const char* dot = std::from_chars(key.data(), end, set).ptr;
+  const char* end = std::to_address(key.end());
+  const char* dot = std::from_chars(std::to_address(key.begin()), end, set).ptr;
   if (dot != end && *dot == '.') std::from_chars(dot + 1, end, binding);
   return set << 16U | binding;
 }

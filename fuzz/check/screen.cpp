@@ -37,6 +37,7 @@ std::optional<std::vector<Step>> screen(Toolchain& toolchain, LinkedCompiler& co
   if (!judgement || oracle::isFault(judgement->verdict)) return std::nullopt;
 
   std::vector<Step> steps;
+  steps.reserve(sample.passes.size());
   for (const bool changed : ends.changes) {
     steps.push_back({.pass = sample.passes[steps.size()],
                      .judgement = changed ? *judgement : oracle::Judgement(),

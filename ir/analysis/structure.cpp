@@ -13,9 +13,9 @@ namespace passproof::ir {
 namespace {
 
 [[noreturn]] void unstructured(const Inst& terminator, const Inst& block, const char* problem) {
-  throw Error("control flow is not structured: " + printOperand(block) + " " + problem + ", at " +
-                  describe(terminator),
-              terminator.position());
+  throw NotStructured("control flow is not structured: " + printOperand(block) + " " + problem +
+                          ", at " + describe(terminator),
+                      terminator.position());
 }
 
 /// A block on the stack of the depth-first search. The search takes `pending` from the back, so a

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "passproof/ir/error.h"
 #include "passproof/ir/inst.h"
 
 namespace passproof::ir {
@@ -24,10 +25,16 @@ struct Construct {
   [[nodiscard]] bool isInside(const Construct& outer) const;
 };
 
+/// No verified function gives this, so a pass that meets it has broken its own module.
+class NotStructured : public Error {
+public:
+  using Error::Error;
+};
+
 /// How a function's constructs nest. Stale once an edge changes.
 class Structure {
 public:
-  /// Throws `Error` if the control flow is not structured.
+  /// Throws `NotStructured`.
   explicit Structure(const Inst& func);
 
   /// The innermost construct; null for a block that no edge leads to and no construct names.

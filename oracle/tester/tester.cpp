@@ -94,7 +94,8 @@ void Tester::search(std::uint32_t count, bool isVaried) {
   bool isTame = true;
   std::uint32_t done = 0;
   for (std::uint64_t tries = 0;
-       done < count && tries < (isVaried ? 2 * count : 4 * std::uint64_t{std::max(count, 8U)});
+       done < count &&
+       tries < (isVaried ? 2 * std::uint64_t{count} : 4 * std::uint64_t{std::max(count, 8U)});
        ++tries) {
     try {
       source().next(input, isTame);

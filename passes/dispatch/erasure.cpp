@@ -61,7 +61,7 @@ bool Erasure::isOpen(Inst* value) {
       std::ranges::count_if(tables, [&](const Inst* table) { return isLeftAlone(typeOf(*table)); });
   if (kept == 0) return true;
   if (value->is(Op::Specialize) || static_cast<std::size_t>(kept) != tables.size()) {
-    cannotLower("a specialisation on a COM table or an id", *value);
+    cannotLower("a specialisation on a table of a COM interface or of `void`, or on an id", *value);
   }
   return false;
 }

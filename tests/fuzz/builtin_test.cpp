@@ -126,6 +126,12 @@ TEST(Builtin, AnErrorFromAPassIsARejection) {
   EXPECT_EQ(result.judgement.detail, "not today");
 }
 
+TEST(Builtin, APassThatTripsOverItsOwnBrokenControlFlowIsAtFault) {
+  const Result result = checkSum({"tangle"});
+  EXPECT_EQ(result.verdict(), Verdict::Invalid);
+  EXPECT_PRED2(contains, result.judgement.detail, "not structured");
+}
+
 TEST(Builtin, RandomOrdersRepeatHoldOwnPassesAndEndInSpirv) {
   Builtin worker(requireCompanion("wrong-worker"));
   const PassList order = worker.choose({}, {.seed = 7});

@@ -41,6 +41,12 @@ TEST(Control, AConstructsBlocksComeBeforeItsContinueAndMerge) {
   EXPECT_EQ(structure.constructOf(named(module, "next"))->kind, Construct::Kind::Continue);
 }
 
+TEST(Control, ABackEdgeWithNoLoopIsNotStructured) {
+  const Module module = parseVerified(kLoopWithBreak);
+  terminatorOf(*named(module, "stay"))->setOperand(0, named(module, "stay"));
+  EXPECT_THROW(Structure(*module.find("f")), NotStructured);
+}
+
 TEST(Control, DominanceFollowsEdgesAndNotMergeLabels) {
   const Module module = parseVerified(kLoopWithBreak);
   const Dominators dominators(*module.find("f"));

@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "passproof/ir/analysis/structure.h"
 #include "passproof/pass.h"
 
 // Passes with deliberate mistakes, and a few without.
@@ -137,6 +138,18 @@ Changed decline(ir::Module& /*module*/) {
   throw ir::Error("not today");
 }
 
+/// Makes a back edge with no loop, and then asks how the constructs nest.
+Changed tangle(ir::Module& module) {
+  ir::Inst* func = module.roots().front();
+  ir::Inst* last = ir::splitBlock(ir::terminatorOf(*func->firstChild()));
+  ir::Builder(ir::atEnd(func->firstChild())).br(last);
+  ir::Inst* end = ir::terminatorOf(*last);
+  ir::Builder(ir::before(end)).br(last);
+  module.erase(end);
+  const ir::Structure structure(*func);
+  return Changed::Yes;
+}
+
 Changed chatter(ir::Module& /*module*/) {
   std::puts("debug output");
   std::fflush(stdout);
@@ -163,6 +176,7 @@ std::vector<Pass> ownPasses() {
       byName("block", block),
       byName("hoard", hoard),
       byName("decline", decline),
+      byName("tangle", tangle),
       byName("chatter", chatter),
   };
 }

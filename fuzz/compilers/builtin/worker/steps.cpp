@@ -3,6 +3,7 @@
 #include "passproof/fuzz/compilers/builtin/worker/fingerprint.h"
 #include "passproof/fuzz/compilers/compilation.h"
 #include "passproof/fuzz/support/heap.h"
+#include "passproof/ir/analysis/structure.h"
 #include "passproof/ir/spirv/assembly.h"
 #include "passproof/ir/spirv/emit.h"
 #include "passproof/ir/text.h"
@@ -36,6 +37,8 @@ public:
     try {
       const HeapChoice heap(Heap::Checked);
       claim = passes::runPass(pass, module_);
+    } catch (const ir::NotStructured& error) {
+      return {Report::Kind::Invalid, error.what()};
     } catch (const ir::Error& error) {
       return {Report::Kind::Rejected, error.what()};
     }
