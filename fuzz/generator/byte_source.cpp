@@ -31,20 +31,37 @@ std::uint64_t ByteSource::bits(unsigned width) {
   return width < 64 ? value & ((std::uint64_t{1} << width) - 1) : value;
 }
 
-std::uint32_t ByteSource::below(std::size_t bound) {
-  // One byte is fair enough for a short list, and keeps most choices one byte wide.
-  const std::uint64_t value = bound <= 64 ? next(static_cast<std::uint8_t>(bound), 0) : bits(32);
-  return static_cast<std::uint32_t>(value % bound);
+std::uint32_t ByteSource::byHabit(std::uint64_t question, std::uint8_t drawn,
+                                  std::uint32_t answer) {
+  if (habits_ == nullptr || habits_->strength == 0) return answer;
+  std::uint32_t& last = habits_->answers.try_emplace(question, answer).first->second;
+  // The same byte decides both, so that a habit takes none of an input.
+  const bool repeats = static_cast<std::uint8_t>(drawn * 167U + 13U) < habits_->strength;
+  return repeats ? last : last = answer;
 }
 
-bool ByteSource::percent(unsigned chance) {
+std::uint32_t ByteSource::below(std::size_t bound, std::uint32_t line) {
+  // One byte is fair enough for a short list, and keeps most choices one byte wide.
+  if (bound > 64) return static_cast<std::uint32_t>(bits(32) % bound);
+  const std::uint8_t drawn = next(static_cast<std::uint8_t>(bound), 0);
+  return byHabit(std::uint64_t{line} << 32U | bound, drawn, drawn % bound);
+}
+
+bool ByteSource::percent(unsigned chance, std::uint32_t line) {
   const unsigned threshold = (chance * 256U + 99U) / 100U;
-  const bool isSure = threshold == 0 || threshold > UINT8_MAX;
-  return (isSure ? next(1, 0) : next(0, static_cast<std::uint8_t>(threshold))) < threshold;
+  if (threshold == 0 || threshold > UINT8_MAX) return next(1, 0) < threshold;
+
+  const std::uint8_t drawn = next(0, static_cast<std::uint8_t>(threshold));
+  return byHabit(std::uint64_t{line} << 32U | chance << 8U, drawn, drawn < threshold ? 1 : 0) != 0;
 }
 
 ByteSource ByteSource::split(std::size_t count, std::uint32_t line) {
-  if (tree_ != nullptr) return ByteSource(tree_->takePart(count, line));
+  ByteSource part = tree_ != nullptr ? ByteSource(tree_->takePart(count, line)) : splitBytes(count);
+  part.habits_ = habits_;
+  return part;
+}
+
+ByteSource ByteSource::splitBytes(std::size_t count) {
   constexpr std::size_t kSeedBytes = 8;
   const auto own = bytes_.first(std::min(count, bytes_.size()));
   bytes_ = bytes_.subspan(own.size());

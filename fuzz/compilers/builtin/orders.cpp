@@ -56,6 +56,12 @@ constexpr auto kAffinities = std::to_array<Affinity>({
     {Topic::Values, "remove-redundancy", 1},
 });
 
+/// Roughly by how much code there is on each, and how many things must meet for it to go wrong.
+constexpr std::array kUsualTopics = {
+    Topic::Generics, Topic::Generics, Topic::Generics, Topic::Dispatch, Topic::Dispatch,
+    Topic::Dispatch, Topic::Dispatch, Topic::Arrays,   Topic::Memory,   Topic::Memory,
+    Topic::Memory,   Topic::Control,  Topic::Control,  Topic::Values,   Topic::Values};
+
 /// A list of passes in which each one's needs are met.
 class Order {
 public:
@@ -108,7 +114,7 @@ Topic chooseTopic(const PassList& named, ByteSource& source) {
     if (std::ranges::count(named, row.pass) != 0)
       topics.insert(topics.end(), row.weight, row.topic);
   }
-  return source.percent(80) && !topics.empty() ? source.pick(topics) : source.pick(kTopics);
+  return source.percent(80) && !topics.empty() ? source.pick(topics) : source.pick(kUsualTopics);
 }
 
 std::string_view passOn(Topic topic, ByteSource& source) {
@@ -129,7 +135,7 @@ PassList shortOrder(std::span<const PassInfo> offered, std::optional<Topic> topi
     ByteSource own = source.split(0);
     if (!order.own().empty() && own.percent(50)) {
       order.add(*own.pick(order.own()));
-    } else if (topic && own.percent(70)) {
+    } else if (topic && own.percent(85)) {
       order.add(passOn(*topic, own));
     } else {
       order.addAny(own);

@@ -83,7 +83,8 @@ void storeAt(Writer& at, Inst* place) {
   Inst* value = varies ? carrierOfSum(at, type) : operandOf(at, type);
   if (ir::sameType(type, at.world.word()) && value->has(ir::IsConstant)) {
     value = at.world.u32(at.world.freshNumber());
-    if (varies) value = at.builder.compute(Op::Add, {at.builder.load(place), value});
+    if (varies || at.source.percent(25))
+      value = at.builder.compute(Op::Add, {at.builder.load(place), value});
   }
   at.keep(qualified(at, at.builder.store(place, value)));
 }
@@ -148,6 +149,11 @@ Inst* newVariable(Writer& at, Inst* type) {
   Inst* variable = at.scope.offer(at.builder.var(type, isDeclaredWithIt ? first : nullptr));
   if (!isDeclaredWithIt && !(fitsBuffer(type) && at.sometimes(Feature::Undefined, 40))) {
     at.builder.store(variable, first);
+  }
+  // The next iteration must not see this.
+  if (at.isInLoop && isDeclaredWithIt && ir::isIntLike(type) && at.source.percent(50)) {
+    Inst* step = ir::literal(ir::resolve(type), at.world.freshNumber());
+    at.builder.store(variable, at.builder.compute(Op::Add, {at.builder.load(variable), step}));
   }
   return variable;
 }
@@ -238,7 +244,8 @@ void addressStep(Writer& at) {
 }
 
 void variableStep(Writer& at) {
-  newVariable(at, at.source.percent(40) ? at.world.word() : dataType(at));
+  Inst* variable = newVariable(at, at.source.percent(40) ? at.world.word() : dataType(at));
+  if (at.source.percent(40)) accessTwice(at, variable);
 }
 
 void loadStep(Writer& at) {

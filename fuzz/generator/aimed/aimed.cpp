@@ -11,7 +11,8 @@ namespace passproof::fuzz::aimed {
 namespace {
 
 constexpr std::size_t kSwarmBytes = 24;
-constexpr std::size_t kEditBytes = 10;
+constexpr std::size_t kEditBytes = 64;
+constexpr unsigned kHabitStrength = 112;
 constexpr std::size_t kSetupBytes = 16;
 constexpr std::size_t kDefinitionBytes = 32;
 /// What the last step, the agenda and the returns add on average, once the size is reached.
@@ -158,10 +159,15 @@ ir::Module generate(ByteSource source, Topic topic, std::uint32_t size) {
   ir::Module module;
   World world(module, topic, source.split(kSwarmBytes));
   ByteSource edits = source.split(kEditBytes);
+  // Operations on values are tested by the dozen, and two that are equal teach nothing.
+  const bool isDense = topic == Topic::Values;
+  Habits habits{.strength = edits.percent(isDense ? 10 : 60) ? kHabitStrength : 0};
+  source.adopt(habits);
   const std::uint32_t overshoot = world.odds(kOvershoot);
   ProgramWriter(world, source, std::max(size, overshoot + kLeastSize) - overshoot).write();
+  if (edits.percent(isDense ? 15 : 55)) addDetours(module, edits);
   // Edits make the near misses that no step was written for.
-  if (!edits.percent(70)) mutate(module, edits);
+  if (edits.percent(30)) mutate(module, edits);
   return module;
 }
 

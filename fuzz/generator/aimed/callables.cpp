@@ -59,7 +59,11 @@ Inst* signature(Context& at) {
     if (isData && at.source.percent(20)) {
       // The value may then have been loaded through the pointer.
       type = ir::ptrType(type);
-    } else if (type == nullptr || !at.source.percent(type->is(Op::PtrType) ? 60 : 30)) {
+    } else if (type == nullptr ||
+               !at.source.percent(type->is(Op::PtrType) || type->is(Op::TableType) ||
+                                          type->is(Op::FuncType)
+                                      ? 60
+                                      : 30)) {
       type = paramType(at);
     }
     params.insert(params.begin() + at.source.below(params.size() + 1), type);
@@ -190,7 +194,8 @@ private:
         type = ir::tableType(type->operand(0), param(ir::typeKind(world.module), "T"));
       }
       param(type, "w");
-      if (at_.source.percent(15)) param(type, "w");
+      for (int count = 0; count < 3 && at_.source.percent(count == 0 ? 25 : 50); ++count)
+        param(type, "w");
     } else if (at_.source.percent(35)) {
       param(ir::typeKind(world.module), "T");
     } else {
@@ -353,11 +358,16 @@ void defineBox(Context& at) {
   if (!at.scope.interfaces.empty() && !world.has(Feature::Erased) && at.source.percent(70)) {
     ir::addParam(generic, ir::tableType(at.source.pick(at.scope.interfaces), content));
   }
-  Inst* box = ir::makeStruct(ir::atEnd(generic), world.freshName("S"));
-  for (std::uint32_t count = at.source.between(1, 2); count > 0; --count) {
-    ir::addField(box, world.keyFor(*box, at.source),
-                 at.source.percent(65) ? content : scalarType(at));
+  std::vector<Inst*> held{content};
+  if (at.source.percent(40)) {
+    Inst* second = ir::addParam(generic, at.source.percent(60) ? content->type() : world.word());
+    held.push_back(second->type() == world.word() ? ir::arrayType(content, second) : second);
   }
+  if (at.source.percent(35)) held[0] = scalarType(at);
+  if (held.size() == 1 && at.source.percent(50))
+    held.push_back(at.source.percent(65) ? content : scalarType(at));
+  Inst* box = ir::makeStruct(ir::atEnd(generic), world.freshName("S"));
+  for (Inst* type : held) ir::addField(box, world.keyFor(*box, at.source), type);
   generic->setOperand(0, box);
   at.scope.generics.push_back(generic);
 }

@@ -109,9 +109,9 @@ void observeCall(Writer& at, Inst* call) {
   // What the callee did to memory has to show too, and often only what it did through one pointer.
   std::vector<Inst*> pointers = call->operands(1);
   std::erase_if(pointers, [](const Inst* it) { return ir::pointeeOf(it->type()) == nullptr; });
-  if (pointers.size() > 1 && at.source.percent(50)) pointers = {at.source.pick(pointers)};
+  if (pointers.size() > 1 && at.source.percent(30)) pointers = {at.source.pick(pointers)};
   for (Inst* argument : pointers) {
-    if (at.source.percent(isVoid ? 15 : 40)) continue;
+    if (at.source.percent(isVoid ? 10 : 20)) continue;
     const bool widens = argument->is(Op::Address) && at.source.percent(30);
     loadThrough(at, widens ? argument->operand(0) : argument);
   }
@@ -236,7 +236,7 @@ void callFunction(Writer& at, Inst* callee) {
   Inst* call = emitCall(at, callee);
   if (call == nullptr) return;
   observeCall(at, at.keep(call));
-  if (at.isMain() && call->operandCount() > 2 && at.source.percent(20)) repeat(at, *call, 100);
+  if (at.isMain() && call->operandCount() > 1 && at.source.percent(35)) repeat(at, *call, 100);
 }
 
 void useTable(Writer& at, Inst* table) {
@@ -249,6 +249,12 @@ void useTable(Writer& at, Inst* table) {
     return it.key != chosen.key && (!wantsAlike || it.type->op() == chosen.type->op());
   });
   if (other != nullptr && at.source.percent(at.isMain() ? 80 : 30)) useEntry(at, table, *other, 0);
+  // A method costs far more to define than to call.
+  for (const ir::Member& rest : requirements) {
+    if (at.isMain() && at.world.usedKeys.insert(rest.key).second && rest.key != chosen.key &&
+        (other == nullptr || rest.key != other->key))
+      useEntry(at, table, rest, 0);
+  }
 }
 
 Inst* newExistential(Writer& at, Inst* type) {

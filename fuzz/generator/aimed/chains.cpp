@@ -97,40 +97,69 @@ public:
     const bool isBatch = at_.world.topic == Topic::Values && at_.isMain() && !isRisky_;
     Inst* type = startingType();
     const bool isFloat = ir::isFloatLike(type);
-    const std::vector<Op> family =
+    std::vector<Op> family =
         source_.pick(isRisky_ ? riskyFamiliesFor(isFloat) : familiesFor(isFloat));
-    // Identities are about operands that recur, or about constants, and seldom about both.
-    constantPercent_ = isConstant_ ? 85 : source_.pick({8U, isRisky_ ? 92U : 8U, 50U, 92U, 92U});
     inputs_ = {input(type), input(type)};
     std::vector<Inst*> results;
-    for (std::uint32_t stems = isBatch ? 2 : 1; stems > 0; --stems) {
-      made_.clear();
-      lastBits_ = lastCount_ = std::nullopt;
-      Inst* stem = inputs_[0];
-      const std::uint32_t length =
-          isConstant_ ? source_.below(4) / 3 : source_.pick({0U, 1U, 1U, 1U, 1U, 1U, 1U, 2U});
-      for (std::uint32_t count = 0; count < length; ++count)
-        stem = apply(nextOp(family, stem), stem);
-      // Each last operation relates to the stem, and not to the others.
-      const auto atStem = std::tuple(made_, lastBits_, lastCount_);
-      for (std::uint32_t count = isBatch ? 3 : 1; count > 0; --count) {
-        if (isConstant_ && length == 0) stem = inputs_[0] = constant(type);
-        results.push_back(apply(nextOp(family, stem), stem));
-        std::tie(made_, lastBits_, lastCount_) = atStem;
+    for (std::uint32_t stems = isBatch ? kStemsInBatch : 1; stems > 0; --stems) {
+      addStem(family, isBatch ? kEndsInBatch : 1, results);
+      if (source_.percent(65)) family = source_.pick(familiesFor(isFloat));
+      if (stems > 1 && !isFloat && source_.percent(40)) {
+        const unsigned width = source_.pick({8U, 8U, 16U, 64U});
+        type = ir::withLanesOf(ir::intType(module_, width, source_.percent(45)), type);
+        inputs_ = {input(type), input(type)};
       }
     }
     if (!isRisky_) at_.scope.repeatable.push_back(results.back());
-    observe(at_, results.size() > 1 ? gathered(results) : results.back());
+    observeAll(results);
   }
 
 private:
-  /// So that one store shows them all.
-  Inst* gathered(const std::vector<Inst*>& values) {
-    World& world = at_.world;
-    Inst* type = ir::makeStruct(world.top(), world.freshName("Results"));
-    for (const Inst* value : values)
-      ir::addField(type, ir::makeKey(module_, world.freshName("k")), ir::resolve(value->type()));
-    return at_.builder.construct(type, values);
+  /// A program costs the same to check as dozens of operations, and there are many pairs of those.
+  static constexpr std::uint32_t kStemsInBatch = 6;
+  static constexpr std::uint32_t kEndsInBatch = 10;
+
+  /// A few operations in a row, and then several that each take the result of those.
+  void addStem(const std::vector<Op>& family, std::uint32_t ends, std::vector<Inst*>& results) {
+    Inst* type = ir::resolve(inputs_[1]->type());
+    made_.clear();
+    lastBits_ = lastCount_ = std::nullopt;
+    chooseConstantShare();
+    Inst* stem = inputs_[0];
+    const std::uint32_t length =
+        isConstant_ ? source_.below(4) / 3 : source_.pick({0U, 1U, 1U, 1U, 1U, 1U, 1U, 2U});
+    for (std::uint32_t count = 0; count < length; ++count) stem = apply(nextOp(family, stem), stem);
+    // Each last operation relates to the stem, and not to the others.
+    const auto atStem = std::tuple(made_, lastBits_, lastCount_);
+    for (; ends > 0; --ends) {
+      if (isConstant_ && length == 0) stem = inputs_[0] = constant(type);
+      if (source_.percent(30)) chooseConstantShare();
+      const bool strays = !isRisky_ && source_.percent(45);
+      const Op op =
+          nextOp(strays ? source_.pick(familiesFor(ir::isFloatLike(stem->type()))) : family, stem);
+      results.push_back(apply(op, stem));
+      std::tie(made_, lastBits_, lastCount_) = atStem;
+    }
+  }
+
+  /// Identities are about operands that recur, or about constants, and seldom about both.
+  void chooseConstantShare() {
+    constantPercent_ = isConstant_ ? 85 : source_.pick({8U, isRisky_ ? 92U : 8U, 50U, 92U, 92U});
+  }
+
+  /// One store shows all that have one type.
+  void observeAll(std::vector<Inst*> values) {
+    while (!values.empty()) {
+      Inst* type = values.front()->type();
+      std::vector<Inst*> alike = values;
+      std::erase_if(alike, [&](const Inst* it) { return it->type() != type; });
+      std::erase_if(values, [&](const Inst* it) { return it->type() == type; });
+      Inst* all = alike.size() == 1
+                      ? alike[0]
+                      : at_.builder.construct(
+                            ir::arrayType(type, static_cast<std::uint32_t>(alike.size())), alike);
+      observe(at_, all);
+    }
   }
 
   Inst* startingType() {

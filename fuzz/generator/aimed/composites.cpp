@@ -13,7 +13,9 @@ bool isEditable(Inst* type) {
 
 Inst* editableType(Writer& at) {
   Inst* const* known = at.pickFrom(at.scope.types, isEditable);
-  return known != nullptr ? *known : ir::arrayType(at.world.word(), 2);
+  Inst* type = known != nullptr ? *known : ir::arrayType(at.world.word(), 2);
+  // Paths can overlap without being equal only where they have two steps.
+  return at.source.percent(40) ? ir::arrayType(type, 2) : type;
 }
 
 /// The last path again, a longer or a shorter one, or a new one.
@@ -91,9 +93,7 @@ Inst* packableType(Writer& at) {
   return plain.source.percent(50) ? dataType(plain) : newStruct(plain, at.world.top());
 }
 
-} // namespace
-
-void compositeStep(Writer& at) {
+void editComposite(Writer& at) {
   Inst* type = editableType(at);
   Inst* value = at.source.percent(50) ? operandOf(at, type) : freshValue(at, type);
   std::vector<Inst*> last;
@@ -114,6 +114,13 @@ void compositeStep(Writer& at) {
     value = at.builder.extract(value, pathNear(at, value, last));
   }
   observe(at, at.scope.offer(value));
+}
+
+} // namespace
+
+void compositeStep(Writer& at) {
+  const bool isBatch = at.world.topic == Topic::Values && at.isMain();
+  for (int count = isBatch ? 4 : 1; count > 0; --count) editComposite(at);
 }
 
 void payloadStep(Writer& at) {

@@ -163,6 +163,8 @@ private:
       openExistential(at_, existential);
     } else if (at_.source.percent(25)) {
       freshValue(at_, ir::unsizedType(at_.world.word()));
+    } else if (at_.source.percent(35)) {
+      variableStep(at_);
     } else {
       addressStep(at_);
     }
@@ -306,6 +308,9 @@ private:
 
   void giveResult(Inst* exit) {
     World& world = at_.world;
+    // What was stored last shows only if something reads it.
+    Inst* variable = at_.pickWhere([](const Value& it) { return it.inst->is(Op::Var); });
+    if (variable != nullptr && at_.source.percent(45)) loadThrough(at_, variable);
     Inst* type = ir::resultOf(at_.func->type());
     if (!type->is(Op::VoidType)) return exit->setOperands({carrierOfSum(at_, type)});
     if (at_.isMain()) {

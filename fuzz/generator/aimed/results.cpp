@@ -27,8 +27,9 @@ Inst* wordFromScalar(Writer& at, Inst* scalar) {
   if (ir::isFloatLike(scalar->type())) {
     scalar = at.builder.bitcast(ir::intType(world.module, width, false), scalar);
   }
-  if (width == 64 && at.source.percent(60)) {
-    scalar = at.builder.compute(Op::LShr, {scalar, world.u32(at.source.pick({16U, 32U}))});
+  if (width == 64) {
+    scalar = at.builder.compute(Op::Add,
+                                {scalar, at.builder.compute(Op::LShr, {scalar, world.u32(32)})});
   }
   return width == 32 ? scalar : at.builder.emit(Op::UConvert, world.word(), {scalar});
 }

@@ -55,9 +55,27 @@ private:
     return block;
   }
 
+  /// A row of branches that each leave, as `if (a) break; if (b) continue;` does. Returns the block
+  /// after them.
+  Inst* exitsFrom(Inst* block, const Around& around) {
+    const bool isDeep = around.exits.size() > 2 && at_.world.topic == Topic::Control;
+    std::vector<Inst*> exits = around.exits;
+    while (!exits.empty() && at_.sometimes(Feature::LongExits, isDeep ? 55 : 10)) {
+      Inst* target = source_.pick(exits);
+      std::erase(exits, target);
+      if (!at_.sometimes(Feature::DirectEdges, 50)) {
+        Inst* through = newBlock(around);
+        ir::Builder(ir::atEnd(through)).br(std::exchange(target, through));
+      }
+      Inst* rest = newBlock(around);
+      ir::Builder(ir::atEnd(std::exchange(block, rest))).ifElse(nullptr, target, rest, rest);
+    }
+    return block;
+  }
+
   /// Fills `block`, and goes on to `end` unless it leaves.
   void arm(Inst* block, Inst* end, const Around& around, unsigned leavingPercent) {
-    ir::Builder builder(ir::atEnd(constructsFrom(block, around)));
+    ir::Builder builder(ir::atEnd(exitsFrom(constructsFrom(block, around), around)));
     // An exit through several constructs takes that many to begin with, so make use of them.
     const bool isFar = around.exits.size() > 1 && at_.world.has(Feature::LongExits);
     if (isFar && source_.percent(leavingPercent)) {

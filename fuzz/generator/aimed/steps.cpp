@@ -103,10 +103,10 @@ constexpr auto kSteps = std::to_array<Step>({
     {valueStep,         {1,      2,       2,     0,     2,      0}},
     {repeatStep,        {2,      2,       3,     10,    1,      1}},
     {twinStep,          {0,      0,       0,     5,     0,      2}},
-    {chainStep,         {1,      0,       0,     0,     1,      36}},
-    {constantChainStep, {0,      0,       0,     0,     1,      7}},
+    {chainStep,         {1,      0,       0,     0,     1,      20}},
+    {constantChainStep, {0,      0,       0,     0,     1,      10}},
     {riskyChainStep,    {0,      0,       0,     1,     1,      7}},
-    {compositeStep,     {1,      0,       2,     1,     1,      11}},
+    {compositeStep,     {1,      0,       2,     1,     1,      20}},
     {payloadStep,       {0,      5,       0,     0,     0,      2}},
     {lengthStep,        {1,      0,       2,     1,     1,      1}},
     {indirectIndexStep, {1,      0,       5,     0,     0,      0}},
@@ -164,13 +164,22 @@ void exercise(Writer& at, Inst* subject) {
   const Inst* type = ir::resolve(subject->type());
   if (type->is(Op::TypeKind)) {
     at.scope.types.push_back(subject);
-    return at.source.percent(60) ? compareType(at, subject) : observe(at, operandOf(at, subject));
+    if (at.source.percent(45)) return compareType(at, subject);
+    observe(at, operandOf(at, subject));
+    Inst* sibling = subject->is(Op::Specialize) ? instantiate(at, subject->operand(0)) : nullptr;
+    if (sibling != nullptr && sibling != subject) observe(at, operandOf(at, sibling));
+    return;
   }
   if (subject->is(Op::Specialize)) at.scope.offer(subject);
   if (type->is(Op::FuncType)) return callFunction(at, subject);
   if (type->is(Op::ArrayType) && at.source.percent(8)) indirectIndexStep(at);
   if (!type->is(Op::PtrType)) return observe(at, subject);
-  if (at.source.percent(at.world.topic == Topic::Memory ? 35 : 10)) return accessTwice(at, subject);
+  const bool hasRival = subject->is(Op::Param) && at.pickWhere([&](const Value& it) {
+    return it.inst != subject && it.type->is(Op::PtrType) &&
+           ir::spaceOf(it.type) == ir::spaceOf(subject->type());
+  }) != nullptr;
+  if (at.source.percent(hasRival ? 55 : (at.world.topic == Topic::Memory ? 35 : 10)))
+    return accessTwice(at, subject);
   at.source.percent(50) ? loadThrough(at, subject) : storeThrough(at, subject);
 }
 

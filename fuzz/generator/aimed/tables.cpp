@@ -91,9 +91,10 @@ private:
 
   Inst* methodType() {
     std::vector<Inst*> params;
-    for (std::uint32_t count = at_.source.pick({0U, 1U, 1U, 2U, 2U, 2U}); count > 0; --count) {
+    for (std::uint32_t count = at_.source.pick({0U, 1U, 1U, 2U, 2U, 2U, 2U, 3U}); count > 0;
+         --count) {
       Inst* type = dataInMethod();
-      const std::uint32_t kind = at_.source.below(12);
+      const std::uint32_t kind = mutates_ ? at_.source.below(5) : at_.source.below(16);
       if (kind < 4) type = ir::ptrType(type);
       if (kind == 4) type = ir::unsizedType(type);
       params.push_back(!params.empty() && at_.source.percent(40) ? params.back() : type);
@@ -107,6 +108,8 @@ private:
   World& world_;
   Inst* interface_;
   bool isErased_;
+  /// Whether most of its methods take pointers.
+  bool mutates_ = at_.source.percent(30);
   /// The conforming type first, then a generic's argument and associated types.
   std::vector<Inst*> ownTypes_;
 };
@@ -128,10 +131,16 @@ Inst* associatedType(Context& at, Inst* table, const Inst* key) {
   return at.world.word();
 }
 
-Inst* newMethod(Context& at, Inst* type, ir::Place place) {
+Inst* newMethod(Context& at, Inst* type, Inst* table) {
+  const ir::Place place = ir::before(table);
   Inst* func = ir::makeFunc(place, at.world.freshName("m"), ir::resultOf(type), ir::paramsOf(type));
   const std::uint32_t size = at.source.percent(at.world.topic == Topic::Memory ? 70 : 15) ? 3 : 0;
-  writeBody({at.world, at.scope, at.source.split(kMethodBytes)}, func, size);
+  std::vector<Inst*> agenda;
+  // It may use an entry that its own table already has.
+  if (const Inst* last = table->lastChild();
+      last != nullptr && at.source.percent(isClosed(*table) ? 10 : 40))
+    agenda.push_back(ir::lookup(table, last->operand(0)));
+  writeBody({at.world, at.scope, at.source.split(kMethodBytes)}, func, size, std::move(agenda));
   return func;
 }
 
@@ -139,7 +148,7 @@ Inst* entryOfType(Context& at, Inst* table, Inst* type) {
   const ir::Place place = ir::before(table);
   if (type->is(Op::FuncType)) {
     Inst* known = at.source.percent(25) ? at.pick(type) : nullptr;
-    return known != nullptr ? known : newMethod(at, type, place);
+    return known != nullptr ? known : newMethod(at, type, table);
   }
   if (type->is(Op::TableType)) {
     // Two conformances of one type can be mixed up only if they differ.
@@ -278,7 +287,8 @@ Inst* defineInterface(Context& at, std::uint32_t size) {
     at.scope.types.push_back(ir::anyType(interface));
   if (at.scope.types.size() > typesBefore && at.source.percent(35)) {
     Inst* held = at.scope.types[typesBefore + at.source.below(at.scope.types.size() - typesBefore)];
-    if (at.source.percent(65)) at.scope.types.push_back(held = ir::arrayType(held, 2));
+    for (int depth = 0; depth < 2 && at.source.percent(65); ++depth)
+      at.scope.types.push_back(held = ir::arrayType(held, 2));
     if (at.source.percent(40)) definePrivate(at, held);
   }
   return interface;

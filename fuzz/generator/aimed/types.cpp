@@ -114,6 +114,7 @@ Inst* raggedType(Context& at, unsigned depth) {
                 ? raggedType(at, depth - 1)
                 : ir::intType(at.world.module, at.source.pick({8U, 16U, 32U, 64U, 64U}),
                               at.source.percent(40));
+    if (at.source.percent(10)) field = ir::boolType(at.world.module);
     if (at.source.percent(10)) field = ir::arrayType(field, 2);
   }
   Inst* type = ir::makeStruct(at.world.top(), at.world.freshName("S"));

@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "passproof/fuzz/generator/byte_source.h"
@@ -69,6 +70,8 @@ public:
   std::vector<unsigned> stepWeights;
   /// Whether a type may depend on a specialisation constant. Then no two types are compared.
   bool hasOpenLengths = false;
+  /// The requirements that `main` has looked up.
+  std::unordered_set<const Inst*> usedKeys;
 
   [[nodiscard]] bool has(Feature feature) const {
     return features_[static_cast<std::size_t>(feature)];
@@ -103,8 +106,8 @@ struct Context {
   ByteSource source;
 
   /// True at these odds, in a program that has the feature.
-  bool sometimes(Feature feature, unsigned percent) {
-    return world.has(feature) && source.percent(percent);
+  bool sometimes(Feature feature, unsigned percent, std::uint32_t line = __builtin_LINE()) {
+    return world.has(feature) && source.percent(percent, line);
   }
 
   /// Null if none fits. Nearer ones are likelier.

@@ -12,10 +12,29 @@ namespace passproof::fuzz {
 namespace {
 
 constexpr std::array kEdits = {
-    edits::changeDetail, edits::changeDetail, edits::changeDetail,   edits::changeDetail,
-    edits::changeDetail, edits::duplicate,    edits::duplicate,      edits::duplicate,
-    edits::reorder,      edits::reorder,      edits::stackOperation, edits::moveOutward,
-    edits::swapEntries,  edits::remove,       edits::throughMemory,
+    edits::changeDetail, edits::changeDetail, edits::changeDetail,      edits::changeDetail,
+    edits::changeDetail, edits::duplicate,    edits::duplicate,         edits::duplicate,
+    edits::reorder,      edits::reorder,      edits::stackOperation,    edits::moveOutward,
+    edits::swapEntries,  edits::remove,       edits::passThroughMemory,
+};
+
+constexpr std::array kDetours = {
+    edits::outline,
+    edits::outline,
+    edits::outline,
+    edits::generalise,
+    edits::generalise,
+    edits::callIndirectly,
+    edits::guardOperations,
+    edits::addParameters,
+    edits::nestGenerics,
+    edits::chooseTablesAtRunTime,
+    edits::chooseTablesAtRunTime,
+    edits::wrapInLoops,
+    edits::wrapInLoops,
+    edits::passThroughMemory,
+    edits::passThroughComposites,
+    edits::passThroughBranches,
 };
 
 /// A run that does not end costs the oracle all its fuel, and one that is never defined shows
@@ -49,9 +68,8 @@ bool isAcceptable(const ir::Module& module) try {
   return false;
 }
 
-} // namespace
-
-bool mutate(ir::Module& module, ByteSource& source) {
+bool applyEdits(std::span<bool (*const)(edits::Site&)> kinds, ir::Module& module,
+                ByteSource& source) {
   constexpr int kMostTries = 8;
   constexpr std::size_t kEditBytes = 9;
   std::uint32_t wanted = source.pick({1U, 1U, 2U, 3U});
@@ -61,7 +79,7 @@ bool mutate(ir::Module& module, ByteSource& source) {
     ByteSource own = source.split(kEditBytes);
     edits::Site site{mutant, own, ir::descendants(*mutant.root())};
     try {
-      if (!own.pick(kEdits)(site) || !isAcceptable(mutant)) continue;
+      if (!own.pick(kinds)(site) || !isAcceptable(mutant)) continue;
     } catch (const ir::Error&) {
       // It asked for a type that its first half had made endless.
       continue;
@@ -71,6 +89,16 @@ bool mutate(ir::Module& module, ByteSource& source) {
     --wanted;
   }
   return changed;
+}
+
+} // namespace
+
+bool mutate(ir::Module& module, ByteSource& source) {
+  return applyEdits(kEdits, module, source);
+}
+
+void addDetours(ir::Module& module, ByteSource& source) {
+  applyEdits(kDetours, module, source);
 }
 
 } // namespace passproof::fuzz

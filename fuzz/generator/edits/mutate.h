@@ -11,4 +11,8 @@ namespace passproof::fuzz {
 /// Returns whether any edit stayed.
 bool mutate(ir::Module& module, ByteSource& source);
 
+/// Makes a module reach its results by a longer way: through more calls, generics, run-time
+/// tables, loops, memory or composites. One kind of detour is taken in many places at once.
+void addDetours(ir::Module& module, ByteSource& source);
+
 } // namespace passproof::fuzz

@@ -42,8 +42,13 @@ void shareUsers(Site& site, Inst* original, Inst* copy) {
   }
 }
 
-/// Puts what `make` gives between a value and all of its users.
-template <typename Make> void interpose(Inst* value, const Make& make) {
+bool isUsedLocal(const Inst& inst) {
+  return inst.parent()->is(Op::Block) && !inst.uses().empty();
+}
+
+} // namespace
+
+void interpose(Inst* value, const std::function<Inst*(ir::Builder&)>& make) {
   const std::vector<Inst*> users = value->users();
   ir::Builder builder(value->is(Op::Param) ? ir::atStart(value->parent()) : ir::after(value));
   Inst* result = make(builder);
@@ -54,12 +59,6 @@ template <typename Make> void interpose(Inst* value, const Make& make) {
     }
   }
 }
-
-bool isUsedLocal(const Inst& inst) {
-  return inst.parent()->is(Op::Block) && !inst.uses().empty();
-}
-
-} // namespace
 
 bool duplicate(Site& site) {
   // Definitions are few beside instructions, and would hardly ever be picked.
@@ -159,24 +158,6 @@ bool swapEntries(Site& site) {
   if (second == nullptr) return false;
   first->setOperand(1, second->operand(1));
   second->setOperand(1, value);
-  return true;
-}
-
-bool throughMemory(Site& site) {
-  Inst* value = site.pick([](const Inst& inst) {
-    if (!isUsedLocal(inst)) return false;
-    const Inst* type = ir::resolve(inst.type());
-    return !type->is(Op::PtrType) && !type->is(Op::FuncType) && !type->is(Op::UnsizedType);
-  });
-  if (value == nullptr) return false;
-  const bool isPart = site.source.percent(40);
-  interpose(value, [&](ir::Builder& builder) {
-    if (!isPart) return builder.load(builder.var(value->type(), value));
-    Inst* pair = builder.var(ir::arrayType(value->type(), 2));
-    Inst* part = builder.address(pair, {ir::u32Const(site.module, 1)});
-    builder.store(part, value);
-    return builder.load(part);
-  });
   return true;
 }
 
