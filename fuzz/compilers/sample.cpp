@@ -6,7 +6,7 @@ namespace passproof::fuzz {
 
 std::uint32_t sizeOfSeed(std::uint64_t seed) {
   // In 64. The largest programs cost so much more that they still get a good share of the time.
-  constexpr std::array<std::uint32_t, kSampleSizes.size()> kShares = {5, 15, 19, 17, 5, 2, 1};
+  constexpr std::array<std::uint32_t, kSampleSizes.size()> kShares = {2, 5, 15, 24, 15, 2, 1};
   std::uint32_t ticket = ByteSource({}, ~seed).below(64);
   std::size_t index = 0;
   for (; ticket >= kShares.at(index); ++index) ticket -= kShares.at(index);

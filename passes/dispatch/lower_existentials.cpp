@@ -28,6 +28,7 @@ public:
         definitions.push_back(definition);
       }
     } while (outliner_.fillEntry());
+    specializer_.dropPreserved();
     const bool retyped = erasure_.finish(std::move(definitions));
     return retyped || hasChanged_ || specializer_.hasChanged();
   }
@@ -44,8 +45,9 @@ private:
   }
 
   void lowerFunction(Inst* func) {
-    if (std::ranges::any_of(func->params().toVector(), [&](const Inst* param) {
-          return param->type()->is(Op::TableType) && !erasure_.isLeftAlone(param->type());
+    // A wrapper that is made later may pass it a known table or function.
+    if (std::ranges::any_of(func->params().toVector(), [](const Inst* param) {
+          return param->type()->is(Op::TableType) || param->type()->is(Op::FuncType);
         })) {
       specializer_.preserve(func);
     }

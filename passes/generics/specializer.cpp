@@ -296,4 +296,11 @@ void Specializer::preserve(Inst* func) {
   preserved_.emplace(func, copy);
 }
 
+void Specializer::dropPreserved() {
+  std::vector<Inst*> copies;
+  copies.reserve(preserved_.size());
+  for (const auto& [func, copy] : std::exchange(preserved_, {})) copies.push_back(copy);
+  module_->eraseAll(copies);
+}
+
 } // namespace passproof::passes

@@ -39,6 +39,7 @@ public:
   void workFor(const ir::Inst& definition) { depth_ = depths_[&definition]; }
   /// Sets a copy of this function aside to specialise on arguments, so that it can be edited.
   void preserve(ir::Inst* func);
+  void dropPreserved();
 
 private:
   using Key = std::vector<std::uint32_t>;

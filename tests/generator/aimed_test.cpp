@@ -55,7 +55,7 @@ TEST(Topics, SizeIsRoughlyTheNumberOfInstructions) {
         total += codeSize(generate(bytesFromSeed(seed), {.size = size, .topic = topic}));
       }
       // Definitions and their uses take some room, above all an interface with two tables.
-      constexpr std::array kLeastSizes = {38U, 35U, 27U, 25U, 35U, 18U};
+      constexpr std::array kLeastSizes = {42U, 45U, 33U, 29U, 38U, 22U};
       const double expected = std::max(size, kLeastSizes.at(static_cast<std::size_t>(topic)));
       EXPECT_NEAR(static_cast<double>(total) / kCount, expected, std::max(8.0, expected * 0.35))
           << "topic " << static_cast<int>(topic);

@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include "passproof/fuzz/generator/edits/edits.h"
 #include "passproof/fuzz/generator/edits/mutate.h"
 #include "passproof/ir/clone.h"
 #include "passproof/ir/text.h"
@@ -67,6 +68,68 @@ TEST(Mutate, OftenChangesWhatAProgramMeansAndLeavesItFitToCheck) {
   }
   EXPECT_GT(differing * 4, seedCount());
   EXPECT_LT(unchecked * 20, seedCount());
+}
+
+TEST(Detours, EachIsOftenValidAndMostKeepTheMeaning) {
+  struct Row {
+    bool (*take)(edits::Site&);
+    bool keepsMeaning;
+  };
+  oracle::Oracle judge({.prove = false, .inputs = 4, .shrinks = false});
+  int index = 0;
+  for (const Row row : std::vector<Row>{{edits::outline, true},
+                                        {edits::addParameters, true},
+                                        {edits::nestGenerics, true},
+                                        {edits::callIndirectly, true},
+                                        {edits::passThroughMemory, true},
+                                        {edits::passThroughComposites, true},
+                                        {edits::generalise, false},
+                                        {edits::chooseTablesAtRunTime, false},
+                                        {edits::guardOperations, false},
+                                        {edits::wrapInLoops, false},
+                                        {edits::passThroughBranches, false},
+                                        {edits::probeTypes, false}}) {
+    SCOPED_TRACE(index++);
+    int taken = 0;
+    int valid = 0;
+    for (std::uint64_t seed = 0; seed < 120; ++seed) {
+      const ir::Module original = aimedProgram(seed);
+      ir::Module module = ir::cloneModule(original);
+      ByteSource source({}, seed);
+      edits::Site site{module, source, ir::descendants(*module.root())};
+      if (!row.take(site)) continue;
+      ++taken;
+      try {
+        ir::verify(module);
+      } catch (const ir::Error&) {
+        continue;
+      }
+      ++valid;
+      if (!row.keepsMeaning) continue;
+      EXPECT_NE(judge.test(original, module).verdict, oracle::Verdict::Mismatch) << seed;
+    }
+    EXPECT_GE(valid, 10);
+    EXPECT_GT(valid * 3, taken * 2);
+  }
+}
+
+TEST(Habits, MakeARunOfRareAnswersCommonButKeepEachAsRare) {
+  const auto count = [](unsigned strength) {
+    std::pair<int, int> yesesAndRuns;
+    for (std::uint64_t seed = 0; seed < 4000; ++seed) {
+      Habits habits{.strength = strength};
+      ByteSource source({}, seed);
+      source.adopt(habits);
+      int yeses = 0;
+      for (int round = 0; round < 3; ++round) yeses += source.split(0).percent(10) ? 1 : 0;
+      yesesAndRuns.first += yeses;
+      yesesAndRuns.second += yeses / 3;
+    }
+    return yesesAndRuns;
+  };
+  EXPECT_NEAR(count(128).first, count(0).first, 200);
+  EXPECT_LT(count(0).second, 15);
+  EXPECT_GT(count(128).second, 80);
 }
 
 TEST(Mutate, KeepsNoLoopThatDoesNotEnd) {

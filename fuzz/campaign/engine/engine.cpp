@@ -26,7 +26,7 @@ constexpr std::uint32_t kFewInputs = 7;
 constexpr std::size_t kProgramsForEachThorough = 16;
 
 /// A larger program is worth its cost only for an edge that no other has run.
-constexpr std::uint32_t kLargestCounted = 64;
+constexpr std::uint32_t kLargestCounted = 100;
 
 /// ClusterFuzz recognises the last line, and groups by it.
 [[noreturn]] void stopOn(const Sample& sample, const Result& result, const std::string& line) {

@@ -177,6 +177,18 @@ Inst* qualified(Writer& at, Inst* access) {
   return access;
 }
 
+void overwriteVariable(Writer& at, Inst* value) {
+  const ir::Place place = at.builder.place();
+  Inst* first = constantOf(at, value->type());
+  if (first == nullptr) return;
+  at.builder.moveTo(ir::before(value));
+  Inst* variable = at.scope.offer(at.builder.var(value->type(), first));
+  at.builder.moveTo(place);
+  loadThrough(at, variable);
+  at.builder.store(variable, value);
+  loadThrough(at, variable);
+}
+
 void loadThrough(Writer& at, Inst* pointer) {
   loadAt(at, placeWithin(at, pointer), 85);
 }

@@ -16,7 +16,8 @@ constexpr unsigned kHabitStrength = 112;
 constexpr std::size_t kSetupBytes = 16;
 constexpr std::size_t kDefinitionBytes = 32;
 /// What the last step, the agenda and the returns add on average, once the size is reached.
-constexpr PerTopic kOvershoot = {11, 17, 11, 8, 15, 4};
+constexpr PerTopic kOvershoot = {17, 24, 14, 13, 20, 14};
+constexpr std::uint32_t kSizeOfDetours = 20;
 constexpr std::uint32_t kLeastSize = 10;
 
 /// The few types that all the rest is about.
@@ -41,7 +42,7 @@ public:
       : world_(world), bytes_(bytes), at_{world, {}, bytes.split(kSetupBytes)}, size_(size) {}
 
   void write() {
-    if (at_.sometimes(Feature::OuterValues, 50)) defineSpecConstant(at_);
+    if (at_.sometimes(Feature::OuterValues, 60)) defineSpecConstant(at_);
     chooseTypes(at_);
     if (world_.has(Feature::Globals)) defineGlobals(at_);
     if (at_.sometimes(Feature::OuterValues, 60)) agenda_ = defineValues(at_, world_.top());
@@ -164,8 +165,11 @@ ir::Module generate(ByteSource source, Topic topic, std::uint32_t size) {
   Habits habits{.strength = edits.percent(isDense ? 10 : 60) ? kHabitStrength : 0};
   source.adopt(habits);
   const std::uint32_t overshoot = world.odds(kOvershoot);
-  ProgramWriter(world, source, std::max(size, overshoot + kLeastSize) - overshoot).write();
-  if (edits.percent(isDense ? 15 : 55)) addDetours(module, edits);
+  const bool hasDetours = size >= 3 * kSizeOfDetours && edits.percent(isDense ? 15 : 75);
+  const std::uint32_t reserved = overshoot + (hasDetours ? kSizeOfDetours : 0);
+  world.size = size;
+  ProgramWriter(world, source, std::max(size, reserved + kLeastSize) - reserved).write();
+  if (hasDetours) addDetours(module, edits);
   // Edits make the near misses that no step was written for.
   if (edits.percent(30)) mutate(module, edits);
   return module;

@@ -266,7 +266,9 @@ private:
       if (type == nullptr) type = arrayOf(outside, dataType(outside));
     }
     if (interface->is(Op::Specialize) && !visible_.typeParams.empty() && at_.source.percent(60)) {
-      interface = ir::specialize(interface->operand(0), {visible_.typeParams.back()});
+      std::vector<Inst*> arguments = interface->operands(1);
+      arguments.front() = visible_.typeParams.back();
+      interface = ir::specialize(interface->operand(0), arguments);
     }
     return defineTable(at_, place(), interface, type);
   }
@@ -292,7 +294,7 @@ private:
     }
     const bool isRich = at_.world.topic == Topic::Generics;
     if (at_.source.percent(isRich ? 85 : 30)) addTwins();
-    if (at_.source.percent(isRich ? 45 : 15)) addMember(size);
+    if (at_.source.percent(isRich ? 60 : 25)) addMember(size);
     return defineFunction(at_, visible_, place(), size / 2, agenda_);
   }
 

@@ -104,8 +104,12 @@ Inst* emitCall(Writer& at, Inst* callee, Inst* first = nullptr) {
 void observeCall(Writer& at, Inst* call) {
   if (call == nullptr) return;
   const bool isVoid = call->type()->is(Op::VoidType);
-  if (!isVoid && at.source.percent(at.world.topic == Topic::Memory && at.isMain() ? 65 : 92))
+  if (!isVoid && at.source.percent(12)) {
+    overwriteVariable(at, call);
+  } else if (!isVoid &&
+             at.source.percent(at.world.topic == Topic::Memory && at.isMain() ? 65 : 92)) {
     observe(at, call);
+  }
   // What the callee did to memory has to show too, and often only what it did through one pointer.
   std::vector<Inst*> pointers = call->operands(1);
   std::erase_if(pointers, [](const Inst* it) { return ir::pointeeOf(it->type()) == nullptr; });
@@ -168,7 +172,12 @@ void useExistential(Writer& at, Inst* existential) {
   if (at.source.percent(12))
     observe(at, at.builder.emit(Op::HasValue, ir::boolType(at.world.module), {existential}));
   if (ir::isCom(existential->type()) || at.source.percent(30)) return observe(at, value);
-  if (at.source.percent(25)) openExistential(at, eitherOf(at, existential->type()));
+  if (at.source.percent(30)) {
+    Inst* second = openExistential(at, eitherOf(at, existential->type()));
+    if (!at.world.hasOpenLengths && at.source.percent(60))
+      observe(at,
+              at.builder.emit(Op::SameType, ir::boolType(at.world.module), {type, second->type()}));
+  }
   if (!at.scope.generics.empty() && at.source.percent(75)) {
     return exercise(at, at.source.pick(at.scope.generics));
   }

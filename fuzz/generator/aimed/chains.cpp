@@ -45,6 +45,7 @@ const std::vector<std::vector<Op>>& familiesFor(bool isFloat) {
       joined(opsWith({Typing::IntCompare, Typing::Equality}), {Op::Not, Op::Select}),
       {Op::ULt, Op::SLt, Op::UGt, Op::SGe, Op::Select},
       {Op::UConvert, Op::SConvert, Op::UConvert, Op::SConvert, Op::Bitcast},
+      {Op::UConvert, Op::SConvert, Op::UToF, Op::SToF, Op::FConvert},
       opsWith({Typing::Int, Typing::Logic, Typing::Shift, Typing::BitField, Typing::Equality,
                Typing::IntCompare, Typing::IntToInt, Typing::IntToFloat}),
   };
@@ -101,12 +102,15 @@ public:
         source_.pick(isRisky_ ? riskyFamiliesFor(isFloat) : familiesFor(isFloat));
     inputs_ = {input(type), input(type)};
     std::vector<Inst*> results;
-    for (std::uint32_t stems = isBatch ? kStemsInBatch : 1; stems > 0; --stems) {
+    for (std::uint32_t stems = isBatch ? std::clamp(at_.world.size / 14, 1U, kStemsInBatch) : 1;
+         stems > 0; --stems) {
       addStem(family, isBatch ? kEndsInBatch : 1, results);
       if (source_.percent(65)) family = source_.pick(familiesFor(isFloat));
-      if (stems > 1 && !isFloat && source_.percent(40)) {
-        const unsigned width = source_.pick({8U, 8U, 16U, 64U});
-        type = ir::withLanesOf(ir::intType(module_, width, source_.percent(45)), type);
+      if (stems > 1 && source_.percent(40)) {
+        const unsigned width = source_.pick({isFloat ? 32U : 8U, isFloat ? 16U : 8U, 16U, 64U});
+        type = ir::withLanesOf(isFloat ? ir::floatType(module_, width)
+                                       : ir::intType(module_, width, source_.percent(45)),
+                               type);
         inputs_ = {input(type), input(type)};
       }
     }
@@ -194,6 +198,12 @@ private:
     case 0:
     case 1:
     case 2: return boundary;
+    case 4:
+      // About halfway between two floats, where a conversion must round once.
+      if (const unsigned digits = source_.pick({11U, 24U, 53U});
+          digits + 2 < width && source_.percent(50))
+        return (sign >> 1U) + (sign >> (digits + 1)) + source_.below(3) - 1;
+      return generator::boundaryBits(source_, width);
     case 3: return std::uint64_t{1} << source_.pick({1U, 2U, width / 2, width - 2});
     case 6: return *lastBits_;
     case 7: return boundary - *lastBits_;

@@ -89,6 +89,8 @@ std::uint32_t wordsFor(Inst* type) {
 Inst* packableType(Writer& at) {
   Context plain{at.world, {.types = at.scope.types}, at.source.split(6)};
   if (plain.source.percent(35)) return raggedType(plain, 1);
+  if (plain.source.percent(20))
+    return plain.source.percent(40) ? ir::boolType(at.world.module) : numberType(plain);
   std::erase_if(plain.scope.types, std::not_fn(fitsBuffer));
   return plain.source.percent(50) ? dataType(plain) : newStruct(plain, at.world.top());
 }
@@ -120,7 +122,7 @@ void editComposite(Writer& at) {
 
 void compositeStep(Writer& at) {
   const bool isBatch = at.world.topic == Topic::Values && at.isMain();
-  for (int count = isBatch ? 4 : 1; count > 0; --count) editComposite(at);
+  for (int count = isBatch && at.world.size >= 40 ? 4 : 1; count > 0; --count) editComposite(at);
 }
 
 void payloadStep(Writer& at) {
@@ -131,7 +133,9 @@ void payloadStep(Writer& at) {
   const std::uint32_t kind = at.source.below(3);
   Inst* packed = kind == 0 ? freshValue(at, payload)
                            : at.builder.emit(Op::Pack, payload, {freshValue(at, type)});
-  observe(at, kind == 1 ? packed : at.builder.emit(Op::Unpack, back, {packed}));
+  Inst* result = kind == 1 ? packed : at.builder.emit(Op::Unpack, back, {packed});
+  if (kind != 1 && at.source.percent(35)) result = at.builder.emit(Op::Pack, payload, {result});
+  observe(at, result);
 }
 
 void indirectIndexStep(Writer& at) {

@@ -81,12 +81,14 @@ void defineSpecConstant(Context& at) {
   Inst* type = at.source.percent(60) ? world.word() : scalarType(at);
   const bool isLength =
       type == world.word() && !world.has(Feature::Interfaces) && at.source.percent(50);
-  Inst* spec = world.module.create(world.top(), Op::SpecConst, type,
-                                   {isLength ? world.u32(2) : constantOf(at, type)});
-  spec->setName(world.freshName("spec"));
-  spec->decorate(Op::SpecId, {world.u32(0)});
-  at.scope.offer(spec);
-  if (isLength) at.scope.lengths.push_back(spec);
+  for (std::uint32_t id = 0; id == 0 || (id == 1 && at.source.percent(50)); ++id) {
+    Inst* spec = world.module.create(world.top(), Op::SpecConst, type,
+                                     {isLength ? world.u32(2 + id) : constantOf(at, type)});
+    spec->setName(world.freshName("spec"));
+    spec->decorate(Op::SpecId, {world.u32(id)});
+    at.scope.offer(spec);
+    if (isLength) at.scope.lengths.push_back(spec);
+  }
   world.hasOpenLengths = isLength;
 }
 

@@ -37,6 +37,8 @@ void indirectIndexStep(Writer& at);
 // Memory (accesses.cpp).
 
 Inst* newVariable(Writer& at, Inst* type);
+/// Stores `value` in a new variable, whose contents are read before that and after it.
+void overwriteVariable(Writer& at, Inst* value);
 void loadThrough(Writer& at, Inst* pointer);
 void storeThrough(Writer& at, Inst* pointer);
 /// Through a pointer that the caller can see, if there is one.

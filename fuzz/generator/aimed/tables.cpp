@@ -36,6 +36,12 @@ public:
       addConformances(other);
       if (at_.source.percent(35)) addConformances(other);
     }
+    // Nothing but `zero` makes a value of an associated type that no method gives.
+    if (!isErased_ && !world_.has(Feature::Com) && at_.sometimes(Feature::Existentials, 10)) {
+      ownTypes_.push_back(
+          ir::lookup(interface_->firstChild()->next(), require(ir::typeKind(world_.module))));
+      require(ir::funcType(world_.word(), {ownTypes_.back()}));
+    }
     for (; count > 0; --count) {
       if (!at_.source.percent(35)) type = at_.source.percent(35) ? constantType() : methodType();
       require(type);
@@ -60,6 +66,15 @@ private:
       subject = ir::lookup(self->next(), require(ir::typeKind(world_.module)));
       ownTypes_.push_back(subject);
       require(ir::funcType(subject, {self}));
+    }
+    if (other->is(Op::Specialize) && at_.source.percent(60)) {
+      // Other instances of it, over the conforming type.
+      std::vector<Inst*> arguments = other->operands(1);
+      arguments.front() = subject;
+      for (std::uint32_t length = 1; length <= arguments.size(); ++length) {
+        if (arguments.size() > 1) arguments.back() = world_.u32(length);
+        require(ir::tableType(ir::specialize(other->operand(0), arguments), subject));
+      }
     }
     require(ir::tableType(other, subject));
     if (at_.source.percent(isErased_ ? 50 : 25)) require(ir::tableType(other, subject));
@@ -125,10 +140,10 @@ Inst* associatedType(Context& at, Inst* table, const Inst* key) {
         return it.type->is(Op::TableType) && it.type->operand(0) == type->operand(0) &&
                isClosed(*it.type);
       });
-      return known->type->operand(1);
+      if (known != nullptr) return known->type->operand(1);
     }
   }
-  return at.world.word();
+  return numberType(at);
 }
 
 Inst* newMethod(Context& at, Inst* type, Inst* table) {
@@ -227,7 +242,7 @@ Inst* defineTwinTable(Context& at, Inst* table) {
       changed->setOperand(1, (*other)->operand(1));
       (*other)->setOperand(1, value);
     } else {
-      changed->setOperand(1, entryOfType(at, twin, type));
+      changed->setOperand(1, entryOfType(at, table, type));
     }
   }
   shuffleBody(twin, at.source);
@@ -237,10 +252,12 @@ Inst* defineTwinTable(Context& at, Inst* table) {
 Inst* defineInterface(Context& at, std::uint32_t size) {
   World& world = at.world;
   const bool isErased = world.has(Feature::Erased);
-  Inst* generic = !isErased && at.sometimes(Feature::Generics, 15)
+  Inst* generic = !isErased && at.sometimes(Feature::Generics, 25)
                       ? ir::makeGeneric(world.top(), world.freshName("G"))
                       : nullptr;
   Inst* argument = generic != nullptr ? ir::addParam(generic, ir::typeKind(world.module)) : nullptr;
+  const bool hasLength = generic != nullptr && at.source.percent(50);
+  if (hasLength) argument = ir::arrayType(argument, ir::addParam(generic, world.word()));
   Inst* definition = ir::makeInterface(generic != nullptr ? ir::atEnd(generic) : world.top(),
                                        world.freshName("I"));
   RequirementWriter(at, definition, isErased, argument).write(at.source.below(size / 8 + 2));
@@ -250,7 +267,8 @@ Inst* defineInterface(Context& at, std::uint32_t size) {
   Inst* interface = definition;
   if (generic != nullptr) {
     generic->setOperand(0, definition);
-    interface = ir::specialize(generic, {scalarType(at)});
+    interface = hasLength ? ir::specialize(generic, {scalarType(at), world.u32(2)})
+                          : ir::specialize(generic, {scalarType(at)});
   }
 
   // Its methods see none of its tables, so they do not dispatch on it.

@@ -66,6 +66,8 @@ public:
   ir::Module& module;
   const Topic topic;
   generator::Tally tally;
+  /// The number of instructions that was asked for.
+  std::uint32_t size = 0;
   /// For each row of the table of steps, how often this program takes it.
   std::vector<unsigned> stepWeights;
   /// Whether a type may depend on a specialisation constant. Then no two types are compared.

@@ -77,6 +77,9 @@ bool passThroughMemory(Site& site);
 bool passThroughComposites(Site& site);
 bool passThroughBranches(Site& site);
 
+/// Compares types as the program meets them, and gives out the answers (type_probes.cpp).
+bool probeTypes(Site& site);
+
 /// A new `u32` input, read at the builder's place.
 ir::Inst* newInput(ir::Builder& builder);
 /// True on about half of all inputs.

@@ -25,6 +25,8 @@ constexpr std::array kDetours = {
     edits::generalise,
     edits::generalise,
     edits::callIndirectly,
+    edits::probeTypes,
+    edits::probeTypes,
     edits::guardOperations,
     edits::addParameters,
     edits::nestGenerics,
