@@ -17,6 +17,13 @@ inline constexpr const char* kPerPixel = "per pixel";
 /// Among the words of a binding: it is an array whose length the shader does not state.
 inline constexpr const char* kUnsizedWord = "unsized";
 
+/// The stages besides `compute` whose invocations come in workgroups.
+inline constexpr const char* kControlStage = "tessellation-control";
+inline constexpr const char* kTaskStage = "task";
+inline constexpr const char* kMeshStage = "mesh";
+/// A built-in input that picks an invocation's own record in a buffer of ray payloads.
+inline constexpr const char* kRecordIndex = "RecordIndex";
+
 /// A contract's text is words, such as the names of SPIR-V's decorations and execution modes.
 bool hasWord(std::string_view text, std::string_view word);
 

@@ -227,9 +227,26 @@ struct Quiet {
   bool operator==(const Quiet&) const = default;
 };
 
-using Operation =
-    std::variant<Unknown, Atomic, Barrier, Image, Addressed, Promise, Alter, OldValue, Derivative,
-                 Subgroup, Alone, Interpolation, RayAnswer, RayState, Zero, Quiet>;
+/// An effect that gives work to another stage, and the `observe` of what came back from it.
+enum class Handover : std::uint8_t {
+  Ray,
+  Callable,
+  Intersection,
+  EndOfRay,
+  MeshSize,
+  MeshTasks,
+  Reply
+};
+
+/// A step on a cooperative matrix, whose layout only the device knows. The note is only compared.
+struct Cooperative {
+  std::string note;
+  bool operator==(const Cooperative&) const = default;
+};
+
+using Operation = std::variant<Unknown, Handover, Cooperative, Atomic, Barrier, Image, Addressed,
+                               Promise, Alter, OldValue, Derivative, Subgroup, Alone, Interpolation,
+                               RayAnswer, RayState, Zero, Quiet>;
 
 /// For `std::visit`. With no `auto` among the cases, a missing one does not compile.
 template <typename... Case> struct Cases : Case... {

@@ -136,6 +136,8 @@ Operation NameParser::operation() {
   }
   if (const auto promise = rest_.take<Promise>()) return *promise;
   if (const auto value = rest_.take<OldValue>()) return *value;
+  if (const auto handover = rest_.take<Handover>()) return *handover;
+  if (rest_.take("cooperative")) return Cooperative{rest_.takeRest()};
   if (rest_.take("alter")) return Alter{anyAtomic()};
   if (rest_.take("alone")) return alone();
   if (rest_.take("zero")) return zero();

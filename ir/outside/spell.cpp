@@ -61,6 +61,7 @@ struct Speller {
     return "residency of " + (*this)(residency.access);
   }
   std::string operator()(const Zero& zero) const { return "zero " + (*this)(zero.question); }
+  std::string operator()(const Cooperative& step) const { return "cooperative " + step.note; }
   std::string operator()(const Quiet& quiet) const { return "quiet " + quiet.note; }
 };
 

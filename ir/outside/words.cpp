@@ -156,4 +156,17 @@ std::string_view wordsFor(Condition condition) {
   return {};
 }
 
+std::string_view wordsFor(Handover handover) {
+  switch (handover) {
+  case Handover::Ray: return "trace ray";
+  case Handover::Callable: return "execute callable";
+  case Handover::Intersection: return "report intersection";
+  case Handover::EndOfRay: return "terminate ray";
+  case Handover::MeshSize: return "set mesh outputs";
+  case Handover::MeshTasks: return "emit mesh tasks";
+  case Handover::Reply: return "reply";
+  }
+  return {};
+}
+
 } // namespace passproof::ir::outside

@@ -22,6 +22,7 @@ std::string_view wordsFor(Promise promise);
 std::string_view wordsFor(OldValue value);
 std::string_view wordsFor(InterpolateAt at);
 std::string_view wordsFor(Condition condition);
+std::string_view wordsFor(Handover handover);
 
 /// Every enumerator of one of those types. The first number past them has no words.
 template <typename Enum> const std::vector<Enum>& allOf() {

@@ -19,7 +19,7 @@ enum class QualifierClass : std::uint8_t {
   Contract,
   /// Free to change.
   Hint,
-  /// It belongs to kernels, to a vendor or to a stage that is not imported. A module that needs it
+  /// It belongs to kernels or to a vendor. A module that needs it
   /// is `unsupported`.
   Foreign,
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <map>
 #include <set>
 #include <tuple>
@@ -23,21 +24,12 @@ namespace {
 /// Newer than the oldest headers that we build with.
 constexpr auto kFastMathDefault = static_cast<spv::ExecutionMode>(6028);
 
-std::string stageOf(const Instruction& entry) {
-  const auto model = static_cast<spv::ExecutionModel>(entry[0]);
-  switch (model) {
-  case spv::ExecutionModel::Vertex: return "vertex";
-  case spv::ExecutionModel::Fragment: return "fragment";
-  case spv::ExecutionModel::GLCompute: return "compute";
-  default: refuse(entry, "execution model " + nameOf(model));
-  }
-}
-
 /// What an entry point's execution modes say.
 struct EntryModes {
   FloatRules rules;
   std::vector<Inst*> workgroupSize;
   std::set<std::string> pipelineModes;
+  std::uint32_t outputVertices = 0;
 };
 
 class Importer {
@@ -52,10 +44,11 @@ private:
     FloatRules rules;
     Inst* func;
     Purity purity;
+    Stage* stage;
   };
 
   struct Entry {
-    const Instruction* source;
+    Stage* stage;
     /// These two differ in a graphics module; see `wrapEntry`.
     Inst* func;
     Inst* body;
@@ -65,14 +58,15 @@ private:
   Entry declareEntry(const Instruction& source);
   EntryModes modesOf(Id function);
   void addMode(const Instruction& source, EntryModes& modes);
-  Inst* declare(Id id, std::string name, const FloatRules& rules, Effects ofCallers);
+  Inst* declare(Id id, std::string name, const FloatRules& rules, Effects ofCallers, Stage* stage);
   Inst* callee(Id id, const Pending& caller);
 
   const Index& index_;
   Definitions definitions_;
   const ImportOptions& options_;
   /// Callers with different float rules or promises do not share their callees.
-  std::map<std::tuple<Id, FloatRules, Effects>, Inst*> callees_;
+  std::map<std::tuple<Id, FloatRules, Effects, const Stage*>, Inst*> callees_;
+  std::deque<Stage> stages_;
   std::vector<Pending> pending_;
 };
 
@@ -91,7 +85,9 @@ void Importer::addMode(const Instruction& source, EntryModes& modes) {
     modes.rules.addFastMathDefault(source, bitWidth(definitions_.type(source[2])),
                                    static_cast<std::uint32_t>(*mask));
   } else if (classOf(Qualifier::ExecutionMode, source[1]) == QualifierClass::Contract) {
-    modes.pipelineModes.insert(nameOf(mode));
+    modes.pipelineModes.insert(nameOf(mode) +
+                               (source.size() > 2 ? "(" + std::to_string(source[2]) + ")" : ""));
+    if (mode == OutputVertices) modes.outputVertices = source[2];
   } else if (!modes.rules.addMode(mode, source)) {
     refuse(source, "execution mode " + nameOf(mode));
   }
@@ -111,7 +107,8 @@ EntryModes Importer::modesOf(Id function) {
   return modes;
 }
 
-Inst* Importer::declare(Id id, std::string name, const FloatRules& rules, Effects ofCallers) {
+Inst* Importer::declare(Id id, std::string name, const FloatRules& rules, Effects ofCallers,
+                        Stage* stage) {
   const std::span<const Instruction> instructions = index_.function(id);
   index_.allowOnly(id, {spv::Decoration::RelaxedPrecision});
   std::vector<Inst*> params;
@@ -127,14 +124,16 @@ Inst* Importer::declare(Id id, std::string name, const FloatRules& rules, Effect
   pending_.push_back({.id = id,
                       .rules = rules,
                       .func = func,
-                      .purity = {effectsAllowedBy(instructions.front()), ofCallers}});
+                      .purity = {effectsAllowedBy(instructions.front()), ofCallers},
+                      .stage = stage});
   return func;
 }
 
 Inst* Importer::callee(Id id, const Pending& caller) {
   const Effects allowed = caller.purity.onGlobals();
-  Inst*& func = callees_[{id, caller.rules, allowed}];
-  if (func == nullptr) func = declare(id, index_.name(id), caller.rules, allowed);
+  Inst*& func = callees_[{id, caller.rules, allowed,
+                          needsOwnFunctions(caller.stage->model) ? caller.stage : nullptr}];
+  if (func == nullptr) func = declare(id, index_.name(id), caller.rules, allowed, caller.stage);
   return func;
 }
 
@@ -143,19 +142,27 @@ std::string Importer::nameFor(const Instruction& entry) const {
   const std::string name = entry.string(2);
   const auto namesakes = std::ranges::count_if(
       index_.entryPoints(), [&](const Instruction* other) { return other->string(2) == name; });
-  return namesakes == 1 ? name : name + "." + stageOf(entry);
+  return namesakes == 1 ? name : name + "." + stageNameOf(entry);
 }
 
 Importer::Entry Importer::declareEntry(const Instruction& source) {
   Module& module = definitions_.module();
-  std::string stage = stageOf(source);
-  const EntryModes modes = modesOf(source[1]);
+  std::string stage = stageNameOf(source);
+  EntryModes modes = modesOf(source[1]);
+  const auto model = static_cast<spv::ExecutionModel>(source[0]);
+  Stage& own = stages_.emplace_back(
+      Stage{&source, model, modes.outputVertices, modes.pipelineModes.contains("OutputPoints")});
+  if (model == spv::ExecutionModel::TessellationControl) {
+    if (modes.outputVertices == 0) refuse(source, "a patch whose size another module gives");
+    modes.workgroupSize = {u32Const(module, modes.outputVertices), u32Const(module, 1),
+                           u32Const(module, 1)};
+  }
   const std::string name = nameFor(source);
-  Inst* body =
-      declare(source[1], index_.hasGraphics() ? name + ".body" : name, modes.rules, Effects::Any);
+  Inst* body = declare(source[1], index_.hasGraphics() ? name + ".body" : name, modes.rules,
+                       Effects::Any, &own);
   Inst* func =
       index_.hasGraphics() ? makeFunc(atEnd(module.root()), name, voidType(module), {}) : body;
-  func->decorate(Op::EntryPoint, stage == "compute" ? modes.workgroupSize : std::vector<Inst*>());
+  func->decorate(Op::EntryPoint, hasWorkgroups(model) ? modes.workgroupSize : std::vector<Inst*>());
   for (const std::string& mode : modes.pipelineModes) stage += " " + mode;
   if (stage != "compute") {
     func->decorate(Op::Contract, {module.string("stage"), module.string(stage)});
@@ -164,7 +171,7 @@ Importer::Entry Importer::declareEntry(const Instruction& source) {
     func->decorate(Op::Contract, {module.string(outside::kMemoryModelSubject),
                                   module.string(outside::kVulkanModel)});
   }
-  return {.source = &source, .func = func, .body = body};
+  return {.stage = &own, .func = func, .body = body};
 }
 
 void Importer::run() {
@@ -175,17 +182,19 @@ void Importer::run() {
   std::size_t next = 0;
   while (next < pending_.size()) { // It grows as calls are found.
     const Pending work = pending_[next++];
+    definitions_.enter(*work.stage);
     BodyImporter body(definitions_, work.rules, [&](Id id) { return callee(id, work); });
     importFunction(body, index_.function(work.id), work.func);
     promisePurity(*work.func, work.purity);
   }
   std::vector<Inst*> funcs;
   for (const Entry& entry : entries) {
-    if (const std::string modes = modesOf((*entry.source)[1]).rules.describe(); !modes.empty()) {
+    if (const std::string modes = modesOf((*entry.stage->entry)[1]).rules.describe();
+        !modes.empty()) {
       Builder builder(atStart(entry.body->firstChild()));
       outside::emitQuiet(builder, modes, {});
     }
-    if (entry.func != entry.body) wrapEntry(definitions_, *entry.source, entry.func, entry.body);
+    if (entry.func != entry.body) wrapEntry(definitions_, *entry.stage, entry.func, entry.body);
     funcs.push_back(entry.func);
   }
   definitions_.finish(funcs);

@@ -6,6 +6,7 @@
 
 #include "passproof/ir/limits.h"
 #include "passproof/ir/spirv/names.h"
+#include "passproof/ir/spirv/newer.h"
 
 namespace passproof::ir::spirv {
 namespace {
@@ -21,6 +22,10 @@ Instruction::Instruction(std::span<const std::uint32_t> words, std::size_t offse
   bool hasResult = false;
   bool hasType = false;
   spv::HasResultAndType(opcode_, &hasResult, &hasType);
+  if (!hasResult) {
+    hasType = std::ranges::count(kNewerValues, opcode_) != 0;
+    hasResult = hasType || opcode_ == kTypeCooperativeMatrix;
+  }
   const std::size_t leading = (hasType ? 1 : 0) + (hasResult ? 1 : 0);
   if (operands_.size() < leading) throw Error(fmt::format("{} has no result id", describe()));
   if (hasType) type_ = operands_.front();

@@ -173,6 +173,10 @@ Model modelOf(NamedStep& step, const outside::Operation& operation) {
           [&](const outside::Subgroup&) {
             return onlyIf(step.op == Op::Collective, Meaning::Subgroup);
           },
+          [&](outside::Handover handover) {
+            return onlyIf(hasResult && handover == outside::Handover::Reply, Meaning::Reply);
+          },
+          [](const outside::Cooperative&) { return Model(Meaning::Unmodelled); },
           [](const outside::Interpolation&) { return Model(); },
           [](const outside::RayAnswer&) { return Model(); },
           [](const outside::RayState&) { return Model(); },

@@ -24,6 +24,10 @@ enum class Meaning : std::uint8_t {
   ImageValue,
   /// An effect or a barrier that only a proof heeds.
   Quiet,
+  /// What another shader gave back. That may be anything, so it is a function of the input.
+  Reply,
+  /// A run that meets it decides nothing.
+  Unmodelled,
   /// It joins the list of effects, and does no more.
   Effect,
   ImageWrite,

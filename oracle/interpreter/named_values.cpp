@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passproof/ir/scalar.h"
 #include "passproof/oracle/interpreter/sample_blend.h"
 #include "passproof/oracle/interpreter/step_image.h"
 
@@ -25,6 +26,19 @@ void settleDoubt(InvocationState& state, const NamedStep& named, std::span<Cell>
   for (Cell& cell : result) {
     if (settings.nearestFloats && cell.isLoose()) cell.doubt = 0;
     if (meetsUndefined && settings.role == Role::Before) cell = Cell::undefined(cell.bits);
+  }
+}
+
+/// Small numbers, which are the same in two programs that have had as many effects.
+void invent(const InvocationState& state, const Type& type, std::span<Cell> result) {
+  std::uint64_t seed = Choice::scramble(state.shared.pictures) + state.effects.size();
+  auto cell = result.begin();
+  for (const Leaf& leaf : naturalLeaves(type)) {
+    seed = Choice::scramble(seed + 1);
+    const unsigned width = leaf.type->width;
+    *cell++ = {leaf.type->is(ir::Op::FloatType)
+                   ? ir::floatToBits(static_cast<double>(1 + seed % 15) / 8, width)
+                   : seed % 3 & ir::lowMask(width)};
   }
 }
 
@@ -65,6 +79,8 @@ bool evaluateNamed(InvocationState& state, const NamedStep& named,
     std::copy_n(channels.begin(), result.size(), result.begin());
   } else if (named.meaning == Meaning::StartsAsHelper) {
     std::ranges::fill(result, Cell{state.shared.launch.isHelper(state.number) ? 1U : 0U});
+  } else if (named.meaning == Meaning::Reply) {
+    invent(state, *named.result.type, result);
   } else if (named.meaning == Meaning::OldValue) {
     std::ranges::fill(result, state.oldValue);
   } else {

@@ -129,6 +129,9 @@ Cell SharedScalar::load(Sharing sharing) {
 }
 
 void SharedScalar::store(Sharing sharing, Cell value) {
+  if (spot_.kind == Spot::Kind::Workgroup && state_->shared.launch.sharesWrites() &&
+      *words_ == value)
+    return;
   touch({.writes = true, .sharing = sharing});
   write(value);
 }

@@ -162,7 +162,11 @@ bool performNamed(InvocationState& state, const Step& step) {
   case Meaning::ImageValue:
     if (named.op == ir::Op::Collective && !state.shared.launch.isSolo()) return waitAt(state, step);
     return evaluateNamed(state, named);
+  case Meaning::Unmodelled:
+    state.observation().undecided = state.observation().storedDefinedBits = true;
+    return named.result.type == nullptr || evaluateNamed(state, named);
   case Meaning::UnknownValue:
+  case Meaning::Reply:
   case Meaning::Zero:
   case Meaning::StartsAsHelper:
   case Meaning::OldValue: return evaluateNamed(state, named);

@@ -157,6 +157,12 @@ bool Interface::says(const std::string& subject, std::string_view word) const {
   return found != contracts.end() && ir::outside::hasWord(found->second, word);
 }
 
+bool Interface::hasWorkgroups() const {
+  using namespace ir::outside;
+  return std::ranges::any_of(std::array{"compute", kControlStage, kTaskStage, kMeshStage},
+                             [this](const char* stage) { return says("stage", stage); });
+}
+
 std::string keyOf(const Inst& value) {
   const auto number = [](const Inst* decoration, std::size_t index) {
     return std::to_string(ir::knownBits(*decoration->operand(index)));

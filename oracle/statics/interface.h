@@ -52,6 +52,7 @@ struct Interface {
   [[nodiscard]] const Port* find(std::string_view key) const;
   /// Whether the contract on this subject has the word.
   [[nodiscard]] bool says(const std::string& subject, std::string_view word) const;
+  [[nodiscard]] bool hasWorkgroups() const;
   [[nodiscard]] std::uint64_t invocations() const {
     return std::uint64_t{workgroupSize[0]} * workgroupSize[1] * workgroupSize[2];
   }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <string>
 
+#include "passproof/ir/outside/contracts.h"
 #include "passproof/ir/scalar.h"
 #include "passproof/oracle/interpreter/crowd/launch.h"
 #include "passproof/oracle/launch_keys.h"
@@ -24,6 +25,13 @@ constexpr auto kLimits = std::to_array<std::pair<const char*, std::uint32_t>>({
     {"DrawIndex", 1U << 16U},
     {"InstanceIndex", 1U << 31U},
     {"BaseInstance", 1U << 31U},
+    {"InvocationId", 1},
+    {"HitKindKHR", 256},
+    {"InstanceId", 1U << 24U},
+    {"InstanceCustomIndexKHR", 1U << 24U},
+    {"RayGeometryIndexKHR", 1U << 24U},
+    {"IncomingRayFlagsKHR", 2},
+    {ir::outside::kRecordIndex, 8},
 });
 
 std::uint32_t* builtinWord(Input& input, const char* name, std::size_t index) {
@@ -79,6 +87,14 @@ void settleRanges(Input& input) {
   if (std::uint32_t* mask = builtinWord(input, "SampleMask", 0)) {
     *mask = (*mask & kAllSamples) == 0 ? kAllSamples : *mask & kAllSamples;
   }
+  if (std::uint32_t* count = builtinWord(input, "PatchVertices", 0))
+    *count = std::clamp(*count, 1U, 32U);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    std::uint32_t* id = builtinWord(input, "LaunchIdKHR", axis);
+    if (id != nullptr) *id %= 1023;
+    if (std::uint32_t* size = builtinWord(input, "LaunchSizeKHR", axis))
+      *size = std::clamp(*size, id != nullptr ? *id + 1 : 1, 1024U);
+  }
   const auto fraction = [](double value) { return value - std::floor(value); };
   for (std::size_t axis = 0; axis < 2; ++axis) {
     settleFloat(input, "FragCoord", axis,
@@ -90,7 +106,7 @@ void settleRanges(Input& input) {
   settleFloat(input, "FragCoord", 2, fraction);
   settleFloat(input, "FragCoord", 3,
               [](double value) { return std::clamp(value, 0x1p-20, 0x1p20); });
-  for (const char* name : {"BaryCoordKHR", "BaryCoordNoPerspKHR"}) {
+  for (const char* name : {"BaryCoordKHR", "BaryCoordNoPerspKHR", "TessCoord"}) {
     const auto share = [](double value) { return std::floor(std::fmod(value, 0.5) * 1024) / 1024; };
     const double rest = 1 - settleFloat(input, name, 0, share) - settleFloat(input, name, 1, share);
     settleFloat(input, name, 2, [rest](double /*given*/) { return rest; });

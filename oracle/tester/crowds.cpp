@@ -23,6 +23,12 @@ bool isAboutInvocation(const Port& port) {
   return port.kind == Port::Kind::Builtin && std::ranges::any_of(port.values, &ir::Inst::isUsed);
 }
 
+bool followsFromDispatch(std::string_view key) {
+  return std::ranges::any_of(std::array{"builtin.Local", "builtin.Global", "builtin.Workgroup",
+                                        "builtin.Num", "builtin.Subgroup"},
+                             [key](const char* start) { return key.starts_with(start); });
+}
+
 bool meetsOthers(const ir::Inst& name, const ir::Inst& user) {
   if (user.is(ir::Op::Barrier) || user.is(ir::Op::Atomic) || user.is(ir::Op::Collective))
     return true;
@@ -57,7 +63,7 @@ Crowds::Crowds(Trial& trial)
   const Interface& after = trial.after().interfaceFor({});
   findAliases(before, after);
   if (!isEntryPoint_) return;
-  isCompute_ = before.says("stage", "compute");
+  isCompute_ = before.hasWorkgroups();
   isFragment_ = before.says("stage", "fragment");
   survey(trial.before().entry().module());
   survey(trial.after().entry().module());
@@ -79,6 +85,8 @@ void Crowds::survey(const ir::Module& module) {
     interacts_ = interacts_ || meetsOthers(*value, user);
     if (ir::info(user.op()).typing != ir::Typing::External) continue;
     const ir::outside::Operation operation = ir::outside::parse(value->name()).operation;
+    // The word that chooses pictures chooses replies too.
+    hasImages_ = hasImages_ || std::holds_alternative<ir::outside::Handover>(operation);
     if (const auto* image = std::get_if<ir::outside::Image>(&operation)) {
       hasImages_ = true;
       const bool isStorage = user.is(ir::Op::Observe) || user.is(ir::Op::Effect);
@@ -152,7 +160,7 @@ void Crowds::dispatch(Input& input, bool isLeast) {
     first[axis] = group % (isLeast ? UINT32_MAX / size : 4);
   }
   const std::uint32_t given = wordOr(input, "builtin.SubgroupSize", 0, 0);
-  std::erase_if(input, [](const auto& entry) { return entry.first.starts_with("builtin."); });
+  std::erase_if(input, [](const auto& entry) { return followsFromDispatch(entry.first); });
   if (std::ranges::max(first) != 0) input[kFirstGroupKey] = first;
   input[kDispatchKey] = {1, 1, 1};
   if (!isLeast && made_ % 2 == 1) input[kDispatchKey].at(made_ % 8 == 7 ? 1 : 0) = 2;

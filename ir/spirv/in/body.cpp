@@ -5,13 +5,15 @@
 #include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/spirv/in/precision.h"
 #include "passproof/ir/spirv/in/promises.h"
+#include "passproof/ir/spirv/newer.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
 
 BodyImporter::BodyImporter(Definitions& definitions, const FloatRules& rules,
                            std::function<Inst*(Id)> callee)
-    : rules_(rules), callee_(std::move(callee)), locals_(definitions), pointers_(locals_) {}
+    : rules_(rules), callee_(std::move(callee)), locals_(definitions), pointers_(locals_),
+      cooperative_(locals_, pointers_) {}
 
 Inst* BodyImporter::call(const Instruction& source) {
   Inst* callee = callee_(source[0]);
@@ -53,10 +55,17 @@ Inst* BodyImporter::compute(const Instruction& source) {
 void BodyImporter::translate(const Instruction& source) {
   if (locals_.index().isDebug(source)) return;
   if (source.is(spv::Op::OpFunctionCall)) return locals_.bindMove(source, call(source));
+  if (cooperative_.translate(source)) return;
   promiseBuffers(locals_, source);
   // An access by address has the same opcodes as one through a pointer, so it is tried first.
-  const bool isDone = translateAddressed(locals_, source) || pointers_.translate(source) ||
-                      translateImage(locals_, pointers_, source) ||
+
+  if (source.is(kConstructReplicate)) {
+    Inst* type = locals_.definitions().type(source.type());
+    return locals_.bindMove(source,
+                            replicate(locals_.builder(), source, type, locals_.value(source[0])));
+  }
+  const bool isDone = translateAddressed(locals_, source) || translateHandover(locals_, source) ||
+                      pointers_.translate(source) || translateImage(locals_, pointers_, source) ||
                       translateSharedAccess(locals_, pointers_, source) ||
                       translateInvocations(locals_, source) || translateRayQuery(locals_, source);
   if (!isDone) locals_.bind(source, compute(source));

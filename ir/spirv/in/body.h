@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "passproof/ir/spirv/in/cooperative.h"
 #include "passproof/ir/spirv/in/float_rules.h"
 #include "passproof/ir/spirv/in/pointers.h"
 
@@ -29,6 +30,7 @@ private:
   std::function<Inst*(Id)> callee_;
   Locals locals_;
   Pointers pointers_;
+  CooperativeMatrices cooperative_;
 };
 
 } // namespace passproof::ir::spirv

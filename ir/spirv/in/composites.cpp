@@ -44,6 +44,12 @@ Inst* shuffle(Operation& operation) {
 
 } // namespace
 
+Inst* replicate(Builder& builder, const Instruction& source, Inst* type, Inst* member) {
+  if (elementOf(type) != nullptr) return builder.emit(Op::Splat, type, {member});
+  if (!type->is(Op::Struct)) refuse(source, "a result of the wrong type");
+  return builder.construct(type, std::vector(fieldsOf(type).size(), member));
+}
+
 Inst* translateComposite(Operation& operation) {
   using enum spv::Op;
   const Instruction& source = operation.source();

@@ -7,9 +7,11 @@
 #include "passproof/ir/builder.h"
 #include "passproof/ir/constants.h"
 #include "passproof/ir/scalar.h"
+#include "passproof/ir/spirv/in/cooperative.h"
 #include "passproof/ir/spirv/in/descriptors.h"
 #include "passproof/ir/spirv/in/operation.h"
 #include "passproof/ir/spirv/names.h"
+#include "passproof/ir/spirv/newer.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
@@ -23,25 +25,7 @@ constexpr unsigned kDeepestDefinition = 256;
 bool isTypeOpcode(spv::Op opcode) {
   using enum spv::Op;
   return (opcode >= OpTypeVoid && opcode <= OpTypeFunction) || opcode == OpTypeRayQueryKHR ||
-         opcode == OpTypeAccelerationStructureKHR;
-}
-
-Space spaceFor(const Instruction& source, spv::StorageClass storage, bool hasGraphics) {
-  // See `wrapEntry`.
-  if (hasGraphics &&
-      (storage == spv::StorageClass::Input || storage == spv::StorageClass::Output)) {
-    return Space::Private;
-  }
-  switch (storage) {
-  case spv::StorageClass::Function: return Space::Function;
-  case spv::StorageClass::Private: return Space::Private;
-  case spv::StorageClass::Workgroup: return Space::Workgroup;
-  case spv::StorageClass::StorageBuffer: return Space::Storage;
-  case spv::StorageClass::Uniform: return Space::Uniform;
-  case spv::StorageClass::PushConstant: return Space::Push;
-  case spv::StorageClass::Input: return Space::Input;
-  default: refuse(source, "storage class " + nameOf(storage));
-  }
+         opcode == OpTypeAccelerationStructureKHR || opcode == kTypeCooperativeMatrix;
 }
 
 bool isDivisionThatMayTrap(const Inst& value) {
@@ -124,6 +108,7 @@ Inst* Definitions::makeType(const Instruction& source) {
   case OpTypePointer: return makePointerType(source);
   default: index_.allowOnly(source.result(), {});
   }
+  if (source.is(kTypeCooperativeMatrix)) return cooperativeType(module_);
   switch (source.opcode()) {
   case OpTypeVoid: return voidType(module_);
   case OpTypeBool: return boolType(module_);
@@ -236,7 +221,7 @@ Inst* Definitions::makePointerType(const Instruction& source) {
     }
     return descriptorType(module_);
   }
-  Space space = spaceFor(source, storage, index_.hasGraphics());
+  Space space = spaceFor(index_, source, storage);
   Inst* pointee = type(source[1]);
   if (pointee->is(Op::PtrType)) refuse(source, "a pointer held in memory");
   if (space == Space::Uniform &&
@@ -257,6 +242,8 @@ Inst* Definitions::makeValue(const Instruction& source) {
   } else {
     index_.allowOnly(id, {Decoration::SpecId, Decoration::RelaxedPrecision});
   }
+  if (source.is(kConstantReplicate) || source.is(kSpecConstantReplicate))
+    return makeComposite(source);
   switch (source.opcode()) {
   case OpUndef: return undefConst(type(source.type()));
   case OpConstantNull: return zeroConst(type(source.type()));
@@ -294,11 +281,16 @@ Inst* Definitions::makeComposite(const Instruction& source) {
   Inst* composite = type(source.type());
   std::vector<Inst*> members;
   for (const Id member : source.from(0)) members.push_back(value(member));
+  Builder builder(atEnd(module_.root()));
+  if (index_.definition(source.type()).is(kTypeCooperativeMatrix))
+    return cooperativeSplat(builder, source, value(source[0]));
+  if (source.is(kConstantReplicate) || source.is(kSpecConstantReplicate))
+    return replicate(builder, source, composite, value(source[0]));
   if (std::all_of(members.begin(), members.end(),
                   [](Inst* member) { return member->has(IsConstant); })) {
     return compositeConst(composite, members);
   }
-  return Builder(atEnd(module_.root())).construct(composite, members);
+  return builder.construct(composite, members);
 }
 
 Inst* Definitions::makeExpression(const Instruction& source) {

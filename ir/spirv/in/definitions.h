@@ -8,6 +8,7 @@
 
 #include "passproof/ir/module.h"
 #include "passproof/ir/spirv/in/index.h"
+#include "passproof/ir/spirv/in/models.h"
 
 namespace passproof::ir::spirv {
 
@@ -37,6 +38,9 @@ public:
   /// Whether this type is an array of blocks that each end in a run-time array. The IR has no such
   /// type, so a variable of it is an address.
   [[nodiscard]] bool listsUnsizedBuffers(const Instruction& type) const;
+  /// The entry point whose functions are being imported. Stages that share them have any one.
+  [[nodiscard]] Stage& stage() const { return *stage_; }
+  void enter(Stage& stage) { stage_ = &stage; }
   /// A private bool that says whether the invocation has been demoted to a helper.
   Inst* demotedFlag();
   /// Gives the entry points the contracts of the resources, once nothing more will be imported.
@@ -76,6 +80,7 @@ private:
   std::map<std::string, std::set<std::string>> contracts_;
   /// The workgroup variables, by their place in the source.
   std::map<std::size_t, Inst*> shared_;
+  Stage* stage_ = nullptr;
   Inst* demoted_ = nullptr;
   unsigned depth_ = 0;
 };

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
@@ -304,10 +305,13 @@ void FlowImporter::fill(SourceBlock& block) {
   case OpReturn: builder.ret(); break;
   case OpReturnValue: builder.ret(locals_.value(source[0])); break;
   case OpUnreachable: builder.unreachable(); break;
+  case OpIgnoreIntersectionKHR:
+  case OpTerminateRayKHR:
+  case OpEmitMeshTasksEXT:
   case OpKill:
   case OpTerminateInvocation: {
     Inst* result = resultOf(func_->type());
-    builder.emit(Op::Discard, nullptr, {});
+    if (!translateHandover(locals_, source)) builder.emit(Op::Discard, nullptr, {});
     builder.ret(result->is(Op::VoidType) ? nullptr : undefConst(result));
     break;
   }

@@ -8,6 +8,7 @@
 #include "passproof/ir/error.h"
 #include "passproof/ir/spirv/classes.h"
 #include "passproof/ir/spirv/names.h"
+#include "passproof/ir/spirv/newer.h"
 
 namespace passproof::ir::spirv {
 namespace {
@@ -57,6 +58,8 @@ void Index::addGlobal(const Instruction& instruction) {
     if (!definitions_.emplace(instruction.result(), &instruction).second) {
       refuse(instruction, "a second definition of one id");
     }
+    if (instruction.is(kTypeCooperativeMatrix)) hasCooperativeMatrices_ = true;
+    if (instruction.is(OpVariable)) variables_.push_back(&instruction);
     return;
   }
   switch (instruction.opcode()) {
@@ -121,6 +124,12 @@ std::vector<const Instruction*> Index::executionModes(Id function) const {
   const auto [first, last] = modes_.equal_range(function);
   for (auto mode = first; mode != last; ++mode) modes.push_back(mode->second);
   return modes;
+}
+
+bool Index::hasStage(spv::ExecutionModel model) const {
+  return std::ranges::any_of(entryPoints_, [model](const Instruction* entry) {
+    return static_cast<spv::ExecutionModel>((*entry)[0]) == model;
+  });
 }
 
 const Instruction& Index::definition(Id id) const {

@@ -41,7 +41,11 @@ public:
   [[nodiscard]] Id helperInvocation() const { return helperInvocation_; }
   /// Whether some entry point is no compute shader.
   [[nodiscard]] bool hasGraphics() const { return hasGraphics_; }
+  [[nodiscard]] bool hasStage(spv::ExecutionModel model) const;
+  /// Those outside any function.
+  [[nodiscard]] const std::vector<const Instruction*>& variables() const { return variables_; }
   [[nodiscard]] bool hasVulkanModel() const { return hasVulkanModel_; }
+  [[nodiscard]] bool hasCooperativeMatrices() const { return hasCooperativeMatrices_; }
   /// Whether anything is `Restrict` or `RestrictPointer`.
   [[nodiscard]] bool restricts() const { return restricts_; }
   /// Whether another variable has the same set and binding.
@@ -79,6 +83,7 @@ private:
 
   std::vector<Instruction> instructions_;
   std::vector<const Instruction*> entryPoints_;
+  std::vector<const Instruction*> variables_;
   std::multimap<Id, const Instruction*> modes_;
   std::unordered_map<Id, const Instruction*> definitions_;
   std::unordered_map<Id, std::span<const Instruction>> functions_;
@@ -88,6 +93,7 @@ private:
   Id helperInvocation_ = 0;
   bool hasGraphics_ = false;
   bool hasVulkanModel_ = false;
+  bool hasCooperativeMatrices_ = false;
   bool restricts_ = false;
 };
 

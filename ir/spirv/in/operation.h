@@ -97,6 +97,8 @@ Inst* translateOperation(const Operation::Context& context, const Instruction& s
 
 // The parts of `translateOperation`. Each gives null for an instruction that is not of its kind.
 Inst* translateArithmetic(Operation& operation);
+/// A composite whose members are all `member`.
+Inst* replicate(Builder& builder, const Instruction& source, Inst* type, Inst* member);
 Inst* translateComposite(Operation& operation);
 Inst* translateMatrix(Operation& operation);
 Inst* translateGlsl(Operation& operation);

@@ -15,6 +15,9 @@ bool translateSharedAccess(Locals& locals, Pointers& pointers, const Instruction
 /// Derivatives, subgroup operations, interpolation and helper invocations.
 bool translateInvocations(Locals& locals, const Instruction& source);
 bool translateRayQuery(Locals& locals, const Instruction& source);
+/// What gives rays, hits, vertices or tasks to another stage. After one that ends its invocation,
+/// the block still needs a terminator.
+bool translateHandover(Locals& locals, const Instruction& source);
 
 /// An atomic operation, such as `add`, on what an `OpImageTexelPointer` names.
 Inst* imageAtomic(Locals& locals, Pointers& pointers, Id texelPointer,

@@ -22,6 +22,9 @@ Pointers::Access Pointers::pointer(const Instruction& source, Id id) {
   access.isReadOnly =
       (access.flags & kUnwritable) != 0 && !isBuffer(spaceOf(access.pointer->type())) &&
       locals_.index().has(locals_.chainOf(id).root->result(), spv::Decoration::NonWritable);
+  const auto storage = static_cast<spv::StorageClass>(locals_.typeOf(id)[0]);
+  access.isOfStage =
+      storage == spv::StorageClass::Output || storage == spv::StorageClass::TaskPayloadWorkgroupEXT;
   // The precision of an image is that of what is read from it, which says so itself.
   if ((access.flags & Relaxed) != 0 && !definitions_.holdsNumbers(locals_.originalOf(id).type())) {
     access.flags &= ~Relaxed;
@@ -54,6 +57,7 @@ void Pointers::noteAccess(Inst* pointer, AccessFlags flags, Inst* stored) {
 
 void Pointers::qualify(Inst* made, const Access& access, AccessFlags flags) {
   made->setFlags(flags & Volatile);
+  if (access.isOfStage) return;
   outside::setSharing(made,
                       access.operands.sharing(locals_.index(), spaceOf(access.pointer->type()),
                                               flags, made->is(Op::Store)));
@@ -90,7 +94,10 @@ void Pointers::store(const Instruction& source, Access access, Inst* stored) {
   if (isBuffer(spaceOf(access.pointer->type()))) stored = relaxAccessed(source, access, stored);
   const AccessFlags flags = flagsOf(source, access);
   noteAccess(access.pointer, flags, stored);
-  if (access.isReadOnly) promiseAccess(builder_, kUnwritable, false, true);
+  // Inlining stores a variable's first value in it again, which changes no byte.
+  const bool isFirstValue =
+      access.pointer->is(Op::Var) && access.pointer->operands() == std::vector{stored};
+  if (access.isReadOnly && !isFirstValue) promiseAccess(builder_, kUnwritable, false, true);
   qualify(builder_.store(access.pointer, stored), access, flags);
 }
 
@@ -101,12 +108,12 @@ Inst* Pointers::variable(const Instruction& source) {
   return builder_.var(pointeeOf(type), source.size() > 1 ? locals_.value(source[1]) : nullptr);
 }
 
-Inst* Pointers::accessChain(const Instruction& source) {
+Inst* Pointers::accessChain(const Instruction& source, std::size_t leftOut) {
   if (pointsToDescriptors(locals_, source[0])) return indexDescriptors(locals_, source);
   Access base = pointer(source, source[0]);
   Inst* type = pointeeOf(base.pointer->type());
   std::vector<Inst*> path;
-  for (const Id id : source.from(1)) {
+  for (const Id id : source.from(1).first(source.size() - 1 - leftOut)) {
     Inst* step = locals_.value(id);
     if (type->is(Op::Struct)) {
       step = stepInto(source, type, literalBits(*step).value_or(UINT64_MAX));

@@ -17,6 +17,8 @@ public:
   /// False for an instruction that is none of those.
   bool translate(const Instruction& source);
 
+  /// Without the last `leftOut` indices.
+  Inst* accessChain(const Instruction& source, std::size_t leftOut = 0);
   AccessFlags flagsOfPointer(const Instruction& source, Id id) { return pointer(source, id).flags; }
   Inst* loadThrough(const Instruction& source, Id id) { return load(source, pointer(source, id)); }
   void storeThrough(const Instruction& source, Id id, Inst* stored) {
@@ -31,6 +33,8 @@ private:
     MemoryOperands operands;
     /// The variable or parameter itself is `NonWritable`, outside a buffer.
     bool isReadOnly = false;
+    /// It is to what a stage hands on, which needs no memory operands to be shared.
+    bool isOfStage = false;
   };
 
   Access pointer(const Instruction& source, Id id);
@@ -45,7 +49,7 @@ private:
   Inst* load(const Instruction& source, Access access);
   void store(const Instruction& source, Access access, Inst* stored);
   Inst* variable(const Instruction& source);
-  Inst* accessChain(const Instruction& source);
+
   Inst* arrayLength(const Instruction& source);
   void copyMemory(const Instruction& source);
   /// Null for an instruction that gives no value, or is none of this class's.

@@ -8,6 +8,7 @@
 #include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/classes.h"
 #include "passproof/ir/spirv/in/outside.h"
+#include "passproof/ir/spirv/newer.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
@@ -135,7 +136,8 @@ void promiseDescriptor(Builder& builder, Inst* binding, Inst* place, bool isNonU
 void promiseBuffers(Locals& locals, const Instruction& source) {
   using enum spv::Op;
   const bool accesses = source.is(OpLoad) || source.is(OpStore) || source.is(OpCopyMemory) ||
-                        source.is(OpArrayLength) || isAtomic(source.opcode());
+                        source.is(OpArrayLength) || isAtomic(source.opcode()) ||
+                        source.is(kCooperativeLoad) || source.is(kCooperativeStore);
   if (accesses) promiseBufferAt(locals, source[0]);
   if (source.is(OpCopyMemory)) promiseBufferAt(locals, source[1]);
 }

@@ -9,6 +9,7 @@
 #include "passproof/ir/spirv/in/addresses.h"
 #include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/spirv/in/promises.h"
+#include "passproof/ir/spirv/in/stage.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::spirv {
@@ -45,6 +46,9 @@ void addBarrier(Locals& locals, BarrierKind kind, std::uint64_t semantics = 0) {
 void translateBarrier(Locals& locals, const Instruction& source) {
   const bool waits = source.is(spv::Op::OpControlBarrier);
   const auto waitsFor = waits ? std::optional(locals.settingAt(source, 0)) : std::nullopt;
+  // There a barrier orders the outputs, whatever its operands say.
+  if (waits && locals.definitions().stage().model == spv::ExecutionModel::TessellationControl)
+    waitForOutputs(locals.builder());
   const std::uint64_t scope = locals.settingAt(source, waits ? 1 : 0);
   outside::emitSpirvBarrier(locals.builder(), waitsFor, scope,
                             locals.settingAt(source, waits ? 2 : 1));

@@ -9,6 +9,7 @@
 #include "passproof/ir/outside/contracts.h"
 #include "passproof/ir/spirv/in/definitions.h"
 #include "passproof/ir/spirv/in/descriptors.h"
+#include "passproof/ir/spirv/in/records.h"
 #include "passproof/ir/spirv/in/stage.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
@@ -49,7 +50,12 @@ Inst* Definitions::makeVariable(const Instruction& source) {
   Inst* global = makeGlobal(module_, index_.name(id), pointer, initial);
   const Space space = spaceOf(pointer);
 
-  if (isBuffer(space)) {
+  if (space == Space::Storage && storage != spv::StorageClass::StorageBuffer &&
+      storage != spv::StorageClass::Uniform) {
+    index_.allowOnly(id, {NonWritable, RelaxedPrecision});
+    bindRecord(global, storage);
+    global->decorate(Op::ReadOnly);
+  } else if (isBuffer(space)) {
     bindBuffer(source, global);
   } else if (space == Space::Input) {
     index_.allowOnly(id, {BuiltIn, RelaxedPrecision, Volatile});
@@ -58,9 +64,13 @@ Inst* Definitions::makeVariable(const Instruction& source) {
     global->decorate(Op::Builtin, {module_.string(nameOf(static_cast<spv::BuiltIn>(*builtIn)))});
   } else if (storage == spv::StorageClass::Input || storage == spv::StorageClass::Output) {
     allowStaged(id, {RelaxedPrecision, Volatile});
+    if (space == Space::Workgroup) shared_.emplace(source.offset(), global);
+  } else if (space == Space::Private && storage != spv::StorageClass::Private) {
+    index_.allowOnly(id, {RelaxedPrecision, Location});
   } else {
     // Such blocks all share their bytes.
-    if (space == Space::Workgroup && index_.has(index_.definition(source.type())[1], Block)) {
+    if (storage == spv::StorageClass::Workgroup &&
+        index_.has(index_.definition(source.type())[1], Block)) {
       refuse(source, "a workgroup block with an explicit layout");
     }
     index_.allowOnly(id, {RelaxedPrecision, NonWritable, Aliased, Volatile});

@@ -57,8 +57,9 @@ Launch::Launch(const Interface& interface, const Input& input) : input_(&input) 
 }
 
 void Launch::planDispatch(const Interface& interface) {
-  if (!interface.says("stage", "compute"))
-    throw ir::Error("only a compute shader can be dispatched");
+  if (!interface.hasWorkgroups())
+    throw ir::Error("only a shader with workgroups can be dispatched");
+  sharesWrites_ = interface.says("stage", ir::outside::kControlStage);
   kind_ = Kind::Dispatch;
   size_ = interface.workgroupSize;
   if (std::ranges::max(size_) > kLargestWorkgroup || interface.invocations() > kLargestWorkgroup) {
@@ -79,7 +80,7 @@ void Launch::planDispatch(const Interface& interface) {
 }
 
 void Launch::planDraw(const Interface& interface) {
-  if (interface.says("stage", "compute")) throw ir::Error("a compute shader cannot be drawn");
+  if (interface.hasWorkgroups()) throw ir::Error("a shader with workgroups cannot be drawn");
   const std::size_t primitives = input_->at(kDrawKey).size();
   if (primitives == 0 || primitives > kMostPrimitives) {
     throw ir::Error(fmt::format("a draw has from 1 to {} vertices or quads", kMostPrimitives));
@@ -188,7 +189,8 @@ std::optional<WordList> Launch::wordsOf(const Port& port, std::uint32_t invocati
   if (name == "HelperInvocation") return WordList{isHelper(invocation) ? 1U : 0U};
   if (name == "SampleId" && samples_ > 1) return WordList{invocation / shown()};
   if (name == "SampleMask" && samples_ > 1) return WordList{1U << invocation / shown()};
-  if (name == "VertexIndex") return WordList{wordOr(*input_, port.key, 0, 0) + invocation};
+  if (name == "VertexIndex" || name == ir::outside::kRecordIndex)
+    return WordList{wordOr(*input_, port.key, 0, 0) + invocation};
   return interpolated(port, invocation);
 }
 

@@ -34,8 +34,10 @@ public:
   [[nodiscard]] std::uint32_t subgroupSize() const { return subgroupSize_; }
   /// How many invocations, from the first, have stage outputs that are kept.
   [[nodiscard]] std::uint32_t shown() const {
-    return kind_ == Kind::Dispatch ? 0 : groupSize_ / samples_;
+    return kind_ == Kind::Dispatch ? 1 : groupSize_ / samples_;
   }
+  /// Whether several invocations may write one value to an output, as those of a patch may.
+  [[nodiscard]] bool sharesWrites() const { return sharesWrites_; }
 
   [[nodiscard]] std::uint32_t groupOf(std::uint32_t invocation) const {
     return invocation / groupSize_;
@@ -71,6 +73,7 @@ private:
 
   const Input* input_ = nullptr;
   Kind kind_ = Kind::Solo;
+  bool sharesWrites_ = false;
   Triple size_ = {1, 1, 1};
   Triple groups_ = {1, 1, 1};
   Triple firstGroup_ = {0, 0, 0};
