@@ -78,7 +78,7 @@ private:
   Inst* lower(Inst* value, Inst* user) {
     if (value->is(Op::Table)) return becomesId(ir::resolve(value->type())) ? idOf(*value) : value;
     if (becomesId(value)) return ir::idType(value->operand(0));
-    value = rebuild(value, [&](Inst* part) { return lower(part, user); });
+    value = rebuildBefore(user, value, [&](Inst* part) { return lower(part, user); });
     if (!value->is(Op::Lookup)) return value;
 
     Inst* id = value->operand(0);

@@ -51,7 +51,7 @@ private:
   }
 
   Inst* lowerConstants(Inst* value, Inst* user) {
-    value = rebuild(value, [&](Inst* part) { return lowerConstants(part, user); });
+    value = rebuildBefore(user, value, [&](Inst* part) { return lowerConstants(part, user); });
     if (!isDispatched(*value)) return value;
     if (!isLocal(*user) || ir::resolve(value->type())->is(Op::FuncType)) {
       throw ir::Error(fmt::format("cannot lower a lookup through an id that is not called or "

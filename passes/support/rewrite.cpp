@@ -1,5 +1,8 @@
 #include "passproof/passes/support/rewrite.h"
 
+#include <algorithm>
+
+#include "passproof/ir/builder.h"
 #include "passproof/ir/generics.h"
 #include "passproof/ir/walk.h"
 
@@ -19,6 +22,17 @@ Inst* rebuild(Inst* value, const ValueMap& map) {
     operand = mapped;
   }
   return changed ? value->module().intern(value->op(), operands, type, value->bits()) : value;
+}
+
+Inst* rebuildBefore(Inst* user, Inst* value, const ValueMap& map) {
+  if (!value->is(Op::Composite)) return rebuild(value, map);
+  Inst* type = map(value->storedType());
+  std::vector<Inst*> members = value->operands();
+  for (Inst*& member : members) member = map(member);
+  const bool isComputed = std::ranges::any_of(
+      members, [](const Inst* member) { return isLocal(*member) && !member->has(ir::IsConstant); });
+  return isComputed ? ir::Builder(ir::before(user)).construct(type, members)
+                    : value->module().intern(Op::Composite, members, type);
 }
 
 bool rewriteOperands(Inst* user, const ValueMap& map) {

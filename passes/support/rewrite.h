@@ -14,6 +14,10 @@ using ValueMap = std::function<ir::Inst*(ir::Inst*)>;
 /// A hoistable value over mapped operands and a mapped type. Any other value is itself.
 ir::Inst* rebuild(ir::Inst* value, const ValueMap& map);
 
+/// The same, where `map` may compute a part in front of `user`. A constant with such a part is
+/// constructed there.
+ir::Inst* rebuildBefore(ir::Inst* user, ir::Inst* value, const ValueMap& map);
+
 /// Maps the type and operands of one instruction that is not hoistable, and of its decorations.
 /// Returns whether any of them changed.
 bool rewriteOperands(ir::Inst* user, const ValueMap& map);
