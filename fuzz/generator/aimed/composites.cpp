@@ -152,6 +152,16 @@ void indirectIndexStep(Writer& at) {
           [&] { observe(at, at.builder.extract(array, {index})); });
 }
 
+void measureInCallee(Writer& at, Inst* array) {
+  World& world = at.world;
+  Inst* type = ir::unsizedType(ir::resolve(array->type())->operand(0));
+  if (!isClosed(*type)) return observe(at, array);
+  Inst* callee = ir::makeFunc(world.top(), world.freshName("count"), world.word(), {type});
+  ir::Builder inside(ir::atEnd(callee->firstChild()));
+  inside.ret(inside.emit(Op::Length, world.word(), callee->params().toVector()));
+  observe(at, at.builder.call(callee, {at.builder.emit(Op::Unsize, type, {array})}));
+}
+
 void lengthStep(Writer& at) {
   Inst* subject = at.pickWhere([](const Value& value) {
     const Inst* type = value.type->is(Op::PtrType) ? value.type->operand(0) : value.type;

@@ -135,6 +135,9 @@ private:
                           at_.builder.compute(Op::Add, {count.current, count.stride}));
       }
       if (Inst* cell = counts_[loop].cell) carryRoundLoop(at_, cell);
+      // Each round has its own, and the last is still in scope after the loop.
+      if (at_.source.percent(15))
+        carryRoundLoop(at_, at_.scope.offer(at_.builder.var(at_.world.word(), at_.world.u32(1))));
       if (at_.source.percent(at_.world.has(Feature::Interfaces) ? 60 : 25)) addAwkwardValue();
     }
   }
@@ -301,7 +304,9 @@ private:
 
   Inst* selectorFor(const Inst& choice) {
     Inst* type = choice.operandCount() > 3 ? choice.operand(3)->type() : at_.world.word();
-    if (at_.sometimes(Feature::KnownConditions, 35)) return ir::literal(type, at_.source.below(4));
+    if (at_.sometimes(Feature::KnownConditions, 35) ||
+        (type != at_.world.word() && at_.source.percent(25)))
+      return nearLiteral(at_, type, at_.source.below(4));
     return scalarFromWord(at_, type,
                           at_.builder.compute(Op::And, {unknownWord(at_), at_.world.u32(3)}));
   }

@@ -122,13 +122,14 @@ private:
     const auto fallback = targets.begin() + source_.below(targets.size());
     Inst* defaultBlock = *fallback;
     targets.erase(fallback);
-    Inst* type = integerType(at_);
+    Inst* type =
+        source_.percent(25)
+            ? ir::intType(at_.world.module, source_.pick({8U, 16U, 64U, 64U}), source_.percent(45))
+            : integerType(at_);
     std::vector<ir::Case> labelled;
     std::uint64_t label = source_.below(4);
     for (Inst* target : targets) {
-      // Some differ from a selector only in their top bit.
-      const std::uint64_t top = source_.percent(12) ? 1ULL << (ir::bitWidth(type) - 1) : 0;
-      labelled.push_back({ir::literal(type, label++ % 4 + top), target});
+      labelled.push_back({nearLiteral(at_, type, label++ % 4), target});
     }
     ir::Builder(ir::atEnd(block)).switchOn(nullptr, merge, defaultBlock, labelled);
   }

@@ -164,6 +164,8 @@ void exercise(Writer& at, Inst* subject) {
   const Inst* type = ir::resolve(subject->type());
   if (type->is(Op::TypeKind)) {
     at.scope.types.push_back(subject);
+    if (subject->is(Op::ArrayType) && at.source.percent(30))
+      return measureInCallee(at, operandOf(at, subject));
     if (at.source.percent(45)) return compareType(at, subject);
     observe(at, operandOf(at, subject));
     Inst* sibling = subject->is(Op::Specialize) ? instantiate(at, subject->operand(0)) : nullptr;

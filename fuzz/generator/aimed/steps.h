@@ -30,6 +30,8 @@ void constantChainStep(Writer& at);
 void riskyChainStep(Writer& at);
 void compositeStep(Writer& at);
 void payloadStep(Writer& at);
+/// Passes an array, as an unsized one, to a new function outside any generic.
+void measureInCallee(Writer& at, Inst* array);
 void lengthStep(Writer& at);
 /// An index that comes straight out of an array, so only a branch keeps it in range.
 void indirectIndexStep(Writer& at);

@@ -206,6 +206,12 @@ Inst* constantOf(Context& at, Inst* type) {
   return ir::compositeConst(type, members);
 }
 
+Inst* nearLiteral(Context& at, Inst* type, std::uint64_t number) {
+  const unsigned width = ir::bitWidth(type);
+  if (!at.source.percent(width == 32 ? 10 : 25)) return ir::literal(type, number);
+  return ir::literal(type, number + (1ULL << at.source.pick({width - 1, width / 2})));
+}
+
 Inst* indexConstant(Context& at, std::uint32_t index) {
   if (!at.sometimes(Feature::OddConstants, 45)) return at.world.u32(index);
   const unsigned width = at.source.pick({32U, 32U, 8U, 64U});

@@ -31,5 +31,8 @@ bool fitsBuffer(Inst* type);
 Inst* constantOf(Context& at, Inst* type);
 /// An index, in one of the ways to spell it.
 Inst* indexConstant(Context& at, std::uint32_t index);
+/// Mostly `number`, but sometimes an integer that differs from it only in one bit of its upper
+/// half.
+Inst* nearLiteral(Context& at, Inst* type, std::uint64_t number);
 
 } // namespace passproof::fuzz::aimed

@@ -187,6 +187,16 @@ Inst* withRunTimeTables(Site& site, ir::Builder& builder, Inst* value) {
   return site.module.intern(value->op(), parts);
 }
 
+/// An address that nothing accesses may be out of range.
+Inst* ignoredLike(Site& site, Inst& call, Inst* argument) {
+  if (!argument->is(Op::Address) || !argument->operands().back()->is(Op::Const) ||
+      site.source.percent(40))
+    return argument;
+  std::vector<Inst*> path = argument->operands(1);
+  path.back() = ir::u32Const(site.module, 100);
+  return ir::Builder(ir::before(&call)).address(argument->operand(0), path);
+}
+
 /// Gives a function one more parameter, at any place, which it ignores.
 void addParameter(Site& site, Inst* func) {
   const std::vector<Inst*> params = func->params().toVector();
@@ -199,7 +209,8 @@ void addParameter(Site& site, Inst* func) {
   for (Inst* call : func->users()) {
     std::vector<Inst*> operands = call->operands();
     operands.insert(operands.begin() + 1 + static_cast<std::ptrdiff_t>(index),
-                    isWord ? ir::u32Const(site.module, 1) : +operands.back());
+                    isWord ? ir::u32Const(site.module, 1)
+                           : ignoredLike(site, *call, operands.back()));
     call->setOperands(operands);
   }
 }
