@@ -118,21 +118,26 @@ TEST_F(FolderTest, AFaultInAFolderIsReportedAndSavedAsItIsAlone) {
 }
 
 TEST_F(FolderTest, ReasonsForNoProofAreCountedByConstruct) {
-  const auto stage = [](const std::string& capability, const std::string& model, const char* name) {
-    return "OpCapability " + capability + "\nOpMemoryModel Logical GLSL450\nOpEntryPoint " + model +
-           " %m \"" + name + "\"\nOpExecutionMode %m Triangles\n" +
-           (model == "Geometry" ? "OpExecutionMode %m OutputPoints\n" : "") +
-           "%v = OpTypeVoid\n%f = OpTypeFunction %v\n%m = OpFunction %v None %f\n%l = OpLabel\n"
-           "OpReturn\nOpFunctionEnd\n";
+  const auto shader = [](const std::string& start, const std::string& body, const char* name) {
+    return "OpCapability Shader\n" + start +
+           "OpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %m \"" + name +
+           "\"\nOpExecutionMode %m LocalSize 1 1 1\n%v = OpTypeVoid\n%f = OpTypeFunction %v\n"
+           "%u = OpTypeInt 32 0\n%u2 = OpTypeVector %u 2\n%three = OpConstant %u 3\n"
+           "%m = OpFunction %v None %f\n%l = OpLabel\n" +
+           body + "\nOpReturn\nOpFunctionEnd\n";
   };
+  const std::string clocks = "OpCapability ShaderClockKHR\nOpExtension \"SPV_KHR_shader_clock\"\n";
+  const std::string lanes =
+      "OpCapability SubgroupShuffleINTEL\nOpExtension \"SPV_INTEL_subgroups\"\n";
+  const std::string clock = "%t = OpReadClockKHR %u2 %three";
   for (const std::string side : {"old", "new"}) {
-    put(side + "/a", stage("Tessellation", "TessellationEvaluation", side.c_str()));
-    put(side + "/b", stage("Geometry", "Geometry", side.c_str()));
-    put(side + "/c", stage("Shader\nOpCapability Geometry", "Geometry", side.c_str()));
+    put(side + "/a", shader(lanes, "%s = OpSubgroupShuffleINTEL %u %three %three", side.c_str()));
+    put(side + "/b", shader(clocks, clock, side.c_str()));
+    put(side + "/c", shader(clocks, "%c = OpCopyObject %u %three\n" + clock, side.c_str()));
   }
   const std::string out = passproof({"check", folder.file("old"), folder.file("new")}).out;
-  const std::size_t commonest = out.find("2 unsupported (import): execution model Geometry, first");
-  const std::size_t next = out.find("1 unsupported (import): execution model TessellationEval");
+  const std::size_t commonest = out.find("2 unsupported (import): OpReadClockKHR");
+  const std::size_t next = out.find("1 unsupported (import): OpSubgroupShuffleINTEL");
   EXPECT_TRUE(commonest < next && next != std::string::npos) << out;
 }
 

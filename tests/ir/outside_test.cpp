@@ -28,6 +28,8 @@ public:
     case 12: return RayState{opcode(changesRayState)};
     case 13: return zero();
     case 14: return pick<Promise>();
+    case 15: return pick<Handover>();
+    case 16: return Cooperative{"product 0x0 f16x1"};
     default: return Quiet{"output builtin.SampleMask"};
     }
   }

@@ -29,6 +29,11 @@ ir::spirv::Version spirvFor(std::string_view environment) {
   return {.minor = static_cast<unsigned>(environment.back() - '0')};
 }
 
+/// Ray tracing and mesh shaders cannot be said in the SPIR-V of Vulkan 1.1.
+bool needsNewerVulkan(const glsl::Stage& stage, std::string_view source) {
+  return stage.model > glsl::stageNamedBy(".comp")->model || contains(source, "GL_EXT_ray_query");
+}
+
 /// glslang's complaint, with the user's file in place of our copy.
 std::string complaintIn(const Captured& run, const Limits& limits, std::string_view name) {
   constexpr std::string_view kCopy = "source.glsl:";
@@ -56,8 +61,10 @@ public:
     const auto failed = [](std::string detail) {
       return Reading{.problem = {.verdict = oracle::Verdict::Error, .detail = std::move(detail)}};
     };
-    const glsl::Target target{.stage = glsl::stageOf(program.bytes, program.path),
-                              .spirv = spirvFor(rules.validator.targetEnv())};
+    const glsl::Stage stage = glsl::stageOf(program.bytes, program.path);
+    std::string_view environment = rules.validator.targetEnv();
+    if (environment.empty() && needsNewerVulkan(stage, program.bytes)) environment = "vulkan1.2";
+    const glsl::Target target{.stage = stage, .spirv = spirvFor(environment)};
     const Limits limits{.cpuSeconds = 60};
     Captured run;
     try {
