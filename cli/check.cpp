@@ -158,7 +158,9 @@ int checkPaths(const CheckOptions& options, TestReport& report) {
 
 } // namespace
 
-int checkCommand(const CheckOptions& options) {
+int checkCommand(CheckOptions options) {
+  options.settings.needsEachSpec =
+      !fuzz::isFolder(options.paths[0]) && (options.paths.size() == 1 || isPair(options));
   if (options.isHelper) {
     fuzz::Checker checker(options.settings);
     fuzz::serveAsHelper(checker);

@@ -38,7 +38,7 @@ struct CheckOptions : CheckingOptions {
   std::vector<std::string> helperCommand;
   bool isHelper = false;
 };
-int checkCommand(const CheckOptions& options);
+int checkCommand(CheckOptions options);
 
 /// What `fuzz` and `gate` share.
 struct CampaignOptions : CheckingOptions {
@@ -74,6 +74,8 @@ struct ReproOptions {
 int reproCommand(const ReproOptions& options);
 
 struct ReduceOptions : ReproOptions {
+  /// Unless empty, `path` and this are a pair.
+  std::string afterPath;
   /// If empty: a finding's own folder, and for a file a new one under `findings`.
   std::string out;
   std::optional<double> seconds;

@@ -8,6 +8,7 @@
 
 #include "passproof/fuzz/languages/spirv/mutate/mutate.h"
 #include "passproof/fuzz/report/terminal.h"
+#include "passproof/fuzz/support/encoding.h"
 #include "passproof/fuzz/support/files/own_output.h"
 #include "passproof/fuzz/support/text.h"
 #include "passproof/ir/slang/print.h"
@@ -97,6 +98,12 @@ int transform(fuzz::Checker& checker, const std::string& text, fuzz::PassList pa
     return fuzz::formatOf(old) == fuzz::formatOf(program.bytes);
   });
   return 0;
+}
+
+fuzz::Replay readReplay(const std::string& path) try {
+  return fuzz::parseReplay(fuzz::readJsonText(path));
+} catch (const ir::Error& error) {
+  throw ir::Error(error.describe(path));
 }
 
 } // namespace passproof::cli

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "passproof/cli/commands.h"
+#include "passproof/fuzz/check/json.h"
 #include "passproof/fuzz/languages/reader.h"
 
 // Modules in and out, for the commands that give no verdict.
@@ -37,5 +38,8 @@ fuzz::Format formatOf(const Destination& destination);
 int transform(fuzz::Checker& checker, const std::string& text, fuzz::PassList passes,
               fuzz::Format format, const std::string& path,
               std::span<const std::uint8_t> spelling = {});
+
+/// An input, a counterexample or a result, as JSON. Throws `ir::Error`, which names the file.
+fuzz::Replay readReplay(const std::string& path);
 
 } // namespace passproof::cli

@@ -9,6 +9,7 @@
 #include "passproof/fuzz/check/symptom.h"
 #include "passproof/fuzz/findings/replacement.h"
 #include "passproof/fuzz/findings/replay.h"
+#include "passproof/fuzz/reduce/pair.h"
 #include "passproof/fuzz/report/markdown.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/support/files/files.h"
@@ -19,11 +20,18 @@ namespace passproof::cli {
 namespace {
 
 /// A stored fault is rerun on its own input. Anything else is checked afresh.
-fuzz::Result faultToReduce(fuzz::Checker& checker, const std::string& path,
+fuzz::Result faultToReduce(fuzz::Checker& checker, const ReduceOptions& options,
                            const std::optional<fuzz::StoredFinding>& stored) {
+  const std::string& path = options.path;
+  if (!options.afterPath.empty()) return checker.comparePair(path, options.afterPath);
   if (!stored) return checker.checkFile(path);
   const fuzz::PassList& named = checker.settings().compiler.passes;
   const fuzz::Result& fault = stored->fault;
+  if (named.empty() && fuzz::canReduceAsPair(fault))
+    return checker.comparePair({.file = path + "/before",
+                                .afterFile = path + "/after",
+                                .before = fault.before,
+                                .after = fault.after});
   if (!fault.original && named.empty()) {
     throw fuzz::UsageError(path + " came from a pair of files; name the passes to run with -p");
   }
@@ -42,7 +50,8 @@ fuzz::Reduction reduceWithProgress(fuzz::Checker& checker, const fuzz::Result& f
   if (isatty(STDERR_FILENO) != 0) {
     options.onProgress = [](std::size_t size) { fmt::print(stderr, "\r\x1b[Ksize {}", size); };
   }
-  fuzz::Reduction reduction = fuzz::reduce(checker, fault, options);
+  fuzz::Reduction reduction = fault.original ? fuzz::reduce(checker, fault, options)
+                                             : fuzz::reducePair(checker, fault, options);
   if (options.onProgress) std::fputs("\r\x1b[K", stderr);
   return reduction;
 }
@@ -52,6 +61,12 @@ std::string accountOf(const fuzz::Result& fault, const fuzz::Reduction& reductio
     return fuzz::counted(fuzz::lengthOf(program),
                          fuzz::isSource(program.format) ? "line" : "instruction");
   };
+  if (!fault.original) {
+    return fmt::format(
+        "reduced the pair to {} and {}, after {}\n{}", sizeOf(*reduction.fault.before),
+        sizeOf(*reduction.fault.after), fuzz::counted(reduction.candidates, "candidate"),
+        reduction.finished ? "" : "note: it was stopped early; reduce the finding to go on\n");
+  }
   const fuzz::PassList& passes = reduction.fault.passes;
   std::string text = fmt::format("reduced {} to {}, {}after {}\n", sizeOf(*fault.original),
                                  sizeOf(*reduction.fault.original),
@@ -152,12 +167,18 @@ int reduceCommand(const ReduceOptions& options) {
     throw fuzz::UsageError(
         "-o names a folder, which cannot be standard output; --json prints the result");
   }
+  const fuzz::CompilerChoice& choice = options.settings.compiler;
+  if (!options.afterPath.empty() &&
+      !(choice.name.empty() && choice.exe.empty() && choice.passes.empty() && choice.flags.empty()))
+    throw fuzz::UsageError("two files are BEFORE and AFTER, so no compiler is run; name one file "
+                           "to reduce with a compiler");
   std::optional<fuzz::StoredFinding> stored;
-  if (fuzz::namesFinding(options.path)) stored = fuzz::loadFinding(options.path);
+  if (options.afterPath.empty() && fuzz::namesFinding(options.path))
+    stored = fuzz::loadFinding(options.path);
   if (!options.out.empty()) fuzz::requireRoomForFinding(options.out);
   fuzz::Checker checker(stored ? fuzz::settingsFor(*stored, options.settings) : options.settings);
   fuzz::deferInterrupts();
-  const fuzz::Result fault = faultToReduce(checker, options.path, stored);
+  const fuzz::Result fault = faultToReduce(checker, options, stored);
   if (!oracle::isFault(fault.verdict())) {
     const bool isError = fault.verdict() == oracle::Verdict::Error;
     if (options.json) fuzz::writeFile("-", fuzz::toJson(fault));
@@ -165,7 +186,11 @@ int reduceCommand(const ReduceOptions& options) {
                isError ? "" : "there is no fault to reduce\n");
     return isError ? 2 : 3;
   }
-  if (!fault.original) {
+  if (!options.afterPath.empty() && !fuzz::canReduceAsPair(fault)) {
+    throw fuzz::UsageError("a pair can be reduced only if both are SPIR-V or GLSL, and the fault "
+                           "is a `mismatch` or `new-ub`; otherwise name one file and its compiler");
+  }
+  if (!fault.original && !fuzz::canReduceAsPair(fault)) {
     throw fuzz::UsageError(options.path + " is a dump, which no compiler can be run on; reduce the "
                                           "source that it was made from");
   }

@@ -23,13 +23,7 @@ namespace passproof::cli {
 namespace {
 
 fuzz::Replay inputOf(const RunOptions& options) {
-  if (!options.inputJson.empty()) {
-    try {
-      return fuzz::parseReplay(fuzz::readJsonText(options.inputJson));
-    } catch (const ir::Error& error) {
-      throw ir::Error(error.describe(options.inputJson));
-    }
-  }
+  if (!options.inputJson.empty()) return readReplay(options.inputJson);
   if (!options.outputWords) {
     throw fuzz::UsageError("run needs --input WORDS --output-words N, or --input-json FILE");
   }
@@ -139,10 +133,15 @@ int runLoaded(const RunOptions& options, const Loaded& loaded,
     throw fuzz::UsageError(
         "a Slang test sets its own dispatch; give --input or --input-json to choose another");
   }
+  if (!replay && !options.settings.oracle.specs.empty())
+    throw fuzz::UsageError("with a Slang test, --spec needs --input or --input-json");
   if (!replay) return runAsTest(options, loaded);
   const ir::Inst& entry =
       findEntry(*reading.module, options.entry.empty() ? replay->entry : options.entry);
   oracle::Input input = replay->input;
+  fuzz::requireKnownSpecs(options.settings.oracle.specs, reading);
+  for (auto& [key, words] : oracle::inputFor(*reading.module, options.settings.oracle.specs))
+    input[key] = std::move(words);
   if (!options.dispatch.empty()) input[oracle::kDispatchKey] = options.dispatch;
   if (options.subgroupSize) {
     if (!oracle::isCrowded(input)) throw fuzz::UsageError("--subgroup-size needs --dispatch");

@@ -55,6 +55,7 @@ add_dependencies(passproof_support passproof_includes)
 target_link_libraries(passproof_support PRIVATE ICU::uc)
 target_link_libraries(passproof_report PRIVATE pugixml::pugixml)
 target_include_directories(passproof_report SYSTEM BEFORE PRIVATE ${PASSPROOF_MENDED_HEADERS})
+target_include_directories(passproof_languages SYSTEM BEFORE PRIVATE ${PASSPROOF_MENDED_HEADERS})
 target_link_libraries(passproof_compilers PRIVATE passproof_protocol)
 target_include_directories(passproof_compilers PRIVATE ${PROJECT_BINARY_DIR}/include/fuzz-languages/whole)
 target_compile_definitions(passproof_compilers PRIVATE

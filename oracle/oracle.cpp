@@ -6,6 +6,7 @@
 
 #include "passproof/ir/text.h"
 #include "passproof/ir/types.h"
+#include "passproof/oracle/evidence/aim.h"
 #include "passproof/oracle/evidence/evidence.h"
 #include "passproof/oracle/tester/tester.h"
 
@@ -13,6 +14,7 @@ namespace passproof::oracle {
 namespace {
 
 constexpr double kShareOfProof = 0.8;
+constexpr std::uint32_t kFewInputs = 8;
 
 Judgement judgement(Verdict verdict, Reason reason, std::string detail) {
   return {.verdict = verdict, .reason = reason, .detail = std::move(detail)};
@@ -165,11 +167,14 @@ bool areOneProgram(const ir::Module& left, const ir::Module& right) {
 }
 
 enum class Method : std::uint8_t {
-  /// Only looks for a fault.
+  /// These two only look for a fault.
+  BriefSearch,
   Search,
   Test,
   TestFirst,
-  ProveFirst
+  ProveFirst,
+  /// `before` is known to define an output on some input.
+  ProveWithoutRun
 };
 
 /// Which of two verdicts on one pair is reported: a fault, a mismatch first; else the weaker.
@@ -184,6 +189,8 @@ bool outranks(const Judgement& one, const Judgement& other) {
 struct Oracle::State {
   Judgement compare(const ir::Module& before, const ir::Module& after, Method method,
                     double proofSeconds);
+  Judgement compareModules(const ir::Module& before, const ir::Module& after, Method method,
+                           double proofSeconds);
   Judgement compareEntries(const ir::Inst& before, const ir::Inst& after, Method method,
                            double proofSeconds);
   Judgement conclude(Tester& tester, const Proof& proof,
@@ -191,7 +198,9 @@ struct Oracle::State {
   [[nodiscard]] Method withoutProof() const {
     return options.isThorough ? Method::Test : Method::Search;
   }
-  Proof prove(const ir::Inst& before, const ir::Inst& after, double seconds);
+  /// With a tester, a large pair that has no quick proof is searched for a fault before Z3 gets it.
+  Proof prove(const ir::Inst& before, const ir::Inst& after, double seconds,
+              Tester* tester = nullptr);
   Proof confirm(Tester& tester, const ir::Inst& before, Proof proof, double seconds);
 
   OracleOptions options;
@@ -202,6 +211,17 @@ struct Oracle::State {
 
 Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& after, Method method,
                                  double proofSeconds) {
+  const Input specs = inputFor(before, options.specs);
+  if (specs.empty()) return compareModules(before, after, method, proofSeconds);
+  Judgement result = compareModules(withSpecsFixed(before, specs), withSpecsFixed(after, specs),
+                                    method, proofSeconds);
+  for (const auto& [key, words] : result.counterexample ? specs : Input())
+    result.counterexample->input[key] = words;
+  return result;
+}
+
+Judgement Oracle::State::compareModules(const ir::Module& before, const ir::Module& after,
+                                        Method method, double proofSeconds) {
   const std::vector<ir::Inst*> entries = before.roots();
   const std::vector<ir::Inst*> counterparts = after.roots();
   std::optional<Judgement> worst;
@@ -239,12 +259,14 @@ Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& 
   if (takesPointer(before) != takesPointer(after)) return signatureChanged();
   std::optional<ContractChange> contract;
   std::optional<Proof> early;
-  if (method == Method::ProveFirst && options.knownInputs.empty()) {
+  if (method >= Method::ProveFirst && options.knownInputs.empty()) {
     Tester glance(before, after);
     if (std::optional<Judgement> changed = checkBoundary(glance.trial(), contract))
       return std::move(*changed);
-    glance.test(1);
-    if (!glance.hasFault() && glance.evidence().defined != 0 && !contract)
+    const bool hasRun = method == Method::ProveWithoutRun;
+    if (!hasRun) glance.complete(options.partialInputs);
+    if (!hasRun && glance.evidence().defined == 0) glance.test(1);
+    if (!glance.hasFault() && (hasRun || glance.evidence().defined != 0) && !contract)
       early = prove(before, after, proofSeconds);
     if (early && early->status == Proof::Status::Proved) {
       return withEvidence({.verdict = Verdict::Proved}, glance);
@@ -253,11 +275,14 @@ Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& 
   Tester tester(before, after);
   if (std::optional<Judgement> changed = checkBoundary(tester.trial(), contract))
     return std::move(*changed);
-  if (method != Method::Search) tester.keepAgreeing();
+  if (method > Method::Search) tester.keepAgreeing();
   const bool isTested = finishes([&] {
+    tester.complete(options.partialInputs);
     tester.replay(options.knownInputs);
     tester.replay(moreInputs);
-    if (!tester.hasFault()) tester.test(options.inputs);
+    if (!tester.hasFault())
+      tester.test(method == Method::BriefSearch ? std::min(options.inputs, kFewInputs)
+                                                : options.inputs);
   });
   if (!isTested && !tester.hasFault()) {
     return withEvidence(outOfTimeBefore("the tests had finished"), tester);
@@ -265,7 +290,7 @@ Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& 
   Proof proof = {.reason = Reason::NoProve, .detail = std::string(sentenceOf(Reason::NoProve))};
   if (contract) proof = {.reason = Reason::InterfaceChanged, .detail = contract->sentence};
   if (method > Method::Test && !contract && !tester.hasFault()) {
-    proof = early ? std::move(*early) : prove(before, after, proofSeconds);
+    proof = early ? std::move(*early) : prove(before, after, proofSeconds, &tester);
     const bool hasSuspects = !proof.suspects.empty();
     if (proof.reason != Reason::MaxTime &&
         !finishes([&] { proof = confirm(tester, before, std::move(proof), proofSeconds); })) {
@@ -284,7 +309,7 @@ Judgement Oracle::State::conclude(Tester& tester, const Proof& proof,
                                   Method method) const {
   std::optional<Judgement> doubt;
   const bool needsEvidence =
-      method != Method::Search && !tester.hasFault() && proof.status != Proof::Status::Proved;
+      method > Method::Search && !tester.hasFault() && proof.status != Proof::Status::Proved;
   if (needsEvidence && !finishes([&] { doubt = doubtAboutRuns(tester, proof, options.inputs); })) {
     doubt = outOfTimeBefore("the tests had finished");
   }
@@ -294,13 +319,17 @@ Judgement Oracle::State::conclude(Tester& tester, const Proof& proof,
   return weigh(tester, proof, std::move(doubt));
 }
 
-Proof Oracle::State::prove(const ir::Inst& before, const ir::Inst& after, double seconds) {
+Proof Oracle::State::prove(const ir::Inst& before, const ir::Inst& after, double seconds,
+                           Tester* tester) {
   if (!prover) prover.emplace(options.prover);
   // Without a proof, the runs need some time too.
-  const ir::TimeLimit limit(std::min(seconds, kShareOfProof * ir::TimeLimit::secondsLeft()));
+  const ir::TimeLimit share(kShareOfProof * ir::TimeLimit::secondsLeft());
   try {
-    if (areOneProgram(before.module(), after.module())) return {.status = Proof::Status::Proved};
-    return prover->prove(before, after);
+    if (areOneProgram(before.module(), after.module()) || prover->provesQuickly(before, after))
+      return {.status = Proof::Status::Proved};
+    if (tester != nullptr && Prover::isLarge(before, after)) aimAtChanges(*tester);
+    const ir::TimeLimit limit(seconds);
+    return tester != nullptr && tester->hasFault() ? Proof() : prover->proveSlowly(before, after);
   } catch (const ir::OutOfTime&) {
     return unfinishedProof();
   }
@@ -321,6 +350,10 @@ Proof Oracle::State::confirm(Tester& tester, const ir::Inst& before, Proof proof
 
   const std::uint32_t ended = evidence.ended;
   const ir::TimeLimit limit(seconds);
+  if (evidence.defined == 0 && Prover::isLarge(before, before)) {
+    aimAtChanges(tester);
+    if (evidence.defined != 0 && !lacksBoundedRun) return proof;
+  }
   tester.replay(prover->findDefinedInputs(before));
   if (lacksBoundedRun && evidence.ended == ended) {
     return {.reason = Reason::NoRunWithinBound,
@@ -351,11 +384,15 @@ Judgement Oracle::compare(const ir::Module& before, const ir::Module& after, dou
                          proofSeconds);
 }
 
-Judgement Oracle::compareStep(const ir::Module& before, const ir::Module& after,
+Judgement Oracle::compareStep(const ir::Module& before, const ir::Module& after, bool followsProof,
                               double proofSeconds) {
-  return state_->compare(before, after,
-                         state_->options.prove ? Method::ProveFirst : state_->withoutProof(),
+  const Method method = followsProof ? Method::ProveWithoutRun : Method::ProveFirst;
+  return state_->compare(before, after, state_->options.prove ? method : state_->withoutProof(),
                          proofSeconds);
+}
+
+Judgement Oracle::testBriefly(const ir::Module& before, const ir::Module& after) {
+  return state_->compare(before, after, Method::BriefSearch, 0);
 }
 
 Judgement Oracle::test(const ir::Module& before, const ir::Module& after) {

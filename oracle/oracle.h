@@ -5,6 +5,7 @@
 
 #include "passproof/ir/module.h"
 #include "passproof/ir/time_limit.h"
+#include "passproof/oracle/fixed_specs.h"
 #include "passproof/oracle/prove.h"
 #include "passproof/oracle/verdict.h"
 
@@ -18,6 +19,10 @@ struct OracleOptions {
   std::uint32_t inputs = 64;
   /// Inputs to try before those. One that does not fit the programs is passed over.
   std::vector<Input> knownInputs;
+  /// The user's, which come before those too. What they leave out is filled in.
+  std::vector<Input> partialInputs;
+  /// They hold for the proof and the runs. A module need not have them all.
+  std::vector<SpecSetting> specs;
   /// Whether a counterexample is made as small as it can be.
   bool shrinks = true;
   ProverOptions prover;
@@ -46,12 +51,15 @@ public:
                     double proofSeconds = ir::kNoTimeLimit);
 
   /// The same for one step of a pipeline that is then tested from end to end. A step that is proved
-  /// is run only until `before` has defined an output.
-  Judgement compareStep(const ir::Module& before, const ir::Module& after,
+  /// is run only until `before` has defined an output, and not at all if it `followsProof`: then a
+  /// run of the step before speaks for this one too.
+  Judgement compareStep(const ir::Module& before, const ir::Module& after, bool followsProof,
                         double proofSeconds = ir::kNoTimeLimit);
 
   /// The same by testing alone, whatever the options say.
   Judgement test(const ir::Module& before, const ir::Module& after);
+  /// On a few inputs, for the ends of a pipeline whose steps are all proved.
+  Judgement testBriefly(const ir::Module& before, const ir::Module& after);
 
 private:
   struct State;

@@ -51,6 +51,13 @@ public:
   /// it cannot handle gives `Unknown`.
   Proof prove(const ir::Inst& before, const ir::Inst& after);
 
+  /// The first thing that `prove` tries on large modules, in time that is linear in their size.
+  /// False for small ones.
+  bool provesQuickly(const ir::Inst& before, const ir::Inst& after);
+  /// The rest of what it tries.
+  Proof proveSlowly(const ir::Inst& before, const ir::Inst& after);
+  [[nodiscard]] static bool isLarge(const ir::Inst& before, const ir::Inst& after);
+
   /// An input on which `entry` ends without undefined behaviour and within the loop bound, for
   /// programs that random inputs never satisfy. Empty if none is found.
   std::vector<Input> findDefinedInputs(const ir::Inst& entry);

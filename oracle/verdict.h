@@ -36,6 +36,27 @@ constexpr bool isFault(Verdict verdict) {
   return verdict >= Verdict::Mismatch && verdict <= Verdict::Hang;
 }
 
+/// One scalar of an input or an output, in the program's own words.
+struct NamedValue {
+  /// That of the words which hold it.
+  std::string key;
+  std::string name;
+  std::string type;
+  std::string value;
+};
+
+/// A counterexample for people. It is empty for a program that is no shader.
+struct Explanation {
+  /// The first instruction at which the two runs part.
+  std::string where;
+  /// The keys whose words have names. Of those, the inputs that are not zero, and the outputs that
+  /// differ.
+  std::vector<std::string> keys;
+  std::vector<NamedValue> input;
+  std::vector<NamedValue> before;
+  std::vector<NamedValue> after;
+};
+
 /// An input on which the interpreter saw two programs differ.
 struct Counterexample {
   Input input;
@@ -43,6 +64,7 @@ struct Counterexample {
   Output after;
   /// For `new-ub`, in place of `after`: the cause and its place.
   std::string afterUb;
+  Explanation explanation;
 };
 
 /// A verdict with its evidence.

@@ -93,6 +93,28 @@ void addExpectation(CLI::App& app, std::optional<fuzz::Expectation>& expected) {
                          }));
 }
 
+void addSpecs(CLI::App& app, fuzz::CheckSettings& settings) {
+  addOption(app, "--spec", "ID=VALUE", "Fix a specialisation constant, by its id or its name",
+            [&settings](const std::string& text) {
+              const std::size_t sign = text.find('=');
+              if (sign == 0 || sign == std::string::npos)
+                throw CLI::ValidationError("--spec",
+                                           "`" + text + "` is not ID=VALUE, such as 0=64");
+              settings.oracle.specs.push_back({text.substr(0, sign), text.substr(sign + 1)});
+            })
+      ->take_all();
+}
+
+void addGiven(CLI::App& app, fuzz::CheckSettings& settings) {
+  addSpecs(app, settings);
+  addOption(app, "--input-json", "FILE", "An input to try first; what it leaves out is filled in",
+            [&settings](const std::string& path) {
+              settings.oracle.partialInputs.push_back(readReplay(path).input);
+              settings.inputFiles.push_back(path);
+            })
+      ->take_all();
+}
+
 void addChecking(CLI::App& app, CheckingOptions& options, const std::string& passesHelp) {
   addCompiler(app, options.settings, passesHelp);
   addProving(app, options.settings.oracle);
@@ -165,6 +187,7 @@ CLI::App* addCheck(CLI::App& parent, CheckOptions& options) {
   addFlag(app, kHelperFlag, "", options.isHelper)->group("");
   options.jobs = fuzz::availableCores();
   addExpectation(app, options.settings.expected);
+  addGiven(app, options.settings);
   options.settings.oracle.isThorough = true;
   addChecking(app, options, "The passes (optimize,lower for built-in ones; O for spirv-opt)");
   addText(app, "--junit", "FILE", "Write JUnit XML here", options.junit);
@@ -217,6 +240,9 @@ CLI::App* addReduce(CLI::App& parent, ReduceOptions& options) {
   addText(app, "FILE|FINDING", "", "IR text, SPIR-V, its assembly, Slang, or a finding",
           options.path)
       ->required();
+  addText(app, "AFTER", "", "With this, FILE is BEFORE, and the two are shrunk together",
+          options.afterPath);
+  addGiven(app, options.settings);
   addText(app, "-o", "FINDING", "The folder to write (findings/ID, or the finding's own)",
           options.out);
   addNumber<double>(app, "--time", "SECONDS", "Stop after this long", options.seconds, 0, 1e9);
@@ -322,6 +348,7 @@ CLI::App* addRun(CLI::App& parent, RunOptions& options) {
                            128);
   addText(app, "--exe", "PATH", "The slangc that compiles Slang source",
           options.settings.compiler.exe);
+  addSpecs(app, options.settings);
   addText(app, "--entry", "NAME", "The entry point or exported function", options.entry);
   addOption(app, "--device", "vulkan[:NAME]",
             "Run on the first Vulkan device with NAME in its name",

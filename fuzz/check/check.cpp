@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "passproof/fuzz/check/explanation.h"
+#include "passproof/fuzz/check/input_keys.h"
 #include "passproof/fuzz/check/pipeline.h"
 #include "passproof/fuzz/check/sides.h"
 #include "passproof/fuzz/compilers/registry.h"
@@ -105,6 +107,8 @@ public:
     if (!first.valid || (needsModule && !first.module)) {
       return {.validator = reader.validator(), .judgement = first.problem};
     }
+    if (auto misfit = misfitOfGiven(first, oracle_->options(), policy_->needsEachSpec, name))
+      return {.validator = reader.validator(), .judgement = std::move(*misfit)};
     if (program.format == Format::Ir && needsModule) return lowerAndRun(program, name);
     if (policy_->admits && !policy_->admits(first)) return notRun();
 
@@ -188,7 +192,17 @@ private:
     if (oracle::isFault(result.verdict()))
       result.intermediate = std::move(compilation.intermediate);
     if (result.after) assignBlame(result, reader);
+    if (result.judgement.counterexample && oracle_->options().shrinks && result.after &&
+        isSpirv(result.before->format) && isSpirv(result.after->format))
+      explainSnapshots(result, reader);
     return result;
+  }
+
+  static void explainSnapshots(Result& fault, Reader& reader) try {
+    const Reading before = reader.readSnapshot(*fault.before, false);
+    explain(fault, before, reader.readSnapshot(*fault.after, false));
+  } catch (const ir::OutOfTime&) {
+    return;
   }
 
   /// Each of `steps` gets the verdict on the module that the last of them left.

@@ -27,6 +27,8 @@ struct CheckPolicy {
   /// this one is in the compiler's form already, and is held to the same rules.
   const Reader* rules = nullptr;
   std::optional<Expectation> expected;
+  /// Whether it is an error if the program lacks a constant that `--spec` names.
+  bool needsEachSpec = false;
   /// Judge only the compiler's last module, as one step.
   bool endsOnly = false;
   /// Judge its last module of IR first, and the steps before that one only if something is amiss.

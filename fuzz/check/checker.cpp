@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/check/explanation.h"
+#include "passproof/fuzz/check/input_keys.h"
 #include "passproof/fuzz/check/pipeline.h"
 #include "passproof/fuzz/check/sides.h"
 #include "passproof/fuzz/support/process/interrupt.h"
@@ -136,6 +138,10 @@ Result Checker::comparePair(const std::string& beforePath, const std::string& af
     result.judgement = unreadable(result.before ? afterPath : beforePath, error);
     return result;
   }
+  return comparePair(std::move(result));
+}
+
+Result Checker::comparePair(Result result) {
   const bool beforeIsIr = result.before->format == Format::Ir;
   const SpirvTools unused;
   const SpirvTools& tools = beforeIsIr && result.after->format == Format::Ir ? unused : ownTools();
@@ -159,7 +165,9 @@ void Checker::comparePrograms(Result& pair, const SpirvTools& tools) {
                             ? read(pair.afterFile, *pair.after)
                             : reader.readNext(*pair.after, pair.afterFile, isStrict);
   pair.validator = reader.validator();
-  pair.judgement = judgePair(before, after, oracle_, settings_.expected);
+  const auto misfit = misfitOfGiven(before, settings_.oracle, settings_.needsEachSpec, pair.file);
+  pair.judgement = misfit ? *misfit : judgePair(before, after, oracle_, settings_.expected);
+  explain(pair, before, after);
 }
 
 Result Checker::checkFile(const std::string& path) {
@@ -188,7 +196,8 @@ CheckPolicy Checker::policyFor(const std::string& name, Format format) {
                      .oracle = &oracle_,
                      .limits = settings_.limitsFor(compiler, format),
                      .validator = settings_.validator,
-                     .expected = settings_.expected};
+                     .expected = settings_.expected,
+                     .needsEachSpec = settings_.needsEachSpec};
   // A compiler of IR has only the linked tools, and a user's SPIR-V may be newer than those.
   if (format != Format::Ir && compiler.traits().format == Format::Ir) policy.tools = &ownTools();
   return policy;

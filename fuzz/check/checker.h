@@ -21,6 +21,10 @@ struct CheckSettings {
   /// `--max-time`: the CPU time for one program or pair, the compiler's included. It may be
   /// `ir::kNoTimeLimit`. Without it, `timeLimit` gives the default.
   std::optional<double> maxSeconds;
+  /// Where `oracle.partialInputs` are from.
+  std::vector<std::string> inputFiles;
+  /// See `CheckPolicy`.
+  bool needsEachSpec = false;
 
   [[nodiscard]] double timeLimit() const;
   [[nodiscard]] Limits overriding(Limits defaults) const;
@@ -39,7 +43,12 @@ public:
   Compiler& compilerFor(Format format) { return *toolchainFor(format).compiler; }
   const SpirvTools& toolsFor(Format format) { return toolchainFor(format).tools; }
 
+  /// Those for a pair, which has no compiler.
+  const SpirvTools& ownTools();
+
   Result comparePair(const std::string& beforePath, const std::string& afterPath);
+  /// The same for a result that has its two programs and their names.
+  Result comparePair(Result result);
   /// Runs the chosen passes, or else the compiler's default ones, and checks each.
   Result checkFile(const std::string& path);
   /// `name` is for the result and its messages. For IR, and for a program that `isGenerated`, a
@@ -57,7 +66,6 @@ public:
   CheckPolicy policyFor(const std::string& name, Format format);
 
 private:
-  const SpirvTools& ownTools();
   /// Holds `work` to the time limit, and lets Ctrl-C stop it. False if time ran out before its end.
   template <typename Work> bool withinLimit(const Work& work);
   Result checkUnder(const CheckPolicy& policy, const Program& program, const PassList& passes);

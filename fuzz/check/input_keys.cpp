@@ -113,4 +113,52 @@ std::vector<std::string> requireKnownKeys(const oracle::Input& input, bool isCou
   return unused;
 }
 
+void requireKnownSpecs(const std::vector<oracle::SpecSetting>& specs, const Reading& reading) {
+  std::set<std::string> declared;
+  if (!specs.empty() && !reading.binary.empty()) addKeysOfBinary(reading.binary, declared);
+  for (const oracle::SpecSetting& spec : specs) {
+    if (oracle::findSpec(*reading.module, spec.name) != nullptr ||
+        declared.contains("spec." + spec.name))
+      continue;
+    std::set<std::string> names;
+    for (const ir::Inst* value : reading.module->root()->children()) {
+      const std::string key = value->is(ir::Op::SpecConst) ? oracle::keyOf(*value) : "";
+      if (key.empty()) continue;
+      names.insert(key.substr(key.find('.') + 1) +
+                   (isPlainNumber(value->name()) ? "" : " (" + value->name() + ")"));
+    }
+    throw ir::Error(fmt::format("--spec names `{}`, but the program uses {}", spec.name,
+                                names.empty() ? "no specialisation constant"
+                                              : "only the specialisation constants " +
+                                                    join({names.begin(), names.end()}, ", ")));
+  }
+}
+
+std::optional<oracle::Judgement> misfitOfGiven(const Reading& reading,
+                                               const oracle::OracleOptions& options,
+                                               bool needsEachSpec, const std::string& name) try {
+  if (!reading.module) return std::nullopt;
+  if (needsEachSpec) requireKnownSpecs(options.specs, reading);
+  const oracle::Input specs = oracle::inputFor(*reading.module, options.specs);
+  for (oracle::Input input : options.partialInputs) {
+    input.insert(specs.begin(), specs.end());
+    // One entry point is enough to have them all.
+    const std::vector<ir::Inst*> entries = reading.module->roots();
+    for (const ir::Inst* entry : entries) {
+      try {
+        requireKnownKeys(input, false, reading, *entry);
+        break;
+      } catch (const ir::Error&) {
+        if (entry == entries.back()) throw;
+      }
+    }
+  }
+  return std::nullopt;
+} catch (const ir::Unsupported&) {
+  // The check says so itself.
+  return std::nullopt;
+} catch (const ir::Error& error) {
+  return oracle::Judgement{.verdict = oracle::Verdict::Error, .detail = error.describe(name)};
+}
+
 } // namespace passproof::fuzz

@@ -17,4 +17,12 @@ namespace passproof::fuzz {
 std::vector<std::string> requireKnownKeys(const oracle::Input& input, bool isCounterexample,
                                           const Reading& reading, const ir::Inst& entry);
 
+/// Throws `ir::Error` unless the program has each of these constants, and names those that it has.
+void requireKnownSpecs(const std::vector<oracle::SpecSetting>& specs, const Reading& reading);
+
+/// The `error` for a program that the user's inputs or specialisation constants do not fit.
+std::optional<oracle::Judgement> misfitOfGiven(const Reading& reading,
+                                               const oracle::OracleOptions& options,
+                                               bool needsEachSpec, const std::string& name);
+
 } // namespace passproof::fuzz

@@ -32,6 +32,13 @@ void putOutput(Json& object, const std::string& name, const oracle::Output& outp
   if (!partial.empty()) object[name + "_partly_defined"] = std::move(partial);
 }
 
+Json jsonOf(const std::vector<oracle::NamedValue>& values) {
+  Json list = Json::array();
+  for (const auto& [key, name, type, value] : values)
+    list.push_back({{"key", key}, {"name", name}, {"type", type}, {"value", value}});
+  return list;
+}
+
 Json jsonOf(const oracle::Counterexample& counterexample) {
   Json object = {{"input", Json::object()}};
   for (const auto& [key, words] : counterexample.input) object["input"][key] = words;
@@ -41,6 +48,13 @@ Json jsonOf(const oracle::Counterexample& counterexample) {
   } else {
     object["after"]["ub"] = counterexample.afterUb;
   }
+  const oracle::Explanation& explanation = counterexample.explanation;
+  if (!explanation.where.empty()) object["where"] = explanation.where;
+  if (explanation.keys.empty()) return object;
+  object["named"] = {{"keys", explanation.keys},
+                     {"input", jsonOf(explanation.input)},
+                     {"before", jsonOf(explanation.before)},
+                     {"after", jsonOf(explanation.after)}};
   return object;
 }
 

@@ -29,6 +29,8 @@ struct Baseline {
   std::shared_ptr<const SnapshotFacts> facts;
   std::uint32_t inputsRun = 0;
   std::vector<std::size_t> steps;
+  /// Whether it is proved to refine the module before it.
+  bool followsProof = false;
 
   [[nodiscard]] Side side() const { return {module.get(), facts.get(), inputsRun}; }
 };
@@ -242,6 +244,7 @@ private:
     }
     settle(lastRead_.steps, held ? withExpectedWords(judgement, *held) : judgement);
     first_.steps.insert(first_.steps.end(), lastRead_.steps.begin(), lastRead_.steps.end());
+    next.followsProof = judgement.verdict == Verdict::Proved;
     if (judgement.verdict <= Verdict::Tested) next.inputsRun = judgement.inputsTried;
     lastRead_ = std::move(next);
   }
@@ -255,7 +258,8 @@ private:
     const double proofSeconds =
         left == ir::kNoTimeLimit ? left : std::max(left - (0.75 * secondsAtStart_), least);
     const ir::TimeLimit share(changesLeft_ == 0 ? ir::kNoTimeLimit : left / 2);
-    return fromSpirv_ ? oracle_->compareStep(*lastRead_.module, *next.module, proofSeconds)
+    return fromSpirv_ ? oracle_->compareStep(*lastRead_.module, *next.module,
+                                             lastRead_.followsProof, proofSeconds)
                       : compareSides(*oracle_, lastRead_.side(), next.side(), proofSeconds);
   }
 
@@ -309,9 +313,14 @@ private:
   /// Differences too small to be a fault in any one step can add up to one.
   void testEndToEnd() {
     if (first_.steps.size() < (fromSpirv_ ? 1U : 2U) || !lastRead_.module) return;
+    const auto isProved = [this](std::size_t index) {
+      return result_.steps[index].judgement.verdict == Verdict::Proved;
+    };
     Judgement judgement;
     try {
-      judgement = testSides(*oracle_, first_.side(), lastRead_.side());
+      judgement = fromSpirv_ && std::ranges::all_of(first_.steps, isProved)
+                      ? oracle_->testBriefly(*first_.module, *lastRead_.module)
+                      : testSides(*oracle_, first_.side(), lastRead_.side());
     } catch (const ir::OutOfTime&) {
       judgement = oracle::outOfTimeBefore("the tests had finished");
     }

@@ -6,7 +6,9 @@
 // Lets a result and its parts go between processes.
 
 PASSPROOF_WIRE(passproof::oracle::Word, bits, undefined)
-PASSPROOF_WIRE(passproof::oracle::Counterexample, input, before, after, afterUb)
+PASSPROOF_WIRE(passproof::oracle::NamedValue, key, name, type, value)
+PASSPROOF_WIRE(passproof::oracle::Explanation, where, keys, input, before, after)
+PASSPROOF_WIRE(passproof::oracle::Counterexample, input, before, after, afterUb, explanation)
 PASSPROOF_WIRE(passproof::oracle::Judgement, verdict, reason, detail, entry, counterexample, bound,
                inputsTried, undefinedOutputs)
 PASSPROOF_WIRE(passproof::oracle::ValidatorSettings, targetEnv, flags)

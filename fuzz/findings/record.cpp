@@ -29,6 +29,18 @@ oracle::Output outputIn(const Record& example, const std::string& side) {
   return output;
 }
 
+oracle::Explanation explanationIn(const Record& example) {
+  const Record named = example.value("named", Record::object());
+  const auto valuesIn = [&](const char* name) {
+    std::vector<oracle::NamedValue> values;
+    for (const Record& one : named.value(name, Record::array()))
+      values.push_back({one.at("key"), one.at("name"), one.at("type"), one.at("value")});
+    return values;
+  };
+  return {example.value("where", ""), named.value("keys", std::vector<std::string>()),
+          valuesIn("input"), valuesIn("before"), valuesIn("after")};
+}
+
 oracle::Judgement judgementIn(const Record& record) {
   const std::optional<oracle::Verdict> verdict = oracle::findVerdict(record.value("verdict", ""));
   oracle::Judgement judgement{
@@ -41,7 +53,8 @@ oracle::Judgement judgementIn(const Record& record) {
   judgement.counterexample = {.input = example.at("input"),
                               .before = outputIn(example, "before"),
                               .after = outputIn(example, "after"),
-                              .afterUb = example.at("after").value("ub", "")};
+                              .afterUb = example.at("after").value("ub", ""),
+                              .explanation = explanationIn(example)};
   return judgement;
 }
 

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/reduce/pair.h"
 #include "passproof/fuzz/support/files/installation.h"
 #include "passproof/fuzz/support/text.h"
 
@@ -44,24 +45,45 @@ std::string showBuffer(const std::string& key, const std::vector<Word>& words) {
   return fmt::format("{} = [{}]\n", labelOf(key), join(shown, ", "));
 }
 
+/// As many on each line as fit.
+std::string showValues(const std::vector<oracle::NamedValue>& values, std::size_t most) {
+  constexpr std::size_t kLineLength = 88;
+  std::string text;
+  for (const oracle::NamedValue& one : std::span(values).first(std::min(values.size(), most))) {
+    const std::string item = one.name + " = " + one.value;
+    if (!text.empty())
+      text += text.size() - (text.rfind('\n') + 1) + item.size() > kLineLength ? ",\n" : ", ";
+    text += item;
+  }
+  if (values.size() > most) text += ", and more, which --json lists";
+  return text.empty() ? text : text + "\n";
+}
+
 std::string showCounterexample(const oracle::Counterexample& example) {
-  std::string input;
+  constexpr std::size_t kMostInputs = 32;
+  constexpr std::size_t kMostOutputs = 6;
+  const oracle::Explanation& explanation = example.explanation;
+  const auto isNamed = [&](const std::string& key) {
+    return std::ranges::count(explanation.keys, key) != 0;
+  };
+  std::string input = showValues(explanation.input, kMostInputs);
   for (const auto& [key, words] : example.input) {
+    if (isNamed(key)) continue;
     // A zero-filled output says nothing, and `before` shows its length.
     const bool isBlankOutput = key != "0.0" && example.before.contains(key) &&
                                std::all_of(words.begin(), words.end(), std::logical_not());
     if (!isBlankOutput) input += showBuffer(key, words);
   }
-  std::string before;
-  std::string after = example.afterUb;
+  std::string before = showValues(explanation.before, kMostOutputs);
+  std::string after = showValues(explanation.after, kMostOutputs) + example.afterUb;
   for (const auto& [key, words] : example.before) {
     const auto other = example.after.find(key);
-    if (other != example.after.end() && other->second == words) continue;
+    if (isNamed(key) || (other != example.after.end() && other->second == words)) continue;
     before += showBuffer(key, words);
     if (other != example.after.end()) after += showBuffer(key, other->second);
   }
-  return row("input", input.empty() ? "all zeros" : input) + row("before", before) +
-         row("after", after);
+  return row("where", explanation.where) + row("input", input.empty() ? "all zeros" : input) +
+         row("before", before) + row("after", after);
 }
 
 /// The start of a sanitizer's report, or else the end of the log.
@@ -234,6 +256,9 @@ std::string commandFor(const std::string& command, const Result& result,
     add({"--solver-budget", std::to_string(prover.solverBudget)});
   }
   if (!settings.oracle.prove) add({"--no-prove"});
+  for (const auto& [name, value] : settings.oracle.specs)
+    add({"--spec", fmt::format("{}={}", name, value)});
+  for (const std::string& path : settings.inputFiles) add({"--input-json", named(path)});
   if (result.compiler && !result.compiler->flags.empty()) {
     add({"--"});
     words.insert(words.end(), result.compiler->flags.begin(), result.compiler->flags.end());
@@ -299,8 +324,12 @@ std::string describe(const Result& result) {
 }
 
 std::string describe(const Result& result, const CheckSettings& settings) {
-  if (!oracle::isFault(result.verdict())) return describe(result);
-  const std::string next = result.compiler
+  if (!oracle::isFault(result.verdict())) {
+    const bool isNarrowed = !settings.oracle.specs.empty() && result.verdict() <= Verdict::Tested;
+    return describe(result) +
+           row("note", isNarrowed ? "that is for the values of --spec alone" : "");
+  }
+  const std::string next = result.compiler || canReduceAsPair(result)
                                ? "  shrink it: " + commandFor("reduce", result, settings)
                                : "  repeat it: " + commandFor("check", result, settings);
   return describe(result) + printable(next) + "\n";

@@ -17,9 +17,13 @@ inline constexpr auto kConstantReplicate = static_cast<spv::Op>(4461);
 inline constexpr auto kSpecConstantReplicate = static_cast<spv::Op>(4462);
 inline constexpr auto kConstructReplicate = static_cast<spv::Op>(4463);
 
+inline constexpr std::array kMixedDotProducts = {
+    static_cast<spv::Op>(6916), static_cast<spv::Op>(6917), static_cast<spv::Op>(6918)};
+
 /// Those that have a type and a result.
-inline constexpr std::array kNewerValues = {kCooperativeLoad,       kCooperativeMulAdd,
-                                            kCooperativeLength,     kConstantReplicate,
-                                            kSpecConstantReplicate, kConstructReplicate};
+inline constexpr std::array kNewerValues = {
+    kCooperativeLoad,     kCooperativeMulAdd,     kCooperativeLength,
+    kConstantReplicate,   kSpecConstantReplicate, kConstructReplicate,
+    kMixedDotProducts[0], kMixedDotProducts[1],   kMixedDotProducts[2]};
 
 } // namespace passproof::ir::spirv

@@ -77,6 +77,7 @@ Changes changesBetween(const ir::Inst& before, const ir::Inst& after) {
   for (const auto& [left, right] : pairs)
     partners.insert({{old[left].inst, fresh[right].inst}, {fresh[right].inst, old[left].inst}});
 
+  Partners alike = partners;
   std::vector<bool> isOldKept(old.size());
   std::vector<bool> isFreshKept(fresh.size());
   for (const auto& [left, right] : pairs) {
@@ -85,7 +86,8 @@ Changes changesBetween(const ir::Inst& before, const ir::Inst& after) {
     isOldKept[left] = isFreshKept[right] =
         usePartners(*old[left].inst, *fresh[right].inst, partners);
   }
-  return {linesNotKept(old, isOldKept), linesNotKept(fresh, isFreshKept), std::move(fresh)};
+  return {linesNotKept(old, isOldKept), linesNotKept(fresh, isFreshKept), std::move(fresh),
+          std::move(alike)};
 }
 
 } // namespace passproof::oracle

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "passproof/oracle/evidence/listing.h"
@@ -13,6 +14,8 @@ struct Changes {
   std::vector<Line> added;
   /// All the lines of `after`.
   std::vector<Line> all;
+  /// By a line of `after`, the one of `before` that has its text and its place.
+  std::unordered_map<const ir::Inst*, const ir::Inst*> partners;
 };
 
 Changes changesBetween(const ir::Inst& before, const ir::Inst& after);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "passproof/oracle/evidence/aim.h"
 #include "passproof/oracle/evidence/float_changes.h"
 #include "passproof/oracle/evidence/long_loops.h"
 #include "passproof/oracle/evidence/loosening.h"
@@ -36,6 +37,7 @@ bool narrowsIndex(const Line& line) {
 std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std::uint32_t inputs) {
   tester.testVaried(inputs);
   tester.testOtherPictures();
+  aimAtChanges(tester);
   const std::string gap = tester.hasFault() ? "" : testLongLoops(tester);
   if (tester.hasFault()) return std::nullopt;
 

@@ -20,9 +20,13 @@ WordsUnderScalar wordsAround(const AddressedMemory& memory, std::uint64_t addres
 
 Cell AddressedMemory::wordAt(std::uint64_t address) const {
   if (const auto found = written_.find(address); found != written_.end()) return found->second;
-  const std::uint64_t hash = Choice::scramble(address + 1);
-  switch (Choice::scramble(address >> 16U) % 3) {
-  case 0: return {hash % 4};
+  const std::uint64_t salt = std::uint64_t{variant_} << 40U;
+  const std::uint64_t hash = Choice::scramble(address + salt + 1);
+  std::uint64_t kind = Choice::scramble((address >> 16U) + salt) % (variant_ == 0 ? 3 : 5);
+  // Structs of floats, with an integer here and there.
+  if (kind >= 3) kind = (hash >> 32U) % (kind == 3 ? 3 : 10) == 0 ? 0 : 1;
+  switch (kind) {
+  case 0: return {hash % (variant_ == 0 ? 4 : 8)};
   case 1: return {ir::floatToBits(0.25 * static_cast<double>(1 + hash % 16), 32)};
   default: return {16 * (1 + hash % 4)};
   }

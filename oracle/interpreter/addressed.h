@@ -26,7 +26,11 @@ public:
   /// Whether a word lies among those that were accessed, so that any buffer for them holds it too.
   [[nodiscard]] bool mustHold(std::uint64_t word) const;
 
+  /// Each variant has other first contents.
+  void choose(std::uint32_t variant) { variant_ = variant; }
+
 private:
+  std::uint32_t variant_ = 0;
   std::map<std::uint64_t, Cell> written_;
   std::map<std::uint64_t, const ir::Inst*> touched_;
 };

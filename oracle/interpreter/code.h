@@ -61,7 +61,7 @@ enum class Action : std::uint8_t {
   StoreShared, ///< `Store`, to workgroup memory
   FillShared,  ///< The same, as a first value, unless another invocation has given it
 
-  Probe, ///< Probe `a` is reached, with a value of the type with index `d` at TO, or 0 for none
+  Probe, ///< Probe `a` is reached, with `c` cells of the type with index `d` at TO, or 0 for none
 
   Wrap,        ///< TO = an existential of the `c` cells at A, table B, and the type with index `d`
   Unwrap,      ///< `c` cells to TO, from the existential A

@@ -43,6 +43,7 @@ Slot emitProbe(Emitter& out, const ir::Inst& inst, const Slot& value) {
   out.emit({.action = Action::Probe,
             .to = result.at,
             .a = probe->second,
+            .c = canSpoil ? value.type->leafCount : 0,
             .d = canSpoil ? value.type->identity->index : 0});
   return result;
 }

@@ -82,12 +82,18 @@ struct RunSettings {
   /// One of the interpreter's probes, which makes its value wrong, and in which of a few ways.
   std::optional<std::uint32_t> spoiled;
   unsigned spoilage = 0;
+  bool tracesProbes = false;
 };
 
 /// A branch whose condition had undefined bits, and where it went.
 struct Decision {
   const ir::Inst* branch = nullptr;
   std::uint32_t target = 0;
+};
+
+struct ProbedValue {
+  std::uint32_t probe = 0;
+  std::uint64_t hash = 0;
 };
 
 /// An output, or a buffer that could have been one.
@@ -141,6 +147,10 @@ struct Observation {
   /// For each of the interpreter's probes: 0 unless it ran, with bit 0 set if its value was ever
   /// zero, and bit 1 if it was ever not.
   std::vector<std::uint8_t> reached;
+  /// For each probe, a hash of all the values that it had, in any order.
+  std::vector<std::uint64_t> probed;
+  /// With `tracesProbes`, the first million values in order.
+  std::vector<ProbedValue> trace;
   /// The first data race, or overlap of memory that was promised to be distinct. That is undefined
   /// behaviour, but the run goes on.
   std::string conflict;

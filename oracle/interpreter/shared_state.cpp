@@ -47,6 +47,7 @@ void SharedState::start(const Program& program, const Input& input, const RunSet
   launch = Launch(interface, input);
   loadBuffers(interface, input, launch.shown(), runObservation);
   runObservation.reached.resize(program.code().probes.size());
+  runObservation.probed.assign(runObservation.reached.size(), 0);
   buffers.clear();
   for (const Port& port : interface.ports) {
     if (port.kind == Port::Kind::Buffer)
@@ -54,6 +55,7 @@ void SharedState::start(const Program& program, const Input& input, const RunSet
   }
   aliases = aliasesOf(input, buffers);
   pictures = wordOr(input, kPicturesKey, 0, 0);
+  runObservation.memory.choose(pictures);
   garbling = 0;
 
   const bool isWary = settings.isCompared && settings.role == Role::Before;

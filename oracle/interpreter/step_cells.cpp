@@ -21,6 +21,14 @@ void undefineCells(InvocationState& state, const Step& step) {
 
 void probeCells(InvocationState& state, const Step& step) {
   state.observation().reached[step.a] |= step.d != 0 && state.cells[step.to].bits != 0 ? 2U : 1U;
+  std::uint64_t hash = 0;
+  for (const Cell cell : std::span(state.cells).subspan(step.to, step.c))
+    hash = Choice::scramble(hash + cell.bits + 1);
+  state.observation().probed[step.a] += hash;
+  constexpr std::size_t kLongestTrace = 1U << 20U;
+  std::vector<ProbedValue>& trace = state.observation().trace;
+  if (state.settings().tracesProbes && trace.size() < kLongestTrace)
+    trace.push_back({step.a, hash});
   if (state.settings().spoiled != step.a || step.d == 0) return;
   Statics& statics = state.program.statics();
   const unsigned way = state.settings().spoilage;

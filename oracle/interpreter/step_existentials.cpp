@@ -14,6 +14,9 @@ constexpr std::uint32_t kBoxHeader = 2;
 bool wrapExistential(InvocationState& state, const Step& step) {
   if (!hasFuel(state)) return false;
   const Cell* cells = state.cells.data();
+  if (state.settings().role == Role::Before &&
+      (cells[step.b].bits == 0 || cells[step.b].undefinedBits(32) != 0))
+    return trap(state, "an existential made without a table");
   const Cell existential = {state.heap.size() + 1};
   state.heap.push_back(cells[step.b]);
   state.heap.push_back({joinHalves(step.d, step.c)});

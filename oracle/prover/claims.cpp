@@ -216,7 +216,7 @@ std::vector<Claim> Claims::open(Graph& graph) const {
       claim.after = graph.both(claim.after, claim.scope.care);
       if (claim.risk) claim.after = unshared(graph, earlier, *claim.risk, claim.after);
       if (claim.after != kFalse) claim.after = uncovered(graph, earlier, claim.after, claim.cause);
-      claim.risk.reset();
+
     } else {
       claim.before = graph.assuming(claim.scope.care, claim.before);
       claim.after = graph.assuming(claim.scope.care, claim.after);

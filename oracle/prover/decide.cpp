@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <iterator>
+#include <set>
 
 #include "passproof/oracle/prover/solver/invert.h"
 
@@ -100,27 +101,41 @@ Search Decider::solve(std::string_view name, Term condition, std::uint64_t limit
 void Decider::sweepClaims(Claims& claims, std::span<const Claim> open, Effort effort) {
   SweepRoots before;
   SweepRoots after;
+  std::set<Hazard::Risk> openRisks;
+  // Not `claim.after`, which for a risk holds the subjects of `before` too.
+  const auto addAfter = [](std::vector<Term>& roots, const Claim& claim) {
+    roots.push_back(claim.risk ? claim.risk->condition : claim.after);
+    if (claim.risk) roots.push_back(claim.risk->subject);
+  };
   for (const Claim& claim : open) {
     before.open.insert(before.open.end(), {claim.before, claim.scope.care});
-    after.open.push_back(claim.after);
+    addAfter(after.open, claim);
+    if (claim.risk) openRisks.insert(claim.risk->risk);
   }
   for (const Hazard& hazard : claims.hazardsOfBefore) {
     if (hazard.isCertain()) before.others.push_back(hazard.condition);
+    if (openRisks.contains(hazard.risk))
+      before.open.insert(before.open.end(), {hazard.condition, hazard.subject});
   }
   for (const Claim& claim : claims.list) {
     before.others.push_back(claim.before);
-    after.others.push_back(claim.after);
+    addAfter(after.others, claim);
   }
   Substitution merged = sweep(graph_, simulation_, tools_.lemmas, before, after, effort);
+  const auto merge = [&](Hazard& hazard) {
+    for (Term* term : {&hazard.condition, &hazard.cause, &hazard.subject}) *term = merged(*term);
+  };
   for (Hazard& hazard : claims.hazardsOfBefore) {
-    if (hazard.isCertain()) hazard = {merged(hazard.condition), merged(hazard.cause)};
+    if (hazard.isCertain() || openRisks.contains(hazard.risk)) merge(hazard);
   }
   claims.list.clear();
-  for (const Claim& claim : open) {
+  for (Claim claim : open) {
+    if (claim.risk) merge(*claim.risk);
     claims.list.push_back({{merged(claim.scope.care), claim.scope.hazards},
                            merged(claim.before),
-                           merged(claim.after),
-                           merged(claim.cause)});
+                           claim.risk ? claim.risk->condition : merged(claim.after),
+                           merged(claim.cause),
+                           claim.risk});
   }
 }
 

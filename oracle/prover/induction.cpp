@@ -9,6 +9,7 @@
 #include <array>
 #include <iterator>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "passproof/oracle/prover/solver/simulation.h"
@@ -62,7 +63,7 @@ std::vector<LoopSummary> sketchesOf(Graph& graph, const Trace& trace) {
     sketch.repeats = graph.assuming(graph.both(end.care, loop.entered), loop.repeats);
     for (const Carried& value : loop.values) {
       sketch.values.push_back({value.variable, graph.assuming(entering, value.first),
-                               graph.assuming(repeating, value.next)});
+                               graph.assuming(repeating, value.next), value.key});
     }
   }
   return sketches;
@@ -72,12 +73,72 @@ class Induction {
 public:
   Induction(Workspace& workspace, Trace before, Trace after)
       : workspace_(workspace), graph_(workspace.graph), simulation_(graph_),
-        before_(std::move(before)), after_(std::move(after)),
-        beforeSketches_(sketchesOf(graph_, before_)), afterSketches_(sketchesOf(graph_, after_)) {}
+        before_(std::move(before)), after_(std::move(after)) {}
 
-  std::optional<Claims> claims(Guide guide) {
-    if (!matchLoops() || !keepsOrder()) return std::nullopt;
+  bool guess(Guide guide, bool trustsOrder) {
+    beforeSketches_ = sketchesOf(graph_, before_);
+    afterSketches_ = sketchesOf(graph_, after_);
+    if (trustsOrder && std::ranges::equal(before_.loops, after_.loops, {}, &LoopSummary::parent,
+                                          &LoopSummary::parent)) {
+      partners_.resize(after_.loops.size());
+      std::iota(partners_.begin(), partners_.end(), 0);
+    } else if (!matchLoops() || !keepsOrder()) {
+      return false;
+    }
+    tieBuffers();
     guessClasses(guide);
+    return true;
+  }
+
+  /// For traces that share variables already. Only partners may.
+  bool follow(const LoopGuesses& guesses) {
+    for (const LoopSummary& loop : after_.loops) {
+      const auto guess = guesses.find(loop.place);
+      if (guess == guesses.end()) return false;
+      const std::size_t partner = guess->second.pair;
+      const auto parent = loop.parent ? std::optional(partners_[*loop.parent]) : std::nullopt;
+      if (partner >= before_.loops.size() || before_.loops[partner].parent != parent ||
+          std::ranges::count(partners_, partner) != 0)
+        return false;
+      partners_.push_back(partner);
+    }
+    std::map<Term, std::size_t> owners;
+    const auto owns = [&](const LoopSummary& loop, std::size_t pair) {
+      return std::ranges::all_of(loop.values, [&](const Carried& value) {
+        return owners.emplace(value.variable, pair).first->second == pair;
+      });
+    };
+    for (std::size_t index = 0; index < before_.loops.size(); ++index) {
+      if (!owns(before_.loops[index], index)) return false;
+    }
+    for (std::size_t index = 0; index < after_.loops.size(); ++index) {
+      if (!owns(after_.loops[index], partners_[index])) return false;
+    }
+    tieBuffers();
+    return keepsOrder();
+  }
+
+  [[nodiscard]] LoopGuesses guesses() const {
+    std::map<Term, std::uint32_t> numbers;
+    for (std::uint32_t number = 0; number < classes_.size(); ++number) {
+      for (const Member& member : classes_[number]) numbers[member.variable] = number;
+    }
+    LoopGuesses guesses;
+    auto next = static_cast<std::uint32_t>(classes_.size());
+    const auto add = [&](const LoopSummary& loop, std::size_t pair) {
+      LoopGuess& guess = guesses[loop.place] = {.pair = pair};
+      for (const Carried& value : loop.values)
+        guess.classes[value.key] =
+            numbers.contains(value.variable) ? numbers.at(value.variable) : next++;
+    };
+    for (std::size_t index = 0; index < before_.loops.size(); ++index)
+      add(before_.loops[index], index);
+    for (std::size_t index = 0; index < after_.loops.size(); ++index)
+      add(after_.loops[index], partners_[index]);
+    return guesses;
+  }
+
+  Claims claims() {
     Substitution tie = tying();
     substitute(tie, arrays_, before_);
     substitute(tie, arrays_, after_);
@@ -173,18 +234,8 @@ private:
     return tie;
   }
 
-  /// Starts from all values of two partners being equal, and splits what can be told apart.
-  void guessClasses(Guide guide) {
+  void tieBuffers() {
     for (std::size_t index = 0; index < after_.loops.size(); ++index) {
-      std::map<unsigned, std::vector<Member>> byWidth;
-      const auto add = [&](Side side, const LoopSummary& loop) {
-        for (const Carried& value : loop.values) {
-          byWidth[graph_.width(value.variable)].push_back({value, side});
-        }
-      };
-      add(Side::Before, beforeSketches_[partners_[index]]);
-      add(Side::After, afterSketches_[index]);
-      for (auto& [width, members] : byWidth) classes_.push_back(std::move(members));
       const auto& partner = before_.loops[partners_[index]].buffers;
       for (const auto& [port, buffer] : after_.loops[index].buffers) {
         if (!partner.contains(port)) continue;
@@ -192,6 +243,21 @@ private:
           arrays_[buffer.source + part] = partner.at(port).source + part;
         }
       }
+    }
+  }
+
+  /// Starts from all values of two partners being equal, and splits what can be told apart.
+  void guessClasses(Guide guide) {
+    for (std::size_t index = 0; index < after_.loops.size(); ++index) {
+      std::map<unsigned, std::vector<Member>> byWidth;
+      const auto add = [&](Side side, const LoopSummary& loop) {
+        for (const Carried& value : loop.values) {
+          byWidth[value.key == 0 ? 0 : graph_.width(value.variable)].push_back({value, side});
+        }
+      };
+      add(Side::Before, beforeSketches_[partners_[index]]);
+      add(Side::After, afterSketches_[index]);
+      for (auto& [width, members] : byWidth) classes_.push_back(std::move(members));
     }
     // After simulation, terms may still split a class, but not take a partner from `after`.
     while (splitClasses(guide, false) ||
@@ -201,7 +267,8 @@ private:
 
   std::vector<std::vector<Member>> partsOf(const std::vector<Member>& members, Substitution& tie,
                                            Guide guide, bool keepsPartners) {
-    if (members.size() == 1) return {members};
+    // No proof holds unless the histories are the same.
+    if (members.size() == 1 || members[0].key == 0) return {members};
     const auto keyOf = [&](Term term) -> std::uint64_t {
       return guide == Guide::Terms ? tie(term) : simulation_.signatureOf(tie(term));
     };
@@ -277,7 +344,20 @@ private:
 
 std::optional<Claims> inductionClaims(Workspace& workspace, Trace before, Trace after,
                                       Guide guide) {
-  return Induction(workspace, std::move(before), std::move(after)).claims(guide);
+  Induction induction(workspace, std::move(before), std::move(after));
+  return induction.guess(guide, false) ? std::optional(induction.claims()) : std::nullopt;
+}
+
+std::optional<LoopGuesses> guessLoops(Workspace& workspace, Trace before, Trace after,
+                                      Guide guide) {
+  Induction induction(workspace, std::move(before), std::move(after));
+  return induction.guess(guide, true) ? std::optional(induction.guesses()) : std::nullopt;
+}
+
+std::optional<Claims> inductionClaims(Workspace& workspace, Trace before, Trace after,
+                                      const LoopGuesses& guesses) {
+  Induction induction(workspace, std::move(before), std::move(after));
+  return induction.follow(guesses) ? std::optional(induction.claims()) : std::nullopt;
 }
 
 } // namespace passproof::oracle::prover

@@ -18,4 +18,11 @@ enum class Guide : std::uint8_t { Terms, Simulation };
 /// Empty if a loop of `after` has no partner, as nothing then shows that it ends.
 std::optional<Claims> inductionClaims(Workspace& workspace, Trace before, Trace after, Guide guide);
 
+/// That guess alone. If the pair is evaluated again with it, what a pass left alone is the same
+/// term on both sides, also where terms depend on which came first.
+std::optional<LoopGuesses> guessLoops(Workspace& workspace, Trace before, Trace after, Guide guide);
+/// The claims for such an evaluation.
+std::optional<Claims> inductionClaims(Workspace& workspace, Trace before, Trace after,
+                                      const LoopGuesses& guesses);
+
 } // namespace passproof::oracle::prover

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <utility>
@@ -7,6 +8,7 @@
 #include "passproof/oracle/prove.h"
 #include "passproof/oracle/prover/decide.h"
 #include "passproof/oracle/prover/induction.h"
+#include "passproof/oracle/prover/outline/proof.h"
 #include "passproof/oracle/prover/terms/give_up.h"
 #include "passproof/oracle/prover/traces.h"
 
@@ -14,13 +16,13 @@ namespace passproof::oracle {
 namespace prover {
 namespace {
 
-/// For each attempt: a fixed part, and a part for each instruction of the pair.
-constexpr std::uint64_t kBaseWork = 400'000;
-constexpr std::uint64_t kWorkPerInstruction = 200;
 /// The bound to fall back on when the one that was asked for takes too much work.
 constexpr std::uint32_t kSmallBound = 2;
 /// Where all loops together take more rounds, induction is likely to be cheaper than unrolling.
 constexpr std::uint32_t kFewRounds = 100;
+
+/// In instructions, types and constants. Past this, outlines are tried first.
+constexpr std::uint32_t kLargeModule = 150;
 
 using Pair = std::array<const ir::Inst*, 2>;
 
@@ -47,9 +49,7 @@ class Attempt {
 public:
   Attempt(Pair pair, Tools& tools)
       : pair_(pair), tools_(tools), workspace_(pair), decider_(workspace_, tools) {
-    std::uint64_t work = kBaseWork;
-    for (const ir::Inst* entry : pair) work += kWorkPerInstruction * entry->module().idBound();
-    workspace_.graph.allowWork(work);
+    workspace_.graph.allowWork(workFor(pair));
   }
 
   Proof byUnrolling(LoopPolicy policy, Effort effort) {
@@ -214,11 +214,28 @@ Prover::Prover(Prover&& other) noexcept = default;
 Prover& Prover::operator=(Prover&& other) noexcept = default;
 Prover::~Prover() = default;
 
+bool Prover::isLarge(const ir::Inst& before, const ir::Inst& after) {
+  return std::max(before.module().idBound(), after.module().idBound()) > prover::kLargeModule;
+}
+
+bool Prover::provesQuickly(const ir::Inst& before, const ir::Inst& after) {
+  return isLarge(before, after) && prover::holdsInOutline(before, after, state_->tools);
+}
+
 Proof Prover::prove(const ir::Inst& before, const ir::Inst& after) {
+  return provesQuickly(before, after) ? Proof{.status = Proof::Status::Proved}
+                                      : proveSlowly(before, after);
+}
+
+Proof Prover::proveSlowly(const ir::Inst& before, const ir::Inst& after) {
   prover::Tools& tools = state_->tools;
   tools.metConstrained = false;
   tools.undefinedBits.reset();
   Proof proof = prover::provePair({&before, &after}, tools, state_->loopBound);
+  const bool mayHold = proof.status != Proof::Status::Proved && proof.reason != Reason::Vacuous &&
+                       proof.reason != Reason::UnconfirmedDifference;
+  if (!isLarge(before, after) && mayHold && prover::holdsInOutline(before, after, tools))
+    return {.status = Proof::Status::Proved};
   if (proof.reason != Reason::UnconfirmedDifference || !tools.metConstrained) return proof;
   // The pass may have given an undefined value bits, and then computed with those.
   for (const std::uint64_t bits : {std::uint64_t{0}, ~std::uint64_t{0}}) {

@@ -85,8 +85,9 @@ void Crowds::survey(const ir::Module& module) {
     interacts_ = interacts_ || meetsOthers(*value, user);
     if (ir::info(user.op()).typing != ir::Typing::External) continue;
     const ir::outside::Operation operation = ir::outside::parse(value->name()).operation;
-    // The word that chooses pictures chooses replies too.
-    hasImages_ = hasImages_ || std::holds_alternative<ir::outside::Handover>(operation);
+    // The word that chooses pictures chooses replies and addressed memory too.
+    hasImages_ = hasImages_ || std::holds_alternative<ir::outside::Handover>(operation) ||
+                 std::holds_alternative<ir::outside::Addressed>(operation);
     if (const auto* image = std::get_if<ir::outside::Image>(&operation)) {
       hasImages_ = true;
       const bool isStorage = user.is(ir::Op::Observe) || user.is(ir::Op::Effect);

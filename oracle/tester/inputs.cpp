@@ -13,6 +13,9 @@ namespace {
 using ir::Op;
 
 constexpr std::uint32_t kFirstElements = 16;
+/// A long buffer repeats, since drawing its words would cost more than the run. No stride is likely
+/// to be a multiple of this prime.
+constexpr std::uint32_t kElementsBeforeRepeat = 257;
 /// The longest buffer that all later inputs get because one needed it.
 constexpr std::uint64_t kLongestUsualBuffer = 256;
 
@@ -201,7 +204,10 @@ void InputSource::fillSpec(const Shape& shape, Input& input) {
 }
 
 void InputSource::fill(const Shape& shape, std::vector<std::uint32_t>& words, std::size_t length) {
-  while (words.size() < length) {
+  const std::size_t period = std::size_t{kElementsBeforeRepeat} * shape.elementWords;
+  const std::size_t fresh = period == 0 ? length : std::min(length, shape.words + period);
+  words.reserve(length);
+  while (words.size() < fresh) {
     std::size_t at = words.size();
     if (at >= shape.words && shape.elementWords != 0) {
       at = shape.words + (at - shape.words) % shape.elementWords;
@@ -218,6 +224,7 @@ void InputSource::fill(const Shape& shape, std::vector<std::uint32_t>& words, st
       words.push_back(static_cast<std::uint32_t>(bits >> 32U));
     }
   }
+  while (words.size() < length) words.push_back(words[words.size() - period]);
 }
 
 std::uint64_t InputSource::pickScalar(const Shape& shape, Half half,

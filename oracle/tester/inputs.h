@@ -21,6 +21,10 @@ public:
   /// not end, or are not defined, on most others.
   void next(Input& input, bool isTame);
 
+  /// Changes one thing about an input: most often a size, a flag or an index, or one field of all
+  /// the elements of a buffer. The result may need `Trial::fit`.
+  void mutate(Input& input);
+
   /// Lengthens the buffers that a run found too short, for later inputs too. False if none was.
   bool lengthen(Input& input, const Observation& observation,
                 std::uint64_t mostWords = kLongestBuffer);
@@ -70,6 +74,9 @@ private:
   void addShape(const Port& port);
   void addConstants(const ir::Module& module);
   void tameBuiltin(const Shape& shape, std::vector<std::uint32_t>& words, bool isTame);
+  std::uint32_t mutated(const Shape& shape, const std::vector<std::uint32_t>& words,
+                        std::size_t at);
+  void mutateSpec(const Shape& shape, Input& input);
   void fillSpec(const Shape& shape, Input& input);
   void fill(const Shape& shape, std::vector<std::uint32_t>& words, std::size_t length);
   std::uint64_t pickScalar(const Shape& shape, Half half,

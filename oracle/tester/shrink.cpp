@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "passproof/oracle/explain/scalars.h"
 #include "passproof/oracle/launch_keys.h"
 
 namespace passproof::oracle {
@@ -115,6 +116,27 @@ private:
     }
   }
 
+  bool isFloat(const std::string& key, std::size_t index) {
+    const Port* port = trial_.before().interfaceFor(best_).find(key);
+    const std::optional<ScalarPlace> place =
+        port != nullptr && canGoOn() ? scalarAt(*port, 4 * index) : std::nullopt;
+    return place && place->type->is(ir::Op::FloatType) && place->type->width == 32;
+  }
+
+  /// Towards a round number, and failing that towards fewer digits.
+  void simplifyFloat(const std::string& key, std::size_t index) {
+    const std::uint32_t old = best_.at(key)[index];
+    const auto isTaken = [&](std::uint32_t value) {
+      return value == old || attempt(key, [&](Words& words) { words[index] = value; });
+    };
+    for (const float round : {0.0F, 1.0F, 2.0F, -1.0F, 0.5F}) {
+      if (isTaken(std::bit_cast<std::uint32_t>(round))) return;
+    }
+    for (const unsigned dropped : {23U, 21U, 16U}) {
+      if (isTaken(old >> dropped << dropped)) return;
+    }
+  }
+
   void lower(const std::string& key, std::size_t index) {
     const auto current = [&] { return best_.at(key)[index]; };
     const auto tryValue = [&](std::uint32_t value) {
@@ -126,6 +148,8 @@ private:
              attempt(key,
                      [&](Words& words) { std::replace(words.begin(), words.end(), old, value); });
     };
+    if (current() == 0) return;
+    if (isFloat(key, index)) return simplifyFloat(key, index);
     for (std::uint32_t small = 0; small < 8; ++small) {
       if (tryValue(small)) return;
     }

@@ -22,10 +22,11 @@ constexpr unsigned kDryRunsBeforeMoreFuel = 12;
 constexpr std::uint64_t kStepsAfterAFault = 1U << 22U;
 constexpr std::uint64_t kStepsForPictures = 1U << 22U;
 constexpr unsigned kBestRank = 3;
+constexpr unsigned kWaysToComplete = 4;
 /// A whole workgroup takes many more steps than one invocation.
 constexpr std::uint64_t kCrowdFactor = 4;
 constexpr std::uint64_t kLongestBufferOfAll = 1U << 20U;
-constexpr std::size_t kMostInputsKept = 192;
+constexpr std::size_t kMostInputsKept = 256;
 
 /// Learns how much fuel `before` needs. Where an input sets a loop's count, most would use it all.
 class FuelGauge {
@@ -196,6 +197,24 @@ void Tester::replay(const std::vector<Input>& inputs) {
       }
     } catch (const ir::Error&) {
       continue;
+    }
+  }
+}
+
+void Tester::complete(const std::vector<Input>& inputs) {
+  for (const Input& given : inputs) {
+    for (unsigned way = 0; way < kWaysToComplete && !worst_; ++way) {
+      try {
+        Input input;
+        source().next(input, true);
+        std::erase_if(input, [](const auto& entry) { return entry.first.starts_with("spec."); });
+        for (const auto& [key, words] : given) input[key] = words;
+        trial_.fit(input);
+        if (crowds().areNeeded(input)) crowds().surround(input);
+        attempt(input, kMostFuel, false);
+      } catch (const ir::Unsupported&) {
+        break;
+      }
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "passproof/oracle/tester/crowds.h"
@@ -52,6 +53,8 @@ public:
   void testOtherPictures();
   /// Tries one input with plenty of fuel, and lets its buffers grow far.
   Outcome testLong(Input& input);
+  /// True only the first time.
+  bool startAiming() { return !std::exchange(hasAimed_, true); }
   /// From now on, remembers the inputs on which the two agree.
   void keepAgreeing() { keepsAgreeing_ = true; }
   [[nodiscard]] const std::vector<Input>& agreeing() const { return agreeing_; }
@@ -59,6 +62,9 @@ public:
   Crowds& crowds();
   /// Tries inputs from elsewhere, with plenty of fuel. One that cannot be run is passed over.
   void replay(const std::vector<Input>& inputs);
+
+  /// The same for inputs that leave keys out. Each is filled in several ways.
+  void complete(const std::vector<Input>& inputs);
 
   [[nodiscard]] bool hasFault() const { return worst_.has_value(); }
   /// The most telling fault found, with `shrinks` shrunk and replayed once more.
@@ -91,6 +97,7 @@ private:
   std::optional<Crowds> crowds_;
   Evidence evidence_;
   bool keepsAgreeing_ = false;
+  bool hasAimed_ = false;
   std::vector<Input> agreeing_;
   std::optional<Fault> worst_;
   std::optional<Observation> firstFailure_;

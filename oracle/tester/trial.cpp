@@ -94,7 +94,11 @@ void Trial::fit(Input& input, bool keepsShortBuffers) {
 }
 
 const Observation& Trial::runBefore(const Input& input, std::uint64_t fuel) {
-  before_.run(input, {.maxSteps = fuel, .isCompared = true, .blendsSamples = blendsSamples_},
+  before_.run(input,
+              {.maxSteps = fuel,
+               .isCompared = true,
+               .blendsSamples = blendsSamples_,
+               .tracesProbes = tracesProbes_},
               seenBefore_);
   stepsTaken_ += seenBefore_.steps;
   return seenBefore_;
@@ -141,7 +145,8 @@ Outcome Trial::runChoice(const Input& input, Choice choice, Schedule schedule) {
                                 .schedule = schedule,
                                 .blendsSamples = blendsSamples_,
                                 .spoiled = spoiled_,
-                                .spoilage = spoilage_};
+                                .spoilage = spoilage_,
+                                .tracesProbes = tracesProbes_};
   const std::optional<Input> own = inputOfAfter(input);
   after_.run(own ? *own : input, settings, seenAfter_);
   stepsTaken_ += seenAfter_.steps;

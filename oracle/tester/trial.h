@@ -53,6 +53,7 @@ public:
 
   /// From now on, a difference is no fault; see `RunSettings::blendsSamples`.
   void blendSamples() { blendsSamples_ = true; }
+  void traceProbes() { tracesProbes_ = true; }
 
   /// Goes on from `runBefore`. Whether it would be seen if one of the probes of `after` gave a
   /// wrong value.
@@ -83,6 +84,7 @@ private:
   std::optional<std::uint32_t> spoiled_;
   unsigned spoilage_ = 0;
   bool blendsSamples_ = false;
+  bool tracesProbes_ = false;
   bool isBlurred_ = false;
   /// Whether an output that `before` defines has undefined bits in `after`.
   bool outputDependsOnChoice_ = false;

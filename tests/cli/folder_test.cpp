@@ -122,21 +122,22 @@ TEST_F(FolderTest, ReasonsForNoProofAreCountedByConstruct) {
     return "OpCapability Shader\n" + start +
            "OpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %m \"" + name +
            "\"\nOpExecutionMode %m LocalSize 1 1 1\n%v = OpTypeVoid\n%f = OpTypeFunction %v\n"
-           "%u = OpTypeInt 32 0\n%u2 = OpTypeVector %u 2\n%three = OpConstant %u 3\n"
+           "%u = OpTypeInt 32 0\n%three = OpConstant %u 3\n"
            "%m = OpFunction %v None %f\n%l = OpLabel\n" +
            body + "\nOpReturn\nOpFunctionEnd\n";
   };
-  const std::string clocks = "OpCapability ShaderClockKHR\nOpExtension \"SPV_KHR_shader_clock\"\n";
+  const std::string counts =
+      "OpCapability IntegerFunctions2INTEL\nOpExtension \"SPV_INTEL_shader_integer_functions2\"\n";
   const std::string lanes =
       "OpCapability SubgroupShuffleINTEL\nOpExtension \"SPV_INTEL_subgroups\"\n";
-  const std::string clock = "%t = OpReadClockKHR %u2 %three";
+  const std::string count = "%t = OpUCountLeadingZerosINTEL %u %three";
   for (const std::string side : {"old", "new"}) {
     put(side + "/a", shader(lanes, "%s = OpSubgroupShuffleINTEL %u %three %three", side.c_str()));
-    put(side + "/b", shader(clocks, clock, side.c_str()));
-    put(side + "/c", shader(clocks, "%c = OpCopyObject %u %three\n" + clock, side.c_str()));
+    put(side + "/b", shader(counts, count, side.c_str()));
+    put(side + "/c", shader(counts, "%c = OpCopyObject %u %three\n" + count, side.c_str()));
   }
   const std::string out = passproof({"check", folder.file("old"), folder.file("new")}).out;
-  const std::size_t commonest = out.find("2 unsupported (import): OpReadClockKHR");
+  const std::size_t commonest = out.find("2 unsupported (import): OpUCountLeadingZerosINTEL");
   const std::size_t next = out.find("1 unsupported (import): OpSubgroupShuffleINTEL");
   EXPECT_TRUE(commonest < next && next != std::string::npos) << out;
 }

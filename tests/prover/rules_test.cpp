@@ -269,5 +269,31 @@ TEST(Diagrams, OneThatWouldExplodeStaysRightAndRepeats) {
   EXPECT_TRUE(provesEqual(solver, graph, diagram, plain));
 }
 
+TEST(Sums, TwoAreOneTermOnlyIfTheyAreEqual) {
+  std::mt19937_64 random(1);
+  Graph graph(Graph::Style::Polynomial);
+  const std::array leaves = {graph.variable(8, 1), graph.variable(8, 2), graph.variable(8, 3)};
+  const auto [a, b, c] = leaves;
+  EXPECT_EQ(graph.binary(Kind::Mul, a, graph.binary(Kind::Add, b, c)),
+            graph.binary(Kind::Add, graph.binary(Kind::Mul, c, a), graph.binary(Kind::Mul, a, b)));
+
+  // Each term, beside the same one with no rewriting.
+  std::vector<std::pair<Term, Term>> terms = {{a, a}, {b, b}, {c, c}};
+  for (const std::uint64_t value : {2, 128, 255})
+    terms.emplace_back(graph.constant(8, value), graph.constant(8, value));
+  for (int round = 0; round < 3000; ++round) {
+    const Kind kind = random() % 2 == 0 ? Kind::Add : Kind::Mul;
+    const auto left = terms[random() % std::min<std::size_t>(terms.size(), 6 + round / 20)];
+    const auto right = terms[random() % std::min<std::size_t>(terms.size(), 6 + round / 20)];
+    terms.emplace_back(graph.binary(kind, left.first, right.first),
+                       graph.verbatim({kind, 8, {left.second, right.second}}));
+  }
+  Simulation simulation(graph);
+  for (const auto& [made, plain] : terms) {
+    const std::uint64_t expected = simulation.signatureOf(plain);
+    ASSERT_EQ(simulation.signatureOf(made), expected);
+  }
+}
+
 } // namespace
 } // namespace passproof::oracle::prover

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "passproof/fuzz/languages/spirv/source_lines.h"
 #include "passproof/fuzz/support/text.h"
 #include "passproof/ir/error.h"
 
@@ -60,6 +61,7 @@ std::vector<std::string> argumentsFor(const Target& target) {
     words.insert(words.end(), {"--target-env", fmt::format("spirv1.{}", target.spirv.minor)});
   }
   words.insert(words.end(), {"-S", std::string(target.stage.name)});
+  if (!target.fileName.empty()) words.emplace_back("-g");
   if (target.entry != "main")
     words.insert(words.end(), {"-e", target.entry, "--source-entrypoint", "main"});
   return words;
@@ -103,6 +105,8 @@ Captured Glslang::compile(const Program& source, const Target& target, const Lim
   scratch.requireRoom();
   run.log = scratch.withoutPath(std::move(run.log));
   run.output = run.ending.succeeded() && isThere(binary) ? readFile(binary) : "";
+  if (!run.output.empty() && !target.fileName.empty())
+    run.output = withFileRenamed(run.output, copy, target.fileName);
   return run;
 }
 

@@ -16,6 +16,8 @@ struct Target {
   /// The name that the entry point gets.
   std::string entry = "main";
   ir::spirv::Version spirv;
+  /// Unless empty, the module gets debug information, which calls the source this.
+  std::string fileName;
 };
 
 /// glslang's arguments for a target, but for the files.

@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include <fmt/format.h>
 
 #include "passproof/fuzz/languages/glsl/glslang.h"
@@ -64,7 +66,11 @@ public:
     const glsl::Stage stage = glsl::stageOf(program.bytes, program.path);
     std::string_view environment = rules.validator.targetEnv();
     if (environment.empty() && needsNewerVulkan(stage, program.bytes)) environment = "vulkan1.2";
-    const glsl::Target target{.stage = stage, .spirv = spirvFor(environment)};
+    const glsl::Target target{
+        .stage = stage,
+        .spirv = spirvFor(environment),
+        .fileName = program.path.empty() ? "source"
+                                         : std::filesystem::path(program.path).filename().string()};
     const Limits limits{.cpuSeconds = 60};
     Captured run;
     try {

@@ -1,5 +1,6 @@
 #include "passproof/ir/spirv/in/cooperative.h"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
@@ -178,6 +179,11 @@ void CooperativeMatrices::compute(const Instruction& source) {
 
 bool CooperativeMatrices::translate(const Instruction& source) {
   using enum spv::Op;
+  // Their precision too is known only to the device.
+  if (std::ranges::count(kMixedDotProducts, source.opcode()) != 0) {
+    compute(source);
+    return true;
+  }
   if (!locals_.index().hasCooperativeMatrices()) return false;
   if (translateElement(source)) return true;
   if (source.is(OpCompositeExtract) || source.is(OpCompositeInsert)) return translatePart(source);

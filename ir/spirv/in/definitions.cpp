@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "passproof/ir/builder.h"
 #include "passproof/ir/constants.h"
@@ -34,14 +35,41 @@ bool isDivisionThatMayTrap(const Inst& value) {
   return !divisor || *divisor == 0 || *divisor == lowMask(bitWidth(value.type()));
 }
 
+/// It depends on no id, since a compiler may renumber those.
+std::uint64_t hashOfExpression(const Inst& value, std::map<const Inst*, std::uint64_t>& known) {
+  if (const auto found = known.find(&value); found != known.end()) return found->second;
+  const Inst* specId = value.decoration(Op::SpecId);
+  std::string text = fmt::format("{} {} {} {}", info(value.op()).text, value.bits(),
+                                 value.type() != nullptr ? bitWidth(value.type()) : 0,
+                                 specId != nullptr ? specId->operand(0)->bits() + 1 : 0);
+  for (const Inst* operand : value.operands())
+    text += fmt::format(" {}", hashOfExpression(*operand, known));
+  return known[&value] = std::hash<std::string>()(text);
+}
+
+/// An undefined constant, which is the same for two divisions that are spelt alike.
+Inst* resultOfBad(const Inst& division) {
+  Module& module = division.module();
+  std::map<const Inst*, std::uint64_t> hashes;
+  const std::string name = fmt::format("undefined.{:x}", hashOfExpression(division, hashes));
+  Inst* known = module.find(name);
+  if (known != nullptr && known->is(Op::SpecConst) && known->operand(0)->is(Op::Undef))
+    return known;
+  Inst* result = module.create(atEnd(module.root()), Op::SpecConst, division.type(),
+                               {undefConst(division.type())});
+  result->setName(name);
+  return result;
+}
+
 /// The IR works out an expression where it is used, but SPIR-V does so once, before any run. So a
-/// new use of a bad division must not trap, and it gives an undefined value instead.
+/// new use of a bad division must not trap, and it gives an undefined constant instead.
 Inst* withoutTrap(Inst* division) {
   Inst* type = division->type();
   Inst* divisor = division->operand(1);
   if (!isIntLike(type) || !isIntLike(divisor->type()) || !isIntLike(division->operand(0)->type())) {
     return division; // The verifier refuses it.
   }
+  Inst* bad = isScalar(type) ? resultOfBad(*division) : undefConst(type);
   Builder builder(before(division));
   const auto equals = [&](Inst* value, std::uint64_t bits) {
     return builder.compute(Op::Eq, {value, literal(value->type(), bits)});
@@ -54,7 +82,7 @@ Inst* withoutTrap(Inst* division) {
     isBad = builder.compute(Op::Or, {isBad, overflows});
   }
   division->setOperand(1, builder.select(isBad, literal(divisor->type(), 1), divisor));
-  return Builder(after(division)).select(isBad, undefConst(type), division);
+  return Builder(after(division)).select(isBad, bad, division);
 }
 
 } // namespace

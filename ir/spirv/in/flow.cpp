@@ -283,6 +283,13 @@ void FlowImporter::multiway(const SourceBlock& block) {
   locals_.builder().switchOn(selector, mergeBlock((*block.merge)[0]), defaultBlock, cases);
 }
 
+/// Says of the instructions at the end of a block, which have no position yet, where they are from.
+void placeNewest(const Inst& block, const Instruction& source) {
+  for (Inst* inst = block.lastChild(); inst != nullptr && inst->position().column == 0;
+       inst = inst->previous())
+    inst->setPosition({.column = static_cast<std::uint32_t>(source.offset())});
+}
+
 void FlowImporter::fill(SourceBlock& block) {
   using enum spv::Op;
   if (block.isLoopHeader()) enterLoop(block);
@@ -291,7 +298,10 @@ void FlowImporter::fill(SourceBlock& block) {
   Inst* param = block.main->firstChild();
   for (const Instruction* phi : block.phis)
     locals_.bindParam(*phi, std::exchange(param, param->next()));
-  for (const Instruction* source : block.body) body_.translate(*source);
+  for (const Instruction* source : block.body) {
+    body_.translate(*source);
+    placeNewest(*block.main, *source);
+  }
 
   const Instruction& source = *block.terminator;
   const bool selects = source.is(OpBranchConditional) || source.is(OpSwitch);
@@ -317,6 +327,7 @@ void FlowImporter::fill(SourceBlock& block) {
   }
   default: refuse(source);
   }
+  placeNewest(*block.main, source);
 }
 
 void FlowImporter::run(std::span<const Instruction> instructions) {

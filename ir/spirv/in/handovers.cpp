@@ -102,6 +102,12 @@ void emitMeshTasks(Locals& locals, const Instruction& source) {
   builder.emit(Op::Discard, nullptr, {});
 }
 
+/// A clock is an input. No run shows a read that is added or dropped, but it holds a proof back.
+void readClock(Locals& locals, const Instruction& source) {
+  outside::emitQuiet(locals.builder(), "clock", valuesOf(locals, source.from(0)));
+  locals.bindMove(source, reply(locals.builder(), locals.definitions().type(source.type())));
+}
+
 void emitOrEnd(Locals& locals, const Instruction& source, bool emits) {
   Module& module = locals.module();
   Stage& stage = locals.definitions().stage();
@@ -121,6 +127,8 @@ bool translateHandover(Locals& locals, const Instruction& source) {
   using enum spv::Op;
   switch (source.opcode()) {
   case OpTraceNV:
+  case OpTraceMotionNV:
+  case OpTraceRayMotionNV:
   case OpTraceRayKHR: callWithPayload(locals, source, Handover::Ray); break;
   case OpExecuteCallableNV:
   case OpExecuteCallableKHR: callWithPayload(locals, source, Handover::Callable); break;
@@ -134,6 +142,7 @@ bool translateHandover(Locals& locals, const Instruction& source) {
     outside::emit(locals.builder(), Op::Effect, nullptr, Handover::MeshSize,
                   valuesOf(locals, source.from(0)));
     break;
+  case OpReadClockKHR: readClock(locals, source); break;
   case OpEmitVertex:
   case OpEmitStreamVertex: emitOrEnd(locals, source, true); break;
   case OpEndPrimitive:

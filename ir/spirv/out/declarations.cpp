@@ -172,6 +172,8 @@ Id Declarations::makeConstant(Inst* value) {
   if (value->is(Op::Zero)) return writer_.intern(OpConstantNull, typeId, {});
   if (!value->is(Op::SpecConst)) return makeExpression(value);
 
+  if (value->operand(0)->is(Op::Undef) && value->decoration(Op::SpecId) == nullptr)
+    return writer_.intern(OpUndef, typeId, {});
   const std::optional<std::uint64_t> bits = literalBits(*value->operand(0));
   if (!bits) cannotEmit("a specialisation constant whose default is no scalar literal", *value);
   const Id id =

@@ -105,6 +105,7 @@ void Control::performCall(Frame& frame, const Site& site) {
   for (std::size_t index = 1; index < site.inst().operandCount(); ++index) {
     arguments.push_back({site.operandType(index).identity, site.operand(index)});
   }
+  const Nesting::Context context(nesting_, ~std::uint64_t{site.inst().id()});
   const Type& type = site.type();
   const auto callees = meanings_.of(site.operand(0).at(0), site.operandType(0));
   meanings_.split(callees, [&](const Static& callee) {

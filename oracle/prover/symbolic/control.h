@@ -15,10 +15,10 @@ class Control {
 public:
   Control(Graph& graph, Statics& statics, Plans& plans, Boxes& boxes, Path& path, Nesting& nesting,
           Operands& operands, Meanings& meanings, Variables& variables, Opcodes& opcodes,
-          Loops& loops)
+          Loops& loops, BranchRisks& branchRisks)
       : graph_(graph), statics_(statics), plans_(plans), boxes_(boxes), path_(path),
         nesting_(nesting), operands_(operands), meanings_(meanings), variables_(variables),
-        opcodes_(opcodes), loops_(loops), terminators_(graph, plans, boxes, path) {}
+        opcodes_(opcodes), loops_(loops), terminators_(graph, plans, boxes, path, branchRisks) {}
 
   /// Leaves the path on which the function returns.
   Value call(const Static& function, std::vector<Variant> arguments);

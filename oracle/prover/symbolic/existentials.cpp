@@ -36,7 +36,7 @@ Value Existentials::makeAny(const Site& site) {
   std::optional<Scalar> result;
   for (const Meaning& table : tables) {
     if (table.value == nullptr) {
-      // Whether this is undefined behaviour or only its use is left open, so it is never proved.
+      // This is undefined behaviour only in `before`, so it is never proved.
       if (graph_.both(table.guard, path_.condition()) == kFalse) continue;
       throw GiveUp(Reason::Unsupported, "an existential made without a table");
     }

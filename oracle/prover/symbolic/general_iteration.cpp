@@ -90,10 +90,73 @@ bool GeneralIteration::widenTerm(std::size_t key, Term& value, Term next) {
   if (value == next || graph_.assuming(repeats, value) == graph_.assuming(repeats, next)) {
     return false;
   }
-  const Term variable = inputs_.freshVariable(graph_.width(value));
-  values_[key] = {.variable = variable, .first = value};
-  value = graph_.choose(entered(), variable, value);
+  makeVariable(key, value, inputs_.freshVariable(graph_.width(value)));
   return true;
+}
+
+void GeneralIteration::makeVariable(std::size_t key, Term& value, Term variable) {
+  values_[key] = {.variable = variable, .first = value, .key = key};
+  value = graph_.choose(entered(), variable, value);
+}
+
+std::vector<Term*> GeneralIteration::savedTerms() {
+  std::vector<Term*> terms{&savedTrace_.effects, &savedTrace_.demoted};
+  for (Scalar* scalar :
+       carriedScalars(graph_, savedFrame_.argumentsOf(header_), std::span(savedVariables_))) {
+    for (const auto part : kScalarParts) terms.push_back(&(scalar->*part));
+  }
+  return terms;
+}
+
+void GeneralIteration::widen(const std::vector<std::size_t>& keys) {
+  const std::vector<Term*> terms = savedTerms();
+  for (const std::size_t key : keys) {
+    if (key < terms.size())
+      makeVariable(key, *terms[key], inputs_.freshVariable(graph_.width(*terms[key])));
+  }
+}
+
+void GeneralIteration::widen(const LoopGuess& guess) {
+  const std::vector<Term*> terms = savedTerms();
+  for (const auto [key, number] : guess.classes) {
+    if (key < terms.size())
+      makeVariable(key, *terms[key], graph_.sharedVariable(graph_.width(*terms[key]), number));
+  }
+}
+
+std::vector<std::size_t> GeneralIteration::changes() const {
+  std::vector<std::size_t> keys;
+  keys.reserve(values_.size());
+  for (const auto& [key, carried] : values_) keys.push_back(key);
+  return keys;
+}
+
+void GeneralIteration::assumeEnded() {
+  const Term ended = graph_.invert(frame_.arrivals[header_]);
+  const auto settle = [&](Value& value, Term where = kTrue) {
+    const Term care = graph_.both(ended, where);
+    for (Scalar& leaf : value) leaf = narrowed(graph_, care, leaf);
+  };
+  for (std::uint32_t block = 0; block < frame_.arrivals.size(); ++block) {
+    if (block == header_ || frame_.arrivals[block] == savedFrame_.arrivals[block]) continue;
+    frame_.arrivals[block] = graph_.assuming(ended, frame_.arrivals[block]);
+    for (Variants& waiting : frame_.argumentsOf(block)) {
+      for (Variant& argument : waiting) settle(argument.value, frame_.arrivals[block]);
+    }
+  }
+  const std::vector<Plan::Block>& blocks = frame_.plan->blocks;
+  for (std::uint32_t step = blocks[header_].first; step < blocks[blocks[header_].loopEnd].first;
+       ++step) {
+    if (!frame_.plan->steps[step].outlivesLoop) continue;
+    for (Variant& variant : frame_.slots[step]) settle(variant.value, entered());
+  }
+  for (std::size_t index = 0; index < savedVariables_.size(); ++index) {
+    Value& leaves = variables_.leavesOf(index);
+    if (leaves != savedVariables_[index].leaves) settle(leaves, savedVariables_[index].birth);
+  }
+  settle(frame_.result, frame_.returned);
+  for (Term* term : {&frame_.returned, &trace_.effects, &trace_.stopped, &trace_.demoted})
+    *term = graph_.assuming(ended, *term);
 }
 
 bool GeneralIteration::widenBuffer(std::uint32_t port) {

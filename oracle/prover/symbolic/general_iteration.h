@@ -25,11 +25,21 @@ public:
   /// After an iteration: notes the next value of what is already a variable, and makes variables of
   /// whatever else changed. Returns whether there were any.
   bool widen();
+  /// Before any iteration: makes variables of what `changes` gave for the same loop.
+  void widen(const std::vector<std::size_t>& keys);
+  /// Likewise, with variables that the other program's loop has too.
+  void widen(const LoopGuess& guess);
+  [[nodiscard]] std::vector<std::size_t> changes() const;
+  /// Simplifies what follows the loop, for its last iteration. Claims are about no other.
+  void assumeEnded();
   /// Once `widen` has found nothing new.
   LoopSummary takeSummary(std::optional<std::size_t> parent);
 
 private:
   bool widenTerm(std::size_t key, Term& value, Term next);
+  void makeVariable(std::size_t key, Term& value, Term variable);
+  /// By key.
+  std::vector<Term*> savedTerms();
   bool widenBuffer(std::uint32_t port);
   [[nodiscard]] Term entered() const { return savedFrame_.arrivals[header_]; }
 

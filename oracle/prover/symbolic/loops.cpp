@@ -14,6 +14,9 @@ constexpr std::uint32_t kMaxIterations = 20'000;
 /// A longer loop is summarised even if its trip count is constant.
 constexpr std::uint32_t kMaxShortIterations = 16;
 
+/// For a loop with the decoration `unroll`.
+constexpr std::uint32_t kMaxAskedIterations = 256;
+
 /// Whether a path tests atoms that the one before it did not. One that does not can only shrink a
 /// few times, so a loop over a masked count is followed to its end.
 bool testsMore(const Graph& graph, Term path, Term earlier) {
@@ -69,14 +72,30 @@ void Loops::unroll(Frame& frame, std::uint32_t header) {
   }
 }
 
+bool Loops::endsSoon(Frame& frame, std::uint32_t header, GeneralIteration& general) {
+  const Term entered = frame.arrivals[header];
+  if (runIteration(frame, header) == kFalse) return true;
+  general.widen();
+  if (policy_.mode != LoopPolicy::Mode::Summarise) return false;
+  const std::uint32_t most = !policy_.isForOutline                     ? kMaxShortIterations
+                             : frame.plan->blocks[header].asksToUnroll ? kMaxAskedIterations
+                                                                       : 0;
+  for (std::uint32_t done = 1; frame.arrivals[header] == entered && done <= most; ++done) {
+    const Nesting::Context round(nesting_, done);
+    if (runIteration(frame, header) == kFalse) return true;
+  }
+  return false;
+}
+
 void Loops::summarise(Frame& frame, std::uint32_t header) {
   GeneralIteration general(graph_, inputs_, frame, header, trace_, variables_);
-  const Term entered = frame.arrivals[header];
-  if (runIteration(frame, header) == kFalse) return;
-  general.widen();
-  const std::uint32_t most = policy_.mode == LoopPolicy::Mode::Summarise ? kMaxShortIterations : 0;
-  for (std::uint32_t done = 1; frame.arrivals[header] == entered && done <= most; ++done) {
-    if (runIteration(frame, header) == kFalse) return;
+  const LoopPlace key(frame.plan->steps[frame.plan->blocks[header].first].inst, nesting_.context());
+  if (policy_.guesses != nullptr && policy_.guesses->contains(key)) {
+    general.widen(policy_.guesses->at(key));
+  } else if (const auto known = changes_.find(key); known != changes_.end()) {
+    general.widen(known->second);
+  } else if (endsSoon(frame, header, general)) {
+    return;
   }
 
   const std::size_t index = general.reserveSummary();
@@ -90,7 +109,12 @@ void Loops::summarise(Frame& frame, std::uint32_t header) {
   } while (general.widen());
   nesting_.leaveSummarisedLoop();
   enclosingLoop_ = parent;
+  if (policy_.isForOutline) {
+    changes_[key] = general.changes();
+    general.assumeEnded();
+  }
   trace_.loops[index] = general.takeSummary(parent);
+  trace_.loops[index].place = key;
 }
 
 } // namespace passproof::oracle::prover

@@ -11,6 +11,8 @@
 
 namespace passproof::oracle::prover {
 
+class GeneralIteration;
+
 /// Unrolls a loop, or summarises it for induction, as the policy says.
 class Loops {
 public:
@@ -29,6 +31,8 @@ private:
   Term runIteration(Frame& frame, std::uint32_t header);
   void unroll(Frame& frame, std::uint32_t header);
   void summarise(Frame& frame, std::uint32_t header);
+  /// Runs the first rounds. Returns whether the loop ended in those.
+  bool endsSoon(Frame& frame, std::uint32_t header, GeneralIteration& general);
 
   Graph& graph_;
   Inputs& inputs_;
@@ -39,6 +43,9 @@ private:
   Variables& variables_;
   RunBody runBody_;
   std::optional<std::size_t> enclosingLoop_;
+  /// What each loop changed when it was last summarised.
+  /// Without this, each level of a nest would multiply the work.
+  std::map<LoopPlace, std::vector<std::size_t>> changes_;
 };
 
 } // namespace passproof::oracle::prover

@@ -7,6 +7,24 @@ namespace passproof::oracle::prover {
 /// How deep evaluation is in calls, constants and summarised loops.
 class Nesting {
 public:
+  /// Marks a call, or a round of an unrolled loop, while it is evaluated.
+  class Context {
+  public:
+    Context(Nesting& nesting, std::uint64_t mark) : nesting_(nesting), outer_(nesting.context_) {
+      nesting.context_ = (outer_ ^ mark) * 0x9e3779b97f4a7c15U + 1;
+    }
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+    ~Context() { nesting_.context_ = outer_; }
+
+  private:
+    Nesting& nesting_;
+    std::uint64_t outer_;
+  };
+
+  /// A hash of those marks. It serves only for guesses.
+  [[nodiscard]] std::uint64_t context() const { return context_; }
+
   /// Calls and constants together.
   [[nodiscard]] unsigned depth() const { return depth_; }
   [[nodiscard]] unsigned summarisedLoops() const { return summarisedLoops_; }
@@ -33,6 +51,7 @@ private:
 
   unsigned depth_ = 0;
   unsigned summarisedLoops_ = 0;
+  std::uint64_t context_ = 0;
 };
 
 } // namespace passproof::oracle::prover

@@ -36,7 +36,7 @@ Scalar Outside::widened(Term record, Scalar value) {
     if (other.bits != value.bits && !(isFree && graph_.isOnes(other.undefined))) continue;
     if (!isFree && other.constrained != value.constrained && !graph_.isZero(value.undefined))
       continue;
-    return {value.bits, graph_.binary(Kind::Or, value.undefined, other.undefined), kFalse, 0,
+    return {value.bits, unionOfMasks(graph_, value.undefined, other.undefined), kFalse, 0,
             other.constrained};
   }
   return value;

@@ -30,6 +30,7 @@ void Plans::findLoops(Plan& plan) const {
     if (!terminator.is(ir::Op::Loop)) continue;
     Plan::Block& header = plan.blocks[placeOf(*terminator.operand(0))];
     header.loopEnd = placeOf(*ir::mergeOf(terminator));
+    header.asksToUnroll = terminator.decoration(ir::Op::Unroll) != nullptr;
     const std::uint32_t end = plan.blocks[header.loopEnd].first;
     PASSPROOF_ASSERT(header.first < end);
     std::fill(loopEnds.begin() + header.first, loopEnds.begin() + end, end);

@@ -24,6 +24,7 @@ struct Plan {
     std::uint32_t end = 0;
     /// For a loop's header, the merge block. The loop is the blocks between. Else 0.
     std::uint32_t loopEnd = 0;
+    bool asksToUnroll = false;
     /// How many parameters the blocks before it have.
     std::uint32_t firstParameter = 0;
   };

@@ -54,6 +54,7 @@ bool Terminators::leavesLoop(const Frame& frame, const ir::Inst& block) const {
 void Terminators::performIf(Frame& frame, const Site& site) {
   const ir::Inst& inst = site.inst();
   const Term taken = conditionOf(site);
+  branchRisks_.note(taken);
   if (frame.loop && graph_.is(taken, Kind::Const) && isRuntimeValue(*inst.operand(0))) {
     frame.loopIsCounted |= leavesLoop(frame, *inst.operand(taken == kTrue ? 2 : 1));
   }
@@ -66,6 +67,7 @@ void Terminators::performSwitch(Frame& frame, const Site& site) {
   Term unmatched = kTrue;
   for (const ir::Case& arm : ir::casesOf(site.inst())) {
     const Term matches = graph_.binaryWith(Kind::Eq, value, ir::knownBits(*arm.value));
+    branchRisks_.note(matches);
     jump(frame, site, *arm.target, graph_.both(matches, unmatched), 0);
     unmatched = graph_.without(unmatched, matches);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "passproof/oracle/prover/symbolic/branch_risks.h"
 #include "passproof/oracle/prover/symbolic/frame.h"
 #include "passproof/oracle/prover/symbolic/operands.h"
 
@@ -8,8 +9,8 @@ namespace passproof::oracle::prover {
 /// Hands the path, and arguments or a result, on to the blocks or the caller that come next.
 class Terminators {
 public:
-  Terminators(Graph& graph, const Plans& plans, Boxes& boxes, Path& path)
-      : graph_(graph), plans_(plans), boxes_(boxes), path_(path) {}
+  Terminators(Graph& graph, const Plans& plans, Boxes& boxes, Path& path, BranchRisks& branchRisks)
+      : graph_(graph), plans_(plans), boxes_(boxes), path_(path), branchRisks_(branchRisks) {}
 
   void perform(Frame& frame, const Site& site);
 
@@ -26,6 +27,7 @@ private:
   const Plans& plans_;
   Boxes& boxes_;
   Path& path_;
+  BranchRisks& branchRisks_;
 };
 
 } // namespace passproof::oracle::prover

@@ -83,8 +83,9 @@ private:
                nesting_,
                variables_,
                [this](Frame& frame, std::uint32_t header) { control_.runLoopBody(frame, header); }};
-  Control control_{graph_,    statics_,  plans_,     boxes_,   path_, nesting_,
-                   operands_, meanings_, variables_, opcodes_, loops_};
+  BranchRisks branchRisks_{graph_, outside_, path_, policy_};
+  Control control_{graph_,    statics_,  plans_,     boxes_,   path_,  nesting_,
+                   operands_, meanings_, variables_, opcodes_, loops_, branchRisks_};
 };
 
 Trace Evaluation::run() {
@@ -156,6 +157,14 @@ Value Evaluation::workgroupSize() {
 }
 
 } // namespace
+
+std::uint64_t workFor(std::span<const ir::Inst* const> entries) {
+  constexpr std::uint64_t kBaseWork = 400'000;
+  constexpr std::uint64_t kWorkPerInstruction = 200;
+  std::uint64_t work = kBaseWork;
+  for (const ir::Inst* entry : entries) work += kWorkPerInstruction * entry->module().idBound();
+  return work;
+}
 
 Trace evaluate(Workspace& workspace, Side side, const ir::Inst& entry, LoopPolicy policy) {
   return Evaluation(workspace, side, entry, policy).run();

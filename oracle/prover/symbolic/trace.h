@@ -31,6 +31,9 @@ struct Hazard {
     Divergent,
     /// The subject is how many words the buffer `port` must hold. All ones is its whole sized part.
     Short,
+    /// The subject stands for a test that decides a branch. An outline does not know whether what
+    /// it tests is defined.
+    Steers,
   };
 
   /// It happens on the inputs where this holds: its path, and its `cause`.
@@ -43,6 +46,18 @@ struct Hazard {
   [[nodiscard]] bool isCertain() const { return risk == Risk::Certain; }
 };
 
+/// A loop's header, and the `Nesting::context` in which it runs.
+using LoopPlace = std::pair<const ir::Inst*, std::uint64_t>;
+
+/// What an earlier evaluation of a pair found of one loop. It is only a guess.
+struct LoopGuess {
+  /// The same for two loops that run in step.
+  std::size_t pair = 0;
+  /// By what the loop changes, a number. Values with the same number get the same variable.
+  std::map<std::size_t, std::uint32_t> classes;
+};
+using LoopGuesses = std::map<LoopPlace, LoopGuess>;
+
 /// A loop whose body was evaluated once, on variables that stand for any iteration. What follows
 /// the loop is in terms of the same variables, which there stand for the last one.
 struct LoopSummary {
@@ -50,6 +65,8 @@ struct LoopSummary {
     Term variable;
     Term first;
     Term next;
+    /// Its place among all that an iteration could change.
+    std::size_t key = 0;
   };
   struct CarriedBuffer {
     /// The first of the free arrays that stand for it.
@@ -58,6 +75,7 @@ struct LoopSummary {
     Buffer next;
   };
 
+  LoopPlace place;
   Term entered = kFalse;
   /// When this iteration takes the back edge.
   Term repeats = kFalse;
@@ -112,6 +130,10 @@ struct LoopPolicy {
   std::uint32_t bound = 0;
   /// For `Exhaust`: the most rounds of all loops together.
   std::uint32_t mostRounds = UINT32_MAX;
+  /// For an outline: `Summarise` unrolls just the loops that ask for it, and what follows a summary
+  /// takes it to have ended.
+  bool isForOutline = false;
+  const LoopGuesses* guesses = nullptr;
   /// The bits that `before` gives its undefined values, as an optimiser would. Without any they are
   /// a variable, as those of `after` always are.
   std::optional<std::uint64_t> undefinedBits;
@@ -136,6 +158,9 @@ struct Workspace {
   /// Empty until `before` has been evaluated.
   Steering steering;
 };
+
+/// The work that one attempt at these entry points may take.
+std::uint64_t workFor(std::span<const ir::Inst* const> entries);
 
 /// Evaluate `Before` first. Throws `GiveUp` and `ir::Unsupported`.
 Trace evaluate(Workspace& workspace, Side side, const ir::Inst& entry, LoopPolicy policy);

@@ -39,7 +39,7 @@ Term UndefinedUses::replaced(Term bits, const std::vector<Term>& operands) {
 
 void UndefinedUses::consume(std::span<Scalar> operands) {
   const auto isCandidate = [this](const Scalar& operand) { return mayHoldUndefined(operand); };
-  if (graph_.picksUndefined() || std::ranges::none_of(operands, isCandidate)) return;
+  if (isOff_ || graph_.picksUndefined() || std::ranges::none_of(operands, isCandidate)) return;
   std::vector<Term> key;
   for (const Scalar& operand : operands) key.push_back(operand.bits);
   std::ranges::sort(key);

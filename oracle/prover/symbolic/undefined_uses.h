@@ -15,6 +15,8 @@ class UndefinedUses {
 public:
   explicit UndefinedUses(Graph& graph) : graph_(graph) {}
 
+  /// For an evaluation that serves only a guess.
+  void turnOff() { isOff_ = true; }
   void startSide() { counts_.clear(); }
   /// Gives the operands of one operation their bits. Those that are `kNoTerm` are passed over.
   void consume(std::span<Scalar> operands);
@@ -25,6 +27,7 @@ private:
   Term replaced(Term bits, const std::vector<Term>& operands);
 
   Graph& graph_;
+  bool isOff_ = false;
   std::map<std::vector<Term>, std::uint32_t> counts_;
   std::map<std::pair<std::vector<Term>, std::uint32_t>, std::uint32_t> variables_;
 };

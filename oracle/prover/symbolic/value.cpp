@@ -1,6 +1,7 @@
 #include "passproof/oracle/prover/symbolic/value.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "passproof/oracle/interpreter/cell.h"
@@ -79,6 +80,23 @@ Scalar concatScalars(Graph& graph, Scalar low, Scalar high) {
 
 Term undefinedIf(Graph& graph, Term condition, Term mask) {
   return condition == kFalse ? mask : graph.choose(condition, graph.ones(graph.width(mask)), mask);
+}
+
+Term unionOfMasks(Graph& graph, Term left, Term right) {
+  if (left == right ||
+      (graph.facts(left).leafKinds | graph.facts(right).leafKinds) != bitOf(Kind::Const))
+    return graph.binary(Kind::Or, left, right);
+  // Choices keep each leaf of `left` apart, so this is one operation on diagrams for each constant.
+  std::set<Term> leaves;
+  graph.mapLeaves(left, [&](Term leaf) { return *leaves.insert(leaf).first; });
+  Term result = right;
+  for (const Term leaf : leaves) {
+    const Term where = graph.mapLeaves(left, [&](Term it) { return it == leaf ? kTrue : kFalse; });
+    result = graph.choose(
+        where, graph.mapLeaves(right, [&](Term it) { return graph.binary(Kind::Or, it, leaf); }),
+        result);
+  }
+  return result;
 }
 
 Scalar toStored(Graph& graph, Scalar scalar) {

@@ -92,6 +92,8 @@ Scalar extractScalar(Graph& graph, Scalar whole, unsigned low, unsigned width);
 Scalar concatScalars(Graph& graph, Scalar low, Scalar high);
 /// A mask of all ones where `condition` holds, else `mask`.
 Term undefinedIf(Graph& graph, Term condition, Term mask);
+/// Leaf by leaf, so that it is one of the two if that holds the other.
+Term unionOfMasks(Graph& graph, Term left, Term right);
 /// A bool as a word, and back; any other scalar as it is.
 Scalar toStored(Graph& graph, Scalar scalar);
 Scalar fromStored(Graph& graph, Scalar stored, unsigned width);

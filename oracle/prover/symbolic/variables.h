@@ -30,6 +30,7 @@ public:
 
   /// For what all paths left in them, and for running a loop's body again from an earlier state.
   [[nodiscard]] const std::vector<Variable>& all() const { return stack_; }
+  Value& leavesOf(std::size_t index) { return stack_[index].leaves; }
   void restore(const std::vector<Variable>& saved) { stack_ = saved; }
 
 private:

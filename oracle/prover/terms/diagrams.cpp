@@ -83,6 +83,21 @@ Term Graph::choose(Term condition, Term ifTrue, Term ifFalse) {
   return result;
 }
 
+Term Graph::cofactorAnywhere(Term diagram, Term atom, bool value) {
+  std::unordered_map<Term, Term> known;
+  const auto visit = [&](const auto& self, Term term) -> Term {
+    if (topAtom(term) <= atom) return cofactor(term, atom, value);
+    if (!is(term, Kind::Branch)) return term;
+    if (const auto found = known.find(term); found != known.end()) return found->second;
+    spend(1);
+    const auto [top, ifTrue, ifFalse] = nodes_[term].operands;
+    const Term high = self(self, ifTrue);
+    const Term result = branch(top, high, self(self, ifFalse));
+    return known[term] = result;
+  };
+  return visit(visit, diagram);
+}
+
 Term Graph::mapLeaves(Term choice, const std::function<Term(Term)>& change) {
   std::unordered_map<Term, Term> known;
   const auto visit = [&](const auto& self, Term term) -> Term {

@@ -151,7 +151,10 @@ Term Graph::simplify(const Node& node) {
   }
   if (const Term result = rewrite(*this, node)) return result;
   const Term result = verbatim(node);
-  return isZero(result) ? zero(node.width) : result;
+  if (isZero(result)) return zero(node.width);
+  const bool isSum =
+      style_ == Style::Polynomial && (node.kind == Kind::Add || node.kind == Kind::Mul);
+  return isSum ? sums_.firstEqual(*this, result) : result;
 }
 
 /// An operation on conditions, as a choice.

@@ -9,6 +9,7 @@
 
 #include "passproof/oracle/prover/terms/node_table.h"
 #include "passproof/oracle/prover/terms/reals.h"
+#include "passproof/oracle/prover/terms/sums.h"
 #include "passproof/oracle/prover/terms/term.h"
 
 namespace passproof::oracle::prover {
@@ -32,7 +33,8 @@ struct Facts {
 class Graph {
 public:
   /// A `Plain` graph only folds constants. It is the baseline that the rest is measured against.
-  enum class Style : std::uint8_t { Canonical, Plain };
+  /// `Polynomial` is `Canonical` with `Sums`.
+  enum class Style : std::uint8_t { Canonical, Polynomial, Plain };
 
   explicit Graph(Style style = Style::Canonical);
 
@@ -56,6 +58,10 @@ public:
   Term zero(unsigned width) { return constant(width, 0); }
   Term ones(unsigned width) { return constant(width, ~std::uint64_t{0}); }
   Term variable(unsigned width, std::uint64_t number);
+  /// One that the loops of two programs share. It is apart from those of `variable`'s callers.
+  Term sharedVariable(unsigned width, std::uint32_t number) {
+    return variable(width, kUndefinedVariables / 2 + number);
+  }
   Term read(std::uint64_t array, Term index);
   /// The bits of an undefined value: one variable that all of them share, unless some are picked.
   Term undefinedBits(unsigned width) {
@@ -89,6 +95,8 @@ public:
     return is(value, Kind::Select) && care > kTrue ? narrowSelect(care, value) : value;
   }
 
+  /// A diagram with one of its atoms fixed.
+  Term cofactorAnywhere(Term diagram, Term atom, bool value);
   /// The same choice, with `change` applied to each of its leaves.
   Term mapLeaves(Term choice, const std::function<Term(Term)>& change);
 
@@ -132,6 +140,7 @@ private:
   std::vector<Facts> facts_;
   NodeTable<Node> made_;
   Reals reals_;
+  Sums sums_;
   Results chosen_;
   Results unified_;
   Results minimised_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "passproof/fuzz/languages/spirv/edits/alignment.h"
 #include "passproof/fuzz/languages/spirv/edits/transformations.h"
 #include "passproof/ir/spirv/assembly.h"
 
@@ -95,6 +96,70 @@ private:
 
 std::unique_ptr<Form> makeSpirvForm(const Program& program) {
   return std::make_unique<spirv_edits::SpirvForm>(program.bytes);
+}
+
+struct SpirvPair::State {
+  /// Names and lines stay, since they say where the fault is.
+  [[nodiscard]] std::vector<spirv_edits::Edit> editsOf(std::size_t number) const {
+    using namespace spirv_edits;
+    const Transformation* transformation = kTransformations.at(number);
+    if (transformation == &kDeleteDebugInfo || transformation == &kRenumber) return {};
+    std::vector<Edit> edits = editsIn(modules[0], *transformation);
+    std::erase_if(edits, [this](const Edit& edit) {
+      const spirv_edits::Instruction& at = modules[0].all[edit.index];
+      return !alignment.counterparts.contains(edit.index) || at.is(spv::Op::OpName) ||
+             at.is(spv::Op::OpMemberName);
+    });
+    return edits;
+  }
+
+  std::array<spirv_edits::Module, 2> modules;
+  spirv_edits::Alignment alignment = spirv_edits::align(modules[0], modules[1]);
+};
+
+SpirvPair::SpirvPair(const std::array<Program, 2>& programs)
+    : state_(std::make_unique<State>(
+          std::array{spirv_edits::Module(ir::spirv::wordsFromBytes(programs[0].bytes)),
+                     spirv_edits::Module(ir::spirv::wordsFromBytes(programs[1].bytes))})) {}
+SpirvPair::~SpirvPair() = default;
+
+Size SpirvPair::size() const {
+  const Size before = spirv_edits::sizeOf(state_->modules[0]);
+  const Size after = spirv_edits::sizeOf(state_->modules[1]);
+  return {before.instructions + after.instructions, before.weight + after.weight};
+}
+
+std::size_t SpirvPair::difference() const {
+  return state_->alignment.difference;
+}
+
+std::size_t SpirvPair::transformationCount() {
+  return spirv_edits::kTransformations.size();
+}
+
+std::size_t SpirvPair::editCount(std::size_t transformation) const {
+  return state_->editsOf(transformation).size();
+}
+
+std::array<Program, 2> SpirvPair::edited(const EditRange& range) const {
+  const spirv_edits::Transformation& transformation =
+      *spirv_edits::kTransformations.at(range.transformation);
+  const std::vector<spirv_edits::Edit> edits = state_->editsOf(range.transformation);
+  auto [before, after] = state_->modules;
+  const auto offers = [&](const spirv_edits::Module& module, std::size_t index) {
+    return module.all[index].erased ? 0 : transformation.offers(module, index);
+  };
+  for (const auto& [index, choice] : range.within(edits)) {
+    const std::size_t other = state_->alignment.counterparts.at(index);
+    if (choice >= std::min(offers(before, index), offers(after, other))) continue;
+    transformation.apply(before, index, choice);
+    transformation.apply(after, other, choice);
+  }
+  const auto finished = [&](spirv_edits::Module& module) {
+    module.finish(range.sweeps);
+    return Program{Format::Spirv, ir::spirv::bytesFromWords(module.words())};
+  };
+  return {finished(before), finished(after)};
 }
 
 } // namespace passproof::fuzz

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "passproof/fuzz/reduce/reduce.h"
+
+namespace passproof::fuzz {
+
+/// Whether it is a wrong result of a pair of shaders.
+bool canReduceAsPair(const Result& fault);
+
+/// Shrinks two modules together, with no compiler. An edit is kept if the two then differ in no
+/// more instructions, and still part at the same one on the fault's input.
+Reduction reducePair(Checker& checker, const Result& fault, const ReduceOptions& options);
+
+} // namespace passproof::fuzz
