@@ -96,7 +96,9 @@ private:
   std::optional<fuzz::Result> check(fuzz::Checker& checker, std::uint64_t index) {
     if (index >= batch_.subjects.size()) return std::nullopt;
     const fuzz::Subject& subject = batch_.subjects[index];
-    if (subject.verdict || isOnlyOurs(subject.path)) return fuzz::checkSubject(checker, subject);
+    if (subject.verdict || isOnlyOurs(subject.path) ||
+        std::ranges::any_of(options_->settings.inputFiles, isOnlyOurs))
+      return fuzz::checkSubject(checker, subject);
     return helpers_.check(subject);
   }
 

@@ -176,7 +176,11 @@ int reduceCommand(const ReduceOptions& options) {
   if (options.afterPath.empty() && fuzz::namesFinding(options.path))
     stored = fuzz::loadFinding(options.path);
   if (!options.out.empty()) fuzz::requireRoomForFinding(options.out);
-  fuzz::Checker checker(stored ? fuzz::settingsFor(*stored, options.settings) : options.settings);
+  fuzz::CheckSettings settings =
+      stored ? fuzz::settingsFor(*stored, options.settings) : options.settings;
+  const bool isStoredPair = stored && choice.passes.empty() && fuzz::canReduceAsPair(stored->fault);
+  if (isStoredPair) settings.oracle.knownInputs = {stored->fault.judgement.counterexample->input};
+  fuzz::Checker checker(std::move(settings));
   fuzz::deferInterrupts();
   const fuzz::Result fault = faultToReduce(checker, options, stored);
   if (!oracle::isFault(fault.verdict())) {
@@ -187,7 +191,8 @@ int reduceCommand(const ReduceOptions& options) {
     return isError ? 2 : 3;
   }
   if (!options.afterPath.empty() && !fuzz::canReduceAsPair(fault)) {
-    throw fuzz::UsageError("a pair can be reduced only if both are SPIR-V or GLSL, and the fault "
+    throw fuzz::UsageError(fuzz::describe(fault) +
+                           "a pair can be reduced only if both are SPIR-V or GLSL, and the fault "
                            "is a `mismatch` or `new-ub`; otherwise name one file and its compiler");
   }
   if (!fault.original && !fuzz::canReduceAsPair(fault)) {
@@ -201,7 +206,7 @@ int reduceCommand(const ReduceOptions& options) {
 
   const fuzz::Reduction reduction = reduceWithProgress(checker, fault, options.seconds);
   fuzz::StoredFinding finding = findingOf(fault, reduction, checker.settings(), stored);
-  const bool goesOn = options.out.empty() && stored && stored->original;
+  const bool goesOn = options.out.empty() && stored && (stored->original || isStoredPair);
   finding.path = fuzz::pathArgument(goesOn ? stored->path : options.out);
   saveAndSayWhatWasKept(finding, checker.settings());
 

@@ -1,6 +1,7 @@
 #include "passproof/oracle/fixed_specs.h"
 
 #include <charconv>
+#include <cmath>
 #include <optional>
 
 #include <fmt/format.h>
@@ -31,7 +32,10 @@ std::optional<std::uint64_t> bitsIn(std::string_view text, Inst* type) {
   const unsigned width = ir::bitWidth(type);
   if (ir::isFloatLike(type)) {
     const std::optional<double> number = numberIn<double>(text);
-    return number ? std::optional(ir::floatToBits(*number, width)) : std::nullopt;
+    if (!number) return std::nullopt;
+    const std::uint64_t bits = ir::floatToBits(*number, width);
+    const bool overflows = std::isfinite(*number) && !std::isfinite(ir::floatFromBits(bits, width));
+    return overflows ? std::nullopt : std::optional(bits);
   }
   if (width == 1 && (text == "true" || text == "false")) return text == "true" ? 1 : 0;
   const bool isNegative = ir::isSigned(type) && text.starts_with('-');

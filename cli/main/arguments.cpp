@@ -94,14 +94,17 @@ void addExpectation(CLI::App& app, std::optional<fuzz::Expectation>& expected) {
 }
 
 void addSpecs(CLI::App& app, fuzz::CheckSettings& settings) {
-  addOption(app, "--spec", "ID=VALUE", "Fix a specialisation constant, by its id or its name",
-            [&settings](const std::string& text) {
-              const std::size_t sign = text.find('=');
-              if (sign == 0 || sign == std::string::npos)
-                throw CLI::ValidationError("--spec",
-                                           "`" + text + "` is not ID=VALUE, such as 0=64");
-              settings.oracle.specs.push_back({text.substr(0, sign), text.substr(sign + 1)});
-            })
+  addOption(
+      app, "--spec", "ID=VALUE", "Fix a specialisation constant, by its id or its name",
+      [&settings](const std::string& text) {
+        const std::size_t sign = text.find('=');
+        if (sign == 0 || sign == std::string::npos)
+          throw CLI::ValidationError("--spec", "`" + text + "` is not ID=VALUE, such as 0=64");
+        if (std::ranges::count(settings.oracle.specs, text.substr(0, sign),
+                               &oracle::SpecSetting::name) != 0)
+          throw CLI::ValidationError("--spec", "`" + text.substr(0, sign) + "` is given twice");
+        settings.oracle.specs.push_back({text.substr(0, sign), text.substr(sign + 1)});
+      })
       ->take_all();
 }
 

@@ -73,6 +73,12 @@ Result asResultOfDump(Result result, bool hasExpectedWords) {
   return result;
 }
 
+void noteFixedSpecs(Result& result, const std::vector<oracle::SpecSetting>& specs) {
+  if (specs.empty() || result.verdict() > Verdict::Tested) return;
+  result.note += result.note.empty() ? "that is only for" : "; that is only for";
+  for (const auto& [name, value] : specs) result.note += fmt::format(" --spec {}={}", name, value);
+}
+
 } // namespace
 
 double CheckSettings::timeLimit() const {
@@ -168,6 +174,7 @@ void Checker::comparePrograms(Result& pair, const SpirvTools& tools) {
   const auto misfit = misfitOfGiven(before, settings_.oracle, settings_.needsEachSpec, pair.file);
   pair.judgement = misfit ? *misfit : judgePair(before, after, oracle_, settings_.expected);
   explain(pair, before, after);
+  noteFixedSpecs(pair, settings_.oracle.specs);
 }
 
 Result Checker::checkFile(const std::string& path) {
@@ -228,6 +235,7 @@ Result Checker::checkUnder(const CheckPolicy& policy, const Program& program,
                 .judgement =
                     oracle::outOfTimeBefore("the program had been validated and compiled")};
   withinLimit([&] { result = fuzz::check(toolchain, program, result.passes, policy); });
+  noteFixedSpecs(result, settings_.oracle.specs);
   if (!isDump) return result;
   return asResultOfDump(std::move(result), settings_.expected.has_value());
 }

@@ -13,6 +13,17 @@ namespace {
 
 using Programs = std::array<Program, 2>;
 
+/// Beyond this many unlike instructions, a counterpart may be a chance likeness.
+constexpr std::size_t kMostUnlike = 32;
+
+/// What an edit must keep of a fault.
+struct Sign {
+  std::string where;
+  /// The first output that differs, and perhaps its two values.
+  std::vector<std::string> output;
+  bool operator==(const Sign&) const = default;
+};
+
 class PairReducer {
 public:
   PairReducer(Checker& checker, const Result& fault, const ReduceOptions& options)
@@ -27,14 +38,15 @@ public:
              {Format::Spirv, reader_.readNext(*fault.after, fault.afterFile).binary}};
     defined_ = DefinedInputs(*before.module, fault.judgement);
     pair_ = std::make_unique<SpirvPair>(best_);
-    where_ = partingIn(best_);
+    keepsValues_ = pair_->difference() > kMostUnlike;
+    sign_ = signIn(best_);
   }
 
   Reduction run() {
     Reduction reduction{.fault = fault_, .watchedBehaviour = true};
     try {
       const Interruptible interruptible;
-      for (Size size; where_ && hasTime() && std::exchange(size, pair_->size()) != pair_->size();) {
+      for (Size size; sign_ && hasTime() && std::exchange(size, pair_->size()) != pair_->size();) {
         for (std::size_t number = 0; number < SpirvPair::transformationCount(); ++number)
           apply(number);
       }
@@ -59,7 +71,7 @@ private:
   }
 
   /// Nothing unless both are valid and have the fault.
-  std::optional<std::string> partingIn(const Programs& programs) {
+  std::optional<Sign> signIn(const Programs& programs) {
     const Reading before = reader_.readNext(programs[0], "");
     if (!before.module || !defined_.holdFor(*before.module)) return std::nullopt;
     const Reading after = reader_.readNext(programs[1], "");
@@ -69,7 +81,13 @@ private:
                   .after = programs[1]};
     if (result.verdict() != fault_.verdict()) return std::nullopt;
     explain(result, before, after);
-    return result.judgement.counterexample->explanation.where;
+    const oracle::Explanation& named = result.judgement.counterexample->explanation;
+    Sign sign{.where = named.where};
+    if (named.before.empty()) return sign;
+    sign.output = {named.before[0].name};
+    if (keepsValues_)
+      sign.output.insert(sign.output.end(), {named.before[0].value, named.after[0].value});
+    return sign;
   }
 
   /// Tries long runs of edits first, and shorter ones where those fail.
@@ -90,7 +108,7 @@ private:
     if (candidate->size() >= pair_->size() || candidate->difference() > pair_->difference())
       return false;
     ++candidates_;
-    if (partingIn(programs) != where_) return false;
+    if (signIn(programs) != sign_) return false;
     best_ = std::move(programs);
     pair_ = std::move(candidate);
     if (options_.onProgress) options_.onProgress(pair_->size().instructions);
@@ -111,7 +129,10 @@ private:
   DefinedInputs defined_;
   Programs best_;
   std::unique_ptr<SpirvPair> pair_;
-  std::optional<std::string> where_;
+  /// Where the two are unlike, one edit may do different things to them, and so make a fault of its
+  /// own.
+  bool keepsValues_ = false;
+  std::optional<Sign> sign_;
   std::uint64_t candidates_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "passproof/fuzz/reduce/pair.h"
 #include "passproof/fuzz/report/diff.h"
 #include "passproof/fuzz/report/terminal.h"
 #include "passproof/fuzz/support/text.h"
@@ -71,7 +72,12 @@ std::string trackerReport(const StoredFinding& finding, const CheckSettings& set
               "computes from `input`, and `after` what it does once the pass has run.\n";
   }
   if (finding.flaky) report += "\nThe fault did not show each time that it was run.\n";
-  if (fault.original) report += stepsToReproduce(fault, settings);
+  if (fault.original) {
+    report += stepsToReproduce(fault, settings);
+  } else if (canReduceAsPair(fault)) {
+    report += "\n## To reproduce\n\n" +
+              fenced("passproof check before.spv after.spv --input-json finding.json", "sh");
+  }
   if (const std::optional<Program>& written = fault.intermediate) {
     // The ends of a trip through another language have few lines in common.
     report += fmt::format("\n## The {} on the way\n\n{}", languageOf(written->format).name(),

@@ -324,11 +324,7 @@ std::string describe(const Result& result) {
 }
 
 std::string describe(const Result& result, const CheckSettings& settings) {
-  if (!oracle::isFault(result.verdict())) {
-    const bool isNarrowed = !settings.oracle.specs.empty() && result.verdict() <= Verdict::Tested;
-    return describe(result) +
-           row("note", isNarrowed ? "that is for the values of --spec alone" : "");
-  }
+  if (!oracle::isFault(result.verdict())) return describe(result);
   const std::string next = result.compiler || canReduceAsPair(result)
                                ? "  shrink it: " + commandFor("reduce", result, settings)
                                : "  repeat it: " + commandFor("check", result, settings);
@@ -377,9 +373,9 @@ std::string describe(const Summary& summary) {
   text += showShortfalls(summary.tally.shortfalls);
   if (!summary.findings.empty()) text += "\nfaults\n";
   for (const Finding& finding : summary.findings) {
-    text += fmt::format("{:>8} {} in {}{}{}{}\n", finding.count, oracle::nameOf(finding.verdict),
-                        finding.pass, finding.flaky ? " (flaky)" : "",
-                        finding.known ? " (not new)" : "",
+    text += fmt::format("{:>8} {}{}{}{}{}\n", finding.count, oracle::nameOf(finding.verdict),
+                        finding.pass.empty() ? "" : " in " + finding.pass,
+                        finding.flaky ? " (flaky)" : "", finding.known ? " (not new)" : "",
                         finding.path.empty() ? "" : ": " + finding.path);
   }
   text +=

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 namespace passproof::fuzz {
 namespace {
@@ -101,19 +103,23 @@ std::string checksumOf(std::string_view bytes) {
 
 std::string printable(std::string_view text) {
   std::string shown;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
-    const auto code = static_cast<unsigned char>(letter);
-    const std::string_view rest = text.substr(at);
+  for (std::size_t end = 0; end < text.size();) {
+    const std::string_view rest = text.substr(end);
+    UChar32 code = 0;
+    U8_NEXT(text.data(), end, text.size(), code);
+    const std::string_view bytes = rest.substr(0, rest.size() - (text.size() - end));
     const bool startsCommand =
         rest.starts_with("##[") ||
         (rest.starts_with("::") &&
          trim(std::string_view(shown).substr(shown.rfind('\n') + 1)).empty());
-    if (startsCommand || (std::iscntrl(code) != 0 && letter != '\n' && letter != '\t')) {
-      shown += fmt::format("\\x{:02x}", code);
-    } else {
-      shown += letter;
+    const bool isUnsafe = code < 0 || u_hasBinaryProperty(code, UCHAR_BIDI_CONTROL) != 0 ||
+                          (u_isISOControl(code) != 0 && code != '\n' && code != '\t');
+    if (!startsCommand && !isUnsafe) {
+      shown += bytes;
+      continue;
     }
+    for (const char byte : bytes)
+      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
   }
   return shown;
 }

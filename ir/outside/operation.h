@@ -233,12 +233,13 @@ enum class Handover : std::uint8_t {
   Callable,
   Intersection,
   EndOfRay,
-  MeshSize,
+
   MeshTasks,
   Reply
 };
 
-/// A step on a cooperative matrix, whose layout only the device knows. The note is only compared.
+/// A step that no run can take, such as one on a cooperative matrix, whose layout only the device
+/// knows. The note is only compared.
 struct Cooperative {
   std::string note;
   bool operator==(const Cooperative&) const = default;

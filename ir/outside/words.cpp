@@ -162,7 +162,7 @@ std::string_view wordsFor(Handover handover) {
   case Handover::Callable: return "execute callable";
   case Handover::Intersection: return "report intersection";
   case Handover::EndOfRay: return "terminate ray";
-  case Handover::MeshSize: return "set mesh outputs";
+
   case Handover::MeshTasks: return "emit mesh tasks";
   case Handover::Reply: return "reply";
   }

@@ -150,8 +150,14 @@ Importer::Entry Importer::declareEntry(const Instruction& source) {
   std::string stage = stageNameOf(source);
   EntryModes modes = modesOf(source[1]);
   const auto model = static_cast<spv::ExecutionModel>(source[0]);
-  Stage& own = stages_.emplace_back(
-      Stage{&source, model, modes.outputVertices, modes.pipelineModes.contains("OutputPoints")});
+  const auto has = [&](const char* mode) { return modes.pipelineModes.contains(mode); };
+  Stage& own = stages_.emplace_back(Stage{.entry = &source,
+                                          .model = model,
+                                          .outputVertices = modes.outputVertices,
+                                          .corners = has("OutputPoints")      ? 1U
+                                                     : has("OutputLineStrip") ? 2U
+                                                                              : 3U,
+                                          .hasFlatDomain = has("Quads") || has("Isolines")});
   if (model == spv::ExecutionModel::TessellationControl) {
     if (modes.outputVertices == 0) refuse(source, "a patch whose size another module gives");
     modes.workgroupSize = {u32Const(module, modes.outputVertices), u32Const(module, 1),

@@ -237,6 +237,12 @@ bool isAlwaysZero(const outside::Operation& operation) {
   return zero != nullptr && *zero != outside::Zero{outside::Condition::StartsAsHelper};
 }
 
+/// In a run, another shader reads and writes no buffer, and a clock has no order.
+bool meetsWhatNoRunHas(const Inst& inst) {
+  return std::holds_alternative<outside::Handover>(operationOf(inst)) ||
+         (inst.is(Op::Barrier) && isNote(inst));
+}
+
 /// The first note for the prover that one side has changed, and that the other has nothing like.
 const Inst* unmatchedNote(const std::vector<Line>& lines, const std::vector<Line>& others) {
   for (const Line& line : lines) {
@@ -270,6 +276,10 @@ std::string looseningIn(const Changes& changes) {
     return sentence("`after` takes less through an image's format", *old);
   if (const Inst* old = unmatchedNote(changes.removed, changes.added))
     return sentence("`after` drops something that no run shows", *old);
+  for (const Line& line : changes.all) {
+    if (meetsWhatNoRunHas(*line.inst))
+      return sentence("the change may matter to something outside this shader", *line.inst);
+  }
   const Inst* fresh = unmatchedNote(changes.added, changes.removed);
   // With no note dropped, `before` had Vulkan's defaults, which allow all that any modes do.
   const bool onlyTightens =

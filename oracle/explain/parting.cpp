@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "passproof/oracle/evidence/changes.h"
+#include "passproof/oracle/explain/novelty.h"
 #include "passproof/oracle/statics/statics.h"
 #include "passproof/oracle/tester/trial.h"
 
@@ -15,6 +16,8 @@ using ir::Inst;
 using ir::Op;
 
 constexpr std::uint64_t kFuel = 1U << 24U;
+/// With more changed lines, two that look alike need not have the same job.
+constexpr std::size_t kMostChanged = 32;
 
 std::vector<const Inst*> probesOf(const std::vector<Line>& lines) {
   std::vector<const Inst*> probes;
@@ -38,6 +41,12 @@ public:
     trial_.traceProbes();
     trial_.run(input, kFuel);
     const Observation& after = trial_.seenAfter();
+    if (changed_.size() > kMostChanged && after.place == nullptr) {
+      const Trace old{trial_.seenBefore().trace, old_};
+      const Trace fresh{after.trace, fresh_};
+      if (const Inst* source = sourceOfNovelty(fresh, old)) return {source};
+      if (const Inst* gone = firstNovelWrite(old, fresh)) return {gone, true};
+    }
     const std::size_t time = firstDifference();
     const Inst* differs = time < after.trace.size() ? fresh_[after.trace[time].probe] : after.place;
     if (const Inst* cause = differs != nullptr ? changedBehind(*differs) : nullptr) return {cause};

@@ -95,6 +95,8 @@ void settleRanges(Input& input) {
     if (std::uint32_t* size = builtinWord(input, "LaunchSizeKHR", axis))
       *size = std::clamp(*size, id != nullptr ? *id + 1 : 1, 1024U);
   }
+  const double nearest = settleFloat(input, "RayTminKHR", 0, [](double value) { return value; });
+  settleFloat(input, "RayTmaxKHR", 0, [nearest](double value) { return std::max(value, nearest); });
   const auto fraction = [](double value) { return value - std::floor(value); };
   for (std::size_t axis = 0; axis < 2; ++axis) {
     settleFloat(input, "FragCoord", axis,

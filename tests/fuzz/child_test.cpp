@@ -99,6 +99,8 @@ TEST(Text, ShellWordsSurviveAShell) {
 }
 
 TEST(Text, ControlCharactersAreSpeltOut) {
+  EXPECT_EQ(printable("\xc3\xa9 \xff \xc2\x9b"), "\xc3\xa9 \\xff \\xc2\\x9b");
+  EXPECT_EQ(printable(std::string("\xe2\x80") + "\xae"), "\\xe2\\x80\\xae");
   EXPECT_EQ(printable("a\x1b[2J\tb\r\n"), "a\\x1b[2J\tb\\x0d\n");
 }
 

@@ -106,6 +106,10 @@ TEST_F(OwnWords, APairIsReducedAndStillPartsAtTheSameLine) {
   ASSERT_EQ(run({"reduce", cull, wrong, "-o", whole, "--time", "0"}).code, 0);
   EXPECT_LT(readFile(out + "/before.spv").size(), readFile(whole + "/before.spv").size());
   EXPECT_EQ(run({"reduce", cull, cull}).code, 3);
+  // A finding is reduced further in its own folder.
+  const std::size_t size = readFile(whole + "/before.spv").size();
+  ASSERT_EQ(run({"reduce", whole, "--time", "2"}).code, 0);
+  EXPECT_LT(readFile(whole + "/before.spv").size(), size);
 }
 
 } // namespace

@@ -66,13 +66,23 @@ Inst* CooperativeMatrices::step(Op op, Inst* result, std::string note, std::span
                        operands);
 }
 
+/// Only the device knows which operands are in range, so that too is an unknown function.
+void CooperativeMatrices::promiseDefined(const std::string& note, std::span<const Id> types,
+                                         std::vector<Inst*> operands) {
+  outside::emitPromise(
+      locals_.builder(), outside::Promise::InRange,
+      {step(Op::Opaque, boolType(locals_.module()), "allows " + note, types, std::move(operands))});
+}
+
 Inst* CooperativeMatrices::elementOf(const Instruction& source, Inst* matrix, Id type,
                                      Inst* index) {
+  promiseDefined("element", std::array{type}, {index});
   return step(Op::Opaque, locals_.definitions().type(source.type()), "element", std::array{type},
               {matrix, index});
 }
 
 Inst* CooperativeMatrices::withElement(Inst* matrix, Id type, Inst* index, Inst* value) {
+  promiseDefined("element", std::array{type}, {index});
   return step(Op::Opaque, matrix->type(), "with element", std::array{type}, {matrix, index, value});
 }
 
@@ -155,6 +165,9 @@ void CooperativeMatrices::access(const Instruction& source) {
 
 void CooperativeMatrices::compute(const Instruction& source) {
   using enum spv::Decoration;
+  constexpr std::array kPartial = {spv::Op::OpUDiv,       spv::Op::OpSDiv, spv::Op::OpUMod,
+                                   spv::Op::OpSMod,       spv::Op::OpSRem, spv::Op::OpConvertFToS,
+                                   spv::Op::OpConvertFToU};
   const bool multiplies = source.is(kCooperativeMulAdd);
   const bool isLength = source.is(kCooperativeLength);
   std::string note = multiplies ? fmt::format("product {:#x}", source.size() > 3 ? source[3] : 0)
@@ -171,6 +184,7 @@ void CooperativeMatrices::compute(const Instruction& source) {
     operands.push_back(locals_.value(id));
     types.push_back(locals_.originalOf(id).type());
   }
+  if (std::ranges::count(kPartial, source.opcode()) != 0) promiseDefined(note, types, operands);
   // A conversion may move elements between invocations too.
   const bool isCollective = multiplies || (types.size() == 2 && types[0] != types[1]);
   locals_.bind(source, step(isCollective ? Op::Collective : Op::Opaque,

@@ -35,6 +35,8 @@ private:
   Id matrixBefore(Id type, std::span<const std::uint32_t> steps, bool areIds);
   Inst* step(Op op, Inst* result, std::string note, std::span<const Id> types,
              std::vector<Inst*> operands);
+  void promiseDefined(const std::string& note, std::span<const Id> types,
+                      std::vector<Inst*> operands);
   Inst* elementOf(const Instruction& source, Inst* matrix, Id type, Inst* index);
   Inst* withElement(Inst* matrix, Id type, Inst* index, Inst* value);
   bool translateElement(const Instruction& source);

@@ -17,11 +17,14 @@ public:
   [[nodiscard]] Inst* arrayFor(const Instruction& output) const {
     return arrays_.at(output.result());
   }
-  /// Gives the outside their number, and for each its stream and whether it starts a strip.
-  void giveShape(Builder& builder) const;
+  /// Ends the last strip, and gives the outside the number of vertices that are left, and for each
+  /// its stream and whether it starts a strip. Returns that number.
+  Inst* finish(Builder& builder) const;
 
 private:
   std::map<Id, Inst*> arrays_;
+  Inst* emit_;
+  std::uint32_t most_;
   Inst* count_;
   Inst* marks_;
 };

@@ -1,8 +1,11 @@
 // The instructions by which one stage gives work to another.
 
+#include <limits>
+
 #include "passproof/ir/constants.h"
 #include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/descriptors.h"
+#include "passproof/ir/spirv/in/mesh.h"
 #include "passproof/ir/spirv/in/outside.h"
 #include "passproof/ir/spirv/in/records.h"
 #include "passproof/ir/spirv/in/stage.h"
@@ -67,17 +70,48 @@ void callWithPayload(Locals& locals, const Instruction& source, Handover kind) {
   builder.store(payload, reply(builder, pointeeOf(payload->type())));
 }
 
+/// A hit that does not lie on the ray, as far as that still reaches, is no event at all.
+Inst* makeReporter(Stage& stage, Module& module, Inst* real) {
+  Inst* func = makeFunc(atEnd(module.root()), "report", boolType(module), {real, u32Type(module)});
+  Inst* nearest = makeGlobal(module, "report.nearest", ptrType(real, Space::Private),
+                             floatConst(real, std::numeric_limits<double>::infinity()));
+  const std::vector<Inst*> params = func->params().toVector();
+  Inst* distance = params[0];
+  Inst* onRay = makeBlock(atEnd(func));
+  Inst* offRay = makeBlock(atEnd(func));
+  Builder builder(atEnd(func->firstChild()));
+  Inst* limit = builder.load(nearest);
+  Inst* isOnRay =
+      builder.compute(Op::FLe, {readBuiltIn(builder, spv::BuiltIn::RayTminKHR, real), distance});
+  for (Inst* end : {readBuiltIn(builder, spv::BuiltIn::RayTmaxKHR, real), limit})
+    isOnRay = builder.compute(Op::And, {isOnRay, builder.compute(Op::FLe, {distance, end})});
+  builder.ifElse(isOnRay, onRay, offRay, offRay);
+  Builder(atEnd(offRay)).ret(boolConst(module, false));
+
+  builder.moveTo(atEnd(onRay));
+  handOverRecords(stage, builder);
+  callShader(builder, Handover::Intersection, params);
+  Inst* isAccepted = reply(builder, boolType(module));
+  builder.store(nearest, builder.select(isAccepted, distance, limit));
+  builder.ret(isAccepted);
+  return func;
+}
+
 void reportIntersection(Locals& locals, const Instruction& source) {
   Builder& builder = locals.builder();
-  handOverRecords(locals.definitions().stage(), builder);
-  callShader(builder, Handover::Intersection, valuesOf(locals, source.from(0)));
-  Inst* isAccepted = reply(builder, boolType(locals.module()));
+  Stage& stage = locals.definitions().stage();
+  Inst* distance = locals.value(source[0]);
+  if (!distance->type()->is(Op::FloatType)) refuse(source, "an operand of the wrong type");
+  if (stage.report == nullptr)
+    stage.report = makeReporter(stage, locals.module(), distance->type());
+  Inst* isAccepted = builder.call(
+      stage.report, {distance, builder.bitcast(u32Type(locals.module()), locals.value(source[1]))});
   for (const Instruction* variable : locals.index().variables()) {
     if (locals.index().find(variable->result(), spv::Decoration::BuiltIn) !=
         static_cast<std::uint32_t>(spv::BuiltIn::RayTmaxKHR))
       continue;
     Inst* limit = locals.value(variable->result());
-    builder.store(limit, builder.select(isAccepted, locals.value(source[0]), builder.load(limit)));
+    builder.store(limit, builder.select(isAccepted, distance, builder.load(limit)));
   }
   locals.bindMove(source, isAccepted);
 }
@@ -93,11 +127,21 @@ void endHit(Locals& locals, bool endsRay) {
 void emitMeshTasks(Locals& locals, const Instruction& source) {
   Builder& builder = locals.builder();
   std::vector<Inst*> operands = valuesOf(locals, source.from(0));
+  if (operands.size() < 3) refuse(source, "too few operands");
   waitForOutputs(builder);
+  // With no workgroup to start, neither the other counts nor the payload reach anything.
+  Inst* starts = isFirstInvocation(builder);
+  for (Inst* count : std::span(operands).first(3))
+    starts = builder.compute(Op::And,
+                             {starts, builder.compute(Op::Ne, {count, zeroConst(count->type())})});
+  // No count may pass the device's limit.
+  outside::emitQuiet(builder, "task counts", {operands[0], operands[1], operands[2]});
   if (operands.size() > 3) {
     if (!operands[3]->type()->is(Op::PtrType)) refuse(source, "an operand that is no pointer");
     operands[3] = builder.load(operands[3]);
   }
+  for (Inst*& operand : operands)
+    operand = builder.select(starts, operand, zeroConst(operand->type()));
   outside::emit(builder, Op::Effect, nullptr, Handover::MeshTasks, operands);
   builder.emit(Op::Discard, nullptr, {});
 }
@@ -118,6 +162,9 @@ void emitOrEnd(Locals& locals, const Instruction& source, bool emits) {
   }
   const auto stream =
       static_cast<std::uint32_t>(source.size() != 0 ? locals.settingAt(source, 0) : 0);
+  // Streams have no order among them, and each takes only its own outputs. No run models that.
+  if (stream != 0)
+    outside::emit(locals.builder(), Op::Effect, nullptr, outside::Cooperative{"stream"}, {});
   locals.builder().call(stage.emit, {u32Const(module, stream), boolConst(module, emits)});
 }
 
@@ -139,8 +186,8 @@ bool translateHandover(Locals& locals, const Instruction& source) {
   case OpTerminateRayKHR: endHit(locals, true); break;
   case OpEmitMeshTasksEXT: emitMeshTasks(locals, source); break;
   case OpSetMeshOutputsEXT:
-    outside::emit(locals.builder(), Op::Effect, nullptr, Handover::MeshSize,
-                  valuesOf(locals, source.from(0)));
+    setMeshSize(locals.definitions().stage(), locals.builder(), locals.value(source[0]),
+                locals.value(source[1]));
     break;
   case OpReadClockKHR: readClock(locals, source); break;
   case OpEmitVertex:

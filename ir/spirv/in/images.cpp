@@ -95,6 +95,13 @@ public:
     emit(Op::Effect, nullptr);
   }
 
+  /// For an image that the shader's own stores may change. The prover then keeps their order.
+  void pinToMemory() {
+    outside::emitBarrier(builder_, outside::Quiet{"aliased image"},
+                         static_cast<std::uint64_t>(spv::MemorySemanticsMask::UniformMemory));
+    outside::emitQuiet(builder_, "aliased image", operands_);
+  }
+
   [[nodiscard]] bool isSubpassInput() const { return image_.dimension == Dimension::Subpass; }
   [[nodiscard]] bool has(ImageRole role) const {
     return std::ranges::count(image_.roles, role) != 0;
@@ -225,6 +232,13 @@ void ImageAccess::addImageOperands(std::size_t position) {
   if (mask != 0) refuse(source_, fmt::format("image operand {:#x}", mask));
 }
 
+bool hasAliasedImage(const Index& index) {
+  return std::ranges::any_of(index.variables(), [&](const Instruction* variable) {
+    return static_cast<spv::StorageClass>((*variable)[0]) == spv::StorageClass::UniformConstant &&
+           index.has(variable->result(), spv::Decoration::Aliased);
+  });
+}
+
 void translateTexelAccess(Locals& locals, Pointers& pointers, const Instruction& source,
                           const ImageOpcode& row) {
   ImageAccess access(locals, pointers, source, source[0], row.verb);
@@ -244,6 +258,7 @@ void translateTexelAccess(Locals& locals, Pointers& pointers, const Instruction&
   }
   Op op = (row.traits & Implicit) != 0 || access.has(ImageRole::Bias) ? Op::Collective : Op::Opaque;
   if (row.verb == ImageVerb::Read && !access.isSubpassInput()) op = Op::Observe;
+  if (op != Op::Observe && hasAliasedImage(locals.index())) access.pinToMemory();
   Inst* type = locals.definitions().type(source.type());
   if ((row.traits & Sparse) == 0) return locals.bindMove(source, access.emit(op, type));
 

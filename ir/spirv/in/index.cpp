@@ -173,7 +173,13 @@ bool Index::isDebug(const Instruction& instruction) const {
 
 std::string Index::name(const Target& target) const {
   const auto found = names_.find(target);
-  if (found != names_.end() && !found->second.empty()) return found->second;
+  if (found != names_.end() && !found->second.empty()) {
+    // Messages quote it, within one line.
+    constexpr std::size_t kLongest = 200;
+    std::string name = found->second.substr(0, kLongest);
+    std::ranges::replace(name, '\n', ' ');
+    return name;
+  }
   return target.member ? fmt::format("m{}", *target.member) : std::to_string(target.id);
 }
 

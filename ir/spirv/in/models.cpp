@@ -34,6 +34,10 @@ bool hasWorkgroups(Model model) {
   return model == Model::GLCompute || model == Model::TaskEXT || sharesOutputs(model);
 }
 
+bool isOfRays(Model model) {
+  return model >= Model::RayGenerationKHR && model <= Model::CallableKHR;
+}
+
 bool sharesOutputs(Model model) {
   return model == Model::TessellationControl || model == Model::MeshEXT;
 }

@@ -11,6 +11,7 @@
 #include "passproof/ir/outside/contracts.h"
 #include "passproof/ir/outside/emit.h"
 #include "passproof/ir/spirv/in/emitted.h"
+#include "passproof/ir/spirv/in/mesh.h"
 #include "passproof/ir/spirv/in/operation.h"
 #include "passproof/ir/spirv/in/precision.h"
 #include "passproof/ir/spirv/in/records.h"
@@ -60,7 +61,7 @@ public:
   /// `emitted` is null but for the output of a geometry shader.
   void add(const Instruction& variable, Inst* emitted = nullptr);
   /// Adds the copies to the end of the wrapper.
-  void copy();
+  void copy(Visible visible = {});
   /// Whether an input turns on sample shading.
   [[nodiscard]] bool asksForSamples() const;
 
@@ -72,6 +73,7 @@ private:
   Inst* packedType(const std::string& key, std::vector<Piece>& pieces, std::vector<Inst*>& fields);
   void copyAll(const std::string& key, std::vector<Piece>& pieces, Op decoration, Inst* place);
   void copyOne(const std::string& key, const Piece& piece, Inst* outside);
+  Inst* ifVisible(const Piece& piece, Inst* value);
 
   Definitions& definitions_;
   const Stage& stage_;
@@ -79,6 +81,7 @@ private:
   Inst* wrapper_;
   Space space_;
   Builder builder_;
+  Visible visible_;
   std::optional<std::uint32_t> nextLocation_;
   std::size_t partsLeft_ = std::size_t{64} * kMostLocations;
   std::map<std::uint32_t, std::vector<Piece>> located_;
@@ -109,7 +112,7 @@ void StageSide::readDecorations(const Target& target, Piece& piece) {
 
 bool StageSide::listsVertices(const Piece& piece, const Instruction& type) const {
   using enum spv::ExecutionModel;
-  
+
   if (!type.is(spv::Op::OpTypeArray)) return false;
   if (piece.qualifiers.contains("PerVertexKHR") && !piece.builtIn) return true;
   const spv::ExecutionModel model = stage_.model;
@@ -121,7 +124,8 @@ bool StageSide::listsVertices(const Piece& piece, const Instruction& type) const
   const bool isOfPatch = piece.qualifiers.contains("Patch") ||
                          (element.is(spv::Op::OpTypeStruct) &&
                           index_.has({element.result(), 0}, spv::Decoration::Patch));
-  return hasVertices && !isOfPatch && piece.builtIn != spv::BuiltIn::TessLevelInner && piece.builtIn != spv::BuiltIn::TessLevelOuter;
+  return hasVertices && !isOfPatch && piece.builtIn != spv::BuiltIn::TessLevelInner &&
+         piece.builtIn != spv::BuiltIn::TessLevelOuter;
 }
 
 void StageSide::add(const Instruction& variable, Inst* emitted) {
@@ -205,16 +209,34 @@ Inst* StageSide::packedType(const std::string& key, std::vector<Piece>& pieces,
   return packed;
 }
 
+/// The value of an output, or an undefined one if its vertex or primitive is past the last.
+Inst* StageSide::ifVisible(const Piece& piece, Inst* value) {
+  const bool isOfPrimitive = piece.qualifiers.contains("PerPrimitiveEXT") ||
+                             (piece.builtIn && nameOf(*piece.builtIn).starts_with("Primitive"));
+  Inst* count =
+      isOfPrimitive && visible_.primitives != nullptr ? visible_.primitives : visible_.vertices;
+  if (count == nullptr || !piece.vertex) return value;
+  return builder_.select(
+      builder_.compute(Op::ULt, {u32Const(definitions_.module(), *piece.vertex), count}), value,
+      undefConst(value->type()));
+}
+
 void StageSide::copyOne(const std::string& key, const Piece& piece, Inst* outside) {
   Inst* inside = piece.root;
   const bool isWritten = piece.vertex ? piece.vertex == 0
                                       : piece.path.empty() || mayWrite(*inside, piece.path.front());
   if (!piece.path.empty()) inside = builder_.address(inside, piece.path);
   if (space_ == Space::Input) {
-    builder_.store(inside, builder_.load(outside));
+    Inst* value = builder_.load(outside);
+    if (piece.builtIn == spv::BuiltIn::TessCoord && stage_.hasFlatDomain &&
+        laneCount(piece.type) == 3)
+      value = builder_.insert(value, zeroConst(scalarOf(piece.type)),
+                              {u32Const(definitions_.module(), 2)});
+    builder_.store(inside, value);
   } else {
     Inst* value = builder_.load(inside);
-    builder_.store(outside, piece.isRelaxed ? relax(builder_, *piece.variable, value) : value);
+    if (piece.isRelaxed) value = relax(builder_, *piece.variable, value);
+    builder_.store(outside, ifVisible(piece, value));
     // Without such a variable the pipeline has a default, which no run shows.
     if (piece.builtIn && piece.builtIn != spv::BuiltIn::Position && isWritten) {
       outside::emitQuiet(
@@ -266,7 +288,8 @@ void StageSide::copyAll(const std::string& key, std::vector<Piece>& pieces, Op d
   }
 }
 
-void StageSide::copy() {
+void StageSide::copy(Visible visible) {
+  visible_ = visible;
   Module& module = definitions_.module();
   for (auto& [location, pieces] : located_) {
     copyAll(fmt::format("{}.{}", space_ == Space::Input ? "in" : "out", location), pieces,
@@ -338,16 +361,16 @@ void wrapEntry(Definitions& definitions, Stage& stage, Inst* wrapper, Inst* body
   Builder builder(atEnd(wrapper->firstChild()));
   inputs.copy();
   Inst* call = builder.call(body, {});
-  if (stage.model >= spv::ExecutionModel::RayGenerationKHR &&
-      stage.model <= spv::ExecutionModel::CallableKHR) {
+  if (isOfRays(stage.model)) {
     // An intersection shader hands over its attributes only when it reports a hit.
     if (stage.model != spv::ExecutionModel::IntersectionKHR) handOverRecords(stage, builder);
     Builder start(before(call));
     receiveRecords(definitions, stage, start);
   }
   if (sharesOutputs(stage.model)) waitForOutputs(builder);
-  outputs.copy();
-  if (emitted) emitted->giveShape(builder);
+  outputs.copy(emitted ? Visible{.vertices = emitted->finish(builder)}
+               : stage.model == spv::ExecutionModel::MeshEXT ? visibleMesh(stage, builder)
+                                                             : Visible());
   builder.ret();
 }
 

@@ -158,7 +158,14 @@ void Definitions::bindBuffer(const Instruction& source, Inst* global) {
   for (std::uint32_t position = 0; position < block.size(); ++position) {
     readOnly = readOnly && index_.has({block.result(), position}, NonWritable);
   }
-  if (readOnly || space == Space::Uniform || index_.has(id, NonWritable)) {
+  // NonWritable binds this shader alone. One that it calls may write, and a coherent load sees
+  // that.
+  const bool isCalledInto =
+      (index_.hasVulkanModel() || isAnyPartMarked(index_, id, block, Coherent)) &&
+      std::ranges::any_of(index_.entryPoints(), [](const Instruction* entry) {
+        return isOfRays(static_cast<spv::ExecutionModel>((*entry)[0]));
+      });
+  if (space == Space::Uniform || (!isCalledInto && (readOnly || index_.has(id, NonWritable)))) {
     global->decorate(Op::ReadOnly);
   }
   if (isAnyPartMarked(index_, id, block, Aliased)) global->decorate(Op::Aliased);

@@ -1,4 +1,5 @@
 #version 460
+// undecided: c = coopMatMulAdd => float unused = c[gl_WorkGroupID.x]; c = coopMatMulAdd
 // proved: 16 * gl_WorkGroupID.x => gl_WorkGroupID.x << 4
 // undecided: coopMatMulAdd(a, b, => coopMatMulAdd(a, b * float16_t(2),
 // undecided: 256, 16, => 256, 32,

@@ -1,6 +1,8 @@
 #version 460
+// proved: i < 3 => i < 2
+// mismatch: i < 3 => i < 1
 // proved: i < 3 => i != 3
-// mismatch: i < 3 => i < 2
+
 // mismatch: if (i == 1) EndPrimitive(); => ;
 // mismatch: tag[i] + i => tag[0] + i
 layout(triangles) in;
