@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "passproof/ir/text.h"
 #include "passproof/oracle/evidence/changes.h"
 #include "passproof/oracle/explain/novelty.h"
 #include "passproof/oracle/statics/statics.h"
@@ -41,6 +42,7 @@ public:
     trial_.traceProbes();
     trial_.run(input, kFuel);
     const Observation& after = trial_.seenAfter();
+    if (const Inst* access = racingAccess()) return {access};
     if (changed_.size() > kMostChanged && after.place == nullptr) {
       const Trace old{trial_.seenBefore().trace, old_};
       const Trace fresh{after.trace, fresh_};
@@ -59,6 +61,18 @@ public:
   }
 
 private:
+  /// Of the accesses that a data race in `after` names, a changed one if there is one.
+  [[nodiscard]] const Inst* racingAccess() const {
+    const std::string& conflict = trial_.seenAfter().conflict;
+    const Inst* found = nullptr;
+    for (const Inst* inst : fresh_) {
+      if (conflict.empty() || inst->has(ir::Pure) || (found != nullptr && !changed_.contains(inst)))
+        continue;
+      if (conflict.find(ir::describe(*inst)) != std::string::npos) found = inst;
+    }
+    return found;
+  }
+
   /// The first step in the trace of `after` at which a line has another value than its partner had.
   [[nodiscard]] std::size_t firstDifference() const {
     std::unordered_map<const Inst*, std::vector<std::uint64_t>> values;
@@ -80,7 +94,8 @@ private:
   /// A new line that it takes a value from, else itself if it has changed, else null.
   [[nodiscard]] const Inst* changedBehind(const Inst& inst) const {
     for (const Inst* operand : inst.operands()) {
-      if (changed_.contains(operand) && isRuntimeValue(*operand) && !operand->is(Op::Param))
+      if (changed_.contains(operand) && isRuntimeValue(*operand) && !operand->is(Op::Param) &&
+          !operand->is(Op::Var))
         return operand;
     }
     return changed_.contains(&inst) ? &inst : nullptr;

@@ -25,9 +25,9 @@ TEST_F(GateTest, FailsOnAFaultAndKeepsUsersTextAsText) {
   std::erase_if(commands, [](const std::string& line) { return !trim(line).starts_with("::"); });
   ASSERT_EQ(commands.size(), 1U) << outcome.out;
   EXPECT_TRUE(commands[0].starts_with("::error file="));
-  EXPECT_PRED2(contains, commands[0], "%25%2C\xff%0A");
+  EXPECT_PRED2(contains, commands[0], "%25%2C\\xff%0A");
   EXPECT_PRED2(contains, readFile(junit), R"(tests="2" failures="2")");
-  EXPECT_PRED2(contains, readFile(junit), "a&lt;&amp;&quot;%,\xef\xbf\xbd");
+  EXPECT_PRED2(contains, readFile(junit), "a&lt;&amp;&quot;%,\\xff");
 }
 
 TEST_F(GateTest, WarnsOfANamedPassThatChangedNothing) {

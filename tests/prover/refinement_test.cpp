@@ -153,7 +153,8 @@ TEST(Refinement, ASpecialisationConstantIsAnInputWithADefault) {
   EXPECT_EQ(outcome(before, edited(before, "@k, %x", "4, %x")), kDiffers);
   EXPECT_EQ(outcome(before, edited(before, "= 4", "= 5")), kDiffers);
   const std::string sized = edited(before, "%r: u32 =", "%v: ptr<array<u32, @k>> = var\n%r: u32 =");
-  EXPECT_EQ(outcome(sized, sized), "spec-constant-in-type");
+  EXPECT_EQ(outcome(sized, sized), "proved");
+  EXPECT_EQ(outcome(sized, edited(sized, "@k, %x", "4, %x")), "spec-constant-in-type");
 }
 
 TEST(Refinement, DispatchIsAChoiceBetweenTables) {

@@ -247,8 +247,9 @@ TEST(Import, DotProductsSaturate) {
 
 TEST(Import, NamesWhatItDoesNotSupport) {
   const char* copy = "%r = OpCopyObject %uint %x";
-  EXPECT_EQ(Snippet{.body = "%90 = OpReadClockKHR %uint2 %u1 %r = OpCopyObject %uint %x"}.refusal(),
-            "OpReadClockKHR %90");
+  EXPECT_EQ(Snippet{.body = "%90 = OpBuildNDRange %uint %u1 %u1 %u1 %r = OpCopyObject %uint %x"}
+                .refusal(),
+            "OpBuildNDRange %90");
   EXPECT_TRUE(holds(Snippet{.body = std::string("OpEmitVertex ") + copy}.refusal(),
                     "OpEmitVertex at word"));
   EXPECT_TRUE(holds(Snippet{.body = copy, .decorations = "OpDecorate %r !60000"}.refusal(),
