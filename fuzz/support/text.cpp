@@ -106,6 +106,7 @@ std::string printable(std::string_view text) {
   for (std::size_t end = 0; end < text.size();) {
     const std::string_view rest = text.substr(end);
     UChar32 code = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): within ICU's macro.
     U8_NEXT(text.data(), end, text.size(), code);
     const std::string_view bytes = rest.substr(0, rest.size() - (text.size() - end));
     const bool startsCommand =

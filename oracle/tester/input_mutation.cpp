@@ -72,7 +72,7 @@ void InputSource::mutate(Input& input) {
     const std::size_t at = below(first);
     const std::uint32_t word = mutated(*shape, words, at);
     const std::size_t stride =
-        at >= shape->words ? shape->elementWords * (1 + below(2)) : words.size();
+        at >= shape->words ? std::size_t{shape->elementWords} * (1 + below(2)) : words.size();
     for (std::size_t place = at; place < words.size(); place += stride) words[place] = word;
   }
 }

@@ -127,6 +127,7 @@ private:
             ? ir::intType(at_.world.module, source_.pick({8U, 16U, 64U, 64U}), source_.percent(45))
             : integerType(at_);
     std::vector<ir::Case> labelled;
+    labelled.reserve(targets.size());
     std::uint64_t label = source_.below(4);
     for (Inst* target : targets) {
       labelled.push_back({nearLiteral(at_, type, label++ % 4), target});
