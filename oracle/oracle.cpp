@@ -9,6 +9,7 @@
 #include "passproof/oracle/evidence/aim.h"
 #include "passproof/oracle/evidence/evidence.h"
 #include "passproof/oracle/tester/tester.h"
+#include "passproof/oracle/usable_specs.h"
 
 namespace passproof::oracle {
 namespace {
@@ -189,6 +190,8 @@ bool outranks(const Judgement& one, const Judgement& other) {
 struct Oracle::State {
   Judgement compare(const ir::Module& before, const ir::Module& after, Method method,
                     double proofSeconds);
+  Judgement compareUsable(const ir::Module& before, const ir::Module& after, Method method,
+                          double proofSeconds);
   Judgement compareModules(const ir::Module& before, const ir::Module& after, Method method,
                            double proofSeconds);
   Judgement compareEntries(const ir::Inst& before, const ir::Inst& after, Method method,
@@ -212,11 +215,21 @@ struct Oracle::State {
 Judgement Oracle::State::compare(const ir::Module& before, const ir::Module& after, Method method,
                                  double proofSeconds) {
   const Input specs = inputFor(before, options.specs);
-  if (specs.empty()) return compareModules(before, after, method, proofSeconds);
-  Judgement result = compareModules(withSpecsFixed(before, specs), withSpecsFixed(after, specs),
-                                    method, proofSeconds);
+  if (specs.empty()) return compareUsable(before, after, method, proofSeconds);
+  Judgement result = compareUsable(withSpecsFixed(before, specs), withSpecsFixed(after, specs),
+                                   method, proofSeconds);
   for (const auto& [key, words] : result.counterexample ? specs : Input())
     result.counterexample->input[key] = words;
+  return result;
+}
+
+Judgement Oracle::State::compareUsable(const ir::Module& before, const ir::Module& after,
+                                       Method method, double proofSeconds) {
+  Input specs = usableSpecs(before, after);
+  if (specs.empty()) return compareModules(before, after, method, proofSeconds);
+  Judgement result =
+      compareModules(withDefaults(before, specs), withDefaults(after, specs), method, proofSeconds);
+  if (result.counterexample) result.counterexample->input.merge(specs);
   return result;
 }
 
