@@ -118,7 +118,7 @@ void GeneralIteration::widen(const std::vector<std::size_t>& keys) {
 
 void GeneralIteration::widen(const LoopGuess& guess) {
   const std::vector<Term*> terms = savedTerms();
-  for (const auto [key, number] : guess.classes) {
+  for (const auto& [key, number] : guess.classes) {
     if (key < terms.size())
       makeVariable(key, *terms[key], graph_.sharedVariable(graph_.width(*terms[key]), number));
   }

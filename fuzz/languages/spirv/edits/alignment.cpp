@@ -76,7 +76,7 @@ Alignment align(const Module& before, const Module& after) {
   const auto areAlike = [&](Id one, Id other) {
     return !old.isLocal(one) || !ids.contains(one) || ids.at(one) == other;
   };
-  for (const auto [one, other] : alignment.counterparts) {
+  for (const auto& [one, other] : alignment.counterparts) {
     if (before.isInFunction(one) &&
         std::ranges::equal(before.all[one].ids(), after.all[other].ids(), areAlike))
       alignment.difference -= 2;
