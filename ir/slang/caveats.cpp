@@ -57,7 +57,12 @@ std::optional<Doubt> doubtBetween(const Caveats& before, const Caveats& after) {
     return Doubt{.kind = Doubt::Kind::EnumsLookAlike, .forbidsProof = true};
   }
   if (before.floats.empty() && after.floats.empty()) return std::nullopt;
-  return Doubt{.kind = Doubt::Kind::PrintedFloats, .forbidsProof = before.floats != after.floats};
+  // A derivative is all floats, so blurring would leave nothing of it.
+  const bool isTrusted =
+      before.hasBareDerivatives && !before.hasUnknownFloats && !after.hasUnknownFloats;
+  return Doubt{.kind = Doubt::Kind::PrintedFloats,
+               .forbidsProof = before.floats != after.floats,
+               .questionsFaults = !isTrusted};
 }
 
 } // namespace passproof::ir::slang

@@ -49,6 +49,11 @@ struct Caveats {
   std::vector<std::string> floats;
   /// Whether the meaning depends on two enums being one type, which the text cannot show.
   bool enumsLookAlike = false;
+  /// Whether one of those floats is neither a short binary fraction nor the only known value that
+  /// prints so.
+  bool hasUnknownFloats = false;
+  /// Whether a derivative has no body yet, and was given its meaning by dual numbers.
+  bool hasBareDerivatives = false;
 
   bool operator==(const Caveats&) const = default;
 };
@@ -97,6 +102,8 @@ struct Doubt {
   Kind kind = Kind::PrintedFloats;
   /// Whether `proved` and `bounded` become `tested`.
   bool forbidsProof = false;
+  /// Whether a fault must pass the test that its kind describes.
+  bool questionsFaults = true;
 };
 
 std::optional<Doubt> doubtBetween(const Caveats& before, const Caveats& after);

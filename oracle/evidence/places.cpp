@@ -6,6 +6,7 @@
 
 #include "passproof/ir/text.h"
 #include "passproof/ir/types.h"
+#include "passproof/oracle/evidence/liveness.h"
 #include "passproof/oracle/launch_keys.h"
 #include "passproof/oracle/statics/statics.h"
 
@@ -54,15 +55,6 @@ bool onlyFeedsEffect(const Inst& inst) {
   });
 }
 
-/// Whether a test, alone or joined with others, only picks between a value and an undefined one.
-/// Then `after` may take it to have either answer.
-bool onlyGuardsUndefined(const Inst& test) {
-  return std::ranges::all_of(test.users(), [&](const Inst* user) {
-    if (user->is(Op::Or) || user->is(Op::Extract)) return onlyGuardsUndefined(*user);
-    return user->is(Op::Select) && user->operand(0) == &test && user->operand(1)->is(Op::Undef);
-  });
-}
-
 /// A changed variable or parameter stands for its uses, and a function or block for its contents.
 void addPlaces(std::vector<Place>& places, const Inst& inst, bool isAdded) {
   if (inst.is(Op::Global)) {
@@ -84,7 +76,7 @@ std::vector<Place> placesOf(const std::vector<Line>& lines, bool areAdded) {
 
 /// A test that `after` lacks has been taken to have one answer. Runs on which it never has the
 /// other say nothing of that.
-std::vector<Place> placesOfRemoved(const Changes& changes) {
+std::vector<Place> placesOfRemoved(const Changes& changes, const Liveness& before) {
   std::vector<Place> places = placesOf(changes.removed, false);
   const auto isTest = [](const Line& line) {
     const ir::Typing typing = ir::info(line.inst->op()).typing;
@@ -93,7 +85,7 @@ std::vector<Place> placesOfRemoved(const Changes& changes) {
   };
   if (std::ranges::any_of(changes.added, isTest)) return places;
   for (const Line& line : changes.removed) {
-    if (isTest(line) && !onlyFeedsEffect(*line.inst) && !onlyGuardsUndefined(*line.inst))
+    if (isTest(line) && !onlyFeedsEffect(*line.inst) && before.isLive(*line.inst))
       places.push_back({line.inst, true, false, 3});
   }
   return places;
@@ -109,16 +101,25 @@ std::vector<const Inst*> probesOf(const std::vector<Place>& places) {
 class Prober {
 public:
   Prober(Tester& tester, const Changes& changes)
-      : removed_(placesOfRemoved(changes)), added_(placesOf(changes.added, true)),
+      : before_(tester.trial().before().entry(), false),
+        removed_(placesOfRemoved(changes, before_)), added_(placesOf(changes.added, true)),
         trial_(tester.trial().before().entry(), tester.trial().after().entry(), probesOf(removed_),
                probesOf(added_)),
-        crowds_(tester.crowds()) {}
+        crowds_(tester.crowds()) {
+    const Liveness after(tester.trial().after().entry(), true);
+    isClosed_ = before_.isClosed() && after.isClosed();
+    for (Place& place : added_) place.mayBeIdle = place.mayBeIdle || !after.isLive(*place.inst);
+  }
 
   /// Returns whether there is more to settle, and work left to do it with.
   bool probe(const Input& input, std::size_t number) {
     if (trial_.run(input, kInputFuel) == Outcome::Agrees) {
       const bool hasCompany = !crowds_.mayRefute(input);
       const bool isSharp = !trial_.isBlurred();
+      if (isClosed_ && isSharp && hasCompany) {
+        removed_ = added_ = {};
+        return false;
+      }
       const std::vector<std::uint8_t> reached = trial_.seenAfter().reached;
       for (std::size_t index = 0; index < removed_.size(); ++index) {
         Place& place = removed_[index];
@@ -210,6 +211,9 @@ private:
     return nullptr;
   }
 
+  Liveness before_;
+  /// Neither program depends on its input, so one run stands for all.
+  bool isClosed_ = false;
   std::vector<Place> removed_;
   std::vector<Place> added_;
   Trial trial_;

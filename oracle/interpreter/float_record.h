@@ -1,9 +1,10 @@
 #pragma once
 
-#include "passproof/oracle/interpreter/interval.h"
 #include <array>
 #include <cstdint>
 #include <vector>
+
+#include "passproof/oracle/interpreter/interval.h"
 
 namespace passproof::oracle {
 
@@ -39,6 +40,9 @@ struct Spread {
   /// The error of one rounding at the size of that sum's terms together, and their number.
   double unit = 0;
   std::uint32_t terms = 1;
+  /// If it is made from whole numbers by sums and products, the size that no part of it can pass in
+  /// any grouping; otherwise 0. Where floats hold all whole numbers up to that, nothing rounds.
+  double wholeBound = 0;
 };
 
 /// What the float operations of one run were allowed, and what they left behind.

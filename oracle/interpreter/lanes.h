@@ -54,6 +54,7 @@ private:
   [[nodiscard]] bool comparesUnlikeZeros() const;
   [[nodiscard]] Cell looseComparison(Cell nearestResult, Interval left, Interval right) const;
   [[nodiscard]] bool hasOneResult(Cell nearestResult, const Intervals& in) const;
+  [[nodiscard]] double wholeBound() const;
   Cell regrouped(Cell nearestResult, Intervals in, const Precision& precision);
   [[nodiscard]] Interval gapOf(const Intervals& in) const;
   [[nodiscard]] Interval resultInterval(const Intervals& in, const Precision& precision) const;

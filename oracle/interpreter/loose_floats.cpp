@@ -1,9 +1,10 @@
 // All that a float operation may give, under its flags and for all that its operands may be.
 
-#include "passproof/oracle/interpreter/float_ops.h"
-#include "passproof/oracle/interpreter/lanes.h"
 #include <algorithm>
 #include <vector>
+
+#include "passproof/oracle/interpreter/float_ops.h"
+#include "passproof/oracle/interpreter/lanes.h"
 
 namespace passproof::oracle {
 namespace {
@@ -79,7 +80,9 @@ Cell Lane::loosened(Cell nearestResult) {
     areExact = areExact && !operands_[index].isLoose() && !(in[index].low < in[index].high);
   }
   const ir::Typing typing = ir::info(op_).typing;
-  if (typing == ir::Typing::FloatToInt) return looseInteger(nearestResult, in[0], areExact);
+  if (typing == ir::Typing::FloatToInt) {
+    return looseInteger(nearestResult, in[0], areExact || spreadOf(operands_[0]).wholeBound != 0);
+  }
   if (!areBounded) return looseSpecial(nearestResult, areExact);
   if (typing == ir::Typing::FloatCompare) return looseComparison(nearestResult, in[0], in[1]);
   const bool isOutOfDomain = nearestResult.doubt != 0 && !nearestResult.isAnyNan();
@@ -156,9 +159,12 @@ bool Lane::hasOneResult(Cell nearestResult, const Intervals& in) const {
 /// ordered so that all its roundings are at the size of the largest, and that is allowed for here.
 Cell Lane::regrouped(Cell nearestResult, Intervals in, const Precision& precision) {
   std::array<Spread, 3> of;
+  const double whole = wholeBound();
   for (unsigned index = 0; index < arity_; ++index) {
     of[index] = spreadOf(operands_[index]);
-    if (of[index].core.isBounded()) {
+    if (whole != 0) {
+      in[index] = Interval::point(ir::floatFromBits(operands_[index].bits, step_.width));
+    } else if (of[index].core.isBounded()) {
       in[index] = Precision(step_.width, step_.flags).flushed(of[index].core);
     }
     of[index].unit = std::max(of[index].unit, precision.epsilon() * in[index].magnitude());
@@ -183,10 +189,30 @@ Cell Lane::regrouped(Cell nearestResult, Intervals in, const Precision& precisio
       return Cell::unknown(nearestResult.bits);
     }
   }
+  spread.wholeBound = whole;
   const double lack = spread.terms * spread.unit - (spread.core.high - spread.core.low) / 2;
   const bool isLong = spread.terms > 1 && lack > 0;
   return bounded(nearestResult, isLong ? precision.widened(spread.core, lack) : spread.core,
                  spread);
+}
+
+/// For `Spread::wholeBound`.
+double Lane::wholeBound() const {
+  if (op_ == Op::FDiv || op_ == Op::FConvert || step_.width == 16 || has(ir::Relaxed)) return 0;
+  std::array<double, 3> sizes{};
+  for (unsigned index = 0; index < arity_; ++index) {
+    const Cell operand = operands_[index];
+    const double value = ir::floatFromBits(operand.bits, step_.width);
+    if (operand.isLoose() && !intervalOf(operand).isPoint()) {
+      sizes[index] = spreadOf(operand).wholeBound;
+    } else if (std::trunc(value) == value) {
+      sizes[index] = std::max(std::fabs(value), 1.0);
+    }
+    if (sizes[index] == 0) return 0;
+  }
+  const bool multiplies = op_ == Op::FMul || op_ == Op::Fma;
+  const double bound = (multiplies ? sizes[0] * sizes[1] : sizes[0] + sizes[1]) + sizes[2];
+  return bound <= 0x1p24 ? bound : 0;
 }
 
 /// For an operation that may not be regrouped.
@@ -246,7 +272,7 @@ Cell Lane::bounded(Cell nearestResult, Interval interval, const Spread& spread) 
   if (!interval.isBounded() || !interval.contains(value)) return Cell::unknown(nearestResult.bits);
   // A zero stays an interval, as its sign is not settled.
   if (interval.isPoint() && value != 0) return {nearestResult.bits};
-  if (spread.terms > 1 || !spread.gap.isPoint()) {
+  if (spread.terms > 1 || !spread.gap.isPoint() || spread.wholeBound != 0) {
     std::vector<Spread>& spreads = observation_.floats.spreads;
     spreads.resize(observation_.intervals.size());
     spreads.push_back(spread);

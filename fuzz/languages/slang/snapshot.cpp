@@ -69,6 +69,7 @@ Judgement DumpFacts::weigh(oracle::Oracle& oracle, Side before, Side after,
   const oracle::Reason reason =
       isOfFloats ? oracle::Reason::PrintedFloats : oracle::Reason::EnumsLookAlike;
   if (oracle::isFault(judgement.verdict)) {
+    if (!doubt->questionsFaults) return judgement;
     if (isOfFloats && showsWhenBlurred(oracle, before, after, judgement)) return judgement;
     return {.verdict = Verdict::Unsupported,
             .reason = reason,
@@ -89,7 +90,8 @@ std::optional<std::string>
 DumpFacts::excuse(const ir::Module& module,
                   const std::function<bool(const ir::Module&)>& isStillWrong) const {
   if (caveats_.enumsLookAlike) return "the dump prints different enums alike";
-  if (caveats_.floats.empty() || isStillWrong(blurred(module))) return std::nullopt;
+  const bool isTrusted = caveats_.hasBareDerivatives && !caveats_.hasUnknownFloats;
+  if (caveats_.floats.empty() || isTrusted || isStillWrong(blurred(module))) return std::nullopt;
   return "the dump prints floats with only six digits";
 }
 

@@ -108,7 +108,12 @@ Value lanewise(const Operation& operation) {
   const auto found =
       std::ranges::find(kOperators, ordinaryOpcode(operation.node.op), &Operator::op);
   const Type& type = operation.type();
-  return applyOperator(operation.values, found->spellings, type, operation.operands());
+  const std::vector<Value> operands = operation.operands();
+  SpirvOperations& spirv = operation.context().source.spirv;
+  spirv.markPrecise(operation.node.decoration("precise") != nullptr);
+  const Value result = applyOperator(operation.values, found->spellings, type, operands);
+  spirv.markPrecise(false);
+  return result;
 }
 
 Value numericCast(const Operation& operation) {
@@ -116,8 +121,9 @@ Value numericCast(const Operation& operation) {
 }
 
 Value bitCast(const Operation& operation) {
-  const Value value = operation[0];
+  Value value = operation.detached(operation[0]);
   const Type& type = operation.type();
+  if (isByAddress(value)) value = {&operation.context().types.named("UInt64"), value.inst};
   const auto sizeOf = [](Inst* ir) {
     return ir == nullptr || isBoolLike(ir) ? 0 : bitWidth(ir) * laneCount(ir);
   };

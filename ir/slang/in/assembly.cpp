@@ -1,16 +1,11 @@
 // `SPIRVAsm` blocks.
-//
-// An operand of a block is printed as the expression that defines it, or as `param`, and never by
-// name. So it has to be found again, and the snapshot is refused where that is ambiguous.
 
-#include <algorithm>
 #include <array>
 #include <map>
 #include <string>
 
-#include "passproof/ir/constants.h"
-#include "passproof/ir/outside/emit.h"
-#include "passproof/ir/slang/in/body.h"
+#include "passproof/ir/slang/in/assembly_operands.h"
+#include "passproof/ir/slang/in/excerpt.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/spirv/operands.h"
 #include "passproof/ir/types.h"
@@ -18,249 +13,181 @@
 namespace passproof::ir::slang::in {
 namespace {
 
-/// Core functions whose block uses each parameter once, in order; `mul` does so in reverse.
-constexpr auto kCoreFunctions = std::to_array<std::string_view>(
-    {"__max_impl",  "__min_impl", "asdouble", "atan2",   "clamp",      "cross", "distance", "dot",
-     "faceforward", "fma",        "fmod",     "ldexp",   "lerp",       "mad",   "max",      "min",
-     "mul",         "pow",        "reflect",  "refract", "smoothstep", "step"});
+/// These only say what a device must have.
+bool onlyRequires(spv::Op opcode) {
+  using enum spv::Op;
+  return opcode == OpCapability || opcode == OpExtension || opcode == OpExecutionMode ||
+         opcode == OpName;
+}
 
-bool isCoreFunction(const Node& func) {
-  const std::string name = func.sourceName();
-  if (std::ranges::find(kCoreFunctions, name) == kCoreFunctions.end()) return false;
-  // A specialised copy keeps only its name, but a user's own function has a linkage name.
-  for (const Node* node = &func; node != nullptr; node = node->owner) {
-    for (const char* linkage : {"export", "import"}) {
-      const Node* mark = node->decoration(linkage);
-      if (mark != nullptr) return (*mark)[0].op.find("_S4core") != std::string_view::npos;
+bool takesImageFirst(spv::Op opcode) {
+  using enum spv::Op;
+  return (opcode >= OpSampledImage && opcode <= OpImageQuerySamples) ||
+         opcode == OpImageTexelPointer ||
+         (opcode >= OpImageSparseSampleImplicitLod && opcode <= OpImageSparseDrefGather) ||
+         opcode == OpImageSparseRead;
+}
+
+bool takesPointerFirst(spv::Op opcode) {
+  using enum spv::Op;
+  return opcode == OpLoad || opcode == OpStore ||
+         (opcode >= OpAtomicLoad && opcode <= OpAtomicXor) || opcode == OpAtomicFAddEXT ||
+         opcode == OpAtomicFMinEXT || opcode == OpAtomicFMaxEXT;
+}
+
+/// Core functions test their generic arguments with `||`, which leaves bool parameters about.
+bool takesBools(spv::Op opcode) {
+  using enum spv::Op;
+  return (opcode >= OpVectorExtractDynamic && opcode <= OpCopyObject) ||
+         (opcode >= OpAny && opcode <= OpSelect) ||
+         (opcode >= OpGroupNonUniformAll && opcode <= OpGroupNonUniformBallot) ||
+         (opcode >= OpGroupNonUniformLogicalAnd && opcode <= OpGroupNonUniformQuadSwap);
+}
+
+/// Whether all the operands of an instruction of GLSL.std.450 have the result's type, but for their
+/// sign.
+bool takesItsResultType(std::int64_t number) {
+  return (number >= GLSLstd450Round && number <= GLSLstd450InverseSqrt) ||
+         (number >= GLSLstd450FMin && number <= GLSLstd450Fma) ||
+         (number >= GLSLstd450FindILsb && number <= GLSLstd450FindUMsb);
+}
+
+/// One line of a block.
+struct AssemblyLine {
+  explicit AssemblyLine(const Node& printed) : node(printed) {
+    if (node[0].kind != Node::Kind::Number) return;
+    opcode = static_cast<spv::Op>(node[0].integer() & UINT16_MAX);
+    spv::HasResultAndType(opcode, &hasResult, &hasType);
+    first += (hasResult ? 1 : 0) + (hasType ? 1 : 0);
+  }
+
+  [[nodiscard]] Demand::Kind kindAt(std::size_t index) const {
+    using enum Demand::Kind;
+    if (index == first && takesImageFirst(opcode)) return Image;
+    if (index == first && takesPointerFirst(opcode)) return Pointer;
+    if (opcode == spv::Op::OpSampledImage) return Sampler;
+    if (opcode == spv::Op::OpExtInst && index == first + 3 &&
+        (node[first + 1].integer() == GLSLstd450Modf ||
+         node[first + 1].integer() == GLSLstd450Frexp)) {
+      return Pointer;
     }
+    return takesBools(opcode) ? NumberOrBool : Number;
   }
-  return true;
-}
 
-/// Whether two statements with this opcode and the same operands and type have the same value.
-bool isRepeatable(std::string_view op) {
-  return op != "param" && op != "var" && op != "SPIRVAsm" && op != "global_param" && op != "call" &&
-         op != "load" && op != "rwstructuredBufferLoad" && op != "byteAddressBufferLoad" &&
-         !op.starts_with("atomic");
-}
-
-bool mayWrite(const Node& statement) {
-  return statement.typeSlot == nullptr || statement.is("call") || statement.is("SPIRVAsm") ||
-         statement.op.starts_with("atomic") || statement.op.ends_with("Store");
-}
-
-/// Two loads are alike if nothing between them can write.
-bool isSameValue(const Node& later, const Node& earlier) {
-  if (later.type().text != earlier.type().text || later.type().name != earlier.type().name) {
-    return false;
-  }
-  if (isRepeatable(later.op)) return true;
-  if (!later.is("load") || later.parent != earlier.parent || later.parent == nullptr) return false;
-  const auto first = later.parent->children.begin();
-  return earlier.index < later.index && std::none_of(
-                                            first + earlier.index, first + later.index,
-                                            [](const Node* between) { return mayWrite(*between); });
-}
-
-bool isKindOfType(const Node& type) {
-  return type.is("type_t") || type.is("Type") || type.is("witness_table_t");
-}
-
-/// What an instruction demands of the types of its operands.
-struct Demand {
-  /// All must have this one, but for their sign; null if they need not.
-  const Type* type = nullptr;
-  bool allowsBools = false;
+  const Node& node;
+  /// `OpNop` for `__truncate`.
+  spv::Op opcode = spv::Op::OpNop;
+  bool hasResult = false;
+  bool hasType = false;
+  /// Of the operands, after any type and result.
+  std::size_t first = 1;
 };
 
 class AssemblyImporter {
 public:
   explicit AssemblyImporter(const Operation& operation)
-      : operation_(operation), context_(operation.context()), values_(operation.values),
-        dominators_(operation.body.dominatorsOf(operation.node)) {
-    recogniseCoreFunction();
-  }
+      : operation_(operation), operands_(operation),
+        excerpt_(operation.body.program(), operation.values) {}
 
   Value run() {
-    Value result = values_.nothing();
-    for (const Node* instruction : operation_.node.children) {
-      const Node& first = (*instruction)[0];
-      if (first.kind != Node::Kind::Number)
-        refuse(*instruction, "SPIRVAsm with " + std::string(first.op));
-      const auto opcode = static_cast<spv::Op>(first.integer() & UINT16_MAX);
-      if (opcode == spv::Op::OpCapability || opcode == spv::Op::OpExtension) continue;
-      if (opcode == spv::Op::OpControlBarrier || opcode == spv::Op::OpMemoryBarrier) {
-        importBarrier(*instruction, opcode);
-        continue;
+    std::vector<AssemblyLine> lines;
+    for (const Node* printed : operation_.node.children) lines.emplace_back(*printed);
+    for (const AssemblyLine& line : lines) {
+      for (std::size_t index = line.first; holdsValues(line) && index < line.node.size(); ++index) {
+        if (line.node[index].is("param") && line.kindAt(index) <= Demand::Kind::NumberOrBool)
+          operands_.expectParameter();
       }
-      const bool isResult = instruction->size() > 2 && (*instruction)[2].is("result");
-      if (!isResult && (instruction->size() < 3 || !(*instruction)[2].is("%"))) {
-        refuse(*instruction, "SPIRVAsm with " + spirv::nameOf(opcode));
-      }
-      const Value value = importInstruction(*instruction, opcode, isResult);
-      (isResult ? result : temporaries_[(*instruction)[2].text]) = value;
     }
-    return result;
+    for (const AssemblyLine& line : lines) {
+      if (line.node[0].is("__truncate")) {
+        const Node& result = line.node[2];
+        ids_[result.text] = excerpt_.narrow(
+            idOf(line.node[4]),
+            result.is("result") ? operation_.type() : operands_.typePrintedAs(line.node[1]));
+      } else if (line.node[0].kind != Node::Kind::Number) {
+        refuse(line.node, "SPIRVAsm with " + std::string(line.node[0].op));
+      } else if (!onlyRequires(line.opcode)) {
+        add(line);
+      }
+    }
+    const auto result = ids_.find("result");
+    return excerpt_.finish(result != ids_.end() ? result->second : 0, operation_.type());
   }
 
 private:
-  void recogniseCoreFunction() {
-    const Node* func = operation_.node.owner;
-    if (func == nullptr || !func->is("func") || !isCoreFunction(*func)) return;
-    std::size_t uses = 0;
-    for (const Node* instruction : operation_.node.children) {
-      for (std::size_t index = 3; index < instruction->size(); ++index) {
-        if ((*instruction)[index].is("param")) ++uses;
-      }
-    }
-    std::vector<const Node*> parameters = parametersIn(*func);
-    if (uses != parameters.size()) return;
-    if (func->sourceName() != "mul") std::ranges::reverse(parameters);
-    coreParameters_ = std::move(parameters);
+  static bool holdsValues(const AssemblyLine& line) {
+    return line.opcode >= spv::Op::OpFunction || line.opcode == spv::Op::OpExtInst;
   }
 
-  void importBarrier(const Node& instruction, spv::Op opcode) {
-    std::vector<std::uint64_t> settings;
-    for (std::size_t index = 1; index < instruction.size(); ++index) {
-      settings.push_back(static_cast<std::uint32_t>(instruction[index].integer()));
-    }
-    const bool waits = opcode == spv::Op::OpControlBarrier;
-    if (settings.size() != (waits ? 3U : 2U)) refuse(instruction, "a malformed barrier");
-    outside::emitSpirvBarrier(values_.builder(),
-                              waits ? std::optional(settings.front()) : std::nullopt,
-                              settings[waits ? 1 : 0], settings.back());
+  spirv::Id idOf(const Node& printed) {
+    spirv::Id& id = ids_[printed.text];
+    if (id == 0) id = excerpt_.newId();
+    return id;
   }
 
-  Value importInstruction(const Node& instruction, spv::Op opcode, bool isResult) {
-    const bool isExtended = opcode == spv::Op::OpExtInst;
-    if (!isExtended && !computes(opcode)) {
-      refuse(instruction, "SPIRVAsm with " + spirv::nameOf(opcode));
+  spirv::Id typeIdOf(const Node& printed) {
+    if (printed.is("%")) return idOf(printed);
+    if (printed.is("__sampledType"))
+      return excerpt_.sampledTypeOf(operands_.typePrintedAs(printed[0]));
+    if (!printed.is("__imageType") && !printed.is("__sampledImageType")) {
+      return excerpt_.typeOf(operands_.typePrintedAs(printed));
     }
-    if (isExtended && !instruction[3].is("SPIRVAsmOperandGLSL450Set")) {
-      refuse(instruction, "SPIRVAsm with an instruction set other than GLSL.std.450");
-    }
-    const Type& type = isResult ? operation_.type() : typeNamedBy(instruction[1]);
-    if (type.ir == nullptr) refuse(instruction, "SPIRVAsm that gives a pointer");
-    constexpr std::size_t kLeading = 3; // The opcode, the result type and the result.
-    const std::size_t firstLiteral =
-        kLeading + spirv::firstLiteralInteger(opcode).value_or(instruction.size());
-    const Demand demand{.type = takesItsResultType(instruction, opcode) ? &type : nullptr,
-                        .allowsBools = takesBools(opcode)};
-    std::vector<Inst*> operands;
-    std::vector<std::uint32_t> literals;
-    for (std::size_t index = kLeading + (isExtended ? 2 : 0); index < instruction.size(); ++index) {
-      if (index >= firstLiteral) {
-        literals.push_back(static_cast<std::uint32_t>(instruction[index].integer()));
-      } else {
-        operands.push_back(dataOf(valuePrintedAs(instruction[index], demand)));
-      }
-    }
-    const SpirvOperations& spirv = context_.source.spirv;
-    if (!isExtended)
-      return {&type, spirv.plain(values_.builder(), opcode, type.ir, operands, literals)};
-    const auto number = static_cast<std::uint32_t>(instruction[4].integer());
-    return {&type, spirv.extended(values_.builder(), number, type.ir, operands)};
+    const spirv::Id image =
+        excerpt_.imageTypeOf(operands_.valuePrintedAs(printed[0], {Demand::Kind::Image}));
+    return printed.is("__imageType") ? image
+                                     : excerpt_.declare(spv::Op::OpTypeSampledImage, {image});
   }
 
-  /// The composite, conversion, arithmetic, relational and bit instructions.
-  static bool computes(spv::Op opcode) {
-    using enum spv::Op;
-    return (opcode >= OpVectorExtractDynamic && opcode <= OpTranspose) ||
-           (opcode >= OpConvertFToU && opcode <= OpBitCount) ||
-           (opcode >= OpSDot && opcode <= OpSUDot);
-  }
-
-  /// Core functions test their generic arguments with `||`, which leaves bool parameters about.
-  static bool takesBools(spv::Op opcode) {
-    using enum spv::Op;
-    return (opcode >= OpVectorExtractDynamic && opcode <= OpCopyObject) ||
-           (opcode >= OpAny && opcode <= OpSelect);
-  }
-
-  /// Whether all the operands must have the result's type, but for their sign.
-  static bool takesItsResultType(const Node& instruction, spv::Op opcode) {
-    if (opcode == spv::Op::OpBitReverse) return true;
-    if (opcode != spv::Op::OpExtInst) return false;
-    const std::int64_t number = instruction[4].integer();
-    return (number >= GLSLstd450Round && number <= GLSLstd450InverseSqrt) ||
-           (number >= GLSLstd450FMin && number <= GLSLstd450Fma) ||
-           (number >= GLSLstd450FindILsb && number <= GLSLstd450FindUMsb);
-  }
-
-  const Type& typeNamedBy(const Node& printed) {
-    if (!printed.is("param"))
-      return context_.types.of(context_.evaluator.evaluate(printed, operation_.scope));
-    const Node* only = nullptr;
-    for (const Node* candidate : dominators_) {
-      if (!candidate->is("param") || !candidate->type().is("type_t")) continue;
-      if (only != nullptr) refuse(printed, "SPIRVAsm with an ambiguous type");
-      only = candidate;
+  void add(const AssemblyLine& line) {
+    const Node& node = line.node;
+    const bool isResult = line.hasType && node[2].is("result");
+    const bool isPlain = line.hasType && !node[1].is("%") && !node[1].op.starts_with("__");
+    const Type* type = !isPlain   ? nullptr
+                       : isResult ? &operation_.type()
+                                  : &operands_.typePrintedAs(node[1]);
+    if (line.opcode == spv::Op::OpLoad && type != nullptr &&
+        node[3].is("SPIRVAsmOperandBuiltinVar")) {
+      const std::string name = spirv::nameOf(static_cast<spv::BuiltIn>(node[3][0].integer()));
+      ids_[node[2].text] = excerpt_.idOf(
+          operation_.body.program().varyings().builtIn(operation_.values, name, *type));
+      return;
     }
-    if (only == nullptr) refuse(printed, "SPIRVAsm with an unknown type");
-    return context_.types.of(context_.evaluator.evaluate(*only, operation_.scope));
+    Excerpt::Words words;
+    if (line.hasType) words.push_back(type != nullptr ? excerpt_.typeOf(*type) : typeIdOf(node[1]));
+    if (line.hasResult) words.push_back(idOf(node[line.first - 1]));
+    const bool isTyped =
+        line.opcode == spv::Op::OpBitReverse ||
+        (line.opcode == spv::Op::OpExtInst && takesItsResultType(node[line.first + 1].integer()));
+    for (std::size_t index = line.first; index < node.size(); ++index) {
+      words.push_back(wordAt(line, index, isTyped ? type : nullptr));
+    }
+    excerpt_.add(line.opcode, words);
   }
 
-  bool fits(const Node& candidate, Demand demand) {
-    if (candidate.typeSlot == nullptr || isKindOfType(candidate.type())) return false;
-    const Type& type = context_.typeOf(candidate, operation_.scope);
-    if (type.shape > Type::Shape::Matrix || (isBoolLike(type.ir) && !demand.allowsBools)) {
-      return false;
+  std::uint32_t wordAt(const AssemblyLine& line, std::size_t index, const Type* demanded) {
+    const Node& printed = line.node[index];
+    if (printed.is("%") || printed.is("result")) return idOf(printed);
+    if (printed.is("SPIRVAsmOperandGLSL450Set")) return excerpt_.glslSet();
+    if (printed.is("SPIRVAsmOperandConvertTexel"))
+      return excerpt_.widen(operation_.body.valueOf(printed[0], operation_.scope));
+    if (printed.kind == Node::Kind::Number) {
+      const auto bits = [&] { return static_cast<std::uint32_t>(printed.integer()); };
+      const std::size_t firstLiteral =
+          spirv::firstLiteralInteger(line.opcode).value_or(line.node.size());
+      if (!holdsValues(line) || index >= line.first + firstLiteral) return bits();
+      if (printed.type().is("UInt")) return excerpt_.number(bits());
     }
-    const Type* expected = demand.type;
-    return expected == nullptr || type.ir == expected->ir ||
-           (isIntLike(type.ir) && isIntLike(expected->ir) &&
-            bitWidth(type.ir) == bitWidth(expected->ir) &&
-            laneCount(type.ir) == laneCount(expected->ir));
-  }
-
-  const Node& definitionPrintedAs(const Node& printed, Demand demand) {
-    if (printed.is("param") && !coreParameters_.empty()) {
-      const Node* next = coreParameters_.back();
-      coreParameters_.pop_back();
-      return *next;
-    }
-    context_.budget.spend((dominators_.size() + context_.source.syntax.statementCount()) / 64);
-    std::vector<const Node*> candidates = dominators_;
-    const std::vector<const Node*> global = context_.source.syntax.statementsStarting(printed.text);
-    candidates.insert(candidates.end(), global.begin(), global.end());
-    const Node* found = nullptr;
-    for (const Node* candidate : candidates) {
-      if (candidate->text != printed.text || !fits(*candidate, demand)) continue;
-      // A generic's own parameters are not what core functions compute on.
-      const bool isGeneric = candidate->owner != nullptr && candidate->owner->is("generic");
-      if (candidate->is("param") && isGeneric && found != nullptr &&
-          found->owner != candidate->owner)
-        continue;
-      if (found != nullptr && !isSameValue(*found, *candidate)) {
-        refuse(printed, "SPIRVAsm with an operand `" + std::string(printed.op) +
-                            "` that several definitions match");
-      }
-      if (found == nullptr) found = candidate;
-    }
-    if (found == nullptr) refuse(printed, "SPIRVAsm with the operand " + std::string(printed.op));
-    return *found;
-  }
-
-  Value valuePrintedAs(const Node& printed, Demand demand) {
-    if (printed.is("%")) {
-      const auto found = temporaries_.find(printed.text);
-      if (found == temporaries_.end())
-        refuse(printed, "SPIRVAsm with an id that it does not define");
-      return found->second;
-    }
-    const bool isLiteral =
-        printed.kind == Node::Kind::Number || printed.is("true") || printed.is("false");
-    return operation_.body.valueOf(isLiteral ? printed : definitionPrintedAs(printed, demand),
-                                   operation_.scope);
+    if (!holdsValues(line)) return typeIdOf(printed);
+    const Demand demand{line.kindAt(index), demanded};
+    const Value value = operands_.valuePrintedAs(printed, demand);
+    return excerpt_.idOf(demand.kind == Demand::Kind::Pointer ? operation_.pointer(value) : value);
   }
 
   const Operation& operation_;
-  Context& context_;
-  Values& values_;
-  std::vector<const Node*> dominators_;
-  /// What the `param` operands stand for, last first; empty if that is not known.
-  std::vector<const Node*> coreParameters_;
-  std::map<std::string_view, Value> temporaries_;
+  AssemblyOperands operands_;
+  Excerpt excerpt_;
+  /// By how the block prints them.
+  std::map<std::string_view, spirv::Id> ids_;
 };
 
 Value importAssembly(const Operation& operation) {

@@ -1,52 +1,50 @@
-// Atomics, under the names that the SPIR-V importer gives to what Slang emits for them.
+// Atomics, as the instructions that Slang emits for them.
 
 #include <array>
 
-#include <spirv/unified1/spirv.hpp11>
-
-#include "passproof/ir/constants.h"
-#include "passproof/ir/outside/emit.h"
-#include "passproof/ir/slang/in/body.h"
+#include "passproof/ir/slang/in/images.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::slang::in {
 namespace {
 
-using outside::AtomicKind;
-
-/// Which atomic an instruction is, by the type that it acts on.
+/// Which instruction it is, by the type that it acts on.
 struct AtomicForms {
-  AtomicKind onUnsigned;
-  AtomicKind onSigned = onUnsigned;
-  AtomicKind onFloat = onUnsigned;
-  bool refusesFloats = false;
-  bool impliesOne = false;
+  spv::Op onUnsigned;
+  spv::Op onSigned = onUnsigned;
+  spv::Op onFloat = onUnsigned;
 };
 
 /// Its operands are a pointer, the values, and one memory order, or two for a comparison.
 Value importAtomic(const Operation& operation, const AtomicForms& forms) {
-  Values& values = operation.values;
-  const Value pointer = operation[0];
-  const Type& type = pointeeOf(pointer);
-  const bool compares = forms.onUnsigned == AtomicKind::Compare;
-  const std::size_t firstOrder = operation.size() - (compares ? 2 : 1);
+  Excerpt excerpt(operation.body.program(), operation.values);
+  const bool isOnImage = isTexel(operation.node[0]);
+  const Value pointer = isOnImage ? Value() : operation.pointer(operation[0]);
+  const Type& type =
+      isOnImage ? texelOf(operation.context(),
+                          operation.context().typeOf(operation.node[0][0], operation.scope))
+                : pointeeOf(pointer);
+  const std::size_t firstOrder =
+      operation.size() - (forms.onUnsigned == spv::Op::OpAtomicCompareExchange ? 2 : 1);
   if (type.shape != Type::Shape::Scalar || firstOrder > 3) throw Unsupported("this atomic type");
-  std::vector<Inst*> operands{pointer.inst};
-  for (std::size_t index = 1; index < operation.size(); ++index) {
-    if (index >= firstOrder) {
-      if (operation.index(index) != 0) throw Unsupported("a memory order other than relaxed");
-    } else { // SPIR-V has the new value before the one to compare with.
-      operands.insert(operands.begin() + 1, values.convert(operation[index], type).inst);
-    }
+  Excerpt::Words operands{isOnImage ? texelPointer(operation, excerpt) : excerpt.idOf(pointer),
+                          excerpt.number(static_cast<std::uint32_t>(spv::Scope::Device))};
+  for (std::size_t index = firstOrder; index < operation.size(); ++index) {
+    if (operation.index(index) != 0) throw Unsupported("a memory order other than relaxed");
+    operands.push_back(excerpt.number(0));
   }
-  if (forms.impliesOne) operands.push_back(literal(type.ir, 1));
-  const bool isFloat = isFloatLike(type.ir);
-  if (isFloat && forms.refusesFloats) throw Unsupported("this atomic type");
-  const AtomicKind onInteger = isSigned(type.ir) ? forms.onSigned : forms.onUnsigned;
-  outside::Atomic named{isFloat ? forms.onFloat : onInteger,
-                        {static_cast<std::uint64_t>(spv::Scope::Device), 0}};
-  if (compares) named.unequal = 0;
-  return {&type, outside::emit(values.builder(), Op::Atomic, type.ir, named, operands)};
+  // SPIR-V has the new value before the one to compare with.
+  for (std::size_t index = firstOrder; index-- > 1;) {
+    operands.push_back(excerpt.idOf(operation.values.convert(operation[index], type)));
+  }
+  const spv::Op opcode = isFloatLike(type.ir) ? forms.onFloat
+                         : isSigned(type.ir)  ? forms.onSigned
+                                              : forms.onUnsigned;
+  if (opcode == spv::Op::OpNop) throw Unsupported("this atomic type");
+  if (opcode != spv::Op::OpAtomicStore)
+    return excerpt.finish(excerpt.compute(opcode, excerpt.typeOf(type), operands), type);
+  excerpt.add(opcode, operands);
+  return excerpt.finish(0, type);
 }
 
 template <AtomicForms kForms> Value atomic(const Operation& operation) {
@@ -54,21 +52,21 @@ template <AtomicForms kForms> Value atomic(const Operation& operation) {
 }
 
 constexpr auto kAtomicRules = [] {
-  using enum AtomicKind;
+  using enum spv::Op;
   return std::to_array<Rule>({
-      {"atomicLoad", atomic<AtomicForms{Load}>},
-      {"atomicStore", atomic<AtomicForms{Store}>},
-      {"atomicExchange", atomic<AtomicForms{Exchange}>},
-      {"atomicCompareExchange", atomic<AtomicForms{Compare}>},
-      {"atomicInc", atomic<AtomicForms{.onUnsigned = Add, .impliesOne = true}>},
-      {"atomicDec", atomic<AtomicForms{.onUnsigned = Sub, .impliesOne = true}>},
-      {"atomicAdd", atomic<AtomicForms{Add, Add, FAdd}>},
-      {"atomicSub", atomic<AtomicForms{.onUnsigned = Sub, .refusesFloats = true}>},
-      {"atomicMin", atomic<AtomicForms{UMin, SMin, FMin}>},
-      {"atomicMax", atomic<AtomicForms{UMax, SMax, FMax}>},
-      {"atomicAnd", atomic<AtomicForms{And}>},
-      {"atomicOr", atomic<AtomicForms{Or}>},
-      {"atomicXor", atomic<AtomicForms{Xor}>},
+      {"atomicLoad", atomic<AtomicForms{OpAtomicLoad}>},
+      {"atomicStore", atomic<AtomicForms{OpAtomicStore}>},
+      {"atomicExchange", atomic<AtomicForms{OpAtomicExchange}>},
+      {"atomicCompareExchange", atomic<AtomicForms{OpAtomicCompareExchange}>},
+      {"atomicInc", atomic<AtomicForms{OpAtomicIIncrement}>},
+      {"atomicDec", atomic<AtomicForms{OpAtomicIDecrement}>},
+      {"atomicAdd", atomic<AtomicForms{OpAtomicIAdd, OpAtomicIAdd, OpAtomicFAddEXT}>},
+      {"atomicSub", atomic<AtomicForms{OpAtomicISub, OpAtomicISub, OpNop}>},
+      {"atomicMin", atomic<AtomicForms{OpAtomicUMin, OpAtomicSMin, OpAtomicFMinEXT}>},
+      {"atomicMax", atomic<AtomicForms{OpAtomicUMax, OpAtomicSMax, OpAtomicFMaxEXT}>},
+      {"atomicAnd", atomic<AtomicForms{OpAtomicAnd}>},
+      {"atomicOr", atomic<AtomicForms{OpAtomicOr}>},
+      {"atomicXor", atomic<AtomicForms{OpAtomicXor}>},
   });
 }();
 

@@ -15,8 +15,9 @@ namespace {
 const Rule* ruleFor(std::string_view op) {
   static const auto rules = [] {
     std::unordered_map<std::string_view, const Rule*> all;
-    for (const auto group : {arithmeticRules(), compositeRules(), memoryRules(), dispatchRules(),
-                             assemblyRules(), atomicRules()}) {
+    for (const auto group :
+         {arithmeticRules(), compositeRules(), memoryRules(), dispatchRules(), assemblyRules(),
+          atomicRules(), imageRules(), pairRules(), stageRules()}) {
       for (const Rule& rule : group) all.emplace(rule.op, &rule);
     }
     return all;
@@ -29,13 +30,14 @@ const Rule* ruleFor(std::string_view op) {
 bool hasNoMeaning(std::string_view op) {
   return op.starts_with("Debug") || op.starts_with("Require") || op.starts_with("liveRange") ||
          op == "StaticAssert" || op == "Annotation" || op == "WeakUse" || op == "nop" ||
-         op == "LateRequireCapability" || op == "FuncTypeOf" || op == "thisTypeWitness";
+         op == "LateRequireCapability" || op == "FuncTypeOf" || op == "thisTypeWitness" ||
+         op == "Printf" || op == "imageSubscript" || op == "MakeIDifferentiableWitness";
 }
 
 /// A definition that a function may hold, and that does nothing where it stands.
 bool isDeclaration(std::string_view op) {
   return op == "func" || op == "generic" || op == "struct" || op == "witness_table" ||
-         op == "key" || op == "interface";
+         op == "key" || op == "interface" || Derivatives::isDeclaredBy(op);
 }
 
 } // namespace
@@ -46,12 +48,22 @@ std::vector<Value> Operation::operands(std::size_t first) const {
   return all;
 }
 
+Value Operation::pointer(const Value& value) const {
+  if (value.type->shape == Type::Shape::Address) return values.follow(value);
+  if (value.type->shape != Type::Shape::Handle) return value;
+  return body.program().parameters().open(values, value);
+}
+
+Value Operation::detached(const Value& value) const {
+  Program& program = body.program();
+  return program.tracking() == Tracking::Annotated ? program.derivatives().detach(values, value)
+                                                   : value;
+}
+
 std::uint32_t Operation::index(std::size_t operand) const {
-  const Term* known = term(operand);
-  if (known->kind != Term::Kind::Integer || known->bits > INT32_MAX) {
-    throw Unsupported("an index that is not known");
-  }
-  return static_cast<std::uint32_t>(known->bits);
+  const std::uint64_t known = literalBits(*(*this)[operand].inst).value_or(UINT64_MAX);
+  if (known > INT32_MAX) throw Unsupported("an index that is not known");
+  return static_cast<std::uint32_t>(known);
 }
 
 std::uint32_t Operation::field(std::size_t operand, const Type& base) const {
@@ -73,7 +85,10 @@ void Body::enter(const Node& block, const Node* dominator, Inst* target) {
 }
 
 void Body::define(const Node& node, const Term* scope, const Value& value) {
-  locals_[context_.terms.definition(node, scope)] = value;
+  const bool isCut = program_.tracking() == Tracking::Annotated && node.typeSlot != nullptr &&
+                     isDetached(node.type());
+  locals_[context_.terms.definition(node, scope)] =
+      isCut ? program_.derivatives().detach(values_, value) : value;
 }
 
 void Body::run(const Node& statement, const Term* scope) {
@@ -82,8 +97,7 @@ void Body::run(const Node& statement, const Term* scope) {
   // In order, so that a long chain of constants never becomes a deep recursion.
   const Term* known = context_.evaluator.evaluate(statement, scope);
   if (known->kind == Term::Kind::Definition && known->node == &statement) {
-    const Value value = translate(statement, scope);
-    locals_[known] = value;
+    define(statement, known->scope, translate(statement, scope));
   }
 }
 
@@ -116,7 +130,7 @@ Value Body::valueOf(const Node& node, const Term* scope) {
 
 Value Body::handleOf(const Term* term) {
   const Type& type = context_.types.named("Func");
-  return {&type, zeroConst(type.ir), term};
+  return {&type, literal(type.ir, 0), term};
 }
 
 Value Body::valueOf(const Term* term) {
@@ -140,6 +154,11 @@ Value Body::valueOf(const Term* term) {
   if (term->kind == Term::Kind::Definition) return definitionValue(term);
   if (term->kind == Term::Kind::Choice) return chosenValue(term);
   if (term->is("void_constant")) return values_.nothing();
+  if (term->is("<ptr>")) { // Only a null pointer can be written.
+    Terms& terms = context_.terms;
+    return values_.zero(context_.types.of(
+        terms.builtin("Address", {terms.builtin("Void"), terms.builtin("DefaultLayout")})));
+  }
   if (!term->is("TypePack")) return handleOf(term);
   std::vector<Value> members;
   std::vector<const Term*> types;
@@ -160,8 +179,8 @@ Value Body::definitionValue(const Term* term) {
       refuse(node, "a use of %" + std::string(node.name) + " that it does not dominate");
     }
   }
-  const Value value = node.is("global_param") ? program_.parameters().read(values_, node)
-                                              : translate(node, term->scope);
+  const Value value =
+      node.is("global_param") ? program_.parameter(values_, node) : translate(node, term->scope);
   return borrowed_[term] = value;
 }
 

@@ -65,6 +65,10 @@ struct Operation {
   [[nodiscard]] const Term* term(std::size_t index) const {
     return context().evaluator.evaluate(node[index], scope);
   }
+  /// What an address, or a buffer that serves as a pointer to its contents, points to.
+  [[nodiscard]] Value pointer(const Value& value) const;
+  /// Cuts its derivative, if the function is to be differentiated as annotated.
+  [[nodiscard]] Value detached(const Value& value) const;
   /// An operand that must be a known index.
   [[nodiscard]] std::uint32_t index(std::size_t operand) const;
   /// The position in `base` of the field whose key is this operand.
@@ -87,5 +91,8 @@ std::span<const Rule> memoryRules();
 std::span<const Rule> dispatchRules();
 std::span<const Rule> assemblyRules();
 std::span<const Rule> atomicRules();
+std::span<const Rule> imageRules();
+std::span<const Rule> pairRules();
+std::span<const Rule> stageRules();
 
 } // namespace passproof::ir::slang::in

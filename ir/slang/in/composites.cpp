@@ -59,6 +59,8 @@ Value makeTuple(const Operation& operation) {
                                          : std::vector{operand};
     members.insert(members.end(), parts.begin(), parts.end());
   }
+  // The last operand of a named tuple stands for its name.
+  if (members.size() == operation.type().count + 1) members.pop_back();
   return operation.values.assemble(operation.type(), members);
 }
 
@@ -83,7 +85,8 @@ Value reshape(const Operation& operation) {
 
 Value getField(const Operation& operation) {
   const Value base = operation[0];
-  const Value field = operation.values.member(base, operation.field(1, *base.type));
+  Value field = operation.values.member(base, operation.field(1, *base.type));
+  if (!hasDerivative(operation.term(1))) field = operation.detached(field);
   // Where a tagged union can hold only one type, its users take the payload for that type.
   return field.type->isAnyValueStruct ? operation.values.convert(field, operation.type()) : field;
 }
@@ -146,7 +149,8 @@ Value updateElement(const Operation& operation) {
 Value arrayLength(const Operation& operation) {
   const Value array = operation[0];
   const Type& type = array.type->shape == Type::Shape::Pointer ? pointeeOf(array) : *array.type;
-  if (type.shape != Type::Shape::Array) throw Unsupported("the length of " + type.term->describe());
+  if (type.shape != Type::Shape::Array && type.count == 0)
+    throw Unsupported("the length of " + type.term->describe());
   return operation.values.cast(operation.values.word(type.count), operation.type());
 }
 

@@ -40,6 +40,8 @@ struct Context {
   Evaluator evaluator;
   Types types;
   Handles handles;
+  /// Whether a half or a double has been packed into words, which its tangent would not survive.
+  bool packsOddFloats = false;
 };
 
 } // namespace passproof::ir::slang::in

@@ -15,7 +15,7 @@ Value callChoice(const Operation& operation, const Term* callee,
   Values& values = operation.values;
   Context& context = operation.context();
   if (!callee->isOpen) {
-    return values.convert(operation.body.program().call(values, callee, arguments), result);
+    return values.convert(operation.body.program().call(values, callee, arguments, result), result);
   }
   const Budget::Step step(context.budget);
   const Term* choice = Terms::firstChoice(callee);
@@ -47,12 +47,17 @@ Value callFunction(const Operation& operation) {
     if (isPassed) callee = operation[0].handles;
   }
   const std::vector<Value> arguments = operation.operands(1);
-  if (callee == nullptr || !callee->isOpen) {
-    return operation.body.program().call(operation.values, callee, arguments);
+  Program& program = operation.body.program();
+  const Type& result =
+      operation.node.typeSlot != nullptr ? operation.type() : *operation.values.nothing().type;
+  if (callee != nullptr && program.tracking() == Tracking::Annotated) {
+    const bool isCut = operation.node.decoration("treatCallAsDifferentiableDecoration") != nullptr;
+    callee = program.derivatives().annotated(callee, isCut ? "" : operation.node.slots[0]->text,
+                                             operation.scope);
   }
-  const bool hasResult = operation.node.typeSlot != nullptr;
-  return callChoice(operation, callee, arguments,
-                    hasResult ? operation.type() : *operation.values.nothing().type);
+  if (callee == nullptr || !callee->isOpen)
+    return program.call(operation.values, callee, arguments, result);
+  return callChoice(operation, callee, arguments, result);
 }
 
 Value makeExistential(const Operation& operation) {

@@ -4,6 +4,8 @@
 #include <array>
 #include <string>
 
+#include <fmt/core.h>
+
 #include "passproof/ir/slang/in/folding.h"
 
 namespace passproof::ir::slang::in {
@@ -19,7 +21,7 @@ constexpr auto kTypeTests = std::to_array<std::string_view>(
 
 constexpr auto kOtherStaticOpcodes = std::to_array<std::string_view>(
     {"specialize", "lookupWitness", "extractExistentialType", "extractExistentialWitnessTable",
-     "globalConstant", "IsType", "TypeEquals", "countOf"});
+     "globalConstant", "FunctionCopy", "IsType", "TypeEquals", "countOf"});
 
 template <std::size_t N>
 bool isAmong(const std::array<std::string_view, N>& opcodes, std::string_view op) {
@@ -30,6 +32,11 @@ bool isPointerOpcode(std::string_view op) {
   return op == "Ptr" || op == "OutParam" || op == "BorrowInOutParam" || op == "BorrowInParam" ||
          op == "RefParam";
 }
+
+// Slang's numbers for an address space, and for two requirements of its core interfaces.
+constexpr std::uint64_t kUserPointerSpace = 0x100000001;
+constexpr std::uint64_t kDifferentialKey = 1;
+constexpr std::uint64_t kForwardDerivativeKey = 20;
 
 bool isKind(const Node& type) {
   return type.is("Type") || type.is("type_t") || type.is("_") || type.is("TypeParameterPack");
@@ -153,7 +160,7 @@ const Term* Evaluator::computeStatic(const Node& node, const Term* scope) {
   const Term* first = evaluate(node[0], scope);
   if (node.is("specialize")) return specialize(first, operandsOf(node, scope, 1));
   if (node.is("lookupWitness")) return lookUp(first, evaluate(node[1], scope));
-  if (node.is("globalConstant")) return first;
+  if (node.is("globalConstant") || node.is("FunctionCopy")) return first;
   const Term* counted = first->kind == Term::Kind::Builtin ? first : typeOf(node[0], scope);
   if (counted->is("Array") || counted->is("Vec")) return (*counted)[1];
   if (!counted->is("TypePack") && !counted->is("tuple_type")) {
@@ -190,6 +197,11 @@ const Term* Evaluator::builtin(const Node& node, const Term* scope) {
     return isNormalised ? terms_.builtin(node[1].op, {type}) : type;
   }
   if (op == "RateQualified") return evaluate(node[1], scope);
+  if (op == "Ptr" && node.size() > 2 && evaluate(node[2], scope)->bits == kUserPointerSpace) {
+    return terms_.builtin(
+        "Address", {evaluate(node[0], scope),
+                    node.size() > 3 ? evaluate(node[3], scope) : terms_.builtin("DefaultLayout")});
+  }
   // What follows the pointee differs all the time, and says nothing that the pointer does not.
   if (isPointerOpcode(op)) return terms_.builtin(op, {evaluate(node[0], scope)});
   // These are never looked into, and may mention much that is not handled.
@@ -279,6 +291,10 @@ const Term* Evaluator::lookUp(const Term* table, const Term* key) {
     for (const Term*& result : results) result = lookUp(result, key);
     return terms_.choice(table->scope, std::move(results));
   }
+  if (table->defines("SynthesizedForwardDerivativeWitnessTable") &&
+      key->is("builtinRequirementKey") && (*key)[0]->bits == kForwardDerivativeKey) {
+    return terms_.builtin("ForwardDifferentiate", {evaluate((*table->node)[0], table->scope)});
+  }
   if (!table->defines("witness_table")) throw Unsupported("lookupWitness in " + table->describe());
   budget_.spend(table->node->children.size() / 8);
   const Node* found = nullptr;
@@ -300,6 +316,26 @@ const Term* Evaluator::resultTypeOf(const Node& func, const Term* scope) {
   const Node& type = func.type();
   if (!type.is("Func")) refuse(func, "a function whose type is " + std::string(type.op));
   return evaluate(type[0], scope);
+}
+
+const Term* Evaluator::differentialIn(const Term* table) {
+  return lookUp(table, terms_.builtin("builtinRequirementKey",
+                                      {terms_.integer(terms_.builtin("Int"), kDifferentialKey)}));
+}
+
+const Term* Evaluator::annotationOn(Syntax& syntax, std::string_view use, std::int64_t kind,
+                                    const Term* scope) {
+  const std::string start = fmt::format("Annotation({}, {} :", use, kind);
+  for (const Term* around = scope; around != nullptr; around = around->scope) {
+    for (const Node* block : around->node->children) {
+      budget_.spend(block->children.size() / 64);
+      for (const Node* statement : block->children) {
+        if (statement->text.starts_with(start)) return evaluate((*statement)[2], around);
+      }
+    }
+  }
+  const std::vector<const Node*> found = syntax.statementsStarting(start);
+  return found.empty() ? nullptr : evaluate((*found.front())[2], nullptr);
 }
 
 const Term* Evaluator::conformingType(const Term* table) {

@@ -28,6 +28,11 @@ public:
 
   const Term* lookUp(const Term* table, const Term* key);
   const Term* resultTypeOf(const Node& func, const Term* scope);
+  /// What an `Annotation` of this kind gives for the value that is printed as `use`, or null.
+  const Term* annotationOn(Syntax& syntax, std::string_view use, std::int64_t kind,
+                           const Term* scope);
+  /// The `Differential` of the type whose `IDifferentiable` table this is.
+  const Term* differentialIn(const Term* table);
   /// The type that a table is for.
   const Term* conformingType(const Term* table);
   /// The scope of each run of an `Expand`'s body.

@@ -2,7 +2,7 @@
 
 #include <charconv>
 #include <cmath>
-#include <optional>
+#include <set>
 #include <string>
 
 #include <fmt/core.h>
@@ -14,19 +14,22 @@
 namespace passproof::ir::slang::in {
 namespace {
 
-/// The only known value of this width that Slang would print so.
-std::optional<double> onlyKnown(const std::vector<double>& known, double printed, unsigned width) {
-  std::optional<double> only;
+/// The known values of this width that Slang would print so.
+std::set<double> knownAs(const std::vector<double>& known, double printed, unsigned width) {
+  std::set<double> alike;
   for (const double value : known) {
-    if (std::abs(value - printed) > std::abs(printed) * 1e-5 ||
-        floatFromBits(floatToBits(value, width), width) != value ||
-        fmt::format("{:g}", value) != fmt::format("{:g}", printed)) {
-      continue;
+    if (std::abs(value - printed) <= std::abs(printed) * 1e-5 &&
+        floatFromBits(floatToBits(value, width), width) == value &&
+        fmt::format("{:g}", value) == fmt::format("{:g}", printed)) {
+      alike.insert(value);
     }
-    if (only && *only != value) return std::nullopt;
-    only = value;
   }
-  return only;
+  return alike;
+}
+
+/// Such as 3 or 0.25.
+bool isShortFraction(double value) {
+  return std::abs(value) <= 1024 && std::trunc(value * 16) == value * 16;
 }
 
 } // namespace
@@ -40,7 +43,10 @@ Inst* printedFloat(Context& context, std::string_view text, Inst* type, std::str
   if (value != 0 && !std::isinf(value)) {
     context.result.caveats.floats.push_back(fmt::format("{} {}", user, text));
     context.budget.spend(context.options.knownFloats.size() / 16);
-    value = onlyKnown(context.options.knownFloats, value, bitWidth(type)).value_or(value);
+    const std::set<double> alike = knownAs(context.options.knownFloats, value, bitWidth(type));
+    if (alike.size() == 1) value = *alike.begin();
+    if (alike.size() > 1 || (alike.empty() && !isShortFraction(value)))
+      context.result.caveats.hasUnknownFloats = true;
   }
   return floatConst(type, value);
 }

@@ -70,6 +70,9 @@ private:
     Inst* entry = nullptr;
     /// For a loop's header: the continue block that was made for it, if Slang's would not do.
     Inst* latch = nullptr;
+    /// For the header of a loop with `MaxIters` that is to be differentiated: how often it may yet
+    /// be entered.
+    Inst* roundsLeft = nullptr;
     const Node* dominator = nullptr;
     std::vector<Value> parameters;
     std::vector<Meeting> meetings;
@@ -165,7 +168,7 @@ private:
       const Value& parameter = state.parameters[index];
       const Value argument =
           body_.values().convert(body_.valueOf(terminator[first + index], scope_), *parameter.type);
-      state.meetings[index].add(argument.handles);
+      state.meetings[index].add(parameter.type->holdsHandles ? argument.handles : nullptr);
       if (state.isStarted && *state.meetings[index].handles != parameter.handles) {
         refuse(terminator, "a loop that changes a resource");
       }
@@ -188,6 +191,7 @@ private:
       }
       body_.define(*block.children[index], scope_, value);
     }
+    if (state.roundsLeft != nullptr) countRound(state.roundsLeft);
     for (const Node* statement : block.children) {
       if (statement->is("Expand")) {
         for (const Term* iteration : context_.evaluator.iterationsOf(*statement, scope_)) {
@@ -203,6 +207,17 @@ private:
       if (error.position().line != 0) throw;
       refuse(lastOf(block), error.what() + (" in " + std::string(lastOf(block).op)));
     }
+  }
+
+  /// One too many is undefined behaviour.
+  void countRound(Inst* roundsLeft) {
+    Inst* zero = body_.values().word(0).inst;
+    Inst* one = body_.values().word(1).inst;
+    Inst* left = builder_.load(roundsLeft);
+    Inst* index = builder_.select(builder_.compute(Op::Eq, {left, zero}), one, zero);
+    builder_.extract(compositeConst(arrayType(zero->type(), 1), {zero}), {index})
+        ->setName("MaxIters");
+    builder_.store(roundsLeft, builder_.compute(Op::Sub, {left, one}));
   }
 
   void importTerminator(const Node& terminator) {
@@ -222,7 +237,7 @@ private:
     } else if (terminator.is("return_val")) {
       const Value result =
           body_.values().convert(body_.valueOf(terminator[0], scope_), *instance_.result);
-      returned_.add(result.handles);
+      returned_.add(result.type->holdsHandles ? result.handles : nullptr);
       builder_.ret(result.inst);
     } else if (terminator.is("unreachable") || terminator.is("missingReturn")) {
       builder_.unreachable();
@@ -244,6 +259,12 @@ private:
     const std::vector<Inst*> arguments = argumentsOf(terminator, 3);
     BlockState& header = stateOf(terminator[0]);
     header.hasRole = true;
+    const Node* most = terminator.decoration("loopMaxIters");
+    if (most != nullptr && body_.program().tracking() == Tracking::Annotated) {
+      const Value one = body_.values().word(1);
+      Inst* rounds = body_.values().cast(body_.valueOf((*most)[0], scope_), *one.type).inst;
+      header.roundsLeft = builder_.var(one.type->ir, builder_.compute(Op::Add, {rounds, one.inst}));
+    }
     Inst* merge = mergeAt(terminator[1]);
     Inst* entry = edgeTo(terminator[0]);
     if (!std::exchange(stateOf(terminator[2]).hasRole, true)) {

@@ -19,6 +19,19 @@ const Term* Handles::memberOf(const Term* group, std::uint32_t index) {
   return (*group)[index]->is("no handle") ? nullptr : (*group)[index];
 }
 
+const Term* Handles::nonUniform(const Term* resource) {
+  const Term* mark = terms_.builtin("non-uniform");
+  if (resource == nullptr) return mark;
+  if (resource->kind != Term::Kind::Resource) return resource;
+  return terms_.intern({.kind = Term::Kind::Resource, .bits = resource->bits, .args = {mark}});
+}
+
+bool Handles::isNonUniform(const Term* handles) {
+  if (handles == nullptr) return false;
+  return handles->kind == Term::Kind::Resource ? !handles->args.empty()
+                                               : handles->is("non-uniform");
+}
+
 const Term* Handles::newCell() {
   cells_.emplace_back();
   return terms_.intern({.kind = Term::Kind::Cell, .bits = cells_.size() - 1});

@@ -24,6 +24,10 @@ public:
   const Term* group(const std::vector<const Term*>& members);
   static const Term* memberOf(const Term* group, std::uint32_t index);
 
+  /// Marks an index that may differ between invocations, and a resource that it has picked.
+  const Term* nonUniform(const Term* resource = nullptr);
+  static bool isNonUniform(const Term* handles);
+
   const Term* newCell();
   /// The part of a variable that holds one member.
   const Term* cellAt(const Term* cell, std::uint32_t index);

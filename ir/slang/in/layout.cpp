@@ -101,7 +101,7 @@ std::vector<Inst*> fieldAt(Inst* ir, const Type& type, LayoutRules rules, std::u
 
 bool isResourceName(std::string_view op) {
   return op.ends_with("Buffer") || op == "ParameterBlock" || op == "TextureType" ||
-         op.starts_with("Sampler");
+         op.starts_with("Sampler") || op.ends_with("Array") || op == "SubpassInputType";
 }
 
 Inst* laidOut(Types& types, const Type& type, LayoutRules rules) {
@@ -109,6 +109,7 @@ Inst* laidOut(Types& types, const Type& type, LayoutRules rules) {
   if (type.ir == nullptr || isOpaque || type.term->defines("interface") || type.isTagged()) {
     throw Unsupported(type.term->describe() + " in a buffer");
   }
+  if (type.shape == Type::Shape::Handle) return types.structOf({});
   Module& module = type.ir->module();
   const Extent extent = extentOf(type, rules);
   if (type.shape == Type::Shape::Record) {
@@ -131,6 +132,14 @@ Inst* laidOut(Types& types, const Type& type, LayoutRules rules) {
 
 } // namespace
 
+std::optional<Packing> packingNamed(const Term* layout) {
+  if (layout->is("Std140Layout")) return Packing::Std140;
+  if (layout->is("Std430Layout")) return Packing::Std430;
+  if (layout->is("ScalarLayout")) return Packing::Natural;
+  if (layout->is("DefaultLayout") || layout->is("DefaultPushConstantLayout")) return std::nullopt;
+  throw Unsupported("the layout " + layout->describe());
+}
+
 bool isRowMajor(const Type& matrix, LayoutRules rules) {
   const std::uint64_t mode = (*matrix.term)[3]->bits;
   return mode == 0 ? rules.rowMajor : mode == kRowMajorMode;
@@ -149,6 +158,7 @@ Extent extentOf(const Type& type, LayoutRules rules) {
   case Type::Shape::Array: return sizedArrayExtent(type, rules);
   case Type::Shape::Record: return recordExtent(type, rules);
   case Type::Shape::Words: return {.size = type.count * 4ULL, .alignment = 4, .stride = 4};
+  case Type::Shape::Address: return {.size = 8, .alignment = 8};
   case Type::Shape::Handle: return {};
   default: throw Unsupported("the layout of " + type.term->describe());
   }

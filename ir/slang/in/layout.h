@@ -35,6 +35,9 @@ Extent extentOf(const Type& type, LayoutRules rules);
 /// The distance between the elements of an array of this type.
 std::uint64_t strideOf(const Type& element, LayoutRules rules);
 
+/// The rules that a layout such as `Std430Layout` names; unset for a default one.
+std::optional<Packing> packingNamed(const Term* layout);
+
 bool isRowMajor(const Type& matrix, LayoutRules rules);
 
 /// An IR struct whose one member lies at `offset` and is a `type` in this layout, or an unsized

@@ -4,6 +4,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/slang/in/body.h"
+#include "passproof/ir/slang/in/images.h"
 #include "passproof/ir/slang/in/layout.h"
 #include "passproof/ir/types.h"
 
@@ -13,19 +14,23 @@ namespace {
 /// A buffer serves as a pointer to its contents.
 Value pointerAt(const Operation& operation, std::size_t operand) {
   const Value value = operation[operand];
-  if (value.type->shape != Type::Shape::Handle) return value;
-  return operation.body.program().parameters().open(operation.values, value);
+  return operation.pointer(value);
 }
 
 Value makeVariable(const Operation& operation) {
-  return operation.values.variable(pointeeOf({&operation.type()}));
+  const Type& type = operation.type();
+  const bool isAddress = type.shape == Type::Shape::Address;
+  return operation.values.variable(isAddress ? operation.context().types.of((*type.term)[0])
+                                             : pointeeOf({&type}));
 }
 
 Value loadPointee(const Operation& operation) {
+  if (isTexel(operation.node[0])) return loadTexel(operation);
   return operation.values.load(pointerAt(operation, 0));
 }
 
 Value storePointee(const Operation& operation) {
+  if (isTexel(operation.node[0])) return storeTexel(operation);
   const Value pointer = pointerAt(operation, 0);
   operation.values.store(pointer, operation[1]);
   return operation.values.nothing();
@@ -41,6 +46,7 @@ Value copyLogical(const Operation& operation) {
 }
 
 Value swizzledStore(const Operation& operation) {
+  if (isTexel(operation.node[0])) return storeTexel(operation);
   Values& values = operation.values;
   const Value pointer = pointerAt(operation, 0);
   const Value source = operation[1];
@@ -68,7 +74,8 @@ Value fieldAddress(const Operation& operation) {
   // `cleanUpVoidType` removes such a field, and leaves its unused address.
   const Node& declared = operation.node.type();
   if (declared.is("Ptr") && declared[0].is("Void")) return makeVariable(operation);
-  return operation.values.addressOf(pointer, operation.field(1, pointeeOf(pointer)));
+  const Value field = operation.values.addressOf(pointer, operation.field(1, pointeeOf(pointer)));
+  return hasDerivative(operation.term(1)) ? field : operation.detached(field);
 }
 
 Value elementAddress(const Operation& operation) {
@@ -91,11 +98,36 @@ Value sameOperand(const Operation& operation) {
   return operation[0];
 }
 
+Value offsetPointer(const Operation& operation) {
+  const Value pointer = pointerAt(operation, 0);
+  return operation.values.advance(pointer, operation[1]);
+}
+
+/// Between an address and a number, or another address.
+Value castAddress(const Operation& operation) {
+  const Value value = operation[0];
+  const Type& wide = operation.context().types.named("UInt64");
+  if (value.type->shape == Type::Shape::Pointer && !isByAddress(value)) {
+    throw Unsupported("the address of a variable or a buffer");
+  }
+  return operation.values.cast(isByAddress(value) ? Value{&wide, value.inst} : value,
+                               operation.type());
+}
+
+Value markNonUniform(const Operation& operation) {
+  Value value = operation[0];
+  value.handles =
+      operation.context().handles.nonUniform(value.type->holdsHandles ? value.handles : nullptr);
+  return value;
+}
+
 /// The count of elements, and their stride.
 Value dimensions(const Operation& operation) {
   Values& values = operation.values;
   const Value pointer = pointerAt(operation, 0);
-  if (pointeeOf(pointer).shape != Type::Shape::Unsized) throw Unsupported("what is no buffer");
+  if (pointeeOf(pointer).shape != Type::Shape::Unsized || isByAddress(pointer)) {
+    throw Unsupported("what is no lone buffer");
+  }
   const Type& word = *values.word(0).type;
   const Value count{&word, values.builder().emit(Op::Length, word.ir, {pointer.inst})};
   const Value stride{&word, ir::pointeeOf(pointer.inst->type())->operand(1)};
@@ -155,6 +187,13 @@ constexpr auto kMemoryRules = std::to_array<Rule>({
     {"matrixSwizzleStore", matrixSwizzleStore},
     {"get_field_addr", fieldAddress},
     {"getElementPtr", elementAddress},
+    {"getOffsetPtr", offsetPointer},
+    {"CastPtrToInt", castAddress},
+    {"CastIntToPtr", castAddress},
+    {"CastPtrToBool", castAddress},
+    {"PtrCast", castAddress},
+    {"nonUniformResourceIndex", markNonUniform},
+    {"assumeAddress", sameOperand},
     {"inOutImplicitCast", sameOperand},
     {"outImplicitCast", sameOperand},
     {"rwstructuredBufferGetElementPtr", elementAddress},

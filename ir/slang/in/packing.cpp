@@ -17,7 +17,8 @@ public:
         rules_(Packing::Natural, values.context().options.rowMajor) {}
 
   void write(const Value& value, std::uint64_t offset, std::uint64_t laneStride = 0) {
-    if (value.type->shape == Type::Shape::Scalar) return writeScalar(value.inst, offset);
+    if (isScalar(value.type->ir) && !value.type->holdsHandles)
+      return writeScalar(value.inst, offset);
     const std::vector<Value> members = values_.members(value);
     const Places places = placesIn(*value.type, laneStride);
     for (std::size_t index = 0; index < members.size(); ++index) {
@@ -26,7 +27,7 @@ public:
   }
 
   Value read(const Type& type, std::uint64_t offset, std::uint64_t laneStride = 0) {
-    if (type.shape == Type::Shape::Scalar) return {&type, readScalar(type.ir, offset)};
+    if (isScalar(type.ir) && !type.holdsHandles) return {&type, readScalar(type.ir, offset)};
     values_.context().budget.spend(type.count);
     const Places places = placesIn(type, laneStride);
     std::vector<Value> members;
@@ -78,6 +79,7 @@ private:
 
   void writeScalar(Inst* value, std::uint64_t offset) {
     const unsigned width = bitWidth(value->type());
+    if (isFloatLike(value->type()) && width != 32) values_.context().packsOddFloats = true;
     Inst* bits = width == 1 ? builder_.select(value, u32Const(module_, 1), u32Const(module_, 0))
                             : builder_.bitcast(intType(module_, width, false), value);
     Inst* low = shifted(Op::Shl, resized(bits, 32), offset % 4 * 8);
@@ -108,6 +110,7 @@ private:
 
 Value Values::reinterpret(const Value& value, const Type& type) {
   if (value.type == &type) return value;
+  if (value.type->ir == nullptr || type.ir == nullptr) return convert(value, type);
   const bool bothPacked =
       value.type->shape == Type::Shape::Words && type.shape == Type::Shape::Words;
   if (bothPacked && value.type->ir == type.ir) return {&type, value.inst};

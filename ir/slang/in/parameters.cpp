@@ -4,8 +4,17 @@
 
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/contracts.h"
+#include "passproof/ir/outside/emit.h"
+#include "passproof/ir/outside/operation.h"
+#include "passproof/ir/outside/sharing.h"
+#include "passproof/ir/slang/in/ports.h"
 #include "passproof/ir/slang/in/reflection.h"
+#include "passproof/ir/spirv/in/descriptors.h"
+#include "passproof/ir/spirv/in/promises.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::slang::in {
@@ -24,13 +33,22 @@ bool isArrayBuffer(const Type& type) {
          type.term->is("RWStructuredBuffer");
 }
 
-const Node& parametersOf(const Node& entry) {
-  return layoutOf(entry)[0];
+bool isCoherent(const Node& declared) {
+  const Node* qualifiers = declared.decoration("MemoryQualifierSetDecoration");
+  return qualifiers != nullptr && ((*qualifiers)[0].integer() & 1) != 0;
 }
 
-/// Passes replace a parameter by a pointer to it.
-const Type& withoutPointer(const Type& type) {
-  return type.shape == Type::Shape::Pointer ? *type.element : type;
+/// Makes each access through the pointer coherent.
+void shareAccesses(const Inst& pointer) {
+  for (Inst* user : pointer.users()) {
+    if (user->is(Op::Address)) shareAccesses(*user);
+    if (user->is(Op::Load) || user->is(Op::Store))
+      outside::setSharing(user, outside::Sharing::Device);
+  }
+}
+
+const Node& parametersOf(const Node& entry) {
+  return layoutOf(entry)[0];
 }
 
 } // namespace
@@ -49,50 +67,47 @@ const Term* Parameters::add(Buffer buffer) {
   return context_.terms.intern({.kind = Term::Kind::Resource, .bits = buffers_.size() - 1});
 }
 
-const Node* Parameters::fieldLayout(const Node& typeLayout, const Term* key) {
-  context_.budget.spend(typeLayout.size());
-  for (std::size_t index = 0; index < typeLayout.size(); ++index) {
-    const Node& field = typeLayout[index];
-    if (field.is("structFieldLayout") && &field[0] == key->node) return &field[1];
-  }
-  return nullptr;
-}
-
 const Term* Parameters::bindGroup(const Type& type, const Node& typeLayout, Position position,
-                                  const std::string& name) {
+                                  const Node& declared) {
   if (!typeLayout.is("parameterGroupTypeLayout")) return nullptr;
   if (type.term->is("ParameterBlock")) {
     position = {.set = position.blockSet, .blockSet = position.blockSet};
   }
   const Type& contents = context_.types.of((*type.term)[0]);
   const Term* cell = context_.handles.newCell();
-  context_.handles.store(cell, contents, bind(contents, typeLayout[1], position, name));
+  context_.handles.store(cell, contents, bind(contents, typeLayout[1], position, declared));
   return add({.type = &type,
-              .name = name,
+              .name = declared.sourceName(),
               .position = advance(position, typeLayout[0]),
               .typeLayout = &typeLayout[1][0],
-              .cell = cell});
+              .cell = cell,
+              .declared = &declared});
 }
 
 const Term* Parameters::bind(const Type& type, const Node& varLayout, Position position,
-                             const std::string& name) {
+                             const Node& declared) {
   if (!type.holdsHandles) return nullptr;
   const Budget::Step step(context_.budget);
   position = advance(position, varLayout);
   const Node& typeLayout = varLayout[0];
-  if (isGroup(type)) return bindGroup(type, typeLayout, position, name);
-  if (isArrayBuffer(type)) {
-    const bool hasElement = typeLayout.is("structuredBufferTypeLayout");
-    return add({.type = &type,
-                .name = name,
+  if (isGroup(type)) return bindGroup(type, typeLayout, position, declared);
+  if (type.shape == Type::Shape::Handle) {
+    const bool isArray = type.listsResources();
+    const Type& one = isArray ? *type.element : type;
+    if (isGroup(one) || one.listsResources()) return nullptr;
+    const Node& own = isArray && typeLayout.is("arrayTypeLayout") ? typeLayout[0] : typeLayout;
+    return add({.type = &one,
+                .name = declared.sourceName(),
                 .position = position,
-                .typeLayout = hasElement ? &typeLayout[0] : nullptr});
+                .typeLayout = own.is("structuredBufferTypeLayout") ? &own[0] : nullptr,
+                .declared = &declared,
+                .array = isArray ? &type : nullptr});
   }
   std::vector<const Term*> members(type.keys.size());
   for (std::size_t index = 0; index < members.size(); ++index) {
     const Term* key = type.keys[index];
-    if (const Node* field = fieldLayout(typeLayout, key)) {
-      members[index] = bind(*type.members[index], *field, position, key->node->sourceName());
+    if (const Node* field = fieldLayout(typeLayout, key->node)) {
+      members[index] = bind(*type.members[index], *field, position, *key->node);
     }
   }
   return context_.handles.group(members);
@@ -101,21 +116,16 @@ const Term* Parameters::bind(const Type& type, const Node& varLayout, Position p
 const Term* Parameters::handlesOf(const Node& parameter) {
   if (const auto found = handles_.find(&parameter); found != handles_.end()) return found->second;
   const Type& type = withoutPointer(context_.typeOf(parameter, nullptr));
-  return handles_[&parameter] = bind(type, layoutOf(parameter), {}, parameter.sourceName());
+  return handles_[&parameter] = bind(type, layoutOf(parameter), {}, parameter);
 }
 
 LayoutRules Parameters::rulesFor(const Type& buffer, bool isPush) const {
   const ImportOptions& options = context_.options;
   const std::vector<const Term*>& args = buffer.term->args;
-  const std::string_view named = args.size() > 1 ? args[1]->op : "DefaultLayout";
-  if (named == "Std140Layout") return {Packing::Std140, options.rowMajor};
-  if (named == "Std430Layout" && !(isPush && options.scalarLayout)) {
-    return {Packing::Std430, options.rowMajor};
-  }
-  if (named == "ScalarLayout" || options.scalarLayout) return {Packing::Natural, options.rowMajor};
-  if (named != "DefaultLayout" && named != "DefaultPushConstantLayout") {
-    throw Unsupported("the buffer layout " + std::string(named));
-  }
+  const std::optional<Packing> named = args.size() > 1 ? packingNamed(args[1]) : std::nullopt;
+  const bool yields = !named || (named == Packing::Std430 && isPush);
+  if (options.scalarLayout && yields) return {Packing::Natural, options.rowMajor};
+  if (named) return {*named, options.rowMajor};
   return {isGroup(buffer) && !isPush ? Packing::Std140 : Packing::Std430, options.rowMajor};
 }
 
@@ -134,7 +144,7 @@ void Parameters::checkAgainstReflection(const Type& type, const Node& typeLayout
   }
   const Extent extent = extentOf(type, rules);
   for (std::size_t index = 0; index < type.keys.size(); ++index) {
-    const Node* field = fieldLayout(typeLayout, type.keys[index]);
+    const Node* field = fieldLayout(typeLayout, type.keys[index]->node);
     if (field == nullptr || extentOf(*type.members[index], rules).size == 0) continue;
     agrees = agrees && offsetIn(*field, Category::Bytes).value_or(0) == extent.offsets[index];
     checkAgainstReflection(*type.members[index], (*field)[0], rules);
@@ -152,22 +162,75 @@ Inst* Parameters::makeBuffer(const std::string& name, Inst* type, Space space, P
   return global;
 }
 
-Value Parameters::open(Values& values, const Value& handle) {
+Parameters::Buffer& Parameters::resourceOf(const Value& handle) {
   if (handle.handles == nullptr || handle.handles->kind != Term::Kind::Resource) {
-    const bool isBuffer = isGroup(*handle.type) || isArrayBuffer(*handle.type);
-    throw Unsupported(isBuffer ? "a buffer that is chosen at run time"
-                               : "an access to " + handle.type->term->describe());
+    throw Unsupported(handle.type->term->describe() + " that is chosen at run time");
   }
-  Buffer& buffer = buffers_[handle.handles->bits];
+  return buffers_[handle.handles->bits];
+}
+
+Parameters::Descriptor Parameters::descriptorOf(Values& values, const Value& handle) {
+  const Buffer& resource = resourceOf(handle);
+  const Position position = resource.position;
+  const bool isUnsized = resource.array != nullptr && resource.array->count == 0;
+  if (isCoherent(*resource.declared) || isUnsized) {
+    contracts_[fmt::format("{}.{}", position.set, position.binding)] =
+        fmt::format("descriptor{}{}{}", isCoherent(*resource.declared) ? " Coherent" : "",
+                    isUnsized ? " " : "", isUnsized ? outside::kUnsizedWord : "");
+  }
+  Inst* words = spirv::descriptorAt(context_.module, position.set, position.binding);
+  if (resource.array != nullptr) {
+    const std::vector<Inst*> parts{words->operand(0), handle.inst};
+    words = handle.inst->is(Op::Const) ? compositeConst(words->type(), parts)
+                                       : values.builder().construct(words->type(), parts);
+  }
+  const Node* format = resource.declared->decoration("format");
+  return {words, format != nullptr ? (*format)[0].integer() : 0};
+}
+
+/// Each such buffer has a length of its own, so it is reached by address.
+Value Parameters::openInArray(Values& values, const Value& handle, const Type& pointee) {
+  const Buffer& buffer = resourceOf(handle);
+  const Position position = buffer.position;
+  const bool coheres = isCoherent(*buffer.declared);
+  contracts_[fmt::format("{}.{}", position.set, position.binding)] =
+      fmt::format("{}{}", spirv::kAddressedBuffers, coheres ? ", coherent" : "");
+  const LayoutRules rules = rulesFor(*buffer.type, false);
+  if (buffer.typeLayout != nullptr)
+    checkAgainstReflection(*pointee.element, *buffer.typeLayout, rules);
+  Builder& builder = values.builder();
+  if (buffer.array->count != 0) {
+    outside::emitPromise(
+        builder, outside::Promise::InRange,
+        {builder.compute(Op::ULt, {handle.inst, values.word(buffer.array->count).inst})});
+  }
+  spirv::promiseDescriptor(
+      builder, spirv::descriptorAt(context_.module, position.set, position.binding)->operand(0),
+      handle.inst, Handles::isNonUniform(handle.handles));
+  Inst* first = spirv::buffersAt(context_.module, position.set, position.binding);
+  Inst* distance =
+      builder.compute(Op::Mul, {builder.emit(Op::SConvert, first->type(), {handle.inst}),
+                                literal(first->type(), outside::kAddressedBufferBytes)});
+  return values.pointerAt(builder.compute(Op::Add, {first, distance}), pointee, rules.packing,
+                          coheres);
+}
+
+Value Parameters::open(Values& values, const Value& handle) {
+  if (!isGroup(*handle.type) && !isArrayBuffer(*handle.type)) {
+    throw Unsupported("an access to " + handle.type->term->describe());
+  }
+  Buffer& buffer = resourceOf(handle);
   Types& types = context_.types;
   const Type& contents =
       isByteBuffer(*buffer.type) ? types.named("UInt") : types.of((*buffer.type->term)[0]);
   const bool isArray = isArrayBuffer(*buffer.type);
   if (!isArray && extentOf(contents, Packing::Natural).size == 0) { // It gets no binding.
-    Value pointer = values.variable(contents);
-    pointer.handles = buffer.cell;
-    return pointer;
+    return {&types.pointerTo(contents),
+            values.builder().var(contents.ir, values.zero(contents).inst), buffer.cell};
   }
+  const Type& pointee =
+      isArray ? types.of(context_.terms.builtin("UnsizedArray", {contents.term})) : contents;
+  if (buffer.array != nullptr) return openInArray(values, handle, pointee);
   if (buffer.global == nullptr) {
     const LayoutRules rules = rulesFor(*buffer.type, buffer.position.isPush);
     Inst* type = bufferTypeOf(types, contents, rules, 0, isArray);
@@ -176,8 +239,6 @@ Value Parameters::open(Values& values, const Value& handle) {
         makeBuffer(buffer.name, type, isArray ? Space::Storage : Space::Uniform, buffer.position);
     if (isArray && !buffer.type->term->op.starts_with("RW")) buffer.global->decorate(Op::ReadOnly);
   }
-  const Type& pointee =
-      isArray ? types.of(context_.terms.builtin("UnsizedArray", {contents.term})) : contents;
   return {&types.pointerTo(pointee), values.builder().address(buffer.global, {types.key(0)}),
           buffer.cell};
 }
@@ -188,11 +249,11 @@ const Node& Parameters::groupAround(const Node& parameter, const Node* entry) {
     return parametersOf(*entry);
   }
   // The module's own layout is printed with no name.
-  const Term* key = context_.terms.definition(parameter, nullptr);
+
   for (const Node* layout : context_.source.syntax.statementsStarting("varLayout(")) {
     const Node& group = (*layout)[0];
     if (layout->name.empty() && group.is("parameterGroupTypeLayout") &&
-        fieldLayout(group[1][0], key) != nullptr) {
+        fieldLayout(group[1][0], &parameter) != nullptr) {
       return *layout;
     }
   }
@@ -216,9 +277,7 @@ Value Parameters::readUniform(Values& values, const Node& parameter, const Node*
       {&context_.types.pointerTo(type), values.builder().address(view, {context_.types.key(0)})});
 }
 
-Value Parameters::read(Values& values, const Node& parameter, const Node* entry) {
-  const Type& declared = context_.typeOf(parameter, nullptr);
-  const Type& type = withoutPointer(declared);
+Value Parameters::read(Values& values, const Node& parameter, const Node* entry, const Type& type) {
   const Node& varLayout = layoutOf(parameter);
   Value value;
   if (const auto id = offsetIn(varLayout, Category::SpecConstant)) {
@@ -228,14 +287,25 @@ Value Parameters::read(Values& values, const Node& parameter, const Node* entry)
   } else if (offsetIn(varLayout, Category::Bytes)) {
     value = readUniform(values, parameter, entry, type);
   } else {
-    value = readVarying(values, type, varLayout);
+    refuse(parameter, "a parameter that has no place");
   }
   value.handles = handlesOf(parameter);
-  if (&declared == &type) return value;
-  if (!declared.term->is("BorrowInParam")) refuse(parameter, "a parameter that is a pointer");
-  const Value copy = values.variable(type);
-  values.store(copy, value);
-  return copy;
+  return value;
+}
+
+void Parameters::finish(InstSpan entries) {
+  for (const Buffer& buffer : buffers_) {
+    if (buffer.global == nullptr || !isCoherent(*buffer.declared)) continue;
+    shareAccesses(*buffer.global);
+    contracts_[fmt::format("{}.{}", buffer.position.set, buffer.position.binding)] =
+        "coherent buffer";
+  }
+  Module& module = context_.module;
+  for (const auto& [key, text] : contracts_) {
+    for (Inst* entry : entries)
+      entry->decorate(Op::Contract, {module.string(key), module.string(text)});
+  }
+  listBindings();
 }
 
 void Parameters::listBindings() {
@@ -251,7 +321,8 @@ void Parameters::listBindings() {
     }
   }
   for (const Buffer& buffer : buffers_) {
-    const bool holdsBytes = isArrayBuffer(*buffer.type) || buffer.global != nullptr ||
+    const bool holdsBytes = (isArrayBuffer(*buffer.type) && buffer.array == nullptr) ||
+                            buffer.global != nullptr ||
                             (buffer.typeLayout != nullptr && hasBytes(*buffer.typeLayout));
     if (holdsBytes && !buffer.position.isPush) {
       names.try_emplace({buffer.position.set, buffer.position.binding}, buffer.name);

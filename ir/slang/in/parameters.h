@@ -12,7 +12,7 @@
 
 namespace passproof::ir::slang::in {
 
-/// Gives global and entry-point parameters the bindings, layouts and built-in inputs that they will
+/// Gives resources and uniforms the bindings and layouts that they will
 /// have in SPIR-V. Passes move them between structs and globals, but the layout that Slang
 /// reflects to the host stays, so that is what is followed.
 class Parameters {
@@ -20,11 +20,19 @@ public:
   explicit Parameters(Context& context) : context_(context) {}
 
   /// The value of a `global_param`, or of a parameter of `entry`.
-  Value read(Values& values, const Node& parameter, const Node* entry = nullptr);
+  Value read(Values& values, const Node& parameter, const Node* entry, const Type& type);
   /// What a buffer's handle leads to: a pointer to its struct, or to its unsized array.
   Value open(Values& values, const Value& handle);
-  /// Fills in `Imported::bindings`.
-  void listBindings();
+  struct Descriptor {
+    /// As the SPIR-V importer has it.
+    Inst* words = nullptr;
+    /// Slang's number for the format that its declaration gives; 0 if there is none.
+    std::int64_t format = 0;
+  };
+  /// Of an image or a sampler.
+  Descriptor descriptorOf(Values& values, const Value& handle);
+  /// Gives the entry points the contracts of the resources, and fills in `Imported::bindings`.
+  void finish(InstSpan entries);
 
 private:
   /// The sum of the offsets on the way to a parameter.
@@ -44,31 +52,36 @@ private:
     const Node* typeLayout = nullptr;
     /// The handles among its contents.
     const Term* cell = nullptr;
+    /// The parameter, or the key of the field.
+    const Node* declared = nullptr;
+    /// The array that it is an element of, if any.
+    const Type* array = nullptr;
     Inst* global = nullptr;
   };
 
   static Position advance(Position position, const Node& varLayout);
   const Term* handlesOf(const Node& parameter);
   const Term* bind(const Type& type, const Node& varLayout, Position position,
-                   const std::string& name);
+                   const Node& declared);
   const Term* bindGroup(const Type& type, const Node& typeLayout, Position position,
-                        const std::string& name);
+                        const Node& declared);
   const Term* add(Buffer buffer);
-  const Node* fieldLayout(const Node& typeLayout, const Term* key);
+  Buffer& resourceOf(const Value& handle);
+  Value openInArray(Values& values, const Value& handle, const Type& pointee);
+  void listBindings();
   [[nodiscard]] LayoutRules rulesFor(const Type& buffer, bool isPush) const;
   void checkAgainstReflection(const Type& type, const Node& typeLayout, LayoutRules rules);
   Inst* makeBuffer(const std::string& name, Inst* type, Space space, Position position);
   const Node& groupAround(const Node& parameter, const Node* entry);
   Value readUniform(Values& values, const Node& parameter, const Node* entry, const Type& type);
-  Value readVarying(Values& values, const Type& type, const Node& varLayout);
-  Value readBuiltin(Values& values, const Node& semantic, const Type& type);
   Value readSpecConstant(const Node& parameter, const Type& type, std::uint32_t id);
 
   Context& context_;
   std::deque<Buffer> buffers_;
   std::unordered_map<const Node*, const Term*> handles_;
   std::unordered_map<const Node*, Inst*> globals_;
-  std::map<std::string_view, Inst*> builtins_;
+  /// By key, where that is not what a buffer is taken to be.
+  std::map<std::string, std::string> contracts_;
 };
 
 } // namespace passproof::ir::slang::in

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "passproof/ir/constants.h"
+#include "passproof/ir/outside/operation.h"
 #include "passproof/ir/slang/in/body.h"
 #include "passproof/ir/slang/in/flow.h"
 #include "passproof/ir/types.h"
@@ -14,8 +15,6 @@
 namespace passproof::ir::slang::in {
 namespace {
 
-constexpr std::int64_t kComputeStage = 6;
-
 const Term* scopeInside(Terms& terms, const Term* definition) {
   return terms.intern(
       {.kind = Term::Kind::Scope, .node = definition->node, .scope = definition->scope});
@@ -23,8 +22,7 @@ const Term* scopeInside(Terms& terms, const Term* definition) {
 
 /// Such a function is imported once for each length, as Slang will specialise it.
 bool takesAnyLength(const Type& parameter) {
-  const Type& array = parameter.shape == Type::Shape::Pointer ? *parameter.element : parameter;
-  return array.shape == Type::Shape::Unsized;
+  return withoutPointer(parameter).shape == Type::Shape::Unsized;
 }
 
 /// Barriers observe shared memory word by word.
@@ -35,12 +33,14 @@ bool holdsTags(const Type& type) {
 }
 
 bool isWritable(const Value& pointer) {
+  if (isByAddress(pointer)) return true;
   const Space space = spaceOf(pointer.inst->type());
   return space != Space::Uniform && space != Space::Push && space != Space::Input;
 }
 
-/// Whether a function, or one that it calls, writes anything but local variables.
-bool writesOutside(const Inst& func, Budget& budget) {
+} // namespace
+
+bool reaches(const Inst& func, Budget& budget, const std::function<bool(const Inst&)>& matches) {
   std::vector<const Inst*> pending{&func};
   std::unordered_set<const Inst*> seen{&func};
   while (!pending.empty()) {
@@ -48,19 +48,32 @@ bool writesOutside(const Inst& func, Budget& budget) {
     pending.pop_back();
     budget.spend(insts.size() / 16);
     for (const Inst* inst : insts) {
-      if (inst->is(Op::Atomic) ||
-          (inst->is(Op::Store) && spaceOf(inst->operand(0)->type()) != Space::Function)) {
-        return true;
-      }
-      if (inst->is(Op::Call) && seen.insert(inst->operand(0)).second) {
+      if (matches(*inst)) return true;
+      if (inst->is(Op::Call) && seen.insert(inst->operand(0)).second)
         pending.push_back(inst->operand(0));
-      }
     }
   }
   return false;
 }
 
-} // namespace
+bool writesOutside(const Inst& func, Budget& budget) {
+  return reaches(func, budget, [](const Inst& inst) {
+    return inst.is(Op::Atomic) ||
+           (inst.is(Op::Effect) && !std::holds_alternative<outside::Promise>(
+                                       outside::parse(inst.operand(0)->name()).operation)) ||
+           (inst.is(Op::Store) && spaceOf(inst.operand(0)->type()) != Space::Function);
+  });
+}
+
+std::optional<bool> isOfCore(const Node& func) {
+  for (const Node* node = &func; node != nullptr; node = node->owner) {
+    for (const char* linkage : {"export", "import"}) {
+      const Node* mark = node->decoration(linkage);
+      if (mark != nullptr) return (*mark)[0].op.find("_S4core") != std::string_view::npos;
+    }
+  }
+  return std::nullopt;
+}
 
 std::vector<const Node*> parametersIn(const Node& node) {
   if (node.children.empty())
@@ -74,14 +87,14 @@ std::vector<const Node*> parametersIn(const Node& node) {
 }
 
 const Instance& Program::instantiate(const Term* definition, const Type& result,
-                                     const std::vector<Value>& arguments) {
+                                     const std::vector<Value>& arguments, Tracking tracking) {
   Signature signature;
   std::vector<Inst*> types;
   for (const Value& argument : arguments) {
     types.push_back(argument.inst->type());
     signature.emplace_back(argument.type, types.back(), argument.handles);
   }
-  const auto [found, isNew] = instances_.try_emplace({definition, std::move(signature)});
+  const auto [found, isNew] = instances_.try_emplace({definition, tracking, std::move(signature)});
   Instance& instance = found->second;
   if (!isNew) return instance;
 
@@ -92,22 +105,51 @@ const Instance& Program::instantiate(const Term* definition, const Type& result,
                            result.term->is("Void") ? voidType(context_.module) : result.ir, types);
   std::vector<Value> parameters = arguments;
   std::size_t index = 0;
-  for (Inst* parameter : instance.func->params()) parameters[index++].inst = parameter;
+  for (Inst* given : instance.func->params()) {
+    Value& value = parameters[index++];
+    if (value.handles == nullptr || !value.type->term->is("Enum")) value.inst = given;
+  }
+  const Tracking outer = std::exchange(tracking_, tracking);
   instance.handles =
       importCode(*this, scopeInside(context_.terms, definition), instance, parameters);
+  tracking_ = outer;
   return instance;
 }
 
-Value Program::call(Values& values, const Term* callee, const std::vector<Value>& arguments) {
-  if (callee == nullptr || !callee->defines("func")) {
-    throw Unsupported("a call of " +
-                      (callee != nullptr ? callee->describe() : "a chosen function"));
+/// An argument of another type than its pointer parameter goes through a copy, as in Slang.
+/// `copies` gets each one that must be written back, after its original.
+Value Program::pass(Values& values, Value argument, const Type& type, Tracking tracking,
+                    std::vector<std::pair<Value, Value>>& copies) {
+  using enum Type::Shape;
+  const bool isVariable = argument.type->shape == Pointer && !isByAddress(argument);
+  if (takesAnyLength(type) || (type.shape == Address && isVariable)) return argument;
+  if (type.shape != Pointer) {
+    Value value = values.convert(argument, type);
+    if (!type.holdsHandles) value.handles = nullptr;
+    return value;
   }
+  if (argument.type->shape == Address) argument = values.follow(argument);
+  if (argument.type->shape == Handle) argument = parameters_.open(values, argument);
+  const bool isBorrowed = type.term->is("BorrowInParam");
+  const bool fits = &pointeeOf(argument) == type.element ||
+                    (type.element->ir != nullptr && pointeeOf(argument).ir == type.element->ir &&
+                     !argument.type->term->isOpen);
+  // Only locals have tangents, and a call that is not differentiated clears those that it is given.
+  const bool needsOwn =
+      (tracking != Tracking::None || tracking_ != Tracking::None) && holdsFloats(*type.element) &&
+      !type.term->is("RefParam") &&
+      (isBorrowed || isByAddress(argument) || spaceOf(argument.inst->type()) != Space::Function);
+  if (fits && !needsOwn) return {&type, argument.inst, argument.handles};
+  const Value copy = values.variable(*type.element);
+  if (!type.term->is("OutParam")) values.store(copy, values.load(argument));
+  if (!isBorrowed && isWritable(argument)) copies.emplace_back(argument, copy);
+  return copy;
+}
+
+Called Program::callBody(Values& values, const Term* callee, const std::vector<Value>& arguments,
+                         Tracking tracking) {
   const Node& func = *callee->node;
   const Type& result = context_.types.of(context_.evaluator.resultTypeOf(func, callee->scope));
-  if (func.children.empty() && func.decoration("intrinsicOp") != nullptr) {
-    return callIntrinsic(values, func, result, arguments);
-  }
   const Term* scope = scopeInside(context_.terms, callee);
   const std::vector<const Node*> parameters = parametersIn(func);
   if (parameters.size() != arguments.size())
@@ -115,32 +157,49 @@ Value Program::call(Values& values, const Term* callee, const std::vector<Value>
 
   std::vector<Value> passed;
   std::vector<Inst*> insts;
-  // An argument of another type than its pointer parameter goes through a copy, as in Slang.
   std::vector<std::pair<Value, Value>> copies;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
-    const Value& argument = arguments[index];
     const Type& type = context_.typeOf(*parameters[index], scope);
-    if (takesAnyLength(type)) {
-      passed.push_back(argument);
-    } else if (type.shape != Type::Shape::Pointer) {
-      passed.push_back(values.convert(argument, type));
-    } else if (&pointeeOf(argument) == type.element ||
-               (type.element->ir != nullptr && pointeeOf(argument).ir == type.element->ir &&
-                !argument.type->term->isOpen)) {
-      passed.push_back({&type, argument.inst, argument.handles});
-    } else {
-      passed.push_back(values.variable(*type.element));
-      if (!type.term->is("OutParam")) values.store(passed.back(), values.load(argument));
-      if (!type.term->is("BorrowInParam") && isWritable(argument)) {
-        copies.emplace_back(argument, passed.back());
-      }
+    Value& value = passed.emplace_back(pass(values, arguments[index], type, tracking, copies));
+    // A memory order must be known where it is used, so a core function is imported for each.
+    if (type.term->is("Enum") && value.inst->is(Op::Const) && isOfCore(func) != false) {
+      value.handles = context_.terms.integer(type.term, value.inst->bits());
     }
-    insts.push_back(passed.back().inst);
+    insts.push_back(value.inst);
   }
-  const Instance& instance = instantiate(callee, result, passed);
+  const Instance& instance = instantiate(callee, result, passed, tracking);
   Inst* returned = values.builder().call(instance.func, insts);
   for (const auto& [original, copy] : copies) values.store(original, values.load(copy));
-  return result.term->is("Void") ? values.nothing() : Value{&result, returned, instance.handles};
+  return {result.term->is("Void") ? values.nothing() : Value{&result, returned, instance.handles},
+          returned, std::move(passed)};
+}
+
+Value Program::call(Values& values, const Term* callee, const std::vector<Value>& arguments,
+                    const Type& result) {
+  if (callee == nullptr) throw Unsupported("a call of a chosen function");
+  if (!callee->defines("func")) return derivatives_.call(values, callee, arguments, result);
+  const Node& func = *callee->node;
+  if (func.children.empty() && func.decoration("intrinsicOp") != nullptr) {
+    return callIntrinsic(values, func,
+                         context_.types.of(context_.evaluator.resultTypeOf(func, callee->scope)),
+                         arguments);
+  }
+  if (func.children.empty() && func.sourceName() == "__spvDebugBreak") return values.nothing();
+  return callBody(values, callee, arguments, tracking_).result;
+}
+
+Value Program::parameter(Values& values, const Node& declared, const Node* entry) {
+  const Type& type = context_.typeOf(declared, nullptr);
+  if (type.term->is("OutParam") || type.term->is("BorrowInOutParam")) {
+    return varyings_->output(values, declared, type);
+  }
+  const Type& held = withoutPointer(type);
+  const Value value = Varyings::takes(declared) ? varyings_->read(values, declared, held)
+                                                : parameters_.read(values, declared, entry, held);
+  if (&held == &type) return value;
+  const Value copy = values.variable(held);
+  values.store(copy, value);
+  return copy;
 }
 
 Value Program::variable(const Term* definition) {
@@ -165,7 +224,7 @@ Value Program::variable(const Term* definition) {
                        type.holdsHandles ? context_.handles.newCell() : nullptr};
   variables_.emplace(definition, variable);
   if (!node.children.empty()) {
-    const Instance& instance = instantiate(definition, *type.element, {});
+    const Instance& instance = instantiate(definition, *type.element, {}, Tracking::None);
     // The language lets it run early, late or never, and Slang drops it with the last use.
     if (writesOutside(*instance.func, context_.budget)) {
       refuse(node, "a static whose initialiser has side effects");
@@ -182,30 +241,31 @@ std::uint32_t Program::tagOf(const Term* element) {
 
 Inst* Program::importEntryPoint(const Node& entry, bool isAlone) {
   const Node& mark = *entry.decoration("entryPoint");
-  if ((mark[0].integer() & 0xffff) != kComputeStage) refuse(entry, "a stage other than compute");
+
   for (const char* mode : {"fpDenormalPreserve", "fpDenormalFlushToZero"}) {
     if (entry.decoration(mode) != nullptr) refuse(entry, mode);
   }
   Module& module = context_.module;
   const std::string name(isAlone && !context_.options.keepsEntryName ? "main" : mark[1].op);
   Inst* wrapper = makeFunc(atEnd(module.root()), name, voidType(module), {});
-  std::vector<Inst*> size(3, u32Const(module, 1));
-  if (const Node* threads = entry.decoration("numThreads")) {
-    for (std::size_t axis = 0; axis < size.size(); ++axis) {
-      const Term* count = context_.evaluator.evaluate((*threads)[axis], nullptr);
-      if (count->kind != Term::Kind::Integer) refuse(entry, "a workgroup size that is not known");
-      size[axis] = u32Const(module, static_cast<std::uint32_t>(count->bits));
-    }
-  }
-  wrapper->decorate(Op::EntryPoint, size);
+  varyings_ = std::make_unique<Varyings>(context_, entry, wrapper);
+  instances_.clear();
+  variables_.clear();
+  initialisers_.clear();
 
   Values values(context_, atEnd(wrapper->firstChild()));
   std::vector<Value> arguments;
-  for (const Node* parameter : parametersIn(entry)) {
-    arguments.push_back(parameters_.read(values, *parameter, &entry));
-  }
-  call(values, context_.evaluator.evaluate(entry, nullptr), arguments);
+  for (const Node* declared : parametersIn(entry))
+    arguments.push_back(parameter(values, *declared, &entry));
+  const Term* callee = context_.evaluator.evaluate(entry, nullptr);
+  varyings_->finish(values, callBody(values, callee, arguments, Tracking::None).result);
   values.builder().ret();
+
+  Builder builder(atStart(wrapper->firstChild()));
+  for (const auto& [line, initialiser] : initialisers_) {
+    Inst* first = builder.call(initialiser.instance->func, {});
+    if (!first->type()->is(Op::VoidType)) builder.store(initialiser.variable.inst, first);
+  }
   return wrapper;
 }
 
@@ -219,15 +279,7 @@ void Program::importEntryPoints() {
   for (const Node* entry : entries)
     wrappers.push_back(importEntryPoint(*entry, entries.size() == 1));
 
-  if (wrappers.size() > 1 && !initialisers_.empty()) {
-    throw Unsupported("initialised statics in a module with several entry points");
-  }
-  Builder builder(atStart(wrappers.front()->firstChild()));
-  for (const auto& [line, initialiser] : initialisers_) {
-    Inst* first = builder.call(initialiser.instance->func, {});
-    if (!first->type()->is(Op::VoidType)) builder.store(initialiser.variable.inst, first);
-  }
-  parameters_.listBindings();
+  parameters_.finish(wrappers);
 }
 
 } // namespace passproof::ir::slang::in

@@ -11,6 +11,8 @@ namespace passproof::ir::slang::in {
 
 /// What an offset counts, numbered as in Slang's reflection API.
 enum class Category : std::uint8_t {
+  VaryingInput = 5,
+  VaryingOutput = 6,
   Bytes = 8,
   Binding = 9,
   SpecConstant = 10,
@@ -44,6 +46,15 @@ inline bool hasBytes(const Node& typeLayout) {
     if (size.is("size") && size[0].integer() == static_cast<int>(Category::Bytes)) return true;
   }
   return false;
+}
+
+/// The `varLayout` of the field with this key, or null.
+inline const Node* fieldLayout(const Node& typeLayout, const Node* key) {
+  for (std::size_t index = 0; index < typeLayout.size(); ++index) {
+    const Node& field = typeLayout[index];
+    if (field.is("structFieldLayout") && &field[0] == key) return &field[1];
+  }
+  return nullptr;
 }
 
 inline const Node& layoutOf(const Node& parameter) {

@@ -36,7 +36,7 @@ Inst* SpirvOperations::arithmetic(Builder& builder, spv::Op opcode, Inst* type,
   using enum spv::Op;
   const bool contracts = opcode == OpFAdd || opcode == OpFSub || opcode == OpFMul ||
                          opcode == OpFDiv || opcode == OpFRem || opcode == OpFNegate;
-  const spirv::Id result = isPrecise_ && contracts ? kPreciseResultId : kResultId;
+  const spirv::Id result = (isPrecise_ || isMarked_) && contracts ? kPreciseResultId : kResultId;
   return translate(builder, {firstWord(opcode), kTypeId, result}, type, values, {});
 }
 

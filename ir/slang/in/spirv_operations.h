@@ -16,6 +16,10 @@ class SpirvOperations {
 public:
   explicit SpirvOperations(const ImportOptions& options);
 
+  [[nodiscard]] const spirv::FloatRules& rules() const { return rules_; }
+  /// Says whether the arithmetic that follows is declared `precise`.
+  void markPrecise(bool isPrecise) { isMarked_ = isPrecise; }
+
   /// As Slang emits its own arithmetic opcodes, which alone heed `-fp-mode precise`.
   Inst* arithmetic(Builder& builder, spv::Op opcode, Inst* type, InstSpan values) const;
   /// `literals` follow the values.
@@ -32,6 +36,7 @@ private:
   spirv::Index index_;
   spirv::FloatRules rules_;
   bool isPrecise_;
+  bool isMarked_ = false;
 };
 
 } // namespace passproof::ir::slang::in

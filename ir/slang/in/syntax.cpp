@@ -53,6 +53,12 @@ const Node& Node::type() const {
 }
 
 const Node* Node::decoration(std::string_view opcode) const {
+  const std::vector<const Node*> all = decorations(opcode);
+  return all.empty() ? nullptr : all.front();
+}
+
+std::vector<const Node*> Node::decorations(std::string_view opcode) const {
+  std::vector<const Node*> all;
   for (std::string_view rest = decorationLines; !rest.empty();) {
     const std::string_view inside = takeLine(rest);
     if (inside.size() < opcode.size() + 2 || !inside.substr(1).starts_with(opcode)) continue;
@@ -61,9 +67,9 @@ const Node* Node::decoration(std::string_view opcode) const {
     if (parsed == nullptr) {
       parsed = &LineParser(inside.substr(1), line, *syntax, syntax->nodes_).expression();
     }
-    return parsed;
+    all.push_back(parsed);
   }
-  return nullptr;
+  return all;
 }
 
 std::string Node::sourceName() const {

@@ -46,6 +46,7 @@ struct Node {
   [[nodiscard]] const Node& type() const;
   /// The first decoration with this opcode, or null.
   [[nodiscard]] const Node* decoration(std::string_view opcode) const;
+  [[nodiscard]] std::vector<const Node*> decorations(std::string_view opcode) const;
   /// The name in the source, if the snapshot kept it.
   [[nodiscard]] std::string sourceName() const;
   /// The value of an integer literal; refuses anything else.
@@ -65,6 +66,9 @@ public:
   ~Syntax() = default;
 
   [[nodiscard]] std::size_t statementCount() const { return items_.size(); }
+  [[nodiscard]] bool mentions(std::string_view word) const {
+    return text_.find(word) != std::string_view::npos;
+  }
   std::vector<const Node*> entryPoints();
   /// The top-level statements whose printed expression starts with `start`.
   std::vector<const Node*> statementsStarting(std::string_view start);

@@ -25,7 +25,7 @@ struct Term {
     Scope,      ///< The generic, function or `Expand` that is `node`, in `scope`, given `args`.
     Choice,     ///< One of `args`, picked by the table in the existential that `scope` defines.
     Cell,       ///< The variable numbered `bits`; see handles.h.
-    Resource,   ///< The buffer numbered `bits`; likewise.
+    Resource,   ///< The buffer or descriptor numbered `bits`; likewise.
   };
 
   Kind kind = Kind::Builtin;

@@ -192,6 +192,20 @@ Type Types::buildBuiltin(const Term* term) {
   }
   if (op == "Vec") return list(Vector, of(parts[0]), parts[1]);
   if (op == "Mat") return list(Matrix, vectorOf(of(parts[0]), lengthIn(parts[2])), parts[1]);
+  if (op == "Address") return {.shape = Address, .ir = intType(module_, 64, false)};
+  if (op == "DiffPair" || op == "DiffRefPair") {
+    const Type& primal = of(parts[0]);
+    const bool isOwn = primal.shape <= Matrix &&
+                       isFloatLike(primal.shape == Matrix ? primal.element->ir : primal.ir);
+    return record({&primal, isOwn ? &primal : &of(evaluator_.differentialIn(parts[1]))});
+  }
+  if ((op == "Array" || op == "UnsizedArray") && of(parts[0]).shape == Handle) {
+    return {.shape = Handle,
+            .ir = u32Type(module_),
+            .element = &of(parts[0]),
+            .count = op == "Array" ? lengthIn(parts[1]) : 0,
+            .holdsHandles = true};
+  }
   if (op == "Array") return list(Array, of(parts[0]), parts[1]);
   if (op == "UnsizedArray") {
     const Type& element = of(parts[0]);
@@ -218,7 +232,7 @@ Type Types::buildBuiltin(const Term* term) {
     const std::vector<const Term*>& held = parts[1]->args;
     return record({&named("UInt"), held.size() == 1 ? &of(held.front()) : &words(largestOf(held))});
   }
-  return {.shape = Handle, .ir = structOf({}), .holdsHandles = true};
+  return {.shape = Handle, .ir = u32Type(module_), .holdsHandles = true};
 }
 
 } // namespace passproof::ir::slang::in

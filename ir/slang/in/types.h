@@ -22,7 +22,11 @@ struct Type {
     Record,  ///< Also tuples, optionals, results, existentials and tagged unions; `Void` is empty.
     Words,   ///< A struct of `u32` that holds a value of some other type, packed.
     Pointer, ///< It has no IR type of its own: that depends on where it points.
-    Handle,  ///< A buffer, function or other thing that is followed while importing; see handles.h.
+    Address, ///< A pointer that is data: 64 bits. It has no `element`, as it may lead to its own
+             ///< type.
+    /// A resource, an array of those or a function, which is followed while importing; see
+    /// handles.h. The IR holds its place in the array that its binding has.
+    Handle,
   };
 
   const Term* term = nullptr;
@@ -42,6 +46,8 @@ struct Type {
   std::uint64_t weight = 1;
   std::uint32_t depth = 0;
 
+  /// Whether it is an array of resources. With a `count` of 0 it is unsized.
+  [[nodiscard]] bool listsResources() const { return shape == Shape::Handle && element != nullptr; }
   /// Whether it is a vector, matrix or array.
   [[nodiscard]] bool isList() const { return shape >= Shape::Vector && shape <= Shape::Array; }
   [[nodiscard]] bool isPacked() const { return shape == Shape::Words || isAnyValueStruct; }

@@ -38,7 +38,7 @@ const Type& pointeeOf(const Value& value) {
 }
 
 Inst* dataOf(const Value& value) {
-  irOf(*value.type);
+  if (!isByAddress(value)) irOf(*value.type);
   return value.inst;
 }
 
@@ -94,8 +94,28 @@ std::vector<Value> Values::members(const Value& composite) {
   return parts;
 }
 
+Value Values::resourceIn(const Value& array, const Value& index) {
+  const Type& type = *array.type;
+  if (array.handles == nullptr || array.handles->kind != Term::Kind::Resource) {
+    const std::uint64_t position = literalBits(*index.inst).value_or(UINT64_MAX);
+    if (position >= type.count) throw Unsupported("a resource that is chosen at run time");
+    return {type.element, word(0).inst,
+            Handles::memberOf(array.handles, static_cast<std::uint32_t>(position))};
+  }
+  if (type.element->listsResources()) throw Unsupported("an array of arrays of resources");
+  Inst* place = cast(index, *word(0).type).inst;
+  if (type.count != 0 && literalBits(*place).value_or(type.count) >= type.count) {
+    place = builder_.select(builder_.compute(Op::ULt, {place, word(type.count).inst}), place,
+                            word(UINT32_MAX).inst);
+  }
+  return {type.element, place,
+          Handles::isNonUniform(index.handles) ? context_.handles.nonUniform(array.handles)
+                                               : array.handles};
+}
+
 Value Values::element(const Value& list, const Value& index) {
   const Type& type = *list.type;
+  if (type.listsResources()) return resourceIn(list, index);
   if (index.inst->is(Op::Const) && index.inst->bits() < type.count) {
     return member(list, static_cast<std::uint32_t>(index.inst->bits()));
   }
@@ -115,6 +135,12 @@ Value Values::withElement(const Value& list, const Value& index, const Value& el
 }
 
 Value Values::assemble(const Type& type, const std::vector<Value>& members) {
+  if (type.listsResources()) {
+    std::vector<const Term*> held;
+    for (const Value& member : members)
+      held.push_back(literalBits(*member.inst) == 0 ? member.handles : nullptr);
+    if (held.size() == type.count) return {&type, word(0).inst, context_.handles.group(held)};
+  }
   if (!hasMembers(type) || members.size() != type.count) {
     throw Unsupported(type.term->describe() + " made of a wrong number of members");
   }
@@ -124,7 +150,7 @@ Value Values::assemble(const Type& type, const std::vector<Value>& members) {
   for (std::uint32_t index = 0; index < type.count; ++index) {
     const Value part = convert(members[index], type.member(index));
     insts.push_back(part.inst);
-    handles.push_back(part.handles);
+    handles.push_back(part.type->holdsHandles ? part.handles : nullptr);
   }
   if (insts.empty()) return zero(type);
   if (isOneLane(type)) return {&type, insts.front()};
@@ -162,7 +188,11 @@ Value Values::convert(const Value& value, const Type& type) {
   const Type& from = *value.type;
   if (&from == &type) return value;
   const Budget::Step step(context_.budget);
-  if (from.ir == nullptr || type.ir == nullptr) misfit(from, type);
+  if (type.shape == Shape::Address && isByAddress(value)) return {&type, value.inst};
+  if (from.ir == nullptr || type.ir == nullptr ||
+      (from.shape == Shape::Handle) != (type.shape == Shape::Handle)) {
+    misfit(from, type);
+  }
   if (from.isPacked() || type.isPacked()) {
     // Packed, such a value would keep the padding of its largest alternative.
     const Type& plain = from.isPacked() ? type : from;
@@ -216,7 +246,8 @@ Value Values::cast(const Value& value, const Type& type) {
     return fill(type, cast(value, *type.element));
   }
   if (bitWidth(dataOf(value)->type()) != 0 && bitWidth(irOf(type)) != 0) {
-    return {&type, castLanes(value.inst, type.ir)};
+    return {&type, castLanes(value.inst, type.ir),
+            from.shape == Shape::Scalar ? value.handles : nullptr};
   }
   if (!from.isList() || !type.isList()) return convert(value, type);
   std::vector<Value> parts = members(value);
@@ -242,6 +273,7 @@ Value Values::addressOf(const Value& pointer, std::uint32_t index) {
   const Type& type = pointeeOf(pointer);
   if (!hasMembers(type)) throw Unsupported("a member of " + type.term->describe());
   const Type& member = type.member(index);
+  if (isByAddress(pointer)) return stepByAddress(pointer, word(index));
   const Term* cell = member.holdsHandles && pointer.handles != nullptr
                          ? context_.handles.cellAt(pointer.handles, index)
                          : nullptr;
@@ -250,6 +282,15 @@ Value Values::addressOf(const Value& pointer, std::uint32_t index) {
 
 Value Values::addressOf(const Value& pointer, const Value& index) {
   const Type& type = pointeeOf(pointer);
+  if (type.listsResources()) { // A copy will do, as the array of a binding cannot be written.
+    const Value array = load(pointer);
+    if (array.handles == nullptr || array.handles->kind != Term::Kind::Resource) {
+      throw Unsupported("a local array of resources");
+    }
+    const Value copy = variable(*type.element);
+    store(copy, resourceIn(array, index));
+    return copy;
+  }
   if (index.inst->is(Op::Const) && index.inst->bits() < type.count) {
     return addressOf(pointer, static_cast<std::uint32_t>(index.inst->bits()));
   }
@@ -257,11 +298,23 @@ Value Values::addressOf(const Value& pointer, const Value& index) {
     throw Unsupported("an element of " + type.term->describe());
   }
   if (type.isList() && type.count == 0) return variable(*type.element);
+  if (isByAddress(pointer)) return stepByAddress(pointer, index);
   return step(pointer, *type.element, indexFrom(index), nullptr);
 }
 
 Value Values::load(const Value& pointer) {
   const Type& type = pointeeOf(pointer);
+  if (isByAddress(pointer)) return loadByAddress(pointer);
+  // A resource takes no room in a buffer.
+  if (type.holdsHandles && isBuffer(spaceOf(pointer.inst->type()))) {
+    if (type.shape == Shape::Handle)
+      return {&type, word(0).inst, context_.handles.load(pointer.handles, type)};
+    std::vector<Value> parts;
+    parts.reserve(type.count);
+    for (std::uint32_t index = 0; index < type.count; ++index)
+      parts.push_back(load(addressOf(pointer, index)));
+    return assemble(type, parts);
+  }
   Inst* loaded = builder_.load(pointer.inst);
   if (loaded->type() != irOf(type)) loaded = builder_.emit(Op::Relayout, type.ir, {loaded});
   return {&type, loaded, context_.handles.load(pointer.handles, type)};
@@ -269,6 +322,7 @@ Value Values::load(const Value& pointer) {
 
 void Values::store(const Value& pointer, const Value& value) {
   const Value stored = convert(value, pointeeOf(pointer));
+  if (isByAddress(pointer)) return storeByAddress(pointer, stored);
   context_.handles.store(pointer.handles, *stored.type, stored.handles);
   Inst* laidOut = ir::pointeeOf(pointer.inst->type());
   Inst* inst = dataOf(stored);

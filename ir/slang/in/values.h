@@ -5,6 +5,7 @@
 
 #include "passproof/ir/builder.h"
 #include "passproof/ir/slang/in/context.h"
+#include "passproof/ir/slang/in/layout.h"
 
 namespace passproof::ir::slang::in {
 
@@ -55,7 +56,18 @@ public:
   Value load(const Value& pointer);
   void store(const Value& pointer, const Value& value);
 
+  // addresses.cpp. A pointer into memory that is reached by address is a 64-bit integer.
+  /// The pointer that an `Address` stands for.
+  Value follow(const Value& address);
+  Value pointerAt(Inst* address, const Type& pointee, Packing packing, bool isCoherent);
+  /// So many of its pointees further on.
+  Value advance(const Value& pointer, const Value& count);
+
 private:
+  Value resourceIn(const Value& array, const Value& index);
+  Value stepByAddress(const Value& pointer, const Value& index);
+  Value loadByAddress(const Value& pointer);
+  void storeByAddress(const Value& pointer, const Value& value);
   Inst* stepInto(const Type& type, std::uint32_t index);
   Inst* indexFrom(const Value& index);
   Value step(const Value& pointer, const Type& member, Inst* path, const Term* cell);
@@ -65,6 +77,8 @@ private:
   Builder builder_;
 };
 
+/// Whether it points into memory that is reached by address.
+bool isByAddress(const Value& pointer);
 /// Refuses unless `value` is a pointer.
 const Type& pointeeOf(const Value& value);
 /// Refuses unless `value` is data.

@@ -103,6 +103,15 @@ Inst* descriptorAt(Module& module, std::uint32_t set, std::uint32_t binding) {
                         {u32Const(module, set << 16U | binding), u32Const(module, 0)});
 }
 
+Inst* buffersAt(Module& module, std::uint32_t set, std::uint32_t binding) {
+  if (set >= 32 || binding >= 1024) {
+    throw Unsupported("an array of buffers at binding " + std::to_string(set) + "." +
+                      std::to_string(binding));
+  }
+  const std::uint64_t name = 1U << 15U | set << 10U | binding;
+  return literal(intType(module, 64, false), name << 48U);
+}
+
 bool pointsToDescriptors(Locals& locals, Id id) {
   if (locals.value(id)->type() != descriptorType(locals.module())) return false;
   const Instruction& type = locals.typeOf(id);

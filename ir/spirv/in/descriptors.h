@@ -13,6 +13,11 @@ Inst* sampledImageType(Module& module);
 /// The first descriptor of a binding.
 Inst* descriptorAt(Module& module, std::uint32_t set, std::uint32_t binding);
 
+/// The contract of an array of buffers that each end in a run-time array, and its address. From the
+/// top, that has a set bit, 5 bits of set, 10 of binding, 20 of array index, and the byte offset.
+inline constexpr const char* kAddressedBuffers = "array of unsized buffers";
+Inst* buffersAt(Module& module, std::uint32_t set, std::uint32_t binding);
+
 /// Whether this id is a `UniformConstant` pointer.
 bool pointsToDescriptors(Locals& locals, Id id);
 /// For an access chain. An index out of range gives a descriptor that cannot be used.

@@ -17,8 +17,6 @@
 namespace passproof::ir::spirv {
 namespace {
 
-constexpr const char* kAddressedBuffers = "array of unsized buffers";
-
 struct BindingPoint {
   std::uint32_t set = 0;
   std::uint32_t binding = 0;
@@ -95,20 +93,18 @@ bool Definitions::listsUnsizedBuffers(const Instruction& type) const {
          index_.definition(block[block.size() - 1]).is(OpTypeRuntimeArray);
 }
 
-/// From the top: a set bit, 5 bits of set, 10 of binding, 20 of array index, and the byte offset.
 Inst* Definitions::makeBufferAddress(const Instruction& source) {
   using enum spv::Decoration;
   const Id id = source.result();
   index_.allowOnly(id, {DescriptorSet, Binding, NonWritable, Aliased});
   const BindingPoint point = bindingOf(index_, source);
-  if (point.set >= 32 || point.binding >= 1024) refuse(source, "binding " + point.key());
+
   const Instruction& array = index_.definition(index_.definition(source.type())[1]);
   contracts_[point.key()].insert(kAddressedBuffers);
   if (isAnyPartMarked(index_, id, index_.definition(array[0]), Coherent)) {
     contracts_[point.key()].insert("coherent");
   }
-  const std::uint64_t name = 1U << 15U | point.set << 10U | point.binding;
-  return literal(intType(module_, 64, false), name << 48U);
+  return buffersAt(module_, point.set, point.binding);
 }
 
 Inst* Definitions::makeDescriptor(const Instruction& source) {
