@@ -156,6 +156,9 @@ int fuzzCommand(FuzzOptions options) {
   fuzz::CompilerChoice& choice = options.settings.compiler;
   const bool isRandom = options.engine == fuzz::Engine::Random;
   if (choice.name.empty()) choice.name = fuzz::usualCompilerFor(fuzz::Format::Ir).name;
+  if (choice.derivativeShare && fuzz::adapterNamed(choice.name).format != fuzz::Format::Slang) {
+    throw fuzz::UsageError("--derivatives goes with --compiler slangc");
+  }
   const std::string_view stock = fuzz::adapterNamed(choice.name).stockBuild;
   if (!isRandom && stock.empty()) {
     throw fuzz::UsageError(choice.name + " gives an engine no coverage; use --engine random");

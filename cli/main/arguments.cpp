@@ -207,6 +207,9 @@ CLI::App* addFuzz(CLI::App& parent, FuzzOptions& options) {
   addNumber<std::uint64_t>(app, "--seed", "N", "Repeat a campaign (random)", options.seed, 0);
   addOption(app, "--shard", "I/N", "Check every Nth program of the campaign, from the Ith",
             [&options](const std::string& text) { options.shard = parseShard(text); });
+  addNumber<unsigned>(app, "--derivatives", "PERCENT",
+                      "For slangc, the share of programs that take a derivative (20)",
+                      options.settings.compiler.derivativeShare, 0, 100);
   addChoice(app, "--engine", {"random", "libfuzzer", "afl"}, "What chooses the programs (random)",
             [&options](std::size_t index) { options.engine = static_cast<fuzz::Engine>(index); });
   addFolder(app, "--corpus", "Mutate the shaders in it, keep progress there, and resume",

@@ -194,7 +194,19 @@ Result Checker::checkFile(const std::string& path) {
     }
     if (!first.valid) return {.file = path, .judgement = first.problem};
   }
-  return check(path, program, compilerFor(program.format).passesFor(settings_.compiler.passes));
+  const Compiler& compiler = compilerFor(program.format);
+  const PassList passes = compiler.passesFor(settings_.compiler.passes);
+  std::optional<Result> worst;
+  for (const Program& variant : compiler.variantsOf(program)) {
+    Result result = check(path, variant, passes);
+    // Some are written for other targets, and do not compile for this one.
+    const auto rank = [](const Result& one) {
+      return std::pair(one.verdict() != oracle::Verdict::Rejected, one.verdict());
+    };
+    if (!worst || rank(result) > rank(*worst)) worst = std::move(result);
+    if (oracle::isFault(worst->verdict())) break;
+  }
+  return worst ? std::move(*worst) : check(path, program, passes);
 }
 
 CheckPolicy Checker::policyFor(const std::string& name, Format format) {
@@ -259,7 +271,7 @@ Reading Checker::readThroughCompiler(const std::string& name, const Program& pro
     return {.problem = unreadable(name, cause)};
   }
   Reader reader(toolsFor(program.format), settings_.validator);
-  prepareReader(reader, compilation, nullptr);
+  prepareReader(reader, program, compilation, nullptr);
   const bool wantsLast = emitted && roleOf(program.format) != FormatRole::Dump;
   return reader.readNext((wantsLast ? snapshots.back() : snapshots.front()).program, name);
 }

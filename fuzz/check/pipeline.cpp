@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include "passproof/fuzz/check/execution.h"
 #include "passproof/fuzz/check/intents.h"
 #include "passproof/fuzz/check/sides.h"
 #include "passproof/fuzz/support/process/interrupt.h"
@@ -73,6 +74,8 @@ public:
       if (hasFault()) break;
     }
     if (!hasFault() && compilation.failure) addFailure(*compilation.failure);
+    if (!hasFault() && compilation.execute) addExecution(compilation);
+    if (!hasFault() || result_.pass.ends_with(kEmitStep)) addNote(compilation.note);
     if (breach_) blameEarlier(breach_->lastValid, breach_->program, breach_->judgement);
     excuseWhatWasAskedFor();
     if (!hasFault()) testEndToEnd();
@@ -92,17 +95,26 @@ private:
     const bool hasFrontEnd = !all.empty() && all[0].pass == kFrontEndStep;
     // SPIR-V made from IR is the emitter's, which must keep every float as it was.
     strictFloats_ = compilation.keepsFloats.value_or(fromIr_);
-    prepareReader(*reader_, compilation, first_.module.get());
+    prepareReader(*reader_, *input_, compilation, first_.module.get());
     chooseInputs({});
     if (!hasFrontEnd || fromIr_ || expected_) return all;
     Reading reading = reader_->readNext(all[0].program, "");
     if (!reading.valid) return all;
+    std::optional<Judgement> held;
+    if (reading.facts) held = reading.facts->holdToComments(*input_, *reading.module);
+    if (held && oracle::isFault(held->verdict)) {
+      lastValid_.steps.push_back(0);
+      result_.steps.push_back({.pass = all[0].pass, .changed = true});
+      blame(lastValid_, &all[0].program, *held);
+      return {};
+    }
     first_ = lastRead_ = baselineOf(all[0].program, reading);
     lastValid_ = {.program = first_.program};
     noBaseline_ = std::move(reading.problem);
     chooseInputs(first_);
     result_.plannedSteps -= std::min<std::size_t>(result_.plannedSteps, 1);
-    result_.note = "the front end was not checked; --input and --expect can do that";
+    result_.note =
+        held ? held->detail : "the front end was not checked; --input and --expect can do that";
     return all.subspan(1);
   }
 
@@ -294,6 +306,23 @@ private:
     }
   }
 
+  void addNote(const std::string& note) {
+    result_.note += result_.note.empty() || note.empty() ? note : "; " + note;
+  }
+
+  void addExecution(const Compilation& compilation) {
+    lastRead_.steps.push_back(result_.steps.size());
+    result_.steps.push_back(
+        {.pass = std::string(kEmitStep), .judgement = noBaseline_, .changed = true});
+    if (!lastRead_.module) return;
+    const Judgement judgement = judgeExecution(lastRead_.side(), compilation);
+    if (oracle::isFault(judgement.verdict)) return blame(lastRead_, nullptr, judgement);
+    if (judgement.verdict != Verdict::Unsupported) return settle(lastRead_.steps, judgement);
+    result_.steps.pop_back();
+    lastRead_.steps.pop_back();
+    addNote("the emitted text was not checked: " + judgement.detail);
+  }
+
   void addFailure(const Failure& failure) {
     // A snapshot that could not be validated may be what brought this pass down.
     lastValid_.steps.push_back(result_.steps.size());
@@ -418,11 +447,12 @@ private:
 
 } // namespace
 
-void prepareReader(Reader& reader, const Compilation& compilation, const ir::Module* first) {
+void prepareReader(Reader& reader, const Program& input, const Compilation& compilation,
+                   const ir::Module* first) {
   std::vector<const Program*> programs;
   programs.reserve(compilation.snapshots.size());
   for (const Snapshot& snapshot : compilation.snapshots) programs.push_back(&snapshot.program);
-  reader.prepareFor(programs, compilation.flags, first);
+  reader.prepareFor(input, programs, compilation.flags, first);
 }
 
 Result judgePipeline(const Program& input, Reading first, const Compilation& compilation,

@@ -8,7 +8,8 @@
 namespace passproof::fuzz {
 
 /// As `Reader::prepareFor`.
-void prepareReader(Reader& reader, const Compilation& compilation, const ir::Module* first);
+void prepareReader(Reader& reader, const Program& input, const Compilation& compilation,
+                   const ir::Module* first);
 
 /// Gives each step of a compilation its verdict, up to the first fault, and the pipeline its own.
 /// `first` is what `reader` made of `input`. Every module is also held to what is `expected`.

@@ -20,6 +20,8 @@ struct CompilerChoice {
   std::string exe;
   PassList passes;
   std::vector<std::string> flags;
+  /// For slangc, the percentage of generated programs that are about derivatives.
+  std::optional<unsigned> derivativeShare;
 };
 
 /// A compiler, and the tools that read the SPIR-V that it writes.

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "passproof/fuzz/languages/program.h"
+#include "passproof/ir/inst.h"
 #include "passproof/oracle/verdict.h"
 
 namespace passproof::fuzz {
@@ -80,6 +82,14 @@ struct Failure {
   Cause cause;
 };
 
+/// What a compiler's output gave when it was built and run.
+struct Execution {
+  /// For each input in turn, its writable buffers.
+  std::vector<oracle::Output> outputs;
+  /// Why there are no more: a fault of the output, or `unsupported`.
+  std::optional<oracle::Judgement> problem;
+};
+
 struct Compilation {
   /// One for each pass that finished, in order.
   std::vector<Snapshot> snapshots;
@@ -95,6 +105,11 @@ struct Compilation {
   std::vector<std::string> alarms;
   /// What one of its tools handed to the next. It is not judged, but a finding shows it.
   std::optional<Program> intermediate;
+
+  /// Set if its output can be judged only by running it. That is one more step, named `emit`.
+  std::function<Execution(const ir::Inst& entry, const std::vector<oracle::Input>&)> execute;
+  /// What a user should know of the result, such as what was not checked.
+  std::string note;
 
   /// The last module, which is `input` if no pass changed it.
   [[nodiscard]] const Program& output(const Program& input) const {

@@ -115,6 +115,11 @@ public:
   /// Lists of its own passes that often make a program smaller, for the reducer.
   [[nodiscard]] virtual std::vector<PassList> helpfulPasses() const { return {}; }
 
+  /// The same source in each of the ways that it asks to be compiled; none if there is just one.
+  [[nodiscard]] virtual std::vector<Program> variantsOf(const Program& /*source*/) const {
+    return {};
+  }
+
   /// Source as one file, with all that it includes; unset if it includes nothing.
   [[nodiscard]] virtual std::optional<Program> standingAlone(const Program& /*source*/) const {
     return std::nullopt;

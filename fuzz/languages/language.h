@@ -23,6 +23,8 @@ struct Rules {
   std::vector<std::string> flags;
   /// The exact floats of the program, for snapshots that round them.
   std::vector<double> knownFloats;
+  /// Its global parameters in order, for snapshots that give them no bindings.
+  std::vector<std::string> parameters;
 };
 
 struct ReadRequest {
@@ -62,6 +64,9 @@ public:
 
   /// Whether it prints floats with too few digits, so that `Rules::knownFloats` help to read it.
   [[nodiscard]] virtual bool roundsFloats(const Program& /*snapshot*/) const { return false; }
+
+  /// Adds what a source, or the first snapshot made of it, says that later snapshots do not.
+  virtual void learnFrom(const Program& /*program*/, Rules& /*rules*/) const {}
 
   /// The reducer's edits of a program in a form that a compiler takes; null if no compiler takes
   /// this language. With `keepsMeaning`, they take out only what nothing uses. Throws `ir::Error`.

@@ -27,11 +27,14 @@ Reading Reader::readSnapshot(const Program& program, bool strictFloats) {
   return read(program, {.isSnapshot = true, .strictFloats = strictFloats});
 }
 
-void Reader::prepareFor(std::span<const Program* const> snapshots, std::vector<std::string> flags,
-                        const ir::Module* first) {
+void Reader::prepareFor(const Program& input, std::span<const Program* const> snapshots,
+                        std::vector<std::string> flags, const ir::Module* first) {
   rules_.flags = std::move(flags);
   std::vector<double>& known = rules_.knownFloats;
   known.clear();
+  if (roleOf(input.format) == FormatRole::Opaque) languageOf(input.format).learnFrom(input, rules_);
+  if (!snapshots.empty())
+    languageOf(snapshots.front()->format).learnFrom(*snapshots.front(), rules_);
   const auto rounds = [](const Program* one) { return languageOf(one->format).roundsFloats(*one); };
   if (std::ranges::none_of(snapshots, rounds)) return;
   if (first != nullptr) known = ir::slang::floatsOf(*first);

@@ -22,8 +22,8 @@ public:
 
   /// Learns how to read the snapshots that a compiler printed under these flags. `first` is the
   /// module that it was given, and may be null.
-  void prepareFor(std::span<const Program* const> snapshots, std::vector<std::string> flags,
-                  const ir::Module* first);
+  void prepareFor(const Program& input, std::span<const Program* const> snapshots,
+                  std::vector<std::string> flags, const ir::Module* first);
 
   /// Unset until there has been SPIR-V.
   [[nodiscard]] std::optional<ValidatorInfo> validator() const { return rules_.validator.info(); }

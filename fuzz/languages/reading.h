@@ -52,6 +52,11 @@ public:
   [[nodiscard]] virtual std::vector<oracle::Input> inputsToTry(const Program& input,
                                                                const ir::Module& module) const = 0;
 
+  /// Runs the module as comments in `input` ask, if they also say what it should give: `tested`,
+  /// `mismatch`, or `undecided` where a difference may be no fault.
+  [[nodiscard]] virtual std::optional<oracle::Judgement>
+  holdToComments(const Program& input, const ir::Module& module) const = 0;
+
   /// Whether two modules of this kind are the same, told at far less than the oracle's cost.
   [[nodiscard]] virtual bool areAlike(const ir::Module& one, const ir::Module& other) const = 0;
 

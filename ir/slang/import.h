@@ -32,6 +32,10 @@ struct ImportOptions {
   bool rowMajor = false;
   bool scalarLayout = false;
   bool otherLayout = false;
+  /// The target has descriptor sets and Vulkan's layouts, as SPIR-V, GLSL and WGSL have. Otherwise
+  /// buffers have the natural layout, and `resources` names the bindings of set 0.
+  bool hasDescriptorSets = true;
+  std::vector<std::string> resources;
   /// Otherwise a lone entry point is named `main`, as it is in SPIR-V.
   bool keepsEntryName = false;
   /// Exact values that printed floats may stand for: see `floatsOf`. A printed float is read as
@@ -41,6 +45,10 @@ struct ImportOptions {
 
 /// The options that follow from these flags of `slangc`.
 ImportOptions optionsFor(const std::vector<std::string>& flags);
+
+/// The names of the global parameters of the first linked snapshot, in the order of their
+/// declarations.
+std::vector<std::string> parametersOf(std::string_view snapshot);
 
 /// What the text of a snapshot leaves open. The default is for a module that is known exactly:
 /// SPIR-V, or one of our own.

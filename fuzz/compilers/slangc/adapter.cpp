@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <array>
 #include <cstdlib>
 
 #include <fmt/format.h>
@@ -8,14 +6,15 @@
 #include "passproof/fuzz/compilers/slangc/slang_case.h"
 #include "passproof/fuzz/compilers/slangc/slang_output.h"
 #include "passproof/fuzz/compilers/slangc/slangc.h"
-#include "passproof/fuzz/languages/slang/tokens.h"
+#include "passproof/fuzz/languages/slang/setup.h"
 
 namespace passproof::fuzz {
 namespace {
 
 Toolchain makeSlangc(const CompilerChoice& choice, Format offered) {
   if (offered == Format::SlangDump) return {.compiler = std::make_unique<SavedDump>(choice.flags)};
-  auto compiler = std::make_unique<Slangc>(choice.exe, choice.flags);
+  auto compiler = std::make_unique<Slangc>(
+      choice.exe, choice.flags, choice.derivativeShare.value_or(Slangc::kUsualDerivativeShare));
   const CompilerInfo info = compiler->info();
   // Both number their releases by the year. A validator from before the last may not know all that
   // this slangc writes.
@@ -24,26 +23,12 @@ Toolchain makeSlangc(const CompilerChoice& choice, Format offered) {
   return {std::move(compiler), SpirvTools::forOptimizer(info.path, oldestTrusted)};
 }
 
-/// Whether these flags of slangc do no more than say what to compile, and into which SPIR-V.
-bool onlyChooseCode(const std::vector<std::string>& flags) {
-  constexpr std::array<std::string_view, 11> kStarts = {
-      "-I",      "-D",   "-O",  "-W", "-g", "-fvk-", "-matrix-layout-", "-denorm-mode-",
-      "-force-", "-no-", "-std"};
-  constexpr std::string_view kWhole =
-      " -entry -stage -profile -capability -fp-mode -lang -allow-glsl -zero-initialize "
-      "-conformance -specialize -emit-spirv-directly -preserve-params -disable-short-circuit "
-      "-enable-experimental-passes -warnings-disable ";
-  return std::ranges::all_of(flags, [&](const std::string& flag) {
-    const auto starts = [&](std::string_view start) { return flag.starts_with(start); };
-    // Other compilers' libraries are named by flags that end alike, as in `-glslang-path`.
-    const bool isKnown = (std::ranges::any_of(kStarts, starts) && !flag.ends_with("-path")) ||
-                         slang::isOneOf(flag, kWhole);
-    return isKnown || !(flag.starts_with('-') || flag.starts_with('@'));
-  });
-}
-
 std::string objectionToSlangFlags(const std::vector<std::string>& flags) {
-  if (onlyChooseCode(flags)) return {};
+  if (slang::valueOf(flags, "-target") == "cpp") {
+    return "the C++ that slangc writes is run, so that target is not used on a finding's word. If "
+           "you trust it";
+  }
+  if (slang::onlyChooseCode(flags)) return {};
   return "some flags of slangc write files or load libraries, so these are not used on a finding's "
          "word. If you trust them";
 }

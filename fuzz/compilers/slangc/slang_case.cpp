@@ -96,10 +96,25 @@ slang::Bindings bindingsOfFault(const Result& fault) {
   return bindingsWrittenIn(slang::Outline(sourceOfFault(fault)));
 }
 
+/// How Slang's test runner is told to use a target.
+std::string_view runnerFlagsFor(std::string_view target) {
+  constexpr auto kFlags = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"glsl", "-vk -emit-spirv-via-glsl"},
+       {"hlsl", "-dx12"},
+       {"wgsl", "-wgpu"},
+       {"metal", "-mtl"},
+       {"cuda", "-cuda"},
+       {"cpp", "-cpu"}});
+  const auto found = std::ranges::find(kFlags, target, [](const auto& row) { return row.first; });
+  return found != kFlags.end() ? found->second : "-vk";
+}
+
 std::string runningTest(const Result& fault, const std::vector<std::string>& flags,
                         const std::string& entry) {
   const oracle::Counterexample& example = *fault.judgement.counterexample;
-  std::string text = "//TEST:COMPARE_COMPUTE(filecheck-buffer=CHECK):-vk -compute -entry " + entry;
+  std::string text =
+      fmt::format("//TEST:COMPARE_COMPUTE(filecheck-buffer=CHECK):{} -compute -entry {}",
+                  runnerFlagsFor(slang::valueOf(flags, "-target")), entry);
   for (auto flag = std::ranges::find(flags, "-O0"); flag != flags.end(); ++flag) {
     const bool isEntry = *flag == "-entry" || *flag == "-stage";
     if (isEntry && flag + 1 != flags.end()) ++flag;
@@ -143,11 +158,11 @@ std::string slangCaseOf(const Result& fault) {
   if (entry.empty()) entry = fault.judgement.entry;
   const std::string body = slang::layOut(slang::tokenize(source));
   if (fault.judgement.counterexample) return runningTest(fault, flags, entry) + body;
-  return fmt::format("//TEST:SIMPLE(filecheck=CHECK):{}\n{}// CHECK: OpEntryPoint\n{}",
+  return fmt::format("//TEST:SIMPLE(filecheck=CHECK):{}\n{}// CHECK: {}\n{}",
                      printable(join(flags, " ")),
                      asComment(fmt::format("{} ({}): {}", oracle::nameOf(fault.verdict()),
                                            fault.pass, fault.judgement.detail)),
-                     body);
+                     slang::valueOf(flags, "-target") == "spirv" ? "OpEntryPoint" : entry, body);
 }
 
 std::vector<std::vector<std::string>> slangCommandsFor(const Result& fault) {
@@ -155,9 +170,11 @@ std::vector<std::vector<std::string>> slangCommandsFor(const Result& fault) {
   compile.insert(compile.begin(), {"slangc", kSlangCaseName});
   const bool showsInDump = fault.after && fault.after->format == Format::SlangDump;
   if (showsInDump) compile.emplace_back("-dump-ir");
-  compile.insert(compile.end(), {"-o", "case.spv"});
+  const std::string target = slang::valueOf(compile, "-target");
+  compile.insert(compile.end(), {"-o", target == "spirv" ? "case.spv" : "case." + target});
   if (fault.judgement.counterexample) return {compile, {"slang-test", kSlangCaseName}};
-  if (fault.verdict() != oracle::Verdict::Invalid || !fault.validator) return {compile};
+  if (fault.verdict() != oracle::Verdict::Invalid || !fault.validator || target != "spirv")
+    return {compile};
   std::vector<std::string> validate = fault.validator->settings.arguments();
   validate.insert(validate.begin(), "spirv-val");
   validate.emplace_back("case.spv");

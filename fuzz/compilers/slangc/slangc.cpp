@@ -10,6 +10,8 @@
 #include "passproof/fuzz/compilers/failure.h"
 #include "passproof/fuzz/compilers/slangc/slang_output.h"
 #include "passproof/fuzz/compilers/slangc/standalone.h"
+#include "passproof/fuzz/compilers/slangc/targets.h"
+#include "passproof/fuzz/generator/differentiable/differentiable.h"
 #include "passproof/fuzz/languages/language.h"
 #include "passproof/fuzz/languages/slang/setup.h"
 #include "passproof/fuzz/support/files/files.h"
@@ -63,6 +65,10 @@ Flags offerSource(const Program& source, const ScratchFolder& scratch) {
   return {copy, "-I", std::filesystem::absolute(path).parent_path()};
 }
 
+std::string targetIn(const Flags& flags) {
+  return std::ranges::count(flags, "-target") == 0 ? "spirv" : slang::valueOf(flags, "-target");
+}
+
 void requireNoPasses(const PassList& passes) {
   if (!passes.empty()) throw UsageError("slangc always runs all of its passes; leave -p out");
 }
@@ -97,8 +103,11 @@ Failure slangcFailure(std::string step, const Ending& ending, const Limits& limi
 
 Flags slangcFlagsFor(std::string_view source, const Flags& given) {
   const slang::Setup setup = slang::setupOf(source);
-  Flags flags = {"-target", "spirv", "-O0"};
-  if (setup.needsNaming && std::ranges::count(given, "-entry") == 0) {
+  const std::string target = targetIn(given);
+  Flags flags = {"-target", target, "-O0"};
+  // Text is written only for an entry point that is named.
+  const bool needsNaming = setup.needsNaming || (target != "spirv" && !setup.entry.empty());
+  if (needsNaming && std::ranges::count(given, "-entry") == 0) {
     flags.insert(flags.end(), {"-entry", setup.entry});
     if (!setup.stage.empty() && std::ranges::count(given, "-stage") == 0) {
       flags.insert(flags.end(), {"-stage", setup.stage});
@@ -107,19 +116,24 @@ Flags slangcFlagsFor(std::string_view source, const Flags& given) {
   if (setup.preciseFloats && std::ranges::count(given, "-fp-mode") == 0) {
     flags.insert(flags.end(), {"-fp-mode", "precise"});
   }
-  flags.insert(flags.end(), given.begin(), given.end());
+  flags.insert(flags.end(), setup.flags.begin(), setup.flags.end());
+  for (auto flag = given.begin(); flag != given.end(); ++flag) {
+    if (*flag != "-target") flags.push_back(*flag);
+    if (*flag == "-target" && ++flag == given.end()) break;
+  }
   return flags;
 }
 
-Slangc::Slangc(const std::string& exe, Flags flags)
+Slangc::Slangc(const std::string& exe, Flags flags, unsigned derivativeShare)
     : info_{.name = std::string(kName), .path = locateSlangc(exe), .flags = std::move(flags)},
-      server_(serverForSlangc(info_.path)) {
+      server_(serverForSlangc(info_.path)), derivativeShare_(derivativeShare) {
   // People paste the command that they build with.
   Flags& given = info_.flags;
-  if (const auto target = std::ranges::find(given, "-target"); target != given.end()) {
-    if (target + 1 == given.end() || target[1] != "spirv") {
-      throw UsageError("slangc is checked with `-target spirv`; leave the other target out");
-    }
+  if (std::ranges::count(given, "-target") > 1)
+    throw UsageError("slangc is checked for one `-target` at a time");
+  requireSlangTarget(targetIn(given));
+  if (const auto target = std::ranges::find(given, "-target");
+      target != given.end() && target[1] == "spirv") {
     given.erase(target, target + 2);
   }
   if (std::ranges::count(given, "-o") != 0) {
@@ -138,6 +152,22 @@ Traits Slangc::traits() const {
           .passSecondsOnIr = 2,
           .startSeconds = 0.8,
           .snapshotsExplainHangs = true};
+}
+
+Sample Slangc::sample(const PassList& named, const Draw& draw) {
+  std::vector<std::uint8_t> bytes = bytesFromSeed(~draw.seed);
+  ByteSource source(bytes);
+  if (!source.percent(derivativeShare_)) return Compiler::sample(named, draw);
+  return {.passes = choose(named, draw),
+          .program = {Format::Slang, generateDifferentiable(source)}};
+}
+
+std::vector<Program> Slangc::variantsOf(const Program& source) const {
+  std::vector<Program> variants;
+  if (source.format != Format::Slang) return variants;
+  for (std::string& text : slang::eachTestOf(source.bytes))
+    variants.push_back({Format::Slang, std::move(text), source.path});
+  return variants;
 }
 
 std::optional<Program> Slangc::standingAlone(const Program& source) const {
@@ -161,7 +191,8 @@ Compilation Slangc::compile(const Program& program, const PassList& passes, cons
 
 Compilation Slangc::compileSource(const Program& source, const Limits& limits) {
   const ScratchFolder scratch;
-  const std::string binary = scratch.file("out.spv");
+  const std::string target = targetIn(info_.flags);
+  const std::string binary = scratch.file(target == "spirv" ? "out.spv" : "out");
   const Flags flags = slangcFlagsFor(source.bytes, info_.flags);
   Flags arguments = offerSource(source, scratch);
   arguments.insert(arguments.end(), flags.begin(), flags.end());
@@ -178,10 +209,7 @@ Compilation Slangc::compileSource(const Program& source, const Limits& limits) {
     compilation.failure =
         slangcFailure(output.nextStep(), ending, limits, scratch.withoutPath(output.log()), source);
   } else if (std::filesystem::exists(binary)) {
-    compilation.snapshots.push_back({.pass = std::string(kEmitStep),
-                                     .state = Snapshot::State::Changed,
-                                     .program = {Format::Spirv, readFile(binary)}});
-    compilation.plannedSteps = compilation.snapshots.size();
+    addSlangOutput(compilation, target, slang::valueOf(flags, "-stage"), readFile(binary), limits);
   } else {
     throw UsageError(fmt::format("{} succeeded but wrote no module; is it a slangc?", info_.path));
   }

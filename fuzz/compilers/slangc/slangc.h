@@ -11,8 +11,12 @@ class Slangc final : public Compiler {
 public:
   static constexpr std::string_view kName = "slangc";
 
+  /// The percentage of generated programs that are about derivatives.
+  static constexpr unsigned kUsualDerivativeShare = 20;
+
   /// If `exe` is empty: the one on PATH, then in $VULKAN_SDK/bin. Throws `UsageError`.
-  explicit Slangc(const std::string& exe = {}, std::vector<std::string> flags = {});
+  explicit Slangc(const std::string& exe = {}, std::vector<std::string> flags = {},
+                  unsigned derivativeShare = kUsualDerivativeShare);
 
   [[nodiscard]] CompilerInfo info() const override { return info_; }
   [[nodiscard]] Traits traits() const override;
@@ -20,6 +24,9 @@ public:
   Compilation compile(const Program& program, const PassList& passes,
                       const Limits& limits) override;
 
+  Sample sample(const PassList& named, const Draw& draw) override;
+  /// One for each way in which its `//TEST` lines compile it.
+  [[nodiscard]] std::vector<Program> variantsOf(const Program& source) const override;
   [[nodiscard]] std::optional<Program> standingAlone(const Program& source) const override;
 
   /// The source with its includes, macros and conditions worked out; unset if that fails.
@@ -32,6 +39,7 @@ private:
 
   CompilerInfo info_;
   ForkServer server_;
+  unsigned derivativeShare_;
 };
 
 /// Stands in for slangc on a saved dump, which shows what that did. Only the user can say under

@@ -1,5 +1,10 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+
+#include <fmt/core.h>
 
 #include "passproof/fuzz/languages/foreign.h"
 #include "passproof/fuzz/languages/language.h"
@@ -7,6 +12,7 @@
 #include "passproof/fuzz/languages/slang/features.h"
 #include "passproof/fuzz/languages/slang/setup.h"
 #include "passproof/fuzz/languages/slang/snapshot.h"
+#include "passproof/fuzz/languages/slang/tokens.h"
 #include "passproof/fuzz/support/nesting.h"
 #include "passproof/fuzz/support/text.h"
 #include "passproof/ir/slang/dump.h"
@@ -20,6 +26,23 @@ bool looksLikeSlang(std::string_view text) {
       "[shader(", "[numthreads(", "[NumThreads(", "StructuredBuffer<", ": SV_", "//TEST_INPUT"};
   return !contains(text, {"\0", 1}) &&
          std::ranges::any_of(kSigns, [&](std::string_view sign) { return contains(text, sign); });
+}
+
+/// Those with more digits than a snapshot prints, as singles and as doubles.
+std::vector<double> floatsWrittenIn(std::string_view source) {
+  std::vector<double> floats;
+  for (const slang::Token& token : slang::tokenize(source)) {
+    if (token.kind != slang::Token::Kind::Literal || !contains(token.text, ".")) continue;
+    const double value = std::strtod(token.text.c_str(), nullptr);
+    if (std::fabs(value) > std::numeric_limits<float>::max() ||
+        std::strtod(fmt::format("{:g}", value).c_str(), nullptr) == value)
+      continue;
+    const double single = static_cast<float>(value);
+    floats.insert(floats.end(), {single, -single});
+    if (token.text.ends_with('l') || token.text.ends_with('L'))
+      floats.insert(floats.end(), {value, -value});
+  }
+  return floats;
 }
 
 class SlangLanguage final : public Language {
@@ -43,6 +66,7 @@ public:
     ir::slang::ImportOptions options = ir::slang::optionsFor(rules.flags);
     options.strictFloats = options.preciseFloats;
     options.knownFloats = rules.knownFloats;
+    options.resources = rules.parameters;
     return slang::readSnapshot(program.bytes, request.name, options);
   }
 
@@ -59,6 +83,18 @@ public:
   [[nodiscard]] bool roundsFloats(const Program& snapshot) const override {
     const std::string& text = snapshot.bytes;
     return contains(text, " : Float") || contains(text, " : Half") || contains(text, " : Double");
+  }
+
+  void learnFrom(const Program& program, Rules& rules) const override try {
+    if (program.format == Format::Slang) {
+      rules.knownFloats = floatsWrittenIn(program.bytes);
+    } else if (!ir::slang::optionsFor(rules.flags).hasDescriptorSets) {
+      for (const auto& snapshot : ir::slang::splitDump(program.bytes).snapshots) {
+        rules.parameters = ir::slang::parametersOf(snapshot.text);
+      }
+    }
+  } catch (const ir::Error&) { // Reading it will meet the same trouble, and report it.
+    return;
   }
 
   [[nodiscard]] std::unique_ptr<Form> edits(const Program& program,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <set>
+#include <span>
 
 #include "passproof/fuzz/languages/slang/outline.h"
 #include "passproof/fuzz/support/text.h"
@@ -34,12 +35,34 @@ Functions functionsIn(std::string_view source) {
 
 /// Flags for slangc come behind a word that tells the test runner to pass them on.
 std::vector<std::string> wordsOfTest(std::string line) {
-  std::ranges::replace(line, ':', ' ');
+  line.erase(0, line.find(':', line.find(':') + 1) + 1);
   std::vector<std::string> words = split(line, ' ');
   std::erase_if(words, [](const std::string& word) {
     return word.empty() || isOneOf(word, " -xslang -Xslang -compile-arg ");
   });
   return words;
+}
+
+/// Those of a test's words that change what the source means.
+std::vector<std::string> flagsAmong(const std::vector<std::string>& words) {
+  std::vector<std::string> flags;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const bool hasValue = isOneOf(*word, " -D -capability -conformance -specialize -std -lang ") &&
+                          word + 1 != words.end();
+    std::vector<std::string> one(word, word + (hasValue ? 2 : 1));
+    const bool matters = hasValue || word->starts_with("-D") ||
+                         word->starts_with("-matrix-layout-") ||
+                         isOneOf(*word, " -allow-glsl -zero-initialize -disable-short-circuit "
+                                        "-fvk-use-scalar-layout -force-glsl-scalar-layout ");
+    if (hasValue) ++word;
+    if (matters && one.back() != "-D" && onlyChooseCode(one))
+      flags.insert(flags.end(), one.begin(), one.end());
+  }
+  return flags;
+}
+
+bool isTestLine(std::string_view line) {
+  return line.starts_with(':') || line.starts_with('(');
 }
 
 void readTestLine(Setup& setup, const std::string& line, const Functions& functions) {
@@ -49,6 +72,8 @@ void readTestLine(Setup& setup, const std::string& line, const Functions& functi
   if (entry.empty() && computes) entry = "computeMain";
   if (!entry.empty() && !functions.all.contains(entry)) return;
   setup.entry = entry;
+  setup.flags = flagsAmong(words);
+  setup.line = line;
   setup.stage = computes ? "compute" : valueOf(words, "-stage");
   setup.preciseFloats = valueOf(words, "-fp-mode") == "precise";
   const std::vector<std::string> counts = split(valueOf(words, "-compute-dispatch"), ',');
@@ -79,9 +104,9 @@ Setup setupOf(std::string_view source) {
   const std::vector<std::string> lines = commentsStarting(source, "TEST");
   Setup setup;
   // The tests that run the program say most.
-  for (const std::string_view kind : {"COMPUTE", ""}) {
+  for (const std::string_view kind : {" -vk", ":-vk", "COMPUTE", ""}) {
     for (const std::string& line : lines) {
-      const bool isTest = (line.starts_with(':') || line.starts_with('(')) && contains(line, kind);
+      const bool isTest = isTestLine(line) && contains(line, kind);
       if (isTest && setup.entry.empty()) readTestLine(setup, line, functions);
     }
   }
@@ -93,11 +118,53 @@ Setup setupOf(std::string_view source) {
   return setup;
 }
 
+std::vector<std::string> eachTestOf(std::string_view source) {
+  constexpr std::size_t kMostVariants = 16;
+  const std::vector<std::string> lines = split(source, '\n');
+  std::vector<std::size_t> tests;
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const std::vector<std::string> comment = commentsStarting(lines[index], "TEST");
+    if (!comment.empty() && isTestLine(comment[0])) tests.push_back(index);
+  }
+  if (tests.size() < 2) return {};
+  std::vector<std::string> variants{std::string(source)};
+  std::set<std::string> ways{testLineOf(setupOf(source))};
+  for (const std::size_t kept : std::span(tests).first(std::min(tests.size(), kMostVariants))) {
+    std::vector<std::string> own = lines;
+    for (const std::size_t other : tests) {
+      if (other != kept) own[other].insert(own[other].find("TEST"), "DISABLE_");
+    }
+    std::string text = join(own, "\n") + "\n";
+    const Setup setup = setupOf(text);
+    if (!setup.entry.empty() && ways.insert(testLineOf(setup)).second)
+      variants.push_back(std::move(text));
+  }
+  return variants.size() > 1 ? variants : std::vector<std::string>();
+}
+
+bool onlyChooseCode(const std::vector<std::string>& flags) {
+  constexpr std::array<std::string_view, 11> kStarts = {
+      "-I",      "-D",   "-O",  "-W", "-g", "-fvk-", "-matrix-layout-", "-denorm-mode-",
+      "-force-", "-no-", "-std"};
+  constexpr std::string_view kWhole =
+      " -target -entry -stage -profile -capability -fp-mode -lang -allow-glsl -zero-initialize "
+      "-conformance -specialize -emit-spirv-directly -preserve-params -disable-short-circuit "
+      "-enable-experimental-passes -warnings-disable ";
+  return std::ranges::all_of(flags, [&](const std::string& flag) {
+    const auto starts = [&](std::string_view start) { return flag.starts_with(start); };
+    // Other compilers' libraries are named by flags that end alike, as in `-glslang-path`.
+    const bool isKnown =
+        (std::ranges::any_of(kStarts, starts) && !flag.ends_with("-path")) || isOneOf(flag, kWhole);
+    return isKnown || !(flag.starts_with('-') || flag.starts_with('@'));
+  });
+}
+
 std::string testLineOf(const Setup& setup) {
   std::string flags;
   if (setup.needsNaming) flags += " -entry " + setup.entry;
   if (setup.needsNaming && !setup.stage.empty()) flags += " -stage " + setup.stage;
   if (setup.preciseFloats) flags += " -fp-mode precise";
+  for (const std::string& flag : setup.flags) flags += " " + flag;
   return flags.empty() ? "" : "//TEST:SIMPLE:-target spirv" + flags + "\n";
 }
 

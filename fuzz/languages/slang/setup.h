@@ -18,9 +18,20 @@ struct Setup {
   bool needsNaming = false;
   bool preciseFloats = false;
   std::array<std::uint32_t, 3> workgroups = {1, 1, 1};
+  /// The test's other flags for slangc, such as `-D`. They pass `onlyChooseCode`.
+  std::vector<std::string> flags;
+  /// The `//TEST` line that all this is from, after that word; empty if there is none.
+  std::string line;
 };
 
 Setup setupOf(std::string_view source);
+
+/// If its `//TEST` lines compile it in several ways, a copy for each, with the other lines
+/// disabled.
+std::vector<std::string> eachTestOf(std::string_view source);
+
+/// Whether these flags of slangc do no more than say what to compile, and into what.
+bool onlyChooseCode(const std::vector<std::string>& flags);
 
 /// A `//TEST` line that keeps a source's way of compiling once its comments are gone. Empty if it
 /// needs none.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passproof/fuzz/languages/slang/test_output.h"
 #include "passproof/ir/clone.h"
 #include "passproof/ir/slang/dump.h"
 
@@ -44,6 +45,12 @@ std::vector<oracle::Input> DumpFacts::inputsToTry(const Program& input,
                                                   const ir::Module& module) const {
   if (input.format != Format::Slang) return {};
   return slang::inputsToTry(input.bytes, module, bindings_);
+}
+
+std::optional<Judgement> DumpFacts::holdToComments(const Program& input,
+                                                   const ir::Module& module) const {
+  if (input.format != Format::Slang) return std::nullopt;
+  return holdToTest(input, module, bindings_, caveats_.floats.empty() && !caveats_.enumsLookAlike);
 }
 
 /// Most passes change only what the importer leaves out or works out.

@@ -19,6 +19,8 @@ public:
   [[nodiscard]] std::vector<std::string> bufferKeys() const override;
   [[nodiscard]] std::vector<oracle::Input> inputsToTry(const Program& input,
                                                        const ir::Module& module) const override;
+  [[nodiscard]] std::optional<oracle::Judgement>
+  holdToComments(const Program& input, const ir::Module& module) const override;
   [[nodiscard]] bool areAlike(const ir::Module& one, const ir::Module& other) const override;
   [[nodiscard]] oracle::Judgement weigh(oracle::Oracle& oracle, Side before, Side after,
                                         oracle::Judgement judgement) const override;

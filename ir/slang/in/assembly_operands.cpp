@@ -27,15 +27,12 @@ bool keepsOrder(const Node& func) {
                                  }));
 }
 
-bool isMentioned(const Node& parameter, const Node& func) {
-  return std::ranges::any_of(func.children, [&](const Node* block) {
-    return std::ranges::any_of(block->children, [&](const Node* statement) {
-      return !statement->op.starts_with("Debug") &&
-             std::ranges::any_of(statement->slots, [&](const Node* slot) {
-               return slot->kind == Node::Kind::Reference && slot->op == parameter.name;
-             });
-    });
-  });
+/// By name, in a statement or in an expression of a block.
+bool isMentioned(const Node& parameter, const Node& code) {
+  if (code.kind == Node::Kind::Reference) return code.op == parameter.name;
+  const auto mentions = [&](const Node* part) { return isMentioned(parameter, *part); };
+  return !code.op.starts_with("Debug") && (std::ranges::any_of(code.slots, mentions) ||
+                                           std::ranges::any_of(code.children, mentions));
 }
 
 /// Whether two statements with this opcode and the same operands and type have the same value.

@@ -7,6 +7,7 @@
 #include "passproof/ir/limits.h"
 #include "passproof/ir/slang/in/floats.h"
 #include "passproof/ir/slang/in/folding.h"
+#include "passproof/ir/slang/in/images.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::slang::in {
@@ -31,7 +32,7 @@ bool hasNoMeaning(std::string_view op) {
   return op.starts_with("Debug") || op.starts_with("Require") || op.starts_with("liveRange") ||
          op == "StaticAssert" || op == "Annotation" || op == "WeakUse" || op == "nop" ||
          op == "LateRequireCapability" || op == "FuncTypeOf" || op == "thisTypeWitness" ||
-         op == "Printf" || op == "imageSubscript" || op == "MakeIDifferentiableWitness";
+         op == "Printf" || op == "Aligned" || op == "MakeIDifferentiableWitness";
 }
 
 /// A definition that a function may hold, and that does nothing where it stands.
@@ -93,7 +94,8 @@ void Body::define(const Node& node, const Term* scope, const Value& value) {
 
 void Body::run(const Node& statement, const Term* scope) {
   const std::string_view op = statement.op;
-  if (Evaluator::isStatic(op) || hasNoMeaning(op) || isDeclaration(op)) return;
+  if (Evaluator::isStatic(op) || hasNoMeaning(op) || isDeclaration(op) || isTexel(statement))
+    return;
   // In order, so that a long chain of constants never becomes a deep recursion.
   const Term* known = context_.evaluator.evaluate(statement, scope);
   if (known->kind == Term::Kind::Definition && known->node == &statement) {

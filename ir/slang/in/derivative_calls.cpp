@@ -6,6 +6,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/slang/in/custom_derivatives.h"
+#include "passproof/ir/slang/in/footprint.h"
 #include "passproof/ir/slang/in/partials.h"
 #include "passproof/ir/slang/in/program.h"
 #include "passproof/ir/types.h"
@@ -34,13 +35,14 @@ std::vector<Port> portsUnder(const std::vector<const Type*>& types) {
 /// One call of `fwd_diff` or `bwd_diff`, as runs of a dual function.
 class DualRuns {
 public:
-  DualRuns(Values& values, Duals& duals, const std::vector<Port>& ports,
+  DualRuns(Values& values, Program& program, const std::vector<Port>& ports,
            const std::vector<Value>& arguments)
-      : values_(values), builder_(values.builder()), duals_(duals), ports_(ports),
-        arguments_(arguments),
+      : values_(values), builder_(values.builder()), duals_(program.derivatives().duals()),
+        ports_(ports), arguments_(arguments),
         spoiled_(builder_.var(values.truth(false).type->ir, values.truth(false).inst)),
-        partials_(builder_, spoiled_, duals.cuts()), primals_(ports.size()), given_(ports.size()) {
+        partials_(builder_, spoiled_, duals_.cuts()), primals_(ports.size()), given_(ports.size()) {
     for (std::size_t index = 0; index < ports.size(); ++index) take(index);
+    for (const Port& port : ports) requireTrueZero(program, port);
   }
 
   Value forward(Inst* dual, const Type& result) {
@@ -59,6 +61,8 @@ public:
   void backward(Inst* dual, std::optional<Sweep> sweep) {
     Inst* state = sweep ? sweep->state() : nullptr;
     if (sweep) sweep->callCustomDerivatives([&] { return weighed(dual, noTangents(), state); });
+    const auto hasGradient = [](const Port& port) { return port.isRead && port.lanes.size() != 0; };
+    if (!sweep && std::ranges::none_of(ports_, hasGradient)) weighed(dual, noTangents(), state);
     std::vector<std::vector<Inst*>> gradients = noTangents();
     for (std::size_t index = 0; index < ports_.size(); ++index) {
       for (std::size_t lane = 0; ports_[index].isRead && lane < gradients[index].size(); ++lane) {
@@ -77,6 +81,16 @@ public:
   }
 
 private:
+  /// A type's own `dzero` may give anything, and then no derivative is the true one.
+  void requireTrueZero(Program& program, const Port& port) {
+    if (port.pair == nullptr || !port.type->term->defines("struct")) return;
+    const Term* dzero = program.context().evaluator.lookUp((*port.pair->term)[1], CoreKey::Zero);
+    if (!dzero->defines("func") || dzero->node->sourceName().find("__syn") != std::string::npos)
+      return;
+    const Value zero = program.callBody(values_, dzero, {}, Tracking::None).result;
+    for (Inst* lane : port.lanes.ofDifferential(builder_, zero.inst)) partials_.requireZero(lane);
+  }
+
   /// Reads a port's argument, before anything is written.
   void take(std::size_t index) {
     const Port& port = ports_[index];
@@ -186,7 +200,7 @@ Value Derivatives::callForward(Values& values, const Term* derivative,
   std::vector<Port> ports = primal->defines("func") ? portsOf(context_, primal) : portsUnder(types);
   matchForward(context_, ports, types);
   Inst* dual = duals_.of(thunkFor(derivative, ports, arguments), Direction::Forward);
-  return DualRuns(values, duals_, ports, arguments).forward(dual, result);
+  return DualRuns(values, program_, ports, arguments).forward(dual, result);
 }
 
 void Derivatives::callBackward(Values& values, const Term* derivative,
@@ -194,13 +208,16 @@ void Derivatives::callBackward(Values& values, const Term* derivative,
   std::vector<Port> ports = portsOf(context_, operandOf(derivative, 0));
   matchBackward(context_, ports, typesOf(arguments));
   Inst* thunk = thunkFor(derivative, ports, arguments);
-  // The language does not say how often the reverse mode runs them.
-  if (writesOutside(*thunk, context_.budget)) {
-    throw Unsupported("the backward derivative of a function with side effects");
-  }
   const bool sweeps = duals_.needsSweep(*thunk);
   Inst* dual = duals_.of(thunk, sweeps ? Direction::Sweep : Direction::Backward);
-  DualRuns runs(values, duals_, ports, arguments);
+  const Footprint own = footprintOf(*thunk, context_.budget);
+  const Footprint whole = footprintOf(*dual, context_.budget);
+  // The function runs many times, and the custom derivatives run in between.
+  const bool isRepeatable = !own.hasOtherEffects && !own.reads.meets(whole.writes) &&
+                            (!sweeps || !own.writes.meets(whole.reads));
+  if (!isRepeatable)
+    throw Unsupported("the backward derivative of a function that reads what is written meanwhile");
+  DualRuns runs(values, program_, ports, arguments);
   runs.backward(dual, sweeps ? std::optional(Sweep(values.builder())) : std::nullopt);
 }
 

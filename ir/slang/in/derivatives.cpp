@@ -6,6 +6,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/slang/in/custom_derivatives.h"
+#include "passproof/ir/slang/in/footprint.h"
 #include "passproof/ir/slang/in/program.h"
 #include "passproof/ir/types.h"
 #include "passproof/ir/walk.h"

@@ -33,10 +33,8 @@ bool isPointerOpcode(std::string_view op) {
          op == "RefParam";
 }
 
-// Slang's numbers for an address space, and for two requirements of its core interfaces.
+/// Slang's number for the address space of a `T*`.
 constexpr std::uint64_t kUserPointerSpace = 0x100000001;
-constexpr std::uint64_t kDifferentialKey = 1;
-constexpr std::uint64_t kForwardDerivativeKey = 20;
 
 bool isKind(const Node& type) {
   return type.is("Type") || type.is("type_t") || type.is("_") || type.is("TypeParameterPack");
@@ -292,7 +290,8 @@ const Term* Evaluator::lookUp(const Term* table, const Term* key) {
     return terms_.choice(table->scope, std::move(results));
   }
   if (table->defines("SynthesizedForwardDerivativeWitnessTable") &&
-      key->is("builtinRequirementKey") && (*key)[0]->bits == kForwardDerivativeKey) {
+      key->is("builtinRequirementKey") &&
+      (*key)[0]->bits == static_cast<std::uint64_t>(CoreKey::ForwardDerivative)) {
     return terms_.builtin("ForwardDifferentiate", {evaluate((*table->node)[0], table->scope)});
   }
   if (!table->defines("witness_table")) throw Unsupported("lookupWitness in " + table->describe());
@@ -318,9 +317,10 @@ const Term* Evaluator::resultTypeOf(const Node& func, const Term* scope) {
   return evaluate(type[0], scope);
 }
 
-const Term* Evaluator::differentialIn(const Term* table) {
+const Term* Evaluator::lookUp(const Term* table, CoreKey key) {
   return lookUp(table, terms_.builtin("builtinRequirementKey",
-                                      {terms_.integer(terms_.builtin("Int"), kDifferentialKey)}));
+                                      {terms_.integer(terms_.builtin("Int"),
+                                                      static_cast<std::uint64_t>(key))}));
 }
 
 const Term* Evaluator::annotationOn(Syntax& syntax, std::string_view use, std::int64_t kind,

@@ -12,6 +12,14 @@
 
 namespace passproof::ir::slang::in {
 
+/// Slang's numbers for some requirements of its core interfaces.
+enum class CoreKey : std::uint8_t {
+  Differential = 1,
+  DifferentialPointer = 3,
+  Zero = 5,
+  ForwardDerivative = 20
+};
+
 /// Evaluates generics, witness lookups and constants, each only when it is asked for. What has to
 /// wait for the run comes back as its own `Definition`.
 class Evaluator {
@@ -31,8 +39,7 @@ public:
   /// What an `Annotation` of this kind gives for the value that is printed as `use`, or null.
   const Term* annotationOn(Syntax& syntax, std::string_view use, std::int64_t kind,
                            const Term* scope);
-  /// The `Differential` of the type whose `IDifferentiable` table this is.
-  const Term* differentialIn(const Term* table);
+  const Term* lookUp(const Term* table, CoreKey key);
   /// The type that a table is for.
   const Term* conformingType(const Term* table);
   /// The scope of each run of an `Expand`'s body.

@@ -8,6 +8,7 @@
 #include "passproof/ir/constants.h"
 #include "passproof/ir/limits.h"
 #include "passproof/ir/slang/in/body.h"
+#include "passproof/ir/slang/in/intrinsics.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::slang::in {
@@ -239,6 +240,9 @@ private:
           body_.values().convert(body_.valueOf(terminator[0], scope_), *instance_.result);
       returned_.add(result.type->holdsHandles ? result.handles : nullptr);
       builder_.ret(result.inst);
+    } else if (terminator.is("GenericAsm") && code_.is("func")) {
+      const Value result = importIntrinsic(body_, code_, scope_, *instance_.result);
+      builder_.ret(instance_.result->term->is("Void") ? nullptr : result.inst);
     } else if (terminator.is("unreachable") || terminator.is("missingReturn")) {
       builder_.unreachable();
     } else {

@@ -52,7 +52,17 @@ Value writeTexel(const Operation& operation, const std::vector<Value>& place, co
 }
 
 std::vector<Value> placeOfTexel(const Operation& operation) {
-  return Operation{operation.body, operation.values, operation.node[0], operation.scope}.operands();
+  const Node& pointer = operation.node[0];
+  return Operation{operation.body, operation.values,
+                   pointer.is("getElementPtr") ? pointer[0] : pointer, operation.scope}
+      .operands();
+}
+
+/// Those that an access picks; none for the whole texel.
+std::vector<Value> lanesPicked(const Operation& operation) {
+  const Node& pointer = operation.node[0];
+  if (pointer.is("getElementPtr")) return {operation.body.valueOf(pointer[1], operation.scope)};
+  return operation.node.is("swizzledStore") ? operation.operands(2) : std::vector<Value>();
 }
 
 Value loadFromImage(const Operation& operation) {
@@ -97,11 +107,15 @@ std::pair<Value, Value> halvesOf(const Value& combined) {
 }
 
 bool isTexel(const Node& pointer) {
-  return pointer.is("imageSubscript");
+  return pointer.is("imageSubscript") ||
+         (pointer.is("getElementPtr") && pointer[0].is("imageSubscript"));
 }
 
 Value loadTexel(const Operation& operation) {
-  return readTexel(operation, placeOfTexel(operation), operation.type());
+  const std::vector<Value> place = placeOfTexel(operation);
+  const Value texel = readTexel(operation, place, texelOf(operation.context(), *place.at(0).type));
+  const std::vector<Value> lanes = lanesPicked(operation);
+  return lanes.empty() ? texel : operation.values.element(texel, lanes.front());
 }
 
 Value storeTexel(const Operation& operation) {
@@ -109,11 +123,12 @@ Value storeTexel(const Operation& operation) {
   const std::vector<Value> place = placeOfTexel(operation);
   const Type& type = texelOf(operation.context(), *place.at(0).type);
   const Value source = operation[1];
-  if (operation.size() == 2) return writeTexel(operation, place, values.convert(source, type));
+  const std::vector<Value> lanes = lanesPicked(operation);
+  if (lanes.empty()) return writeTexel(operation, place, values.convert(source, type));
   Value texel = readTexel(operation, place, type);
-  for (std::uint32_t lane = 0; lane + 2 < operation.size(); ++lane) {
-    texel = values.withElement(texel, operation[lane + 2],
-                               operation.size() == 3 ? source : values.member(source, lane));
+  for (std::uint32_t lane = 0; lane < lanes.size(); ++lane) {
+    texel = values.withElement(texel, lanes[lane],
+                               lanes.size() == 1 ? source : values.member(source, lane));
   }
   return writeTexel(operation, place, texel);
 }

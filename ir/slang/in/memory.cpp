@@ -1,11 +1,13 @@
 // Variables, pointers and buffers.
 
+#include <algorithm>
 #include <array>
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/slang/in/body.h"
 #include "passproof/ir/slang/in/images.h"
 #include "passproof/ir/slang/in/layout.h"
+#include "passproof/ir/spirv/in/promises.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::slang::in {
@@ -17,6 +19,18 @@ Value pointerAt(const Operation& operation, std::size_t operand) {
   return operation.pointer(value);
 }
 
+/// For a load or a store, which may promise more alignment than its type has.
+Value accessedPointer(const Operation& operation) {
+  const Value pointer = pointerAt(operation, 0);
+  for (std::size_t index = 1; index < operation.size() && isByAddress(pointer); ++index) {
+    if (!operation.node[index].is("Aligned")) continue;
+    const Term* bytes =
+        operation.context().evaluator.evaluate(operation.node[index][0], operation.scope);
+    spirv::promiseAlignment(operation.values.builder(), pointer.inst, bytes->bits);
+  }
+  return pointer;
+}
+
 Value makeVariable(const Operation& operation) {
   const Type& type = operation.type();
   const bool isAddress = type.shape == Type::Shape::Address;
@@ -26,12 +40,12 @@ Value makeVariable(const Operation& operation) {
 
 Value loadPointee(const Operation& operation) {
   if (isTexel(operation.node[0])) return loadTexel(operation);
-  return operation.values.load(pointerAt(operation, 0));
+  return operation.values.load(accessedPointer(operation));
 }
 
 Value storePointee(const Operation& operation) {
   if (isTexel(operation.node[0])) return storeTexel(operation);
-  const Value pointer = pointerAt(operation, 0);
+  const Value pointer = accessedPointer(operation);
   operation.values.store(pointer, operation[1]);
   return operation.values.nothing();
 }
@@ -134,18 +148,20 @@ Value dimensions(const Operation& operation) {
   return values.assemble(operation.type(), {count, stride});
 }
 
+bool isMadeOfWords(const Type& type) {
+  if (type.shape == Type::Shape::Scalar) return bitWidth(type.ir) == 32;
+  if (type.shape == Type::Shape::Vector || type.shape == Type::Shape::Array)
+    return isMadeOfWords(*type.element);
+  return type.term->defines("struct") &&
+         std::ranges::all_of(type.members, [](const Type* one) { return isMadeOfWords(*one); });
+}
+
 /// The words of a byte-address buffer that hold a `type` at the offset in operand 1.
 std::vector<Value> wordsAddressed(const Operation& operation, const Type& type) {
   Values& values = operation.values;
   const Extent extent = extentOf(type, Packing::Natural);
   // Anything else is accessed in narrower parts, or has padding that must not be written.
-  const Type* lane = &type;
-  while (lane->shape == Type::Shape::Vector || lane->shape == Type::Shape::Array) {
-    lane = lane->element;
-  }
-  if (lane->shape != Type::Shape::Scalar || bitWidth(lane->ir) != 32) {
-    throw Unsupported(lane->term->describe() + " in a byte-address buffer");
-  }
+  if (!isMadeOfWords(type)) throw Unsupported(type.term->describe() + " in a byte-address buffer");
   const Value buffer = pointerAt(operation, 0);
   const Value offset = values.cast(operation[1], *values.word(0).type);
   Inst* first = values.builder().compute(Op::LShr, {offset.inst, values.word(2).inst});
@@ -182,6 +198,7 @@ constexpr auto kMemoryRules = std::to_array<Rule>({
     {"var", makeVariable},
     {"load", loadPointee},
     {"store", storePointee},
+    {"CUDA_LDG", loadPointee},
     {"copyLogical", copyLogical},
     {"swizzledStore", swizzledStore},
     {"matrixSwizzleStore", matrixSwizzleStore},
@@ -192,6 +209,8 @@ constexpr auto kMemoryRules = std::to_array<Rule>({
     {"CastIntToPtr", castAddress},
     {"CastPtrToBool", castAddress},
     {"PtrCast", castAddress},
+    {"CastDescriptorHandleToUInt2", castAddress},
+    {"CastUInt2ToDescriptorHandle", castAddress},
     {"nonUniformResourceIndex", markNonUniform},
     {"assumeAddress", sameOperand},
     {"inOutImplicitCast", sameOperand},

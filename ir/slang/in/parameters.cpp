@@ -47,7 +47,7 @@ void shareAccesses(const Inst& pointer) {
   }
 }
 
-const Node& parametersOf(const Node& entry) {
+const Node& parametersLayoutOf(const Node& entry) {
   return layoutOf(entry)[0];
 }
 
@@ -63,6 +63,13 @@ Parameters::Position Parameters::advance(Position position, const Node& varLayou
 }
 
 const Term* Parameters::add(Buffer buffer) {
+  if (!context_.options.hasDescriptorSets) {
+    const std::vector<std::string>& names = context_.options.resources;
+    const auto found = std::ranges::find(names, buffer.name);
+    // Only those that Slang gathers the others into have no binding of their own.
+    if (found == names.end() && !isGroup(*buffer.type)) return nullptr;
+    buffer.position = {.binding = static_cast<std::uint32_t>(found - names.begin())};
+  }
   buffers_.push_back(std::move(buffer));
   return context_.terms.intern({.kind = Term::Kind::Resource, .bits = buffers_.size() - 1});
 }
@@ -122,6 +129,7 @@ const Term* Parameters::handlesOf(const Node& parameter) {
 LayoutRules Parameters::rulesFor(const Type& buffer, bool isPush) const {
   const ImportOptions& options = context_.options;
   const std::vector<const Term*>& args = buffer.term->args;
+  if (!options.hasDescriptorSets) return {Packing::Natural, options.rowMajor};
   const std::optional<Packing> named = args.size() > 1 ? packingNamed(args[1]) : std::nullopt;
   const bool yields = !named || (named == Packing::Std430 && isPush);
   if (options.scalarLayout && yields) return {Packing::Natural, options.rowMajor};
@@ -133,6 +141,7 @@ LayoutRules Parameters::rulesFor(const Type& buffer, bool isPush) const {
 void Parameters::checkAgainstReflection(const Type& type, const Node& typeLayout,
                                         LayoutRules rules) {
   const Budget::Step step(context_.budget);
+  if (!context_.options.hasDescriptorSets) return;
   if (context_.options.otherLayout && type.shape != Type::Shape::Scalar) {
     throw Unsupported("a buffer under layout rules other than the default and the scalar ones");
   }
@@ -146,6 +155,8 @@ void Parameters::checkAgainstReflection(const Type& type, const Node& typeLayout
   for (std::size_t index = 0; index < type.keys.size(); ++index) {
     const Node* field = fieldLayout(typeLayout, type.keys[index]->node);
     if (field == nullptr || extentOf(*type.members[index], rules).size == 0) continue;
+    // Reflection does not show `vk::offset`.
+    if (type.keys[index]->node->decoration("vkStructOffset") != nullptr) return;
     agrees = agrees && offsetIn(*field, Category::Bytes).value_or(0) == extent.offsets[index];
     checkAgainstReflection(*type.members[index], (*field)[0], rules);
   }
@@ -199,11 +210,10 @@ Value Parameters::openInArray(Values& values, const Value& handle, const Type& p
   if (buffer.typeLayout != nullptr)
     checkAgainstReflection(*pointee.element, *buffer.typeLayout, rules);
   Builder& builder = values.builder();
-  if (buffer.array->count != 0) {
-    outside::emitPromise(
-        builder, outside::Promise::InRange,
-        {builder.compute(Op::ULt, {handle.inst, values.word(buffer.array->count).inst})});
-  }
+  constexpr std::uint32_t kMostBuffers = 1U << 20U;
+  Inst* count = values.word(buffer.array->count != 0 ? buffer.array->count : kMostBuffers).inst;
+  outside::emitPromise(builder, outside::Promise::InRange,
+                       {builder.compute(Op::ULt, {handle.inst, count})});
   spirv::promiseDescriptor(
       builder, spirv::descriptorAt(context_.module, position.set, position.binding)->operand(0),
       handle.inst, Handles::isNonUniform(handle.handles));
@@ -234,7 +244,10 @@ Value Parameters::open(Values& values, const Value& handle) {
   if (buffer.global == nullptr) {
     const LayoutRules rules = rulesFor(*buffer.type, buffer.position.isPush);
     Inst* type = bufferTypeOf(types, contents, rules, 0, isArray);
-    if (buffer.typeLayout != nullptr) checkAgainstReflection(contents, *buffer.typeLayout, rules);
+    const std::vector<const Term*>& args = buffer.type->term->args;
+    const bool isNamed = args.size() > 1 && args[1]->is("ScalarLayout");
+    if (buffer.typeLayout != nullptr && !isNamed)
+      checkAgainstReflection(contents, *buffer.typeLayout, rules);
     buffer.global =
         makeBuffer(buffer.name, type, isArray ? Space::Storage : Space::Uniform, buffer.position);
     if (isArray && !buffer.type->term->op.starts_with("RW")) buffer.global->decorate(Op::ReadOnly);
@@ -245,8 +258,8 @@ Value Parameters::open(Values& values, const Value& handle) {
 
 /// The layout of the buffer that Slang will gather a uniform into.
 const Node& Parameters::groupAround(const Node& parameter, const Node* entry) {
-  if (entry != nullptr && parametersOf(*entry)[0].is("parameterGroupTypeLayout")) {
-    return parametersOf(*entry);
+  if (entry != nullptr && parametersLayoutOf(*entry)[0].is("parameterGroupTypeLayout")) {
+    return parametersLayoutOf(*entry);
   }
   // The module's own layout is printed with no name.
 
@@ -262,6 +275,7 @@ const Node& Parameters::groupAround(const Node& parameter, const Node* entry) {
 
 Value Parameters::readUniform(Values& values, const Node& parameter, const Node* entry,
                               const Type& type) {
+  if (!context_.options.hasDescriptorSets) refuse(parameter, "a loose uniform, for this target");
   Inst*& view = globals_[&parameter];
   if (view == nullptr) {
     const Node& varLayout = layoutOf(parameter);

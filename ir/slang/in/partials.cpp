@@ -62,10 +62,11 @@ void Partials::requireModerate(Inst* value) {
   if (value->has(IsConstant)) return;
   Inst* type = value->type();
   const double most = bitWidth(type) == 16 ? 0x1p6 : 0x1p20;
-  Inst* size = test(Op::FAbs, {value});
-  Inst* isTiny = test(Op::And, {test(Op::FLt, {size, floatConst(type, 1 / most)}),
-                                test(Op::FGt, {size, floatConst(type, 0)})});
-  spoilIf(test(Op::Or, {isTiny, test(Op::Not, {test(Op::FLe, {size, floatConst(type, most)})})}));
+  spoilIf(test(Op::FGt, {test(Op::FAbs, {value}), floatConst(type, most)}));
+}
+
+void Partials::requireZero(Inst* value) {
+  spoilIf(test(Op::FNe, {value, floatConst(value->type(), 0)}));
 }
 
 void Partials::requireFraction(Inst* value) {
@@ -79,8 +80,10 @@ void Partials::checkFactors(const Inst& operation) {
     return;
   }
   for (Inst* operand : operation.operands(operation.is(Op::Math) ? 1 : 0)) requireModerate(operand);
-  Inst* zero = floatConst(operation.type(), 0);
-  if (operation.is(Op::FDiv)) spoilIf(test(Op::FEq, {operation.operand(1), zero}));
+  // The core library keeps some of its divisors away from zero.
+  Inst* least = floatConst(operation.type(), 0x1p-10);
+  if (operation.is(Op::FDiv))
+    spoilIf(test(Op::FLt, {test(Op::FAbs, {operation.operand(1)}), least}));
   if (!operation.is(Op::Math)) return;
   Inst* x = operation.operand(1);
   const auto requireBelow = [&](double most) {
@@ -90,7 +93,7 @@ void Partials::checkFactors(const Inst& operation) {
   const auto isAmong = [&](std::initializer_list<MathFunction> functions) {
     return std::ranges::count(functions, functionOf(operation)) != 0;
   };
-  if (isAmong({Sqrt, InverseSqrt, Log, Log2, Pow})) spoilIf(test(Op::FLe, {x, zero}));
+  if (isAmong({Sqrt, InverseSqrt, Log, Log2, Pow})) spoilIf(test(Op::FLt, {x, least}));
   if (isAmong({Acosh})) spoilIf(test(Op::FLe, {x, floatConst(x->type(), 1)}));
   if (isAmong({Asin, Acos, Atanh})) requireBelow(1);
   if (isAmong({Exp, Exp2, Sinh, Cosh, Tanh})) requireBelow(bitWidth(x->type()) == 16 ? 4 : 32);

@@ -16,9 +16,11 @@ public:
 
   /// The tangent of a lanewise operation, from those of its operands. Null stands for zero.
   Inst* tangentOf(Inst& operation, const std::vector<Inst*>& tangents);
-  /// Spoils the derivative if a factor is so large or small that some order of the chain rule's
-  /// products could overflow or underflow.
+  /// Spoils the derivative if a factor is so large that some order of the chain rule's
+  /// products could overflow.
   void requireModerate(Inst* value);
+
+  void requireZero(Inst* value);
 
   // In these, null stands for zero too.
   Inst* sum(Inst* left, Inst* right);

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <string>
-#include <unordered_set>
 #include <utility>
 
 #include "passproof/ir/constants.h"
-#include "passproof/ir/outside/operation.h"
 #include "passproof/ir/slang/in/body.h"
 #include "passproof/ir/slang/in/flow.h"
+#include "passproof/ir/slang/in/footprint.h"
 #include "passproof/ir/types.h"
-#include "passproof/ir/walk.h"
 
 namespace passproof::ir::slang::in {
 namespace {
@@ -39,31 +37,6 @@ bool isWritable(const Value& pointer) {
 }
 
 } // namespace
-
-bool reaches(const Inst& func, Budget& budget, const std::function<bool(const Inst&)>& matches) {
-  std::vector<const Inst*> pending{&func};
-  std::unordered_set<const Inst*> seen{&func};
-  while (!pending.empty()) {
-    const std::vector<Inst*> insts = descendants(*pending.back());
-    pending.pop_back();
-    budget.spend(insts.size() / 16);
-    for (const Inst* inst : insts) {
-      if (matches(*inst)) return true;
-      if (inst->is(Op::Call) && seen.insert(inst->operand(0)).second)
-        pending.push_back(inst->operand(0));
-    }
-  }
-  return false;
-}
-
-bool writesOutside(const Inst& func, Budget& budget) {
-  return reaches(func, budget, [](const Inst& inst) {
-    return inst.is(Op::Atomic) ||
-           (inst.is(Op::Effect) && !std::holds_alternative<outside::Promise>(
-                                       outside::parse(inst.operand(0)->name()).operation)) ||
-           (inst.is(Op::Store) && spaceOf(inst.operand(0)->type()) != Space::Function);
-  });
-}
 
 std::optional<bool> isOfCore(const Node& func) {
   for (const Node* node = &func; node != nullptr; node = node->owner) {
@@ -226,7 +199,8 @@ Value Program::variable(const Term* definition) {
   if (!node.children.empty()) {
     const Instance& instance = instantiate(definition, *type.element, {}, Tracking::None);
     // The language lets it run early, late or never, and Slang drops it with the last use.
-    if (writesOutside(*instance.func, context_.budget)) {
+    if (const Footprint touched = footprintOf(*instance.func, context_.budget);
+        touched.hasOtherEffects || !touched.writes.globals.empty()) {
       refuse(node, "a static whose initialiser has side effects");
     }
     context_.handles.store(variable.handles, *type.element, instance.handles);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -91,9 +90,5 @@ std::vector<const Node*> parametersIn(const Node& node);
 /// Whether a function is of the core module. Unset for a specialised copy, which keeps only its
 /// name.
 std::optional<bool> isOfCore(const Node& func);
-/// Whether a function, or one that it calls, has such an instruction.
-bool reaches(const Inst& func, Budget& budget, const std::function<bool(const Inst&)>& matches);
-/// Whether it, or one that it calls, writes anything but local variables.
-bool writesOutside(const Inst& func, Budget& budget);
 
 } // namespace passproof::ir::slang::in

@@ -192,12 +192,18 @@ Type Types::buildBuiltin(const Term* term) {
   }
   if (op == "Vec") return list(Vector, of(parts[0]), parts[1]);
   if (op == "Mat") return list(Matrix, vectorOf(of(parts[0]), lengthIn(parts[2])), parts[1]);
+  if (op == "DescriptorHandle")
+    return list(Vector, named("UInt"), terms_.integer(terms_.builtin("Int64"), 2));
   if (op == "Address") return {.shape = Address, .ir = intType(module_, 64, false)};
   if (op == "DiffPair" || op == "DiffRefPair") {
     const Type& primal = of(parts[0]);
     const bool isOwn = primal.shape <= Matrix &&
                        isFloatLike(primal.shape == Matrix ? primal.element->ir : primal.ir);
-    return record({&primal, isOwn ? &primal : &of(evaluator_.differentialIn(parts[1]))});
+    return record(
+        {&primal, isOwn ? &primal
+                        : &of(evaluator_.lookUp(parts[1], op == "DiffPair"
+                                                              ? CoreKey::Differential
+                                                              : CoreKey::DifferentialPointer))});
   }
   if ((op == "Array" || op == "UnsizedArray") && of(parts[0]).shape == Handle) {
     return {.shape = Handle,

@@ -4,6 +4,7 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/scalar.h"
+#include "passproof/ir/spirv/in/descriptors.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::slang::in {
@@ -104,8 +105,10 @@ Value Values::resourceIn(const Value& array, const Value& index) {
   }
   if (type.element->listsResources()) throw Unsupported("an array of arrays of resources");
   Inst* place = cast(index, *word(0).type).inst;
-  if (type.count != 0 && literalBits(*place).value_or(type.count) >= type.count) {
-    place = builder_.select(builder_.compute(Op::ULt, {place, word(type.count).inst}), place,
+  const auto count =
+      static_cast<std::uint32_t>(type.count != 0 ? type.count : spirv::kMostDescriptors);
+  if (literalBits(*place).value_or(count) >= count) {
+    place = builder_.select(builder_.compute(Op::ULt, {place, word(count).inst}), place,
                             word(UINT32_MAX).inst);
   }
   return {type.element, place,

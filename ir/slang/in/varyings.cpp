@@ -133,7 +133,12 @@ Value discardFragment(const Operation& operation) {
   return operation.values.nothing();
 }
 
-constexpr auto kStageRules = std::to_array<Rule>({{"discard", discardFragment}});
+Value workgroupSize(const Operation& operation) {
+  return operation.body.program().varyings().size(operation.values, operation.type());
+}
+
+constexpr auto kStageRules =
+    std::to_array<Rule>({{"discard", discardFragment}, {"GetWorkGroupSize", workgroupSize}});
 
 } // namespace
 
@@ -204,8 +209,17 @@ Value Varyings::builtIn(Values& values, const std::string& name, const Type& typ
   return load(values, "builtin." + name, type, Op::Builtin, context_.module.string(name));
 }
 
+Value Varyings::size(Values& values, const Type& type) {
+  std::vector<Value> axes;
+  for (Inst* axis : wrapper_->decoration(Op::EntryPoint)->operands())
+    axes.push_back({values.word(0).type, axis});
+  return values.assemble(type, axes);
+}
+
 Value Varyings::readSystemValue(Values& values, const Type& type, const std::string& semantic) {
   const SystemValue& row = findSystemValue(kSystemInputs, semantic);
+  if (stage_ != "vertex" && !row.extra.empty())
+    throw Unsupported(semantic + " after the vertex stage");
   const Type& given = typeOf(context_.types, row);
   Value whole = builtIn(values, std::string(row.builtIn), given);
   if (!row.extra.empty()) {

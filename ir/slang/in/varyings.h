@@ -25,6 +25,8 @@ public:
   Value output(Values& values, const Node& parameter, const Type& pointer);
   /// The input that SPIR-V calls `name`.
   Value builtIn(Values& values, const std::string& name, const Type& type);
+  /// That of the workgroup.
+  Value size(Values& values, const Type& type);
   /// Writes all the outputs, and says what the stage is.
   void finish(Values& values, const Value& result);
 

@@ -10,8 +10,7 @@ namespace passproof::ir::spirv {
 namespace {
 
 constexpr std::uint32_t kNoDescriptor = UINT32_MAX;
-/// No device has more in one binding.
-constexpr std::uint64_t kMostDescriptors = 1U << 24U;
+
 constexpr std::uint64_t kMostCopiedDescriptors = 1024;
 
 /// Constants stay constants, since nearly all descriptors are, and those need no check.

@@ -8,6 +8,9 @@
 
 namespace passproof::ir::spirv {
 
+/// No device has more in one binding.
+inline constexpr std::uint64_t kMostDescriptors = 1U << 24U;
+
 Inst* descriptorType(Module& module);
 Inst* sampledImageType(Module& module);
 /// The first descriptor of a binding.

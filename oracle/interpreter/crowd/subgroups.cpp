@@ -97,6 +97,7 @@ private:
   [[nodiscard]] bool isUniform(std::size_t index) const;
 
   void reduce(Op op);
+  void reducePartitions(ir::Op op);
   void reduceCluster(Tangle cluster, Op op, std::uint32_t leaf);
   void allEqual();
   void ballot();
@@ -129,18 +130,48 @@ void SubgroupStep::reduceCluster(Tangle cluster, Op op, std::uint32_t leaf) {
     total = state == cluster.front()
                 ? state->cells[at]
                 : computeScalar(*state, op, named_.result.type->lane(), total, state->cells[at]);
-    resultOf(*state)[leaf] = kind == ExclusiveScan ? earlier : total;
+    resultOf(*state)[leaf] =
+        kind == ExclusiveScan || kind == PartitionedExclusiveScanNV ? earlier : total;
   }
-  if (kind == InclusiveScan || kind == ExclusiveScan) return;
+  if (kind != Reduce && kind != ClusteredReduce && kind != PartitionedReduceNV) return;
   for (InvocationState* state : cluster) resultOf(*state)[leaf] = total;
+}
+
+/// Each invocation names its own part by a ballot. The result is undefined unless the parts agree.
+void SubgroupStep::reducePartitions(Op op) {
+  const std::uint32_t at = argument(1, 4).at;
+  const auto partOf = [&](const InvocationState& state) {
+    std::vector<InvocationState*> part;
+    for (InvocationState* other : tangle_) {
+      const Cell word = state.cells[at + laneOf(*other) / 32];
+      if (word.doubt != 0) return std::vector<InvocationState*>();
+      if ((word.bits >> laneOf(*other) % 32 & 1U) != 0) part.push_back(other);
+    }
+    return part;
+  };
+  for (InvocationState* state : tangle_) {
+    std::vector<InvocationState*> part = partOf(*state);
+    const auto agrees = [&](const InvocationState* other) { return partOf(*other) == part; };
+    if (std::ranges::count(part, state) == 0 || !std::ranges::all_of(part, agrees)) {
+      for (InvocationState* any : tangle_)
+        std::ranges::fill(resultOf(*any), arbitraryScalar(*any, width()));
+      return;
+    }
+    for (std::uint32_t leaf = 0; state == part.front() && leaf < named_.result.type->leafCount;
+         ++leaf)
+      reduceCluster(part, op, leaf);
+  }
 }
 
 void SubgroupStep::reduce(Op op) {
   const auto kind = static_cast<spv::GroupOperation>(operation_.group.value_or(0));
-  if (kind > spv::GroupOperation::ClusteredReduce ||
+  const bool isPartitioned = kind >= spv::GroupOperation::PartitionedReduceNV &&
+                             kind <= spv::GroupOperation::PartitionedExclusiveScanNV;
+  if ((kind > spv::GroupOperation::ClusteredReduce && !isPartitioned) ||
       isIntegerOp(op) == named_.result.type->lane().is(Op::FloatType)) {
     throw ir::Unsupported("this kind of subgroup reduction", tangle_.front()->place()->position());
   }
+  if (isPartitioned) return reducePartitions(op);
   const std::uint64_t size = kind == spv::GroupOperation::ClusteredReduce
                                  ? tangle_.front()->cells[argument(1).at].bits
                                  : launch_.subgroupSize();
