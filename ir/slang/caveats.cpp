@@ -57,9 +57,10 @@ std::optional<Doubt> doubtBetween(const Caveats& before, const Caveats& after) {
     return Doubt{.kind = Doubt::Kind::EnumsLookAlike, .forbidsProof = true};
   }
   if (before.floats.empty() && after.floats.empty()) return std::nullopt;
-  // A derivative is all floats, so blurring would leave nothing of it.
-  const bool isTrusted =
-      before.hasBareDerivatives && !before.hasUnknownFloats && !after.hasUnknownFloats;
+  // Lost digits mislead only where a step folds them. The step that makes a derivative is all
+  // floats, so blurring would leave nothing of it.
+  const bool isTrusted = (before.hasBareDerivatives || before.floats == after.floats) &&
+                         !before.hasUnknownFloats && !after.hasUnknownFloats;
   return Doubt{.kind = Doubt::Kind::PrintedFloats,
                .forbidsProof = before.floats != after.floats,
                .questionsFaults = !isTrusted};

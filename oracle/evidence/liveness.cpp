@@ -54,6 +54,25 @@ bool isOwn(const Inst& pointer) {
   return space == ir::Space::Function || space == ir::Space::Private;
 }
 
+bool hasKnownPath(const Inst& inst, std::size_t first) {
+  return std::ranges::all_of(inst.operands(first), [](const Inst* step) {
+    return step->is(Op::Key) || step->is(Op::Const);
+  });
+}
+
+/// An index that is a constant has been seen to be in range, if the instruction has run at all.
+bool isSurelyInRange(const Inst& pointer) {
+  return !pointer.is(Op::Address) ||
+         (hasKnownPath(pointer, 1) && isSurelyInRange(*pointer.operand(0)));
+}
+
+bool mayTrap(const Inst& inst) {
+  if (inst.is(Op::Extract) || inst.is(Op::Insert))
+    return !hasKnownPath(inst, inst.is(Op::Insert) ? 2 : 1);
+  return !inst.is(Op::Call) &&
+         (inst.has(ir::MayTrap) || inst.has(ir::NoSignedWrap) || inst.has(ir::NoUnsignedWrap));
+}
+
 } // namespace
 
 Liveness::Liveness(const Inst& entry, bool heedsTraps) : heedsTraps_(heedsTraps) {
@@ -63,17 +82,18 @@ Liveness::Liveness(const Inst& entry, bool heedsTraps) : heedsTraps_(heedsTraps)
   for (const Inst* inst : gaveUp_ ? std::vector<const Inst*>() : insts) {
     if (inst->is(Op::Store) && isOwn(*inst->operand(0)) && !inst->has(ir::Volatile)) {
       for (auto& [variable, path] : targetsOf(*inst->operand(0))) {
-        stores_.emplace(variable, Part(inst->operand(1), std::move(path)));
+        stores_.emplace(variable, Part(inst, std::move(path)));
       }
       need(inst->operand(0));
-    } else if (inst->is(Op::If) || inst->is(Op::Switch)) {
+    } else if (inst->is(Op::If)) {
+      takeBranch(*inst);
+    } else if (inst->is(Op::Switch)) {
       need(inst->operand(0));
     } else if (inst->is(Op::Store) || inst->is(Op::Atomic) || inst->is(Op::Effect) ||
                inst->has(ir::Volatile)) {
       needOperands(*inst);
       isClosed_ = isClosed_ && inst->is(Op::Store);
-    } else if (heedsTraps && (inst->has(ir::MayTrap) || inst->has(ir::NoSignedWrap) ||
-                              inst->has(ir::NoUnsignedWrap))) {
+    } else if (heedsTraps && mayTrap(*inst)) {
       needOperands(*inst, inst->is(Op::Insert) ? 2 : inst->is(Op::Extract) ? 1 : 0);
     }
   }
@@ -87,9 +107,9 @@ Liveness::Liveness(const Inst& entry, bool heedsTraps) : heedsTraps_(heedsTraps)
 
 void Liveness::takeFunction(const Inst& func, std::vector<const Inst*>& acts) {
   std::vector<const Inst*> pending{&func};
-  const auto pass = [this](const Inst& to, const std::vector<Inst*>& arguments) {
-    std::size_t index = 0;
-    for (const Inst* param : to.params()) sources_.emplace(param, arguments.at(index++));
+  const auto pass = [this](const Inst& from, std::size_t first) {
+    for (const Inst* param : from.operand(0)->params())
+      sources_.emplace(param, std::pair(from.operand(first++), &from));
   };
   while (!pending.empty()) {
     const Inst* next = pending.back();
@@ -98,13 +118,12 @@ void Liveness::takeFunction(const Inst& func, std::vector<const Inst*>& acts) {
     if (gaveUp_ || !functions_.insert(next).second) continue;
     for (const Inst* inst : ir::descendants(*next)) {
       acts.push_back(inst);
-      if (inst->is(Op::Br) || inst->is(Op::Loop))
-        pass(*inst->operand(0), inst->operands(inst->is(Op::Br) ? 1 : 3));
+      if (inst->is(Op::Br) || inst->is(Op::Loop)) pass(*inst, inst->is(Op::Br) ? 1 : 3);
       if (inst->is(Op::Return) && inst->operandCount() != 0)
-        sources_.emplace(next, inst->operand(0));
+        sources_.emplace(next, std::pair(inst->operand(0), inst));
       if (!inst->is(Op::Call)) continue;
       pending.push_back(inst->operand(0));
-      if (inst->operand(0)->is(Op::Func)) pass(*inst->operand(0), inst->operands(1));
+      if (inst->operand(0)->is(Op::Func)) pass(*inst, 1);
     }
   }
 }
@@ -121,7 +140,7 @@ std::vector<Liveness::Part> Liveness::targetsOf(const Inst& pointer, unsigned de
       path = pathIn(pointer, 1, ir::pointeeOf(pointer.operand(0)->type()), path);
   } else {
     for (auto [source, end] = sources_.equal_range(&pointer); source != end; ++source) {
-      std::ranges::move(targetsOf(*source->second, depth + 1), std::back_inserter(targets));
+      std::ranges::move(targetsOf(*source->second.first, depth + 1), std::back_inserter(targets));
     }
     gaveUp_ = gaveUp_ || targets.size() > kMostNeeds / 100;
   }
@@ -135,6 +154,40 @@ void Liveness::need(const Inst* value, Path path) {
   live_.insert(value);
   pending_.emplace_back(value, std::move(path));
   gaveUp_ = gaveUp_ || needed_.size() > kMostNeeds;
+}
+
+void Liveness::takeBranch(const Inst& branch) {
+  constexpr std::size_t kMostGuardedBlocks = 64;
+  std::vector<const Inst*> blocks;
+  const auto enter = [&](const Inst* block) {
+    if (block != branch.operand(3) && std::ranges::count(blocks, block) == 0)
+      blocks.push_back(block);
+  };
+  const auto onlyComputes = [this](const Inst* inst) {
+    if (inst->is(Op::Store) || inst->is(Op::Load))
+      return !inst->has(ir::Volatile) && isOwn(*inst->operand(0)) &&
+             isSurelyInRange(*inst->operand(0));
+    return inst->is(Op::Br) || inst->is(Op::If) || inst->is(Op::Var) || inst->is(Op::Address) ||
+           (inst->has(ir::Pure) && (!heedsTraps_ || !mayTrap(*inst)));
+  };
+  enter(branch.operand(1));
+  enter(branch.operand(2));
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    const Inst& block = *blocks[index];
+    if (&block == branch.parent() || index == kMostGuardedBlocks ||
+        !std::ranges::all_of(block.body().toVector(), onlyComputes)) {
+      return need(branch.operand(0));
+    }
+    const Inst& last = *block.lastChild();
+    enter(last.operand(last.is(Op::If) ? 1 : 0));
+    if (last.is(Op::If)) enter(last.operand(2));
+  }
+  for (const Inst* block : blocks) guards_.emplace(block, branch.operand(0));
+}
+
+void Liveness::needGuards(const Inst& inst) {
+  for (auto [guard, end] = guards_.equal_range(inst.parent()); guard != end; ++guard)
+    need(guard->second);
 }
 
 void Liveness::needOperands(const Inst& inst, std::size_t first) {
@@ -151,7 +204,10 @@ void Liveness::followLoad(const Inst& load, const Path& path) {
     const Path wanted = joined(place, path);
     if (variable->operandCount() != 0) need(variable->operand(0), wanted);
     for (auto [store, end] = stores_.equal_range(variable); store != end; ++store) {
-      if (const auto part = within(store->second.second, wanted)) need(store->second.first, *part);
+      const auto part = within(store->second.second, wanted);
+      if (!part) continue;
+      need(store->second.first->operand(1), *part);
+      needGuards(*store->second.first);
     }
   }
 }
@@ -175,10 +231,12 @@ void Liveness::followMember(const Inst& value, const Path& path) {
 }
 
 void Liveness::follow(const Inst& value, const Path& path) {
+  if (!value.is(Op::Var) && !value.is(Op::Address)) needGuards(value);
   if (value.is(Op::Param) || value.is(Op::Call)) {
     for (auto [source, end] = sources_.equal_range(value.is(Op::Call) ? value.operand(0) : &value);
          source != end; ++source) {
-      need(source->second, path);
+      need(source->second.first, path);
+      needGuards(*source->second.second);
     }
   } else if (value.is(Op::Extract) || value.is(Op::Insert) || value.is(Op::Construct)) {
     followMember(value, path);

@@ -42,6 +42,14 @@ bool writesShared(const Inst& inst) {
   return space == ir::Space::Storage || space == ir::Space::Workgroup;
 }
 
+/// A load of a local variable only moves a value, if all that takes the value is a place too.
+bool movesBetween(const Inst& inst, const std::vector<Place>& places) {
+  return inst.is(Op::Load) && ir::spaceOf(inst.operand(0)->type()) == ir::Space::Function &&
+         std::ranges::all_of(inst.users(), [&](const Inst* user) {
+           return std::ranges::count(places, user, &Place::inst) != 0;
+         });
+}
+
 bool computesValue(const Inst& inst) {
   if (inst.uses().empty()) return false;
   return ir::isLanewise(inst.op()) || inst.is(Op::Select) || inst.is(Op::Bitcast) ||
@@ -108,7 +116,9 @@ public:
         crowds_(tester.crowds()) {
     const Liveness after(tester.trial().after().entry(), true);
     isClosed_ = before_.isClosed() && after.isClosed();
-    for (Place& place : added_) place.mayBeIdle = place.mayBeIdle || !after.isLive(*place.inst);
+    for (Place& place : added_)
+      place.mayBeIdle =
+          place.mayBeIdle || !after.isLive(*place.inst) || movesBetween(*place.inst, added_);
   }
 
   /// Returns whether there is more to settle, and work left to do it with.

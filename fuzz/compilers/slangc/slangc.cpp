@@ -94,6 +94,10 @@ Failure slangcFailure(std::string step, const Ending& ending, const Limits& limi
   // Warnings about the program say nothing of a crash.
   if (!error && !reportsCrash && log.starts_with("warning")) log.clear();
   Failure failure = failureFrom(std::move(step), ending, limits, std::move(log), given);
+  // No shader needs that much memory, so this pass would never have ended.
+  if (ending.excess == Excess::Memory && failure.cause.kind == Cause::Kind::Exhausted) {
+    failure.judgement.verdict = oracle::Verdict::Hang;
+  }
   // To die of a wrong program is another fault than to die of a right one.
   if (error) failure.judgement.detail += " after an error";
   return failure;

@@ -13,7 +13,9 @@ namespace {
 
 /// A declaration is written only if something mentions its word.
 constexpr auto kLibrary = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"chosen(", "IMap chosen(int n) { if (n > 1) return Scale(3); return Square(); }\n"},
+    {"through(", "[Differentiable] float through(int n, float x) {\n"
+                 "  IMap map = no_diff Square();\n  if (n > 1) map = no_diff Scale(3);\n  return "
+                 "map.apply(x);\n}\n"},
     {"scale(",
      "[Differentiable] float scale<M : IMap>(M map, float x) { return map.apply(x) + x; }\n"},
     {"Scale(",

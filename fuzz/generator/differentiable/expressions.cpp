@@ -112,10 +112,11 @@ std::string Expressions::call(const Scope& scope, unsigned depth) {
                 depth);
   case 3: return fill("cross($, $).y", {Triple}, scope, depth);
   default:
-    return fill(source_.pick({"detach($)", "twice($)", "ahead($)", "back($, $)",
-                              "(no_diff plain(detach($)))", "lerp($, $, $)", "mad($, $, $)",
-                              "scale(Scale(2), $)", "scale(Square(), $)", "chosen(n).apply($)"}),
-                {Float}, scope, depth);
+    return fill(
+        source_.pick({"detach($)", "twice($)", "ahead($)", "back($, $)",
+                      "(no_diff plain(detach($)))", "lerp($, $, $)", "mad($, $, $)",
+                      "scale(no_diff Scale(2), $)", "scale(no_diff Square(), $)", "through(n, $)"}),
+        {Float}, scope, depth);
   }
 }
 

@@ -84,7 +84,10 @@ std::vector<CheckLine> checksOf(const Program& source, const std::string& test) 
 bool hasOneResult(const ir::Module& module, const std::vector<oracle::Word>& words) {
   return std::ranges::all_of(words, [](oracle::Word word) { return word.undefined == 0; }) &&
          std::ranges::none_of(ir::descendants(*module.root()), [](const ir::Inst* inst) {
-           return inst->is(ir::Op::Collective) || inst->is(ir::Op::Atomic) ||
+           const ir::Inst* builtIn = inst->decoration(ir::Op::Builtin);
+           const bool varies =
+               builtIn != nullptr && contains(builtIn->operand(0)->name(), "ubgroup");
+           return varies || ir::info(inst->op()).typing == ir::Typing::External ||
                   inst->is(ir::Op::SpecConst) ||
                   (ir::isLanewise(inst->op()) &&
                    ir::isFloatLike(inst->operand(inst->operandCount() - 1)->type()));

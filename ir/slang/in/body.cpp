@@ -32,7 +32,8 @@ bool hasNoMeaning(std::string_view op) {
   return op.starts_with("Debug") || op.starts_with("Require") || op.starts_with("liveRange") ||
          op == "StaticAssert" || op == "Annotation" || op == "WeakUse" || op == "nop" ||
          op == "LateRequireCapability" || op == "FuncTypeOf" || op == "thisTypeWitness" ||
-         op == "Printf" || op == "Aligned" || op == "MakeIDifferentiableWitness";
+         op == "Printf" || op == "unmodified" || op == "Aligned" ||
+         op == "MakeIDifferentiableWitness";
 }
 
 /// A definition that a function may hold, and that does nothing where it stands.

@@ -135,6 +135,7 @@ private:
       operands.tangents.push_back(tangent);
     }
     const DualValue result = duals_.call(builder_, dual, operands);
+    values_.leaveOutIf(builder_.load(spoiled_), "differentiable");
     std::vector<Value> outputs(ports_.size());
     for (std::size_t index = 0; index < ports_.size(); ++index) {
       const Port& port = ports_[index];
@@ -171,10 +172,7 @@ private:
   }
 
   Value pairOf(const Port& port, const Value& primal, const std::vector<Inst*>& floats) {
-    Value differential = port.lanes.differential(builder_, floats);
-    differential.inst = builder_.select(builder_.load(spoiled_), undefConst(differential.type->ir),
-                                        differential.inst);
-    return values_.assemble(*port.pair, {primal, differential});
+    return values_.assemble(*port.pair, {primal, port.lanes.differential(builder_, floats)});
   }
 
   Values& values_;

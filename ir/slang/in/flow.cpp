@@ -215,9 +215,7 @@ private:
     Inst* zero = body_.values().word(0).inst;
     Inst* one = body_.values().word(1).inst;
     Inst* left = builder_.load(roundsLeft);
-    Inst* index = builder_.select(builder_.compute(Op::Eq, {left, zero}), one, zero);
-    builder_.extract(compositeConst(arrayType(zero->type(), 1), {zero}), {index})
-        ->setName("MaxIters");
+    body_.values().leaveOutIf(builder_.compute(Op::Eq, {left, zero}), "MaxIters");
     builder_.store(roundsLeft, builder_.compute(Op::Sub, {left, one}));
   }
 

@@ -128,6 +128,13 @@ Value castAddress(const Operation& operation) {
                                operation.type());
 }
 
+/// Of a byte-address buffer, whose elements are words.
+Value asStructuredBuffer(const Operation& operation) {
+  if (!(*operation.type().term)[0]->is("UInt"))
+    throw Unsupported("bytes that are seen as another type than words");
+  return operation[0];
+}
+
 Value markNonUniform(const Operation& operation) {
   Value value = operation[0];
   value.handles =
@@ -212,6 +219,7 @@ constexpr auto kMemoryRules = std::to_array<Rule>({
     {"CastDescriptorHandleToUInt2", castAddress},
     {"CastUInt2ToDescriptorHandle", castAddress},
     {"nonUniformResourceIndex", markNonUniform},
+    {"getEquivalentStructuredBuffer", asStructuredBuffer},
     {"assumeAddress", sameOperand},
     {"inOutImplicitCast", sameOperand},
     {"outImplicitCast", sameOperand},

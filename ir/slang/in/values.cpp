@@ -258,6 +258,13 @@ Value Values::cast(const Value& value, const Type& type) {
   return assemble(type, parts);
 }
 
+void Values::leaveOutIf(Inst* condition, std::string name) {
+  Inst* zero = word(0).inst;
+  Inst* index = builder_.select(condition, word(1).inst, zero);
+  builder_.extract(compositeConst(arrayType(zero->type(), 1), {zero}), {index})
+      ->setName(std::move(name));
+}
+
 Value Values::variable(const Type& pointee) {
   return {&context_.types.pointerTo(pointee), builder_.var(irOf(pointee)),
           pointee.holdsHandles ? context_.handles.newCell() : nullptr};

@@ -50,6 +50,9 @@ public:
   /// Through the bytes of Slang's natural layout. Those that `value` lacks are zero.
   Value reinterpret(const Value& value, const Type& type);
 
+  /// Makes the run undefined, so that its input is not compared. `name` shows in the message.
+  void leaveOutIf(Inst* condition, std::string name);
+
   Value variable(const Type& pointee);
   Value addressOf(const Value& pointer, std::uint32_t index);
   Value addressOf(const Value& pointer, const Value& index);

@@ -243,6 +243,8 @@ Value Varyings::readAt(Values& values, const Type& type, const Node* varLayout, 
     return readSystemValue(values, type, slot.systemValue);
   }
   if (type.shape <= Type::Shape::Vector) {
+    if (stage_ == "compute")
+      throw Unsupported("an input of a compute shader that is no system value");
     requireLocated(type);
     const std::string key = fmt::format("in.{}", slot.location);
     std::set<std::string> qualifiers = slot.qualifiers;
@@ -272,9 +274,23 @@ Value Varyings::readAt(Values& values, const Type& type, const Node* varLayout, 
   return values.assemble(type, members);
 }
 
+/// CUDA's `threadIdx`, `blockIdx` and `blockDim` are told apart only by their order.
+Value Varyings::readCudaIndex(Values& values, const Node& parameter, const Type& type) {
+  std::vector<const Node*> alike = context_.source.syntax.statementsStarting("global_param");
+  std::erase_if(alike,
+                [&](const Node* other) { return &layoutOf(*other) != &layoutOf(parameter); });
+  if (alike.size() != 3) refuse(parameter, "one of CUDA's indices without the others");
+  if (&parameter == alike[2]) return size(values, type);
+  return readSystemValue(values, type, &parameter == alike[0] ? "sv_groupthreadid" : "sv_groupid");
+}
+
 Value Varyings::read(Values& values, const Node& parameter, const Type& type) {
   if (const Node* known = parameter.decoration("TargetBuiltinVar")) {
     return readSystemValue(values, type, std::string(nameAt(kTargetBuiltIns, (*known)[0])));
+  }
+  if (stage_ == "compute" && parameter.is("global_param") &&
+      offsetIn(layoutOf(parameter), Category::VaryingInput)) {
+    return readCudaIndex(values, parameter, type);
   }
   Slot slot = enter({}, layoutOf(parameter), &parameter);
   return readAt(values, type, &layoutOf(parameter), slot);
