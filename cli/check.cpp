@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
+#include <filesystem>
 #include <set>
 
 #include <fmt/core.h>
@@ -26,7 +28,7 @@ void requireSensiblePaths(const CheckOptions& options) {
   if (std::ranges::count(paths, "-") + (options.known == "-" ? 1 : 0) > 1) {
     throw fuzz::UsageError("standard input can be read only once, so only one file may be `-`");
   }
-  if (options.junit == "-" && options.json) {
+  if (options.reports.junit == "-" && options.json) {
     throw fuzz::UsageError("with --json the JUnit XML cannot go to standard output too");
   }
   if (!isPair(options)) return;
@@ -55,6 +57,13 @@ int settle(Session& session, TestReport& report, const fuzz::Result& result) {
   }
   fuzz::TestCase one = testCaseOf("check", result, settled, session.checker().settings());
   if (settled.exitCode == 3) one.status = fuzz::TestCase::Status::Failed;
+  one.file = result.afterFile.empty() ? result.file : result.afterFile;
+  const std::string start = std::filesystem::path(one.file).filename().string() + ":";
+  if (const auto& example = result.judgement.counterexample;
+      example && example->explanation.where.starts_with(start)) {
+    one.line = static_cast<unsigned>(
+        std::strtoul(example->explanation.where.c_str() + start.size(), nullptr, 10));
+  }
   report.add(std::move(one));
   return settled.exitCode;
 }
@@ -169,7 +178,7 @@ int checkCommand(CheckOptions options) {
     return 0;
   }
   requireSensiblePaths(options);
-  TestReport report("check", options.junit);
+  TestReport report("check", options.reports);
   try {
     const int code = checkPaths(options, report);
     report.write();

@@ -15,6 +15,16 @@
 
 namespace passproof::cli {
 
+/// Where `check` and `gate` write their outcome for CI systems. Each may be empty.
+struct ReportFiles {
+  std::string junit;
+  std::string sarif;
+  std::string summary;
+  std::string annotations;
+  /// passproof's own, which SARIF names.
+  std::string version;
+};
+
 /// What `check`, `fuzz` and `gate` share.
 struct CheckingOptions {
   fuzz::CheckSettings settings;
@@ -26,8 +36,7 @@ struct CheckingOptions {
   /// What tells old faults from new ones; either may be empty.
   std::string known;
   std::string baselineExe;
-  /// Where `check` and `gate` write JUnit XML; nowhere if empty.
-  std::string junit;
+  ReportFiles reports;
   bool json = false;
 };
 

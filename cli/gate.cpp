@@ -58,7 +58,7 @@ GateOptions withoutAbsentList(GateOptions options) {
 class Gate {
 public:
   explicit Gate(const GateOptions& options)
-      : options_(withoutAbsentList(options)), report_("gate", options.junit),
+      : options_(withoutAbsentList(options)), report_("gate", options.reports),
         campaign_(options_, {.examinesAll = options.updatesKnown}, options.seed),
         rules_(campaign_.session().checker(), options.policy,
                campaign_.session().triage().baseline()) {}

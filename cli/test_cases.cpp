@@ -1,6 +1,10 @@
 #include "passproof/cli/test_cases.h"
 
+#include <filesystem>
+
 #include "passproof/fuzz/report/terminal.h"
+#include "passproof/fuzz/support/files/files.h"
+#include "passproof/fuzz/support/text.h"
 
 namespace passproof::cli {
 
@@ -11,6 +15,7 @@ fuzz::TestCase testCaseOf(const std::string& suite, const fuzz::Result& result,
   if (settled.exitCode == 0 && fuzz::Policy().exitCode(result) == 0) return one;
   const fuzz::Result& decisive = settled.later ? *settled.later : result;
   one.status = settled.exitCode == 2 ? Status::Error : Status::Skipped;
+  one.verdict = oracle::nameOf(decisive.verdict());
   one.message = fuzz::headline(decisive);
   one.detail = fuzz::describe(decisive);
   if (!settled.recorded) return one;
@@ -27,11 +32,27 @@ fuzz::TestCase testCaseOf(const std::string& suite, const fuzz::Result& result,
   return one;
 }
 
-TestReport::TestReport(std::string command, const std::string& path)
-    : command_(std::move(command)) {
-  if (path.empty()) return;
-  file_.emplace(path, "<testsuites name=\"passproof gate\"");
-  if (!file_->isStream()) file_->write(fuzz::junitOf(command_, {unfinished("did not finish")}));
+TestReport::TestReport(std::string command, ReportFiles files)
+    : command_(std::move(command)), files_(std::move(files)) {
+  const std::vector<fuzz::TestCase> begun = {unfinished("did not finish")};
+  if (!files_.junit.empty()) file_.emplace(files_.junit, "<testsuites name=\"passproof gate\"");
+  writeOthers(begun, false);
+  if (file_ && !file_->isStream()) file_->write(fuzz::junitOf(command_, begun));
+}
+
+void TestReport::writeOthers(const std::vector<fuzz::TestCase>& cases, bool isFinal) const {
+  const auto write = [isFinal](const std::string& path, const std::string& text,
+                               std::string_view sign) {
+    // What goes to a stream cannot be taken back.
+    const bool isStream = path == "-" || (fuzz::isThere(path) && !fuzz::isFolder(path) &&
+                                          !std::filesystem::is_regular_file(path));
+    if (path.empty() || (isStream && !isFinal)) return;
+    fuzz::writeOwnOutput(path, text,
+                         [sign](std::string_view old) { return fuzz::contains(old, sign); });
+  };
+  write(files_.sarif, fuzz::sarifOf(cases, files_.version), R"("name": "passproof")");
+  write(files_.summary, fuzz::summaryOf(command_, cases), "## passproof ");
+  write(files_.annotations, fuzz::annotationsOf(cases), "title=");
 }
 
 void TestReport::addInterruption() {
@@ -40,6 +61,7 @@ void TestReport::addInterruption() {
 
 void TestReport::write() const {
   if (file_) file_->write(fuzz::junitOf(command_, cases_));
+  writeOthers(cases_, true);
 }
 
 fuzz::TestCase TestReport::unfinished(const std::string& how) const {

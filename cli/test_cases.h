@@ -10,12 +10,12 @@ namespace passproof::cli {
 fuzz::TestCase testCaseOf(const std::string& suite, const fuzz::Result& result,
                           const Settled& settled, const fuzz::CheckSettings& settings);
 
-/// The rows of one run, and the JUnit file that gets them.
+/// The rows of one run, and the files that get them.
 class TestReport {
 public:
-  /// `path` may be empty. Until `write`, the file says that the run has not finished, so that no
-  /// earlier run's stands for this one. Throws `ir::Error` if it cannot or may not be written.
-  TestReport(std::string command, const std::string& path);
+  /// Until `write`, each file says that the run has not finished, so that no earlier run's stands
+  /// for this one. Throws `ir::Error` if one cannot or may not be written.
+  TestReport(std::string command, ReportFiles files);
 
   void add(fuzz::TestCase one) { cases_.push_back(std::move(one)); }
   /// Keeps half a run from looking like a whole one.
@@ -26,7 +26,10 @@ public:
 private:
   [[nodiscard]] fuzz::TestCase unfinished(const std::string& how) const;
 
+  void writeOthers(const std::vector<fuzz::TestCase>& cases, bool isFinal) const;
+
   std::string command_;
+  ReportFiles files_;
   std::optional<fuzz::MarkupFile> file_;
   std::vector<fuzz::TestCase> cases_;
 };

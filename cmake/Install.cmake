@@ -17,8 +17,27 @@ list(APPEND helpers ${PASSPROOF_RUNNERS})
 list(REMOVE_DUPLICATES helpers)
 list(REMOVE_ITEM helpers passproof-targets)
 install(TARGETS ${helpers} RUNTIME DESTINATION bin LIBRARY DESTINATION bin)
-# Libraries outside the system's folders stay where this build found them.
-set_target_properties(passproof ${helpers} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# The tarball's libraries come first. Others outside the system's folders stay where this build found
+# them.
+set_target_properties(passproof ${helpers} PROPERTIES
+  INSTALL_RPATH "$ORIGIN/../${libraries}/runtime" INSTALL_RPATH_USE_LINK_PATH ON)
+# Unlike a RUNPATH, an RPATH also serves the libraries that those libraries need.
+set_property(TARGET passproof ${helpers} APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
+
+# Installs what `passproof ARGN` prints.
+function(passproof_install_printed folder name)
+  set(printed ${PROJECT_BINARY_DIR}/reference/${folder}/${name})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/reference/${folder})
+  list(JOIN ARGN " " arguments)
+  install(CODE "execute_process(COMMAND [[$<TARGET_FILE:passproof>]] ${arguments}
+    OUTPUT_FILE [[${printed}]] COMMAND_ERROR_IS_FATAL ANY)")
+  install(FILES ${printed} DESTINATION share/${folder})
+endfunction()
+
+passproof_install_printed(man/man1 passproof.1 man)
+passproof_install_printed(bash-completion/completions passproof completion bash)
+passproof_install_printed(zsh/vendor-completions _passproof completion zsh)
+passproof_install_printed(fish/vendor_completions.d passproof.fish completion fish)
 
 foreach(header IN LISTS PASSPROOF_PUBLIC_HEADERS)
   passproof_public_folder(${header} folder)
@@ -53,6 +72,11 @@ program before and after each pass with an interpreter and Z3. It checks
 spirv-opt, slangc, any other program that rewrites SPIR-V, and passes that are
 built with its CMake package.")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/BundleLibraries.cmake)
+if(PASSPROOF_Z3_LIBRARY MATCHES "\\.so")
+  file(REAL_PATH ${PASSPROOF_Z3_LIBRARY} CPACK_PASSPROOF_Z3)
+endif()
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

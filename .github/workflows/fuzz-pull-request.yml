@@ -12,6 +12,8 @@ jobs:
       matrix:
         sanitizer: [address, undefined]
     steps:
+      # The actions read `base_os_version` from the checkout. Without one they assume Ubuntu 20.04.
+      - uses: actions/checkout@v4
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++
@@ -19,6 +21,7 @@ jobs:
           sanitizer: ${{ matrix.sanitizer }}
       - uses: google/clusterfuzzlite/actions/run_fuzzers@v1
         with:
+          language: c++
           github-token: ${{ secrets.GITHUB_TOKEN }}
           mode: code-change
           fuzz-seconds: 600

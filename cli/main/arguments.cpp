@@ -162,6 +162,14 @@ void addCampaign(CLI::App& app, CampaignOptions& options) {
   addFolder(app, "--out", "Save each distinct fault in a folder here (findings)", options.out);
 }
 
+void addReports(CLI::App& app, ReportFiles& files) {
+  files.version = PASSPROOF_VERSION;
+  addText(app, "--junit", "FILE", "Write JUnit XML here", files.junit);
+  addText(app, "--sarif", "FILE", "Write SARIF here, for code scanning", files.sarif);
+  addText(app, "--summary", "FILE", "Write Markdown here, for a CI job's summary", files.summary);
+  addText(app, "--annotations", "FILE", "Write GitHub's workflow commands here", files.annotations);
+}
+
 /// CI systems count from 0 or from 1, so N/N is another name for 0/N.
 fuzz::Shard parseShard(const std::string& text) {
   fuzz::Shard shard;
@@ -193,7 +201,7 @@ CLI::App* addCheck(CLI::App& parent, CheckOptions& options) {
   addGiven(app, options.settings);
   options.settings.oracle.isThorough = true;
   addChecking(app, options, "The passes (optimize,lower for built-in ones; O for spirv-opt)");
-  addText(app, "--junit", "FILE", "Write JUnit XML here", options.junit);
+  addReports(app, options.reports);
   addFolder(app, "--out", "Save each distinct fault in a folder here", options.out);
   return &app;
 }
@@ -232,7 +240,7 @@ CLI::App* addGate(CLI::App& parent, GateOptions& options) {
   addNumber<std::uint32_t>(app, "--count", "N", "The number of generated programs", options.count,
                            0);
   addNumber<std::uint64_t>(app, "--seed", "N", "Their seed (1)", options.seed, 0);
-  addText(app, "--junit", "FILE", "Write JUnit XML here", options.junit);
+  addReports(app, options.reports);
   addCampaign(app, options);
   addFlag(app, "--update-known", "Make the --known list name today's faults", options.updatesKnown)
       ->needs(app.get_option("--known"));

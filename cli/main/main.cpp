@@ -7,6 +7,8 @@
 
 #include "passproof/cli/main/arguments.h"
 #include "passproof/cli/main/option_kinds.h"
+#include "passproof/cli/main/reference.h"
+#include "passproof/fuzz/support/files/files.h"
 #include "passproof/fuzz/support/process/backstop.h"
 #include "passproof/fuzz/support/process/interrupt.h"
 #include "passproof/ir/aside.h"
@@ -68,6 +70,16 @@ int dispatch(std::vector<std::string> arguments) {
   const CLI::App* genApp = onlyChecks ? nullptr : addGen(app, genOptions);
   if (!onlyChecks) addOpt(app, optOptions);
   const CLI::App* runApp = onlyChecks ? nullptr : addRun(app, runOptions);
+  std::string shell;
+  const CLI::App* manApp = nullptr;
+  if (!onlyChecks) {
+    const std::vector<std::string> shells = {"bash", "zsh", "fish"};
+    addChoice(*app.add_subcommand("completion", "Print a shell's completion script"), "SHELL",
+              shells, "The shell", [&shell, shells](std::size_t index) { shell = shells[index]; })
+        ->required();
+    manApp = app.add_subcommand("man", "Print the man page");
+  }
+  addExamples(app);
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::ParseError& error) {
@@ -93,6 +105,11 @@ int dispatch(std::vector<std::string> arguments) {
   runOptions.settings.compiler.flags = compilerFlags;
   if (runApp->parsed()) return runCommand(runOptions);
   if (!compilerFlags.empty()) throw fuzz::UsageError("this command takes no flags after `--`");
+  if (!shell.empty() || manApp->parsed()) {
+    fuzz::writeFile("-",
+                    shell.empty() ? manPageOf(app, PASSPROOF_VERSION) : completionFor(app, shell));
+    return 0;
+  }
   if (reportApp->parsed()) return reportCommand(reportOptions);
   if (genApp->parsed()) return genCommand(genOptions);
   return optCommand(optOptions);

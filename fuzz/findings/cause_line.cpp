@@ -22,6 +22,20 @@ std::string causeLineOf(const Result& fault) {
                                       describe(signature.rewrite), signature.symptom)));
 }
 
+std::string withHash(const std::string& line) {
+  constexpr unsigned kLetters = 12;
+  // FNV-1a, which is the same in every build.
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char letter : line) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+  std::string letters;
+  for (; letters.size() < kLetters; hash /= 26) letters += static_cast<char>('a' + (hash % 26));
+  return std::string(kHashMark) + letters + " " + line;
+}
+
+std::string_view withoutHash(std::string_view line) {
+  return line.starts_with(kHashMark) ? line.substr(line.find(' ') + 1) : line;
+}
+
 std::optional<Signature> parseCauseLine(std::string_view line, const std::string& compiler) {
   const std::size_t open = line.find('(');
   const std::size_t close = line.find(')', open);

@@ -11,7 +11,14 @@
 
 namespace passproof::fuzz {
 
+inline constexpr std::string_view kHashMark = "FuzzerHash=";
+
 std::string causeLineOf(const Result& fault);
+/// ClusterFuzz merges crashes whose lines are merely alike, unless they hold `FuzzerHash=`. It also
+/// cuts a line short and blanks its numbers, so the hash comes first, and is of letters.
+std::string withHash(const std::string& line);
+std::string_view withoutHash(std::string_view line);
+
 /// Unset unless it is such a line.
 std::optional<Signature> parseCauseLine(std::string_view line, const std::string& compiler);
 

@@ -13,7 +13,9 @@ namespace {
 
 std::unique_ptr<LinkedCompiler> linkedCompilerNamed(const std::string& name) {
   if (name == Builtin::kName) return std::make_unique<LinkedPasses>(ownPasses());
-  if (name == SpirvOpt::kName) return std::make_unique<LinkedOptimizer>();
+  // With no spool, it runs alone, as under a fuzzing service.
+  if (name == SpirvOpt::kName)
+    return std::make_unique<LinkedOptimizer>(fromEnvironment(kSpoolVariable).empty());
   throw UsageError("$" + std::string(kCompilerVariable) + " must be builtin or spirv-opt");
 }
 

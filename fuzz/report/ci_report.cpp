@@ -80,16 +80,45 @@ std::string junitOf(std::string_view command, const std::vector<TestCase>& cases
   return std::move(xml).str();
 }
 
+std::string summaryOf(std::string_view command, const std::vector<TestCase>& cases) {
+  // GitHub takes a megabyte at most.
+  constexpr std::size_t kMostShown = 50;
+  constexpr std::size_t kLongestDetail = 2000;
+  const auto count = [&](Status status) {
+    return std::ranges::count(cases, status, &TestCase::status);
+  };
+  std::string page =
+      fmt::format("## passproof {}\n\n| Passed | Failed | Errors | Skipped |\n|---|---|---|---|\n| "
+                  "{} | {} | {} | {} |\n",
+                  command, count(Status::Passed), count(Status::Failed), count(Status::Error),
+                  count(Status::Skipped) + count(Status::Gone));
+  std::size_t news = 0;
+  for (const TestCase& one : cases) {
+    if (!one.isNews() || news++ >= kMostShown) continue;
+    // Markdown leaves the inside of this element alone.
+    pugi::xml_document block;
+    const std::string detail =
+        (one.detail.empty() ? one.message : one.detail).substr(0, kLongestDetail);
+    block.append_child("pre").text() = xmlText(one.name + "\n" + detail).c_str();
+    std::ostringstream html;
+    block.save(html, "", pugi::format_raw | pugi::format_no_declaration);
+    page += "\n" + std::move(html).str() + "\n";
+  }
+  if (news > kMostShown) page += fmt::format("\n{} more are in the log.\n", news - kMostShown);
+  return page;
+}
+
 std::string annotationsOf(const std::vector<TestCase>& cases) {
   constexpr std::string_view kInMessage = "%\r\n";
   constexpr std::string_view kInProperty = "%\r\n:,";
   std::string commands;
   for (const TestCase& one : cases) {
-    if (one.status == Status::Passed || one.status == Status::Skipped || one.repeats) continue;
+    if (!one.isNews()) continue;
+    std::string place = one.file.empty() ? "" : "file=" + commandText(one.file, kInProperty) + ",";
+    if (one.line != 0) place += fmt::format("line={},", one.line);
     commands +=
         fmt::format("::{} {}title={}::{}\n", one.status == Status::Gone ? "warning" : "error",
-                    one.file.empty() ? "" : "file=" + commandText(one.file, kInProperty) + ",",
-                    commandText(one.message, kInProperty),
+                    place, commandText(one.message, kInProperty),
                     commandText(one.detail.empty() ? one.message : one.detail, kInMessage));
   }
   return commands;

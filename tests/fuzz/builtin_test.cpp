@@ -198,7 +198,8 @@ TEST(Engine, PassesRightPassesAndNamesAWrongOne) {
 
   const Captured wrong = runEngine("wrong-libfuzzer", folder);
   EXPECT_FALSE(wrong.ending.succeeded());
-  for (const char* part : {"passproof-ir 1", "\npasses: ", "  input ", "\nASSERTION FAILED: "}) {
+  for (const char* part :
+       {"passproof-ir 1", "\npasses: ", "  input ", "\nASSERTION FAILED: FuzzerHash="}) {
     EXPECT_PRED2(contains, wrong.log, part);
   }
   EXPECT_PRED2(contains, lineFrom(wrong.log, "ASSERTION FAILED: "), " in add-to-sub (add -> sub");

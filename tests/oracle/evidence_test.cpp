@@ -39,6 +39,15 @@ TEST(Evidence, AChangeThatRanAndWouldHaveShownIsTested) {
             Verdict::Tested);
 }
 
+TEST(Evidence, AMemberThatNothingTakesNeedOnlyRun) {
+  const auto with = [](const std::string& value, int lane) {
+    return "%d: u32 = " + value + "\n%p: vec<u32, 2> = construct %x, %d\n%e: u32 = extract %p, " +
+           std::to_string(lane) + "\n%r: u32 = and %e, 0";
+  };
+  EXPECT_EQ(withoutProof(with("add %y, 1", 0), with("mul %y, 3", 0)).verdict, Verdict::Tested);
+  EXPECT_EQ(withoutProof(with("add %y, 1", 1), with("mul %y, 3", 1)).verdict, Verdict::Undecided);
+}
+
 TEST(Evidence, AChangeThatNoRunReachesIsUndecided) {
   const Judgement judgement = withoutProof(behindHash("eq %h", "%v: u32 = add %y, %y"),
                                            behindHash("eq %h", "%v: u32 = shl %y, 2"));

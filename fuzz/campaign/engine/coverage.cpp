@@ -17,7 +17,13 @@ extern "C" {
 namespace passproof::fuzz {
 namespace {
 
+/// AFL++'s own compiler makes all the code count straight into its map.
+bool countsInAflMap() {
+  return &__afl_area_ptr != nullptr && &__start___sancov_cntrs[0] == &__stop___sancov_cntrs[0];
+}
+
 std::span<std::uint8_t> counters() {
+  if (countsInAflMap()) return {__afl_area_ptr, __afl_map_size};
   return {__start___sancov_cntrs, __stop___sancov_cntrs};
 }
 
@@ -43,9 +49,9 @@ void addToAflMap(std::span<const std::uint8_t> counts) {
 } // namespace
 
 void Coverage::observe(const std::function<void()>& work) {
+  restore(kept_);
   // To AFL++, an empty map means a target with no instrumentation, even if it crashes.
   if (&__afl_area_ptr != nullptr) *__afl_area_ptr = 1;
-  restore(kept_);
   const Clock::time_point began = Clock::now();
   work();
   observed_ += Clock::now() - began;
@@ -60,11 +66,12 @@ void Coverage::countFeature(std::string_view name) {
 void Coverage::publish() {
   std::ranges::transform(kept_, kept_.begin(),
                          [most = most_](std::uint8_t count) { return std::min(count, most); });
-  if (&__afl_area_ptr != nullptr) {
+  if (&__afl_area_ptr != nullptr && !countsInAflMap()) {
     addToAflMap(kept_);
   } else {
     restore(kept_);
   }
+  if (countsInAflMap()) *__afl_area_ptr = 1;
   kept_.clear();
 }
 

@@ -31,7 +31,7 @@ constexpr std::uint32_t kLargestCounted = 100;
 /// ClusterFuzz recognises the last line, and groups by it.
 [[noreturn]] void stopOn(const Sample& sample, const Result& result, const std::string& line) {
   fmt::print(stderr, "{}\npasses: {}\n{}ASSERTION FAILED: {}\n", asText(sample.written()).bytes,
-             join(sample.passes, ","), describe(result), line);
+             join(sample.passes, ","), describe(result), withHash(line));
   std::abort();
 }
 

@@ -32,7 +32,8 @@ SkippedFaults::SkippedFaults(const CompilerInfo& compiler) {
                .oracle = {.prove = false}};
   const std::string list = self + ".known";
   if (!std::filesystem::exists(list)) return;
-  for (const std::string& line : linesOfList(list)) {
+  for (const std::string& listed : linesOfList(list)) {
+    const std::string line(withoutHash(listed));
     if (std::optional<Signature> cause = parseCauseLine(line, compiler.name)) {
       hasFailures_ = hasFailures_ || endsTheProcess(cause->kind);
       causes_.push_back(knownFaultOf(std::move(*cause)));

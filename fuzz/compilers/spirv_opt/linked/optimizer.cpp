@@ -12,6 +12,7 @@
 #include "passproof/fuzz/compilers/spirv_opt/spirv_opt.h"
 #include "passproof/fuzz/languages/spirv/tools.h"
 #include "passproof/fuzz/support/heap.h"
+#include "passproof/fuzz/support/text.h"
 #include "passproof/ir/spirv/assembly.h"
 
 namespace passproof::fuzz {
@@ -36,6 +37,10 @@ bool optimize(const spvtools::Optimizer& optimizer, const std::vector<std::uint3
               std::vector<std::uint32_t>& after) {
   spvtools::OptimizerOptions options;
   options.set_run_validator(false);
+  // For `SetValidateAfterAll`. A layout cannot bring a pass down.
+  spvtools::ValidatorOptions rules;
+  rules.SetSkipBlockLayout(true);
+  options.set_validator_options(rules);
   return optimizer.Run(before.data(), before.size(), &after, options);
 }
 
@@ -53,7 +58,7 @@ PassList LinkedOptimizer::stepsOf(const PassList& passes) const {
   return steps;
 }
 
-LinkedOptimizer::LinkedOptimizer() {
+LinkedOptimizer::LinkedOptimizer(bool validatesEachPass) : validatesEachPass_(validatesEachPass) {
   spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
   for (const std::string& pass : fuzzablePasses()) {
     if (!addPass(optimizer, pass)) missing_.push_back(plainPassName(pass));
@@ -87,6 +92,7 @@ Ends LinkedOptimizer::runToEnd(const Sample& sample, const Observer& observer) {
     const HeapChoice heap(Heap::Checked);
     spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
     addPasses(optimizer, sample.passes);
+    optimizer.SetValidateAfterAll(validatesEachPass_);
     finished = optimize(optimizer, before, after);
   });
   return {.isInOrder = finished,
@@ -94,13 +100,31 @@ Ends LinkedOptimizer::runToEnd(const Sample& sample, const Observer& observer) {
           .binary = ir::spirv::bytesFromWords(after)};
 }
 
-Compilation LinkedOptimizer::compile(const Program& program, const PassList& passes,
+/// The optimiser does not print a module that it finds malformed, so this run only counts.
+PassList LinkedOptimizer::upToMalformed(const PassList& passes,
+                                        const std::vector<std::uint32_t>& before) const {
+  spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
+  addPasses(optimizer, passes);
+  std::ostringstream printed;
+  optimizer.SetPrintAll(&printed).SetValidateAfterAll(true);
+  std::vector<std::uint32_t> after;
+  if (optimize(optimizer, before, after)) return passes;
+  const std::vector<std::string> lines = split(printed.str(), '\n');
+  const auto begun = std::ranges::count_if(
+      lines, [](const std::string& line) { return line.starts_with("; IR before pass"); });
+  PassList steps = stepsOf(passes);
+  steps.resize(std::min<std::size_t>(steps.size(), begun));
+  return steps;
+}
+
+Compilation LinkedOptimizer::compile(const Program& program, const PassList& given,
                                      const Limits& /*limits*/) {
+  const std::vector<std::uint32_t> before = ir::spirv::wordsFromBytes(program.bytes);
+  const PassList passes = validatesEachPass_ ? upToMalformed(given, before) : given;
   spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
   addPasses(optimizer, passes);
   std::ostringstream printed;
   optimizer.SetPrintAll(&printed);
-  const std::vector<std::uint32_t> before = ir::spirv::wordsFromBytes(program.bytes);
   std::vector<std::uint32_t> after;
   const bool finished = optimize(optimizer, before, after);
 

@@ -7,7 +7,10 @@ namespace passproof::fuzz {
 /// The linked spirv-opt, in this process.
 class LinkedOptimizer final : public LinkedCompiler {
 public:
-  LinkedOptimizer();
+  /// With `validatesEachPass`, it stops at a pass that leaves a malformed module, so that the next
+  /// one cannot crash and be blamed. That takes time, and is needless where each crash is checked
+  /// again.
+  explicit LinkedOptimizer(bool validatesEachPass = false);
 
   [[nodiscard]] CompilerInfo info() const override;
   [[nodiscard]] Traits traits() const override { return {.format = Format::Spirv}; }
@@ -21,6 +24,10 @@ public:
   [[nodiscard]] std::string warning() const override;
 
 private:
+  [[nodiscard]] PassList upToMalformed(const PassList& passes,
+                                       const std::vector<std::uint32_t>& before) const;
+
+  bool validatesEachPass_;
   /// Those that campaigns draw on, but that the linked release lacks.
   PassList missing_;
 };

@@ -1,0 +1,24 @@
+# A pull request tries each crash on this build too, to tell old crashes from new.
+name: Keep the fuzz targets of main
+on:
+  push:
+    branches: [main]
+permissions:
+  actions: read
+  contents: read
+jobs:
+  fuzz:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        sanitizer: [address, undefined]
+    steps:
+      # The actions read `base_os_version` from the checkout. Without one they assume Ubuntu 20.04.
+      - uses: actions/checkout@v4
+      - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
+        with:
+          language: c++
+          github-token: ${{ secrets.GITHUB_TOKEN }}
+          sanitizer: ${{ matrix.sanitizer }}
+          upload-build: true

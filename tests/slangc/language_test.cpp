@@ -1,0 +1,149 @@
+// Stages, resources, other targets and the test suite's comments, with the pinned slangc.
+
+#include <sys/stat.h>
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "support.h"
+
+namespace passproof::fuzz {
+namespace {
+
+constexpr const char* kGraphics =
+    R"(struct Corner { float4 place : SV_Position; float2 uv; nointerpolation int which; }
+Texture2D pictures[];
+SamplerState sampler;
+[shader("vertex")] Corner vertexMain(float3 place, float2x2 turn, uint id : SV_VertexID) {
+  return { float4(place, id), mul(turn, place.xy), int(id) };
+}
+[shader("fragment")] float4 fragmentMain(Corner corner) : SV_Target {
+  if (corner.which == 7) discard;
+  return pictures[NonUniformResourceIndex(corner.which)].SampleLevel(sampler, corner.uv, corner.place.z);
+})";
+
+std::string compute(const std::string& declarations, const std::string& body) {
+  return fmt::format(
+      "StructuredBuffer<uint> input;\nRWStructuredBuffer<uint> output;\n{}\n"
+      "[shader(\"compute\")] [numthreads(4, 1, 1)] void main(uint id : SV_GroupIndex) {{ {} }}\n",
+      declarations, body);
+}
+
+std::string replaced(std::string text, const std::string& old, const std::string& next) {
+  return text.replace(text.find(old), old.size(), next);
+}
+
+class WideSlang : public RealSlangc {
+protected:
+  Outcome check(const std::string& source, Words more = {}) {
+    more.insert(more.begin(), {"check", file("case.slang", source)});
+    return withSlangc(more);
+  }
+
+  /// The source is accepted, and means something else once it is edited.
+  void expectChecked(const std::string& source, const std::string& old, const std::string& next) {
+    const Outcome right = check(source);
+    EXPECT_EQ(right.code, 0) << right.out;
+    const Outcome wrong =
+        execute({"env", "PATH=" PASSPROOF_SOURCE_DIR "/.compilers/bin", program(), "check",
+                 folder.file("case.slang"), file("edited.slang", replaced(source, old, next))});
+    EXPECT_EQ(wrong.code, 1) << wrong.out << wrong.err;
+  }
+};
+
+TEST_F(WideSlang, StagesAndTextures) {
+  expectChecked(kGraphics, "corner.uv,", "corner.uv.yx,");
+}
+
+TEST_F(WideSlang, ALostNonUniformIsAFault) {
+  expectChecked(kGraphics, "NonUniformResourceIndex", "");
+}
+
+TEST_F(WideSlang, Waves) {
+  expectChecked(compute("", "output[id] = WavePrefixSum(input[id]) + WaveMultiPrefixSum(id, "
+                            "uint4(5u << (id & 1), 0, 0, 0));"),
+                "5u << (id & 1)", "3u << (id & 2)");
+}
+
+TEST_F(WideSlang, Pointers) {
+  expectChecked(compute("struct Node { uint value; Node* next; }\nuniform Node* head;",
+                        "output[id] = head[1].value;"),
+                "[1]", "[2]");
+}
+
+TEST_F(WideSlang, StorageImages) {
+  expectChecked(compute("RWTexture2D<uint2> image;", "image[uint2(id, 0)] = input[id];"),
+                "= input[id]", "= input[0]");
+}
+
+TEST_F(WideSlang, APreciseThatIsDroppedIsNotAccepted) {
+  const Json result =
+      check(
+          compute("",
+                  "float a = asfloat(input[0]), b = asfloat(input[1]); precise float sum = a + b; "
+                  "precise float lost = b - (sum - a); output[id] = asuint(lost);"))
+          .json();
+  EXPECT_TRUE(result["verdict"] == "mismatch" || result["verdict"] == "undecided") << result;
+}
+
+TEST_F(WideSlang, EachTargetSaysWhatBecameOfItsText) {
+  const std::string source = compute("", "output[id] = max(input[0], input[1]) + countbits(id);");
+  for (const std::string target : {"hlsl", "wgsl", "metal", "cuda"}) {
+    const Json result = check(source, {"--", "-target", target}).json();
+    EXPECT_EQ(result["verdict"], "proved") << result;
+    EXPECT_PRED2(contains, result["note"].get<std::string>(), "the emitted text was not checked");
+  }
+  const Json glsl = check(source, {"--", "-target", "glsl"}).json();
+  EXPECT_EQ(glsl["steps"].back()["pass"], "emit") << glsl;
+  EXPECT_EQ(glsl["verdict"], "proved");
+  EXPECT_EQ(check(source, {"--", "-target", "dxil"}).code, 2);
+}
+
+TEST_F(WideSlang, CppIsBuiltAndRun) {
+  if (!findProgram("g++")) GTEST_SKIP() << "there is no g++";
+  const std::string source = compute("", "output[id] = input[0] + input[1];");
+  const Json right = check(source, {"--", "-target", "cpp"}).json();
+  EXPECT_EQ(right["verdict"], "tested") << right;
+  EXPECT_EQ(right["reason"], "executed");
+  const std::string broken =
+      file("broken", fmt::format("#!/bin/sh\n{} \"$@\" || exit\nfor out; do :; done\n"
+                                 "[ ! -f \"$out\" ] || sed -i '/input_0/s/ + / - /' \"$out\"\n",
+                                 kSlangc));
+  chmod(broken.c_str(), S_IRWXU);
+  const Json wrong = passproof({"check", folder.file("case.slang"), "--json", "--exe", broken, "--",
+                                "-target", "cpp"})
+                         .json();
+  EXPECT_EQ(wrong["verdict"], "mismatch") << wrong;
+}
+
+constexpr const char* kTest = R"(//TEST:COMPARE_COMPUTE(filecheck-buffer=A):-vk -xslang -DSTEP=1
+//TEST:COMPARE_COMPUTE(filecheck-buffer=B):-vk -output-using-type -xslang -DSTEP=-10
+//TEST_INPUT:ubuffer(data=[0 0], stride=4):out,name=result
+RWStructuredBuffer<int> result;
+[numthreads(2, 1, 1)] void computeMain(int id : SV_GroupIndex) { result[id] = 15 + id * STEP; }
+// A: F
+// A-NEXT: 10
+// B: 15
+// B-NEXT: {{^}}5
+)";
+
+TEST_F(WideSlang, EachTestLineIsHeldToItsChecks) {
+  const Json right = check(kTest).json();
+  EXPECT_EQ(right["verdict"], "proved") << right;
+  EXPECT_EQ(right["note"], "the front end gives the test's expected values");
+  const Json wrong = check(replaced(kTest, "}}5", "}}6")).json();
+  EXPECT_EQ(wrong["verdict"], "mismatch") << wrong;
+  EXPECT_EQ(wrong["pass"], "front-end");
+}
+
+TEST_F(WideSlang, ATestIsHeldToItsExpectedFile) {
+  const std::string source =
+      replaced(replaced(kTest, "(filecheck-buffer=A)", ""), "TEST:COMPARE_COMPUTE(", "");
+  writeFile(folder.file("case.slang.expected.txt"), "F\r\n10\r\n");
+  EXPECT_EQ(check(source).code, 0);
+  writeFile(folder.file("case.slang.expected.txt"), "F\n11\n");
+  EXPECT_EQ(check(source).json()["verdict"], "mismatch");
+}
+
+} // namespace
+} // namespace passproof::fuzz
