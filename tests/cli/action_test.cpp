@@ -13,7 +13,7 @@ namespace {
 class Action : public Cli {
 protected:
   Outcome act(const Words& inputs) {
-    Words command = {"env",
+    Words command = {"/usr/bin/env",
                      "RUNNER_TEMP=" + folder.path(),
                      "GITHUB_OUTPUT=" + file("outputs", ""),
                      "GITHUB_STEP_SUMMARY=" + file("summary", ""),

@@ -12,7 +12,7 @@ class Reference : public Cli {
 protected:
   std::string completed(const std::string& words) {
     const std::string script = file("completion", passproof({"completion", "bash"}).out);
-    return execute({"bash", "-c",
+    return execute({"/bin/bash", "-c",
                     fmt::format(
                         "source \"$0\"; COMP_WORDS=({}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); "
                         "_passproof; echo \"${{COMPREPLY[*]}}\"",

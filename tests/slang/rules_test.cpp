@@ -173,8 +173,8 @@ let  %result : UInt = intCast(%wasSet))";
 }
 
 TEST(SlangText, NamesWhatItDoesNotKnow) {
-  EXPECT_EQ(outcomeOf(snapshotOf("", "let  %result : UInt = imageLoad(%x)")),
-            "unsupported: the instruction imageLoad");
+  EXPECT_EQ(outcomeOf(snapshotOf("", "let  %result : UInt = TraceRay(%x)")),
+            "unsupported: the instruction TraceRay");
   // What nothing reaches is not even parsed.
   EXPECT_EQ(wordFrom("let  %unused : ((( = !", "let  %result : UInt = neg(%x)"), 0U - 5U);
 }

@@ -78,6 +78,17 @@ TEST_F(Derivative, ACustomBackwardOneIsCalledOnceWithItsAdjoint) {
   EXPECT_EQ(run(path, "1,0").out, "324 318\n");
 }
 
+TEST_F(Derivative, ACustomForwardOneDoesNotReplaceAnAutomaticBackwardOne) {
+  const std::string functions = R"(DifferentialPair<float> push(DifferentialPair<float> x) {
+  return diffPair(x.p * x.p, x.d * 7);
+}
+[Differentiable] [ForwardDerivative(push)] float g(float x) { return x * x; }
+[Differentiable] float f(float x, int n) { return g(x); })";
+  EXPECT_EQ(run(shader(functions, "d = fwd_diff(f)(d, n)"), "2,0").out, "7 0\n");
+  EXPECT_EQ(run(shader(functions), "2,0").out, "4 0\n");
+  EXPECT_NE(withSlangc({"check", shader(functions)}).code, 1);
+}
+
 TEST_F(Derivative, AWrongOneOfTheCoreLibraryIsAMismatch) {
   const Json result =
       withSlangc(

@@ -63,7 +63,7 @@ TEST_F(FakeSlangc, WhatTheCommandLineGetsWrongIsBadUsage) {
   EXPECT_EQ(checkWith("error[E00017]: unknown option\n --> command line\n", "exit 1").code, 2);
   EXPECT_EQ(checkWith("", "exit 0").code, 2);
   EXPECT_EQ(checkWith("", "exit 9", {"-p", "simplifyIR"}).code, 2);
-  EXPECT_EQ(checkWith("", "exit 9", {"--", "-target", "hlsl"}).code, 2);
+  EXPECT_EQ(checkWith("", "exit 9", {"--", "-target", "dxil"}).code, 2);
 }
 
 TEST_F(FakeSlangc, MalformedSpirvIsInvalidEvenIfNoSnapshotCanBeRead) {

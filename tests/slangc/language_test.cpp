@@ -14,8 +14,8 @@ constexpr const char* kGraphics =
     R"(struct Corner { float4 place : SV_Position; float2 uv; nointerpolation int which; }
 Texture2D pictures[];
 SamplerState sampler;
-[shader("vertex")] Corner vertexMain(float3 place, float2x2 turn, uint id : SV_VertexID) {
-  return { float4(place, id), mul(turn, place.xy), int(id) };
+[shader("vertex")] Corner vertexMain(float3 place, float2 turn, uint id : SV_VertexID) {
+  return { float4(place, id), turn * place.xy, int(id) };
 }
 [shader("fragment")] float4 fragmentMain(Corner corner) : SV_Target {
   if (corner.which == 7) discard;
@@ -45,7 +45,7 @@ protected:
     const Outcome right = check(source);
     EXPECT_EQ(right.code, 0) << right.out;
     const Outcome wrong =
-        execute({"env", "PATH=" PASSPROOF_SOURCE_DIR "/.compilers/bin", program(), "check",
+        execute({"/usr/bin/env", "PATH=" PASSPROOF_SOURCE_DIR "/.compilers/bin", program(), "check",
                  folder.file("case.slang"), file("edited.slang", replaced(source, old, next))});
     EXPECT_EQ(wrong.code, 1) << wrong.out << wrong.err;
   }
@@ -74,6 +74,15 @@ TEST_F(WideSlang, Pointers) {
 TEST_F(WideSlang, StorageImages) {
   expectChecked(compute("RWTexture2D<uint2> image;", "image[uint2(id, 0)] = input[id];"),
                 "= input[id]", "= input[0]");
+}
+
+TEST_F(WideSlang, TheSizesOfTextures) {
+  expectChecked(compute("Texture2DArray layers; Texture3D cube; Texture2DMS<float4> samples;",
+                        "uint a, b, c, d; float x, y, z; layers.GetDimensions(0, a, b, c, d); "
+                        "output[4 * id] = a + 3 * b + 9 * c + 27 * d; cube.GetDimensions(x, y, z); "
+                        "output[4 * id + 1] = uint(x) + 3 * uint(y) + 9 * uint(z); "
+                        "samples.GetDimensions(a, b, c); output[4 * id + 2] = a + 3 * b + 9 * c;"),
+                "(x, y, z)", "(y, x, z)");
 }
 
 TEST_F(WideSlang, APreciseThatIsDroppedIsNotAccepted) {
@@ -106,9 +115,10 @@ TEST_F(WideSlang, CppIsBuiltAndRun) {
   EXPECT_EQ(right["verdict"], "tested") << right;
   EXPECT_EQ(right["reason"], "executed");
   const std::string broken =
-      file("broken", fmt::format("#!/bin/sh\n{} \"$@\" || exit\nfor out; do :; done\n"
-                                 "[ ! -f \"$out\" ] || sed -i '/input_0/s/ + / - /' \"$out\"\n",
-                                 kSlangc));
+      file("broken",
+           fmt::format("#!/bin/sh\n{} \"$@\" || exit\nfor out; do :; done\n"
+                       "[ ! -f \"$out\" ] || sed -i 's/Load(int(0)) +/Load(int(0)) -/' \"$out\"\n",
+                       kSlangc));
   chmod(broken.c_str(), S_IRWXU);
   const Json wrong = passproof({"check", folder.file("case.slang"), "--json", "--exe", broken, "--",
                                 "-target", "cpp"})
@@ -134,6 +144,14 @@ TEST_F(WideSlang, EachTestLineIsHeldToItsChecks) {
   const Json wrong = check(replaced(kTest, "}}5", "}}6")).json();
   EXPECT_EQ(wrong["verdict"], "mismatch") << wrong;
   EXPECT_EQ(wrong["pass"], "front-end");
+  const std::string alike =
+      replaced(kTest, "-output-using-type -xslang -DSTEP=-10", "-xslang -DSTEP=1");
+  EXPECT_EQ(check(alike).json()["verdict"], "mismatch");
+}
+
+TEST_F(WideSlang, ALineThatMustBeAbsentIsLookedFor) {
+  EXPECT_EQ(check(replaced(kTest, "A-NEXT: 10", "A-NOT: F")).code, 0);
+  EXPECT_EQ(check(replaced(kTest, "A-NEXT: 10", "A-NOT: 10")).json()["verdict"], "mismatch");
 }
 
 TEST_F(WideSlang, ATestIsHeldToItsExpectedFile) {

@@ -155,10 +155,11 @@ TEST_F(RealSlangc, ASavedDumpNeedsNoSlangc) {
 }
 
 TEST_F(RealSlangc, GeneratedProgramsHaveTheirFrontEndChecked) {
-  const Json summary = withSlangc({"fuzz", "--compiler", "slangc", "--seed", "1", "--count", "4",
-                                   "--no-reduce", "--out", folder.file("out")})
-                           .lines()
-                           .back();
+  const Json summary =
+      withSlangc({"fuzz", "--compiler", "slangc", "--seed", "1", "--count", "4", "--derivatives",
+                  "0", "--no-reduce", "--out", folder.file("out")})
+          .lines()
+          .back();
   EXPECT_GE(summary["passes"]["front-end"].value("proved", 0), 2) << summary;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <regex>
+#include <utility>
 
 #include "passproof/fuzz/support/text.h"
 
@@ -39,12 +40,12 @@ bool areClose(const std::string& line, const std::string& expected) {
 }
 
 bool passes(const CheckLine& check, const std::string& line) try {
-  if (areClose(line, check.pattern)) return true;
+  if (!check.isAbsent && areClose(line, check.pattern)) return true;
   if (check.isWhole) return line == check.pattern;
   if (!contains(check.pattern, "{{")) return contains(line, check.pattern);
   return std::regex_search(line, std::regex(expressionOf(check.pattern)));
 } catch (const std::regex_error&) {
-  return true;
+  return !check.isAbsent;
 }
 
 } // namespace
@@ -58,29 +59,47 @@ std::vector<CheckLine> checkLinesIn(std::string_view source, std::string_view pr
       continue;
     const std::string kind = line.substr(at + prefix.size(), colon - at - prefix.size());
     const std::string pattern(trim(line.substr(colon + 1)));
-    if (kind == "-NOT" || kind == "-SAME" || kind == "-EMPTY" || pattern.size() > kLongestPattern ||
+    if (kind == "-SAME" || kind == "-EMPTY" || pattern.size() > kLongestPattern ||
         contains(pattern, "[["))
       return {};
+    if (kind == "-NOT") checks.push_back({.pattern = pattern, .isAbsent = true});
     const bool counts = kind.starts_with("-COUNT-");
     if (!counts && !kind.empty() && kind != "-NEXT" && kind != "-DAG" && kind != "-LABEL") continue;
     const std::size_t times = counts ? std::strtoul(kind.substr(7).c_str(), nullptr, 10) : 1;
     if (times > kMostChecks - checks.size()) return {};
     checks.insert(checks.end(), times, {pattern, kind == "-NEXT", kind == "-DAG"});
   }
-  return checks;
+  // Where lines of any order end is not known, so neither is where an absence would start.
+  const bool isMixed = std::ranges::any_of(checks, &CheckLine::isAbsent) &&
+                       std::ranges::any_of(checks, &CheckLine::isUnordered);
+  return isMixed ? std::vector<CheckLine>() : checks;
 }
 
 const CheckLine* firstFailing(const std::vector<CheckLine>& checks,
                               const std::vector<std::string>& lines) {
   auto next = lines.begin();
+  const auto find = [&](const CheckLine& check, auto end) {
+    return std::find_if(next, end, [&](const std::string& line) { return passes(check, line); });
+  };
+  std::vector<const CheckLine*> absent;
+  const auto presentBefore = [&](auto end) -> const CheckLine* {
+    for (const CheckLine* check : std::exchange(absent, {})) {
+      if (find(*check, end) != end) return check;
+    }
+    return nullptr;
+  };
   for (const CheckLine& check : checks) {
+    if (check.isAbsent) {
+      absent.push_back(&check);
+      continue;
+    }
     const auto end = check.isNext && next != lines.end() ? next + 1 : lines.end();
-    const auto found =
-        std::find_if(next, end, [&](const std::string& line) { return passes(check, line); });
+    const auto found = find(check, end);
     if (found == end) return &check;
+    if (const CheckLine* present = presentBefore(found)) return present;
     if (!check.isUnordered) next = found + 1;
   }
-  return nullptr;
+  return presentBefore(lines.end());
 }
 
 } // namespace passproof::fuzz::slang

@@ -15,6 +15,8 @@ struct CheckLine {
   bool isUnordered = false;
   /// It must be the whole line, as one of an `.expected.txt` must.
   bool isWhole = false;
+  /// No line may have it, between those that the checks around it find.
+  bool isAbsent = false;
 };
 
 /// Empty if there is none with this prefix, or one is of a kind that is not handled.

@@ -99,6 +99,14 @@ std::string valueOf(const std::vector<std::string>& words, std::string_view flag
   return last == words.rend() || last == words.rbegin() ? "" : *last.base();
 }
 
+std::string checkPrefixOf(std::string_view test) {
+  constexpr std::string_view kOption = "filecheck-buffer=";
+  const std::size_t at = test.find(kOption);
+  if (at == std::string_view::npos) return {};
+  test.remove_prefix(at + kOption.size());
+  return std::string(test.substr(0, test.find_first_of(",)")));
+}
+
 Setup setupOf(std::string_view source) {
   const Functions functions = functionsIn(source);
   const std::vector<std::string> lines = commentsStarting(source, "TEST");
@@ -128,7 +136,11 @@ std::vector<std::string> eachTestOf(std::string_view source) {
   }
   if (tests.size() < 2) return {};
   std::vector<std::string> variants{std::string(source)};
-  std::set<std::string> ways{testLineOf(setupOf(source))};
+  // A test that runs on Vulkan may have expected values of its own.
+  const auto wayOf = [](const Setup& setup) {
+    return testLineOf(setup) + (contains(setup.line, "-vk") ? checkPrefixOf(setup.line) : "");
+  };
+  std::set<std::string> ways{wayOf(setupOf(source))};
   for (const std::size_t kept : std::span(tests).first(std::min(tests.size(), kMostVariants))) {
     std::vector<std::string> own = lines;
     for (const std::size_t other : tests) {
@@ -136,7 +148,7 @@ std::vector<std::string> eachTestOf(std::string_view source) {
     }
     std::string text = join(own, "\n") + "\n";
     const Setup setup = setupOf(text);
-    if (!setup.entry.empty() && ways.insert(testLineOf(setup)).second)
+    if (!setup.entry.empty() && ways.insert(wayOf(setup)).second)
       variants.push_back(std::move(text));
   }
   return variants.size() > 1 ? variants : std::vector<std::string>();

@@ -43,4 +43,7 @@ std::vector<std::string> commentsStarting(std::string_view source, std::string_v
 /// The word after the last `flag`; empty if there is none.
 std::string valueOf(const std::vector<std::string>& words, std::string_view flag);
 
+/// The prefix of the comments that a `//TEST` line holds its buffer to, or nothing.
+std::string checkPrefixOf(std::string_view test);
+
 } // namespace passproof::fuzz::slang

@@ -72,12 +72,9 @@ std::vector<CheckLine> expectedBeside(const Program& source, const std::string& 
 }
 
 std::vector<CheckLine> checksOf(const Program& source, const std::string& test) {
-  constexpr std::string_view kOption = "filecheck-buffer=";
-  const std::size_t at = test.find(kOption);
-  if (at == std::string::npos)
-    return contains(test, "filecheck") ? std::vector<CheckLine>() : expectedBeside(source, test);
-  const std::string rest = test.substr(at + kOption.size());
-  return checkLinesIn(source.bytes, rest.substr(0, rest.find_first_of(",)")));
+  const std::string prefix = checkPrefixOf(test);
+  if (!prefix.empty()) return checkLinesIn(source.bytes, prefix);
+  return contains(test, "filecheck") ? std::vector<CheckLine>() : expectedBeside(source, test);
 }
 
 /// Whether every device that runs the test must give the same words, as the interpreter does.
@@ -119,10 +116,10 @@ std::optional<oracle::Judgement> holdToTest(const Program& source, const ir::Mod
                              .detail = "the front end gives the test's expected values"};
   }
   constexpr std::size_t kShownLines = 16;
-  const std::string detail =
-      fmt::format("the test expects `{}`, and its first snapshot prints {}{}", failing->pattern,
-                  fmt::join(std::span(lines).first(std::min(lines.size(), kShownLines)), " "),
-                  lines.size() > kShownLines ? " ..." : "");
+  const std::string detail = fmt::format(
+      "the test expects {}`{}`, and its first snapshot prints {}{}", failing->isAbsent ? "no " : "",
+      failing->pattern, fmt::join(std::span(lines).first(std::min(lines.size(), kShownLines)), " "),
+      lines.size() > kShownLines ? " ..." : "");
   // Other devices have other layouts.
   const bool isFault =
       isExact && contains(setup.line, "-vk") && hasOneResult(module, output->second);

@@ -135,6 +135,16 @@ const Node& AssemblyOperands::definitionPrintedAs(const Node& printed, Demand de
       return *next;
     }
   }
+  const Node* func = block_.node.owner;
+  if (printed.is("param") && demand.kind == Demand::Kind::Pointer && func != nullptr &&
+      func->sourceName() == "_Texture.GetDimensions") {
+    std::vector<const Node*> results = parametersIn(*func);
+    std::erase_if(results, [&](const Node* one) { return !fits(*one, demand); });
+    const auto stores = std::ranges::count_if(block_.node.children, [](const Node* line) {
+      return (*line)[0].op == std::to_string(static_cast<int>(spv::Op::OpStore));
+    });
+    if (std::cmp_equal(stores, results.size())) return *results.at(resultsStored_++);
+  }
   context_.budget.spend((dominators_.size() + context_.source.syntax.statementCount()) / 64);
   std::vector<const Node*> candidates = dominators_;
   const std::vector<const Node*> global = context_.source.syntax.statementsStarting(printed.text);

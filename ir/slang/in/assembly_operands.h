@@ -36,6 +36,9 @@ private:
   Context& context_;
   std::vector<const Node*> dominators_;
   std::size_t parameterUses_ = 0;
+  /// `GetDimensions` stores to its `out` parameters in their order.
+  std::size_t resultsStored_ = 0;
+
   /// What the numeric `param` operands stand for, last first; empty if that is not known.
   std::optional<std::vector<const Node*>> ordered_;
 };

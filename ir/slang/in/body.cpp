@@ -177,6 +177,7 @@ Value Body::definitionValue(const Term* term) {
   if (node.is("global_var")) return program_.variable(term);
   if (isDeclaration(node.op)) return handleOf(term);
   if (const auto found = borrowed_.find(term); found != borrowed_.end()) return found->second;
+  if (isTexel(node)) refuse(node, "a texel that is passed by reference");
   for (const Node* owner = node.owner; owner != nullptr; owner = owner->owner) {
     if (owner->is("func") || owner->is("global_var")) {
       refuse(node, "a use of %" + std::string(node.name) + " that it does not dominate");

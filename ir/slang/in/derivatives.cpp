@@ -126,7 +126,10 @@ Value Derivatives::callAnnotated(Values& values, const Term* annotated,
     if (isCustom && direction == Direction::Sweep) {
       return dualByBackward(program_, custom, operandOf(backward, 1));
     }
-    if (isDerivative(rule, "BackwardDifferentiatePrimal") && !forward->is("none")) rule = forward;
+    // Where it is told to make the backward derivative, Slang makes it from the body.
+    const bool isFromBody = isDerivative(rule, "BackwardDifferentiatePrimal");
+    if (isFromBody && !forward->is("none") && !forward->defines("func")) rule = forward;
+
     if (rule->defines("func") && rule == forward)
       return dualByForward(program_, custom, rule, direction);
     if (rule->is("none") || rule->describe().starts_with("Trivial"))

@@ -26,6 +26,20 @@ constexpr auto kTargetBuiltIns = std::to_array<std::string_view>(
     {"", "sv_instanceid", "sv_vertexid", "sv_vulkaninstanceid", "sv_startinstancelocation",
      "sv_vulkanvertexid", "sv_startvertexlocation"});
 
+/// How CUDA and Metal name an invocation's indices. A pass may change one and keep its layout.
+constexpr auto kTargetIndices = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"threadIdx", "sv_groupthreadid"},
+     {"blockIdx", "sv_groupid"},
+     {"thread_position_in_threadgroup", "sv_groupthreadid"},
+     {"threadgroup_position_in_grid", "sv_groupid"},
+     {"thread_position_in_grid", "sv_dispatchthreadid"}});
+
+std::string_view nameInTarget(const Node& parameter) {
+  if (const Node* cuda = parameter.decoration("targetIntrinsic")) return (*cuda)[1].op;
+  const Node* metal = parameter.decoration("TargetSystemValue");
+  return metal != nullptr ? (*metal)[0].op : std::string_view();
+}
+
 struct SystemValue {
   std::string_view semantic;
   std::string_view builtIn;
@@ -274,24 +288,16 @@ Value Varyings::readAt(Values& values, const Type& type, const Node* varLayout, 
   return values.assemble(type, members);
 }
 
-/// CUDA's `threadIdx`, `blockIdx` and `blockDim` are told apart only by their order.
-Value Varyings::readCudaIndex(Values& values, const Node& parameter, const Type& type) {
-  std::vector<const Node*> alike = context_.source.syntax.statementsStarting("global_param");
-  std::erase_if(alike,
-                [&](const Node* other) { return &layoutOf(*other) != &layoutOf(parameter); });
-  if (alike.size() != 3) refuse(parameter, "one of CUDA's indices without the others");
-  if (&parameter == alike[2]) return size(values, type);
-  return readSystemValue(values, type, &parameter == alike[0] ? "sv_groupthreadid" : "sv_groupid");
-}
-
 Value Varyings::read(Values& values, const Node& parameter, const Type& type) {
   if (const Node* known = parameter.decoration("TargetBuiltinVar")) {
     return readSystemValue(values, type, std::string(nameAt(kTargetBuiltIns, (*known)[0])));
   }
-  if (stage_ == "compute" && parameter.is("global_param") &&
-      offsetIn(layoutOf(parameter), Category::VaryingInput)) {
-    return readCudaIndex(values, parameter, type);
+  const std::string_view name = nameInTarget(parameter);
+  if (name == "blockDim") return size(values, type);
+  for (const auto& [spelling, semantic] : kTargetIndices) {
+    if (spelling == name) return readSystemValue(values, type, std::string(semantic));
   }
+
   Slot slot = enter({}, layoutOf(parameter), &parameter);
   return readAt(values, type, &layoutOf(parameter), slot);
 }

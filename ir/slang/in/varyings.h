@@ -49,7 +49,6 @@ private:
   Value readAt(Values& values, const Type& type, const Node* varLayout, Slot& slot);
   void writeAt(Values& values, const Value& value, const Node* varLayout, Slot& slot);
   Value readSystemValue(Values& values, const Type& type, const std::string& semantic);
-  Value readCudaIndex(Values& values, const Node& parameter, const Type& type);
   void writeSystemValue(Values& values, const Value& value, const std::string& semantic);
   Value load(Values& values, const std::string& key, const Type& type, Op decoration, Inst* place);
   void addContract(const std::string& subject, const std::string& text);
