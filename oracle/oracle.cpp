@@ -197,7 +197,7 @@ struct Oracle::State {
   Judgement compareEntries(const ir::Inst& before, const ir::Inst& after, Method method,
                            double proofSeconds);
   Judgement conclude(Tester& tester, const Proof& proof,
-                     const std::optional<ContractChange>& contract, Method method) const;
+                     const std::optional<ContractChange>& contract, Method method);
   [[nodiscard]] Method withoutProof() const {
     return options.isThorough ? Method::Test : Method::Search;
   }
@@ -318,12 +318,13 @@ Judgement Oracle::State::compareEntries(const ir::Inst& before, const ir::Inst& 
 }
 
 Judgement Oracle::State::conclude(Tester& tester, const Proof& proof,
-                                  const std::optional<ContractChange>& contract,
-                                  Method method) const {
+                                  const std::optional<ContractChange>& contract, Method method) {
   std::optional<Judgement> doubt;
   const bool needsEvidence =
       method > Method::Search && !tester.hasFault() && proof.status != Proof::Status::Proved;
-  if (needsEvidence && !finishes([&] { doubt = doubtAboutRuns(tester, proof, options.inputs); })) {
+  Prover* const own = method > Method::Test && prover ? &*prover : nullptr;
+  if (needsEvidence &&
+      !finishes([&] { doubt = doubtAboutRuns(tester, proof, options.inputs, own); })) {
     doubt = outOfTimeBefore("the tests had finished");
   }
   if (tester.hasFault()) return faultOf(tester, options.shrinks);

@@ -113,7 +113,7 @@ void addGlobals(Program& program, ByteSource& source) {
     program.globals.push_back(
         makeGlobal(module, program.freshName("global"), ptrType(type, ir::Space::Private), first));
   }
-  if (!program.features.specConstants) return;
+  if (!program.features.specConstants || !program.settings.specConstants) return;
   Inst* spec =
       module.create(program.top(), Op::SpecConst, word, {chooseConstant(program, source, word)});
   spec->setName(program.freshName("spec"));

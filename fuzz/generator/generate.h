@@ -44,6 +44,8 @@ struct GeneratorSettings {
   /// features such as enums and optionals. Implies `forVulkan`.
   bool forSlang = false;
   bool floats = true;
+  bool specConstants = true;
+
   /// Existentials and run-time dispatch.
   bool dynamicDispatch = true;
   /// With one, `size` has no say.

@@ -34,7 +34,8 @@ bool narrowsIndex(const Line& line) {
 
 } // namespace
 
-std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std::uint32_t inputs) {
+std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std::uint32_t inputs,
+                                        Prover* prover) {
   tester.testVaried(inputs);
   tester.testOtherPictures();
   aimAtChanges(tester);
@@ -52,7 +53,7 @@ std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std:
     if (const std::string loosening = find(changes); !loosening.empty())
       return undecided(Reason::Loosened, loosening + ", and no run shows whether that matters");
   }
-  if (std::optional<Judgement> doubt = doubtAboutPlaces(tester, changes)) return doubt;
+  if (std::optional<Judgement> doubt = doubtAboutPlaces(tester, changes, prover)) return doubt;
   if (samplesElsewhere(tester, changes)) {
     return undecided(Reason::NotShown, "`after` samples an image with other operands, and no "
                                        "picture tried shows whether that matters");

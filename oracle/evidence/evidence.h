@@ -11,6 +11,7 @@ namespace passproof::oracle {
 /// For a pair that has no full proof and has shown no fault. Tests it further, which may find one;
 /// and gives `undecided` if the runs then still fall short of `tested` or `bounded`. The tester
 /// must have kept the inputs that agreed.
-std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std::uint32_t inputs);
+std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std::uint32_t inputs,
+                                        Prover* prover);
 
 } // namespace passproof::oracle

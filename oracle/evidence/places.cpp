@@ -4,8 +4,12 @@
 #include <array>
 #include <ranges>
 
+#include "passproof/ir/clone.h"
+#include "passproof/ir/constants.h"
 #include "passproof/ir/text.h"
+#include "passproof/ir/time_limit.h"
 #include "passproof/ir/types.h"
+#include "passproof/ir/walk.h"
 #include "passproof/oracle/evidence/liveness.h"
 #include "passproof/oracle/launch_keys.h"
 #include "passproof/oracle/statics/statics.h"
@@ -106,6 +110,26 @@ std::vector<const Inst*> probesOf(const std::vector<Place>& places) {
   return probes;
 }
 
+/// Whether the program is proved to mean the same with these values undefined. Unlike `Liveness`,
+/// that heeds the order of stores, and which call a value comes from.
+bool haveNoEffect(Prover& prover, const Inst& entry, const std::vector<const Inst*>& values) try {
+  constexpr double kShareOfTime = 0.5;
+  const ir::TimeLimit limit(kShareOfTime * ir::TimeLimit::secondsLeft());
+  ir::Module spoiled = ir::cloneModule(entry.module());
+  const std::vector<Inst*> originals = ir::descendants(*entry.module().root());
+  const std::vector<Inst*> copies = ir::descendants(*spoiled.root());
+  const auto copyOf = [&](const Inst* inst) {
+    return copies.at(std::ranges::find(originals, inst) - originals.begin());
+  };
+  for (const Inst* value : values) {
+    Inst* copy = copyOf(value);
+    spoiled.replaceUses(copy, ir::undefConst(copy->type()));
+  }
+  return prover.prove(entry, *copyOf(&entry)).status == Proof::Status::Proved;
+} catch (const ir::OutOfTime&) {
+  return false;
+}
+
 class Prober {
 public:
   Prober(Tester& tester, const Changes& changes)
@@ -152,6 +176,18 @@ public:
     }
     if (number >= kEagerTries) settleCancelling();
     return hasWorkLeft() && firstOpen() != nullptr;
+  }
+
+  /// The new values that ran and never showed, if nothing else is open.
+  [[nodiscard]] std::vector<const Inst*> onlyUnshown() const {
+    std::vector<const Inst*> values;
+    if (!std::ranges::all_of(removed_, &Place::isSettled)) return values;
+    for (const Place& place : added_) {
+      if (place.isSettled) continue;
+      if (!place.isReached || !computesValue(*place.inst)) return {};
+      values.push_back(place.inst);
+    }
+    return values;
   }
 
   [[nodiscard]] std::optional<Judgement> doubt() const {
@@ -232,11 +268,16 @@ private:
 
 } // namespace
 
-std::optional<Judgement> doubtAboutPlaces(Tester& tester, const Changes& changes) {
+std::optional<Judgement> doubtAboutPlaces(Tester& tester, const Changes& changes, Prover* prover) {
   Prober prober(tester, changes);
   const std::vector<Input>& inputs = tester.agreeing();
   for (std::size_t number = 0; number < inputs.size() && prober.probe(inputs[number], number);
        ++number) {
+  }
+  const std::vector<const Inst*> unshown = prober.onlyUnshown();
+  if (prover != nullptr && !unshown.empty() &&
+      haveNoEffect(*prover, tester.trial().after().entry(), unshown)) {
+    return std::nullopt;
   }
   return prober.doubt();
 }

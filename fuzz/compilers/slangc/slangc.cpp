@@ -103,6 +103,12 @@ Failure slangcFailure(std::string step, const Ending& ending, const Limits& limi
   return failure;
 }
 
+/// The other targets make a uniform of each, which has no default.
+bool hasSpecConstants(const Flags& flags) {
+  const std::string target = targetIn(flags);
+  return target != "hlsl" && target != "cuda" && target != "cpp";
+}
+
 } // namespace
 
 Flags slangcFlagsFor(std::string_view source, const Flags& given) {
@@ -150,7 +156,10 @@ Traits Slangc::traits() const {
   // Slang defines floats only in the precise mode.
   const std::string mode = slang::valueOf(info_.flags, "-fp-mode");
   return {.format = Format::Slang,
-          .profile = {.size = 200, .forSlang = true, .floats = mode.empty() || mode == "precise"},
+          .profile = {.size = 200,
+                      .forSlang = true,
+                      .floats = mode.empty() || mode == "precise",
+                      .specConstants = hasSpecConstants(info_.flags)},
           .choosesPasses = false,
           // On our own programs its passes take milliseconds.
           .passSecondsOnIr = 2,
@@ -183,6 +192,9 @@ Compilation Slangc::compile(const Program& program, const PassList& passes, cons
   Program source;
   try {
     source = inLanguageOf(Format::Slang, program);
+    if (program.format != Format::Slang && !hasSpecConstants(info_.flags) &&
+        contains(source.bytes, "constant_id("))
+      throw ir::Unsupported("a specialisation constant for " + targetIn(info_.flags));
   } catch (const ir::Unsupported& error) {
     return {.failure = Failure{
                 .pass = std::string(kFrontEndStep),
