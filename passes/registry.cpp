@@ -49,7 +49,7 @@ std::span<const Pipeline> allPipelines() {
        {"dedupe-generic-children", "specialize", "dce", "inline", "eliminate-address-insts", "ssa",
         "sccp", "simplify-cfg", "unroll", "sccp", "simplify-cfg", "peephole", "remove-redundancy",
         "dce"}},
-      {"lower", "Remove everything that SPIR-V cannot say",
+      {"lower", "Remove most of what SPIR-V cannot say",
        {"specialize", "lower-existentials", "lower-associated-lookups", "lower-dispatch",
         "lower-payloads", "dce", "array-params", "array-returns", "dce", "eliminate-address-insts",
         "eliminate-multilevel-break"}},

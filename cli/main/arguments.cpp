@@ -157,7 +157,7 @@ void addDestination(CLI::App& app, Destination& destination, const std::string& 
 void addCampaign(CLI::App& app, CampaignOptions& options) {
   addNumber<std::uint32_t>(app, "--max-findings", "N", "Stop after this many distinct new faults",
                            options.maxFindings, 1);
-  addChecking(app, options, "The passes (a random order for built-in ones; O for spirv-opt)");
+  addChecking(app, options, "The passes (a mix of single passes, random orders and pipelines)");
   options.out = "findings";
   addFolder(app, "--out", "Save each distinct fault in a folder here (findings)", options.out);
 }

@@ -44,9 +44,10 @@ protected:
   void expectChecked(const std::string& source, const std::string& old, const std::string& next) {
     const Outcome right = check(source);
     EXPECT_EQ(right.code, 0) << right.out;
+    const std::string path = "PATH=" PASSPROOF_SOURCE_DIR "/.compilers/bin";
     const Outcome wrong =
-        execute({"/usr/bin/env", "PATH=" PASSPROOF_SOURCE_DIR "/.compilers/bin", program(), "check",
-                 folder.file("case.slang"), file("edited.slang", replaced(source, old, next))});
+        execute({"/usr/bin/env", path, program(), "check", folder.file("case.slang"),
+                 file("edited.slang", replaced(source, old, next))});
     EXPECT_EQ(wrong.code, 1) << wrong.out << wrong.err;
   }
 };

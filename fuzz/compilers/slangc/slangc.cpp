@@ -128,8 +128,8 @@ Flags slangcFlagsFor(std::string_view source, const Flags& given) {
   }
   flags.insert(flags.end(), setup.flags.begin(), setup.flags.end());
   for (auto flag = given.begin(); flag != given.end(); ++flag) {
-    if (*flag != "-target") flags.push_back(*flag);
-    if (*flag == "-target" && ++flag == given.end()) break;
+    const bool namesTarget = *flag == "-target" || (flag != given.begin() && flag[-1] == "-target");
+    if (!namesTarget) flags.push_back(*flag);
   }
   return flags;
 }

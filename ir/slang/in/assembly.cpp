@@ -91,6 +91,8 @@ public:
 
   Value run() {
     std::vector<AssemblyLine> lines;
+    lines.reserve(operation_.node.children.size());
+
     for (const Node* printed : operation_.node.children) lines.emplace_back(*printed);
     for (const AssemblyLine& line : lines) {
       for (std::size_t index = line.first; holdsValues(line) && index < line.node.size(); ++index) {

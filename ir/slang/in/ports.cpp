@@ -47,7 +47,7 @@ bool holdsFloats(const Type& type) {
 }
 
 const Type& withoutPointer(const Type& type) {
-  return type.shape == Type::Shape::Pointer ? *type.element : type;
+  return *(type.shape == Type::Shape::Pointer ? type.element : &type);
 }
 
 bool isDetached(const Node& type) {

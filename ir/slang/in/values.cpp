@@ -140,6 +140,8 @@ Value Values::withElement(const Value& list, const Value& index, const Value& el
 Value Values::assemble(const Type& type, const std::vector<Value>& members) {
   if (type.listsResources()) {
     std::vector<const Term*> held;
+    held.reserve(members.size());
+
     for (const Value& member : members)
       held.push_back(literalBits(*member.inst) == 0 ? member.handles : nullptr);
     if (held.size() == type.count) return {&type, word(0).inst, context_.handles.group(held)};

@@ -14,8 +14,7 @@ public:
 
   [[nodiscard]] CompilerInfo info() const override;
   [[nodiscard]] Traits traits() const override { return {.format = Format::Spirv}; }
-  Compilation compile(const Program& program, const PassList& passes,
-                      const Limits& limits) override;
+  Compilation compile(const Program& program, const PassList& given, const Limits& limits) override;
   Ends runToEnd(const Sample& sample, const Observer& observer) override;
   PassList choose(const PassList& named, const Draw& draw) override;
   Sample sample(const PassList& named, const Draw& draw) override;
