@@ -162,6 +162,8 @@ TEST(Subgroups, CombineTheInvocationsThatAreThere) {
   EXPECT_EQ(wordsOf(of("IAdd 2", "%x") + give), "0 10 21 33 0 14 29 45");
   EXPECT_EQ(wordsOf(of("UMax 3", "%x, 2") + give), "11 11 13 13 15 15 17 17");
   EXPECT_EQ(wordsOf(of("ShuffleXor", "%x, 1") + give), "11 10 13 12 15 14 17 16");
+  EXPECT_EQ(wordsOf(of("RotateKHR", "%x, 1") + give), "11 12 13 10 15 16 17 14");
+  EXPECT_EQ(wordsOf(of("RotateKHR", "%x, 3, 2") + give), "11 10 13 12 15 14 17 16");
   EXPECT_EQ(wordsOf(of("ShuffleUp", "%x, 1") + give), "undef 10 11 12 undef 14 15 16");
   EXPECT_EQ(wordsOf(whenOdd(of("IAdd 0", "%x"), "0")), "0 24 0 24 0 32 0 32");
   EXPECT_EQ(wordsOf(whenOdd(of("BroadcastFirst", "%x"), "0")), "0 11 0 11 0 15 0 15");

@@ -22,6 +22,26 @@ SamplerState sampler;
   return pictures[NonUniformResourceIndex(corner.which)].SampleLevel(sampler, corner.uv, corner.place.z);
 })";
 
+constexpr const char* kRays = R"(RaytracingAccelerationStructure scene;
+RWStructuredBuffer<uint> output;
+struct Payload { float3 color; uint hits; }
+[[vk::shader_record]] ConstantBuffer<Payload> record;
+[shader("raygeneration")] void generate() {
+  RayDesc ray = { float3(DispatchRaysIndex()), 0, float3(0, 0, 1), 100 };
+  Payload payload = { float3(0), 1 };
+  TraceRay(scene, 1, 255, 2, 3, 4, ray, payload);
+  CallShader(5, payload);
+  output[DispatchRaysIndex().x] = payload.hits;
+}
+[shader("anyhit")] void any(inout Payload payload, BuiltInTriangleIntersectionAttributes at) {
+  payload.hits += record.hits;
+  if (at.barycentrics.x > 0) IgnoreHit();
+}
+[shader("intersection")] void intersect() {
+  float2 place = ObjectRayOrigin().xy;
+  if (ReportHit(place.x, 1, place)) output[0] = asuint(RayTCurrent());
+})";
+
 std::string compute(const std::string& declarations, const std::string& body) {
   return fmt::format(
       "StructuredBuffer<uint> input;\nRWStructuredBuffer<uint> output;\n{}\n"
@@ -40,14 +60,18 @@ protected:
     return withSlangc(more);
   }
 
+  /// With the source that was last checked.
+  Outcome compare(const std::string& edited) {
+    const std::string path = "PATH=" PASSPROOF_SOURCE_DIR "/.compilers/bin";
+    return execute({"/usr/bin/env", path, program(), "check", folder.file("case.slang"),
+                    file("edited.slang", edited)});
+  }
+
   /// The source is accepted, and means something else once it is edited.
   void expectChecked(const std::string& source, const std::string& old, const std::string& next) {
     const Outcome right = check(source);
     EXPECT_EQ(right.code, 0) << right.out;
-    const std::string path = "PATH=" PASSPROOF_SOURCE_DIR "/.compilers/bin";
-    const Outcome wrong =
-        execute({"/usr/bin/env", path, program(), "check", folder.file("case.slang"),
-                 file("edited.slang", replaced(source, old, next))});
+    const Outcome wrong = compare(replaced(source, old, next));
     EXPECT_EQ(wrong.code, 1) << wrong.out << wrong.err;
   }
 };
@@ -60,6 +84,15 @@ TEST_F(WideSlang, ALostNonUniformIsAFault) {
   expectChecked(kGraphics, "NonUniformResourceIndex", "");
 }
 
+TEST_F(WideSlang, RayTracing) {
+  expectChecked(kRays, "2, 3, 4", "3, 2, 4");
+  for (const auto& [old, next] : {std::pair("hits += record.hits", "hits -= record.hits"),
+                                  {"IgnoreHit", "AcceptHitAndEndSearch"},
+                                  {"1, place)", "1, place.yx)"}}) {
+    EXPECT_EQ(compare(replaced(kRays, old, next)).code, 1) << next;
+  }
+}
+
 TEST_F(WideSlang, Waves) {
   expectChecked(compute("", "output[id] = WavePrefixSum(input[id]) + WaveMultiPrefixSum(id, "
                             "uint4(5u << (id & 1), 0, 0, 0));"),
@@ -70,6 +103,13 @@ TEST_F(WideSlang, Pointers) {
   expectChecked(compute("struct Node { uint value; Node* next; }\nuniform Node* head;",
                         "output[id] = head[1].value;"),
                 "[1]", "[2]");
+}
+
+TEST_F(WideSlang, AnAlignmentThatTheSourcePromisesIsNoNewPromise) {
+  const Outcome outcome =
+      check(compute("struct S { float4 v; float4x4 m; }\nuniform S* all;",
+                    "S s = loadAligned<16>(all); output[id] = asuint(s.v.x + s.m[1][0]);"));
+  EXPECT_EQ(outcome.code, 0) << outcome.out;
 }
 
 TEST_F(WideSlang, StorageImages) {

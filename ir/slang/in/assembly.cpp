@@ -6,6 +6,7 @@
 
 #include "passproof/ir/slang/in/assembly_operands.h"
 #include "passproof/ir/slang/in/excerpt.h"
+#include "passproof/ir/spirv/in/rays.h"
 #include "passproof/ir/spirv/names.h"
 #include "passproof/ir/spirv/operands.h"
 #include "passproof/ir/types.h"
@@ -66,6 +67,8 @@ struct AssemblyLine {
     if (index == first && takesImageFirst(opcode)) return Image;
     if (index == first && takesPointerFirst(opcode)) return Pointer;
     if (opcode == spv::Op::OpSampledImage) return Sampler;
+    if (index == first && opcode == spv::Op::OpTraceRayKHR) return Scene;
+
     if (opcode == spv::Op::OpExtInst && index == first + 3 &&
         (node[first + 1].integer() == GLSLstd450Modf ||
          node[first + 1].integer() == GLSLstd450Frexp)) {
@@ -100,6 +103,7 @@ public:
           operands_.expectParameter();
       }
     }
+    if (const std::optional<Value> result = rayOperation(lines)) return *result;
     for (const AssemblyLine& line : lines) {
       if (line.node[0].is("__truncate")) {
         const Node& result = line.node[2];
@@ -119,6 +123,48 @@ public:
 private:
   static bool holdsValues(const AssemblyLine& line) {
     return line.opcode >= spv::Op::OpFunction || line.opcode == spv::Op::OpExtInst;
+  }
+
+  /// Each of these is a block of its own, but for the label after one that ends the shader.
+  std::optional<Value> rayOperation(const std::vector<AssemblyLine>& lines) {
+    using enum spv::Op;
+    const auto acts = [](const AssemblyLine& one) {
+      return !onlyRequires(one.opcode) && one.opcode != OpLabel;
+    };
+    RayStage* rays = operation_.body.program().varyings().rays();
+    if (rays == nullptr || std::ranges::count_if(lines, acts) != 1) return std::nullopt;
+    const AssemblyLine& line = *std::ranges::find_if(lines, acts);
+    Values& values = operation_.values;
+    const auto operandsBefore = [&](std::size_t end) {
+      std::vector<Inst*> insts;
+      for (std::size_t index = line.first; index < end; ++index) {
+        const Value value = operands_.valuePrintedAs(line.node[index], {line.kindAt(index)});
+        insts.push_back(
+            value.type->shape != Type::Shape::Handle
+                ? value.inst
+                : operation_.body.program().parameters().descriptorOf(values, value).words);
+      }
+      return insts;
+    };
+    const std::size_t last = line.node.size() - 1;
+    if (line.opcode == OpReportIntersectionKHR) {
+      const std::vector<Inst*> hit = operandsBefore(last + 1);
+      if (hit.size() != 2) return std::nullopt;
+      return Value{&operation_.type(), rays->reportHit(values.builder(), hit[0], hit[1])};
+    }
+    if (line.opcode == OpIgnoreIntersectionKHR || line.opcode == OpTerminateRayKHR) {
+      rays->endHit(values.builder(), line.opcode == OpTerminateRayKHR);
+    } else if ((line.opcode == OpTraceRayKHR || line.opcode == OpExecuteCallableKHR) &&
+               line.node[last].is("global_var")) {
+      const bool isRay = line.opcode == OpTraceRayKHR;
+      const Value payload = operands_.payload(isRay ? "vulkanRayPayload" : "vulkanCallablePayload");
+      spirv::callShader(values.builder(),
+                        isRay ? outside::Handover::Ray : outside::Handover::Callable,
+                        operandsBefore(last), payload.inst);
+    } else {
+      return std::nullopt;
+    }
+    return values.nothing();
   }
 
   spirv::Id idOf(const Node& printed) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <ranges>
 #include <string>
 
 #include "passproof/ir/types.h"
@@ -14,7 +16,8 @@ constexpr auto kCoreFunctions = std::to_array<std::string_view>(
     {"asdouble", "atan2", "clamp",   "cross",   "distance",   "dot", "faceforward",
      "fma",      "fmod",  "ldexp",   "lerp",    "mad",        "max", "min",
      "mul",      "pow",   "reflect", "refract", "smoothstep", "step"});
-constexpr auto kCorePrefixes = std::to_array<std::string_view>({"__", "_Texture.", "Wave", "Quad"});
+constexpr auto kCorePrefixes =
+    std::to_array<std::string_view>({"__", "_Texture.", "Wave", "Quad", "TraceRay", "CallShader"});
 
 /// Whether its blocks use its parameters in their order. Those of `mul` do so in reverse.
 bool keepsOrder(const Node& func) {
@@ -92,7 +95,9 @@ bool AssemblyOperands::fits(const Node& candidate, Demand demand) {
   switch (demand.kind) {
   case Demand::Kind::Image: return type.term->is("TextureType");
   case Demand::Kind::Sampler: return type.term->op.starts_with("Sampler");
+  case Demand::Kind::Scene: return type.term->is("RaytracingAccelerationStructure");
   case Demand::Kind::Pointer:
+
     return type.shape == Type::Shape::Pointer || type.shape == Type::Shape::Address;
   case Demand::Kind::Number:
   case Demand::Kind::NumberOrBool: break;
@@ -164,6 +169,24 @@ const Node& AssemblyOperands::definitionPrintedAs(const Node& printed, Demand de
   }
   if (found == nullptr) refuse(printed, "SPIRVAsm with the operand " + std::string(printed.op));
   return *found;
+}
+
+Value AssemblyOperands::payload(std::string_view decoration) {
+  const auto isPayload = [&](const Node* one) {
+    return one->is("global_var") && one->decoration(decoration) != nullptr;
+  };
+  // The core library copies the caller's payload into it just before.
+  const std::span<const Node* const> earlier =
+      std::span(block_.node.parent->children).first(block_.node.index);
+  for (const Node* statement : std::views::reverse(earlier)) {
+    if (statement->is("store") && isPayload(&(*statement)[0]))
+      return block_.body.valueOf((*statement)[0], block_.scope);
+    if (statement->is("SPIRVAsm") && statement->type().is("Void")) break;
+  }
+  std::vector<const Node*> all = context_.source.syntax.statementsStarting("global_var");
+  std::erase_if(all, std::not_fn(isPayload));
+  if (all.size() != 1) refuse(block_.node, "SPIRVAsm with a payload that several statics match");
+  return block_.body.valueOf(*all.front(), block_.scope);
 }
 
 Value AssemblyOperands::valuePrintedAs(const Node& printed, Demand demand) {

@@ -9,7 +9,7 @@ namespace passproof::ir::slang::in {
 
 /// What an instruction demands of one of its operands.
 struct Demand {
-  enum class Kind : std::uint8_t { Number, NumberOrBool, Image, Sampler, Pointer };
+  enum class Kind : std::uint8_t { Number, NumberOrBool, Image, Sampler, Scene, Pointer };
 
   Kind kind = Kind::Number;
   /// It must have this type, but for its sign; null if it need not.
@@ -26,6 +26,8 @@ public:
   void expectParameter() { ++parameterUses_; }
   Value valuePrintedAs(const Node& printed, Demand demand);
   const Type& typePrintedAs(const Node& printed);
+  /// The static with this decoration that the block hands to another shader.
+  Value payload(std::string_view decoration);
 
 private:
   bool fits(const Node& candidate, Demand demand);

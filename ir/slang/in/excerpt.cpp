@@ -205,7 +205,8 @@ void Excerpt::add(spv::Op opcode, const Words& operands) {
   Words& words = declares(opcode) ? declarations_ : code_;
   const std::size_t start = words.size();
   append(words, opcode, operands);
-  const spirv::Instruction added(std::span(words).subspan(start), start);
+  const auto added =
+      spirv::Instruction(std::span<const std::uint32_t>(words).subspan(start), start);
   if (added.type() != 0) typesOfIds_[added.result()] = added.type();
 }
 

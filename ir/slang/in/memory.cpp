@@ -19,9 +19,9 @@ Value pointerAt(const Operation& operation, std::size_t operand) {
   return operation.pointer(value);
 }
 
-/// For a load or a store, which may promise more alignment than its type has.
-Value accessedPointer(const Operation& operation) {
-  const Value pointer = pointerAt(operation, 0);
+/// For a load, a store or a copy, which may promise more alignment than its type has.
+Value accessedPointer(const Operation& operation, std::size_t operand = 0) {
+  const Value pointer = pointerAt(operation, operand);
   for (std::size_t index = 1; index < operation.size() && isByAddress(pointer); ++index) {
     if (!operation.node[index].is("Aligned")) continue;
     const Term* bytes =
@@ -54,8 +54,8 @@ Value storePointee(const Operation& operation) {
 Value copyLogical(const Operation& operation) {
   Values& values = operation.values;
   if (operation.size() == 1) return values.convert(operation[0], operation.type());
-  const Value destination = pointerAt(operation, 0);
-  values.store(destination, values.load(pointerAt(operation, 1)));
+  const Value destination = accessedPointer(operation);
+  values.store(destination, values.load(accessedPointer(operation, 1)));
   return values.nothing();
 }
 

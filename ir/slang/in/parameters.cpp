@@ -15,6 +15,7 @@
 #include "passproof/ir/slang/in/reflection.h"
 #include "passproof/ir/spirv/in/descriptors.h"
 #include "passproof/ir/spirv/in/promises.h"
+#include "passproof/ir/spirv/in/records.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::slang::in {
@@ -59,6 +60,7 @@ Parameters::Position Parameters::advance(Position position, const Node& varLayou
                   offsetIn(varLayout, Category::Set).value_or(0);
   position.blockSet += offsetIn(varLayout, Category::BlockSet).value_or(0);
   position.isPush = offsetIn(varLayout, Category::PushConstant).has_value();
+  position.isRecord = offsetIn(varLayout, Category::ShaderRecord).has_value();
   return position;
 }
 
@@ -165,6 +167,12 @@ void Parameters::checkAgainstReflection(const Type& type, const Node& typeLayout
 
 Inst* Parameters::makeBuffer(const std::string& name, Inst* type, Space space, Position position) {
   Module& module = context_.module;
+  if (position.isRecord) {
+    Inst* record = makeGlobal(module, name, ptrType(type, Space::Storage));
+    spirv::bindRecord(record, spv::StorageClass::ShaderRecordBufferKHR);
+    record->decorate(Op::ReadOnly);
+    return record;
+  }
   Inst* global = makeGlobal(module, name, ptrType(type, position.isPush ? Space::Push : space));
   if (!position.isPush) {
     global->decorate(Op::Binding,

@@ -42,6 +42,8 @@ private:
     /// Of the next parameter block.
     std::uint32_t blockSet = 0;
     bool isPush = false;
+    /// It is in the shader record of a ray-tracing pipeline.
+    bool isRecord = false;
   };
 
   struct Buffer {

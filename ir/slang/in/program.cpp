@@ -163,6 +163,11 @@ Value Program::call(Values& values, const Term* callee, const std::vector<Value>
 
 Value Program::parameter(Values& values, const Node& declared, const Node* entry) {
   const Type& type = context_.typeOf(declared, nullptr);
+  if (RayStage* rays = varyings_->rays()) {
+    if (const std::optional<Value> variable = rays->variableFor(declared, withoutPointer(type)))
+      return type.shape == Type::Shape::Pointer ? Value{&type, variable->inst}
+                                                : values.load(*variable);
+  }
   if (type.term->is("OutParam") || type.term->is("BorrowInOutParam")) {
     return varyings_->output(values, declared, type);
   }
@@ -196,6 +201,9 @@ Value Program::variable(const Term* definition) {
   const Value variable{&type, makeGlobal(context_.module, node.sourceName(), pointer),
                        type.holdsHandles ? context_.handles.newCell() : nullptr};
   variables_.emplace(definition, variable);
+  if (node.decoration("vulkanHitAttributes") != nullptr && varyings_->rays() != nullptr)
+    varyings_->rays()->addAttributes(variable);
+
   if (!node.children.empty()) {
     const Instance& instance = instantiate(definition, *type.element, {}, Tracking::None);
     // The language lets it run early, late or never, and Slang drops it with the last use.

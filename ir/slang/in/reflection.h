@@ -18,6 +18,11 @@ enum class Category : std::uint8_t {
   SpecConstant = 10,
   PushConstant = 11,
   Set = 12,
+  RayPayload = 14,
+  HitAttributes = 15,
+  CallablePayload = 16,
+  ShaderRecord = 17,
+
   BlockSet = 20,
 };
 

@@ -11,6 +11,7 @@
 #include "passproof/ir/outside/emit.h"
 #include "passproof/ir/slang/in/body.h"
 #include "passproof/ir/slang/in/reflection.h"
+#include "passproof/ir/spirv/names.h"
 #include "passproof/ir/types.h"
 
 namespace passproof::ir::slang::in {
@@ -18,8 +19,10 @@ namespace {
 
 /// By Slang's number.
 constexpr auto kStageNames = std::to_array<std::string_view>(
-    {"unknown", "vertex", "hull", "domain", "geometry", "fragment", "compute", "ray generation",
+    {"unknown", "vertex", "hull", "domain", "geometry", "fragment", "compute", "ray-generation",
      "intersection", "any-hit", "closest-hit", "miss", "callable", "mesh", "amplification"});
+/// It is newer than the headers.
+constexpr auto kMaximallyReconverges = static_cast<spv::ExecutionMode>(6023);
 constexpr auto kInterpolations = std::to_array<std::string_view>(
     {"", "NoPerspective", "Flat", "Centroid", "Sample", "PerVertexKHR"});
 constexpr auto kTargetBuiltIns = std::to_array<std::string_view>(
@@ -163,7 +166,15 @@ std::span<const Rule> stageRules() {
 Varyings::Varyings(Context& context, const Node& entry, Inst* wrapper)
     : context_(context), entry_(entry), wrapper_(wrapper),
       stage_(nameAt(kStageNames, (*entry.decoration("entryPoint"))[0])) {
-  if (stage_ != "compute" && stage_ != "vertex" && stage_ != "fragment") {
+  // Slang lists the ray-tracing stages in SPIR-V's order.
+  constexpr std::ptrdiff_t kRayStages = 6;
+  const std::ptrdiff_t ray =
+      std::ranges::find(kStageNames, stage_) - std::ranges::find(kStageNames, "ray-generation");
+  if (ray >= 0 && ray < kRayStages) {
+    rays_.emplace(context,
+                  static_cast<spv::ExecutionModel>(
+                      static_cast<std::ptrdiff_t>(spv::ExecutionModel::RayGenerationKHR) + ray));
+  } else if (stage_ != "compute" && stage_ != "vertex" && stage_ != "fragment") {
     refuse(entry, fmt::format("the {} stage", stage_));
   }
   std::vector<Inst*> size(stage_ == "compute" ? 3 : 0, u32Const(context.module, 1));
@@ -175,6 +186,8 @@ Varyings::Varyings(Context& context, const Node& entry, Inst* wrapper)
   }
   wrapper->decorate(Op::EntryPoint, size);
   if (stage_ == "fragment") modes_.insert("OriginUpperLeft");
+  if (entry.decoration("MaximallyReconverges") != nullptr)
+    modes_.insert(spirv::nameOf(kMaximallyReconverges));
   if (entry.decoration("earlyDepthStencil") != nullptr) modes_.insert("EarlyFragmentTests");
 }
 
@@ -218,6 +231,8 @@ Value Varyings::load(Values& values, const std::string& key, const Type& type, O
 }
 
 Value Varyings::builtIn(Values& values, const std::string& name, const Type& type) {
+  if (name == "RayTmaxKHR" && stage_ == "intersection")
+    return {&type, values.builder().load(rays_->reach())};
   if (name == "SampleId" || name == "SamplePosition")
     addContract(outside::kShadingSubject, outside::kPerSample);
   return load(values, "builtin." + name, type, Op::Builtin, context_.module.string(name));
@@ -373,7 +388,8 @@ void Varyings::finish(Values& values, const Value& result) {
                          fmt::format("output {} of {}", key, memberCount(type).value_or(1)), {});
     }
   }
-  if (stage_ != "compute") {
+  if (rays_) rays_->finish(values.builder(), wrapper_->firstChild());
+  if (stage_ != "compute" || !modes_.empty()) {
     addContract("stage",
                 fmt::format("{}{}{}", stage_, modes_.empty() ? "" : " ", fmt::join(modes_, " ")));
   }

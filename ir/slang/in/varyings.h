@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "passproof/ir/slang/in/ray_stage.h"
 #include "passproof/ir/slang/in/values.h"
 
 namespace passproof::ir::slang::in {
@@ -27,6 +28,8 @@ public:
   Value builtIn(Values& values, const std::string& name, const Type& type);
   /// That of the workgroup.
   Value size(Values& values, const Type& type);
+  /// Null unless the stage is one of ray tracing.
+  RayStage* rays() { return rays_ ? &*rays_ : nullptr; }
   /// Writes all the outputs, and says what the stage is.
   void finish(Values& values, const Value& result);
 
@@ -57,6 +60,7 @@ private:
   const Node& entry_;
   Inst* wrapper_;
   std::string_view stage_;
+  std::optional<RayStage> rays_;
   std::set<std::string> modes_;
   std::map<std::string, std::string> contracts_;
   std::map<std::string, Value> inputs_;

@@ -15,7 +15,7 @@
 namespace passproof::ir::spirv {
 namespace {
 
-constexpr std::uint64_t kMostAddressedScalars = 1024;
+constexpr std::uint64_t kMostAddressedScalars = 4096;
 
 class AddressedAccess {
 public:

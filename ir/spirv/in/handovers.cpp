@@ -1,13 +1,10 @@
 // The instructions by which one stage gives work to another.
 
-#include <limits>
-
 #include "passproof/ir/constants.h"
 #include "passproof/ir/outside/emit.h"
-#include "passproof/ir/spirv/in/descriptors.h"
 #include "passproof/ir/spirv/in/mesh.h"
 #include "passproof/ir/spirv/in/outside.h"
-#include "passproof/ir/spirv/in/records.h"
+#include "passproof/ir/spirv/in/rays.h"
 #include "passproof/ir/spirv/in/stage.h"
 #include "passproof/ir/types.h"
 
@@ -20,17 +17,6 @@ std::vector<Inst*> valuesOf(Locals& locals, std::span<const Id> ids) {
   std::vector<Inst*> values;
   for (const Id id : ids) values.push_back(locals.value(id));
   return values;
-}
-
-/// The other shader may read and write the buffers that this one does.
-void callShader(Builder& builder, Handover kind, InstSpan operands) {
-  outside::emit(builder, Op::Effect, nullptr, kind, operands);
-  const auto scope = static_cast<std::uint64_t>(spv::Scope::ShaderCallKHR);
-  outside::emitBarrier(builder, outside::Barrier{outside::BarrierKind::Memory, {}, {scope, 0}}, 0);
-}
-
-Inst* reply(Builder& builder, Inst* type) {
-  return outside::emit(builder, Op::Observe, type, Handover::Reply, {});
 }
 
 /// NVIDIA's instructions name the payload by its location.
@@ -49,63 +35,16 @@ Inst* payloadOf(Locals& locals, const Instruction& source, bool isRay) {
 }
 
 void callWithPayload(Locals& locals, const Instruction& source, Handover kind) {
-  constexpr std::size_t kCullMask = 2;
-  Builder& builder = locals.builder();
   Inst* payload = payloadOf(locals, source, kind == Handover::Ray);
-  std::vector<Inst*> operands = valuesOf(locals, source.from(0));
-  operands.back() = builder.load(payload);
-  if (kind == Handover::Ray) {
-    if (operands.size() < 11 || operands[0]->type() != descriptorType(locals.module()))
-      refuse(source, "an operand that is no scene");
-    usable(builder, operands[0], true);
-    // Of the mask, the record's offset and stride, and the miss index, only the low bits count.
-    std::size_t place = kCullMask;
-    for (const std::uint64_t mask : {0xFFU, 0xFU, 0xFU, 0xFFFFU}) {
-      Inst*& operand = operands[place++];
-      if (!isIntLike(operand->type())) refuse(source, "an operand of the wrong type");
-      operand = builder.compute(Op::And, {operand, literal(operand->type(), mask)});
-    }
-  }
-  callShader(builder, kind, operands);
-  builder.store(payload, reply(builder, pointeeOf(payload->type())));
-}
-
-/// A hit that does not lie on the ray, as far as that still reaches, is no event at all.
-Inst* makeReporter(Stage& stage, Module& module, Inst* real) {
-  Inst* func = makeFunc(atEnd(module.root()), "report", boolType(module), {real, u32Type(module)});
-  Inst* nearest = makeGlobal(module, "report.nearest", ptrType(real, Space::Private),
-                             floatConst(real, std::numeric_limits<double>::infinity()));
-  const std::vector<Inst*> params = func->params().toVector();
-  Inst* distance = params[0];
-  Inst* onRay = makeBlock(atEnd(func));
-  Inst* offRay = makeBlock(atEnd(func));
-  Builder builder(atEnd(func->firstChild()));
-  Inst* limit = builder.load(nearest);
-  Inst* isOnRay =
-      builder.compute(Op::FLe, {readBuiltIn(builder, spv::BuiltIn::RayTminKHR, real), distance});
-  for (Inst* end : {readBuiltIn(builder, spv::BuiltIn::RayTmaxKHR, real), limit})
-    isOnRay = builder.compute(Op::And, {isOnRay, builder.compute(Op::FLe, {distance, end})});
-  builder.ifElse(isOnRay, onRay, offRay, offRay);
-  Builder(atEnd(offRay)).ret(boolConst(module, false));
-
-  builder.moveTo(atEnd(onRay));
-  handOverRecords(stage, builder);
-  callShader(builder, Handover::Intersection, params);
-  Inst* isAccepted = reply(builder, boolType(module));
-  builder.store(nearest, builder.select(isAccepted, distance, limit));
-  builder.ret(isAccepted);
-  return func;
+  callShader(locals.builder(), kind, valuesOf(locals, source.from(0).first(source.size() - 1)),
+             payload);
 }
 
 void reportIntersection(Locals& locals, const Instruction& source) {
   Builder& builder = locals.builder();
-  Stage& stage = locals.definitions().stage();
   Inst* distance = locals.value(source[0]);
-  if (!distance->type()->is(Op::FloatType)) refuse(source, "an operand of the wrong type");
-  if (stage.report == nullptr)
-    stage.report = makeReporter(stage, locals.module(), distance->type());
-  Inst* isAccepted = builder.call(
-      stage.report, {distance, builder.bitcast(u32Type(locals.module()), locals.value(source[1]))});
+  Inst* isAccepted =
+      reportHit(locals.definitions().stage(), builder, distance, locals.value(source[1]));
   for (const Instruction* variable : locals.index().variables()) {
     if (locals.index().find(variable->result(), spv::Decoration::BuiltIn) !=
         static_cast<std::uint32_t>(spv::BuiltIn::RayTmaxKHR))
@@ -114,14 +53,6 @@ void reportIntersection(Locals& locals, const Instruction& source) {
     builder.store(limit, builder.select(isAccepted, distance, builder.load(limit)));
   }
   locals.bindMove(source, isAccepted);
-}
-
-/// An ignored hit is a discarded one. A ray that is ended has one more effect.
-void endHit(Locals& locals, bool endsRay) {
-  Builder& builder = locals.builder();
-  handOverRecords(locals.definitions().stage(), builder);
-  if (endsRay) outside::emit(builder, Op::Effect, nullptr, Handover::EndOfRay, {});
-  builder.emit(Op::Discard, nullptr, {});
 }
 
 void emitMeshTasks(Locals& locals, const Instruction& source) {
@@ -149,7 +80,9 @@ void emitMeshTasks(Locals& locals, const Instruction& source) {
 /// A clock is an input. No run shows a read that is added or dropped, but it holds a proof back.
 void readClock(Locals& locals, const Instruction& source) {
   outside::emitQuiet(locals.builder(), "clock", valuesOf(locals, source.from(0)));
-  locals.bindMove(source, reply(locals.builder(), locals.definitions().type(source.type())));
+  locals.bindMove(source,
+                  outside::emit(locals.builder(), Op::Observe,
+                                locals.definitions().type(source.type()), Handover::Reply, {}));
 }
 
 void emitOrEnd(Locals& locals, const Instruction& source, bool emits) {
@@ -181,9 +114,11 @@ bool translateHandover(Locals& locals, const Instruction& source) {
   case OpExecuteCallableKHR: callWithPayload(locals, source, Handover::Callable); break;
   case OpReportIntersectionKHR: reportIntersection(locals, source); break;
   case OpIgnoreIntersectionNV:
-  case OpIgnoreIntersectionKHR: endHit(locals, false); break;
+  case OpIgnoreIntersectionKHR:
+    endHit(locals.definitions().stage(), locals.builder(), false);
+    break;
   case OpTerminateRayNV:
-  case OpTerminateRayKHR: endHit(locals, true); break;
+  case OpTerminateRayKHR: endHit(locals.definitions().stage(), locals.builder(), true); break;
   case OpEmitMeshTasksEXT: emitMeshTasks(locals, source); break;
   case OpSetMeshOutputsEXT:
     setMeshSize(locals.definitions().stage(), locals.builder(), locals.value(source[0]),

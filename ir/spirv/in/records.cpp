@@ -4,7 +4,6 @@
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/outside/contracts.h"
-#include "passproof/ir/spirv/in/operation.h"
 #include "passproof/ir/spirv/in/stage.h"
 #include "passproof/ir/types.h"
 
@@ -28,16 +27,17 @@ Inst* storedForm(Inst* type) {
   return form;
 }
 
-void copyRecord(Builder& builder, const Instruction& variable, Inst* inside, Inst* stored,
-                bool isInward) {
+void copyRecord(Builder& builder, Inst* inside, Inst* stored, bool isInward) {
   Inst* type = pointeeOf(inside->type());
   if (bitWidth(type) == 0) {
     const std::optional<std::uint64_t> count = memberCount(type);
-    if (!count) refuse(variable, "a payload of no fixed size");
-    for (std::uint64_t position = 0; position < *count; ++position) {
-      Inst* step = stepInto(variable, type, position);
+    if (!count) throw Unsupported("a payload of no fixed size");
+    const std::vector<Member> fields =
+        type->is(Op::Struct) ? fieldsOf(type) : std::vector<Member>();
+    for (std::uint32_t position = 0; position < *count; ++position) {
+      Inst* step = fields.empty() ? u32Const(builder.module(), position) : fields[position].key;
       Inst* part = builder.address(inside, {step});
-      copyRecord(builder, variable, part, builder.address(stored, {step}), isInward);
+      copyRecord(builder, part, builder.address(stored, {step}), isInward);
     }
   } else if (!isBoolLike(type)) {
     builder.store(isInward ? inside : stored, builder.load(isInward ? stored : inside));
@@ -53,29 +53,6 @@ void copyRecord(Builder& builder, const Instruction& variable, Inst* inside, Ins
     builder.store(stored, builder.select(builder.load(inside), truth, literal(word->type(), 0)));
   }
 }
-
-/// Each invocation has an element of its own. One that reports hits goes on to further ones.
-class Record {
-public:
-  Record(Definitions& definitions, const Instruction& variable, Inst* index)
-      : variable_(variable), inside_(definitions.value(variable.result())), index_(index),
-        buffer_(makeGlobal(
-            definitions.module(), inside_->name(),
-            ptrType(unsizedType(storedForm(pointeeOf(inside_->type()))), Space::Storage))) {
-    bindRecord(buffer_, static_cast<StorageClass>(variable[0]));
-  }
-
-  void copy(Builder& builder, bool isInward) const {
-    copyRecord(builder, variable_, inside_, builder.address(buffer_, {builder.load(index_)}),
-               isInward);
-  }
-
-private:
-  const Instruction& variable_;
-  Inst* inside_;
-  Inst* index_;
-  Inst* buffer_;
-};
 
 Inst* firstIndex(Builder& builder) {
   Module& module = builder.module();
@@ -108,28 +85,43 @@ void handOverRecords(Stage& stage, Builder& builder) {
   builder.call(stage.handOver, {});
 }
 
-void receiveRecords(Definitions& definitions, Stage& stage, Builder& builder) {
+void receiveRecords(std::span<const Record> records, Stage& stage, Builder& builder) {
   const bool reports = stage.model == spv::ExecutionModel::IntersectionKHR;
   if (stage.handOver == nullptr) return;
   Builder outward(atEnd(stage.handOver->firstChild()));
-  Inst* index = nullptr;
-  for (const Instruction* variable : variablesOf(definitions, stage)) {
-    const auto storage = static_cast<StorageClass>((*variable)[0]);
-    if (storage != StorageClass::IncomingRayPayloadKHR &&
-        storage != StorageClass::IncomingCallableDataKHR &&
-        storage != StorageClass::HitAttributeKHR)
-      continue;
-    if (index == nullptr) index = firstIndex(builder);
-    const bool isWritten = mayWrite(*definitions.value(variable->result()), nullptr);
-    const Record record(definitions, *variable, index);
-    if (!reports) record.copy(builder, true);
-    if (isWritten) record.copy(outward, false);
+  Inst* index = records.empty() ? nullptr : firstIndex(builder);
+  for (const Record& record : records) {
+    Inst* inside = record.variable;
+    const bool isWritten =
+        (reports || record.storage != StorageClass::HitAttributeKHR) && mayWrite(*inside, nullptr);
+    // Each invocation has an element of its own. One that reports hits goes on to further ones.
+    Inst* buffer =
+        makeGlobal(builder.module(), inside->name(),
+                   ptrType(unsizedType(storedForm(pointeeOf(inside->type()))), Space::Storage));
+    bindRecord(buffer, record.storage);
+    const auto copy = [&](Builder& at, bool isInward) {
+      copyRecord(at, inside, at.address(buffer, {at.load(index)}), isInward);
+    };
+    if (!reports) copy(builder, true);
+    if (isWritten) copy(outward, false);
   }
   if (reports && index != nullptr) {
     Inst* step = u32Const(builder.module(), kMostRecords);
     outward.store(index, outward.compute(Op::Add, {outward.load(index), step}));
   }
   outward.ret();
+}
+
+std::vector<Record> recordsOf(Definitions& definitions, const Stage& stage) {
+  std::vector<Record> records;
+  for (const Instruction* variable : variablesOf(definitions, stage)) {
+    const auto storage = static_cast<StorageClass>((*variable)[0]);
+    if (storage == StorageClass::IncomingRayPayloadKHR ||
+        storage == StorageClass::IncomingCallableDataKHR ||
+        storage == StorageClass::HitAttributeKHR)
+      records.push_back({definitions.value(variable->result()), storage});
+  }
+  return records;
 }
 
 } // namespace passproof::ir::spirv

@@ -11,8 +11,16 @@ namespace passproof::ir::spirv {
 
 /// Puts a buffer on the binding that stands for this storage class.
 void bindRecord(Inst* global, spv::StorageClass storage);
+
+/// A payload or the attributes of a hit, in a private variable.
+struct Record {
+  Inst* variable;
+  spv::StorageClass storage;
+};
+
+std::vector<Record> recordsOf(Definitions& definitions, const Stage& stage);
 /// Sets the payload and the attributes that the stage is given, and fills its `handOver`.
-void receiveRecords(Definitions& definitions, Stage& stage, Builder& builder);
+void receiveRecords(std::span<const Record> records, Stage& stage, Builder& builder);
 void handOverRecords(Stage& stage, Builder& builder);
 
 } // namespace passproof::ir::spirv

@@ -365,7 +365,7 @@ void wrapEntry(Definitions& definitions, Stage& stage, Inst* wrapper, Inst* body
     // An intersection shader hands over its attributes only when it reports a hit.
     if (stage.model != spv::ExecutionModel::IntersectionKHR) handOverRecords(stage, builder);
     Builder start(before(call));
-    receiveRecords(definitions, stage, start);
+    receiveRecords(recordsOf(definitions, stage), stage, start);
   }
   if (sharesOutputs(stage.model)) waitForOutputs(builder);
   outputs.copy(emitted ? Visible{.vertices = emitted->finish(builder)}

@@ -74,7 +74,10 @@ public:
         operation_(std::get<ir::outside::Subgroup>(named.operation)),
         launch_(tangle.front()->shared.launch),
         // Those of the first extension have no scope.
-        first_(operation_.opcode >= spv::Op::OpSubgroupBallotKHR ? 0 : 1) {}
+        first_(operation_.opcode >= spv::Op::OpSubgroupBallotKHR &&
+                       operation_.opcode != spv::Op::OpGroupNonUniformRotateKHR
+                   ? 0
+                   : 1) {}
 
   void perform();
 
@@ -265,6 +268,14 @@ std::optional<std::uint64_t> SubgroupStep::sourceLane(const InvocationState& sta
   case OpGroupNonUniformShuffleXor: return own ^ given;
   case OpGroupNonUniformShuffleUp: return own - given;
   case OpGroupNonUniformShuffleDown: return own + given;
+  case OpGroupNonUniformRotateKHR: {
+    const bool hasClusters = first_ + 2 < named_.operands.size();
+    const std::uint64_t size =
+        hasClusters ? state.cells[argument(2).at].bits : launch_.subgroupSize();
+    if (!isUniform(1) || !std::has_single_bit(size) || size > launch_.subgroupSize())
+      return std::nullopt;
+    return own - own % size + (own + given) % size;
+  }
   case OpGroupNonUniformQuadSwap:
     return given < 3 ? std::optional(own ^ (given + 1)) : std::nullopt;
   case OpGroupNonUniformQuadBroadcast:
