@@ -64,6 +64,10 @@ passproof_test(library passproof::matchers GTest::gmock)
 # A worker and an engine target with deliberate mistakes, for the three programs above.
 passproof_add_passes(wrong SOURCES wrong_passes/passes.cpp NO_GATE)
 passproof_warnings(wrong-passes)
+# One of them trips an analysis that only the built-in passes can include.
+foreach(target wrong-passes wrong-objects)
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/include/ir)
+endforeach()
 add_dependencies(fuzz_test wrong-worker passproof-worker passproof-spirv-opt)
 add_dependencies(reduce_test wrong-worker passproof-worker passproof-spirv-opt)
 add_dependencies(cli_test wrong passproof)
