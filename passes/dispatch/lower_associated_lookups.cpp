@@ -1,5 +1,5 @@
-#include <algorithm>
 #include <map>
+#include <set>
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/generics.h"
@@ -20,21 +20,31 @@ bool becomesId(Inst* type) {
   return type->is(Op::TableType) && type->operand(1)->is(Op::VoidType) && !ir::isCom(type);
 }
 
+/// One past the highest, or the first that is free if that would wrap around.
+std::uint32_t nextId(const std::set<std::uint32_t>& taken) {
+  std::uint32_t id = taken.empty() || *taken.rbegin() == UINT32_MAX ? 1 : *taken.rbegin() + 1;
+  while (taken.contains(id)) ++id;
+  return id;
+}
+
 /// Gives each table that can become an id, and has none, the next one of its interface.
 bool numberTables(ir::Module& module) {
-  std::unordered_map<const Inst*, std::uint64_t> highest;
+  std::unordered_map<const Inst*, std::set<std::uint32_t>> taken;
+  const auto idsBeside = [&taken](const Inst* table) -> std::set<std::uint32_t>& {
+    return taken[ir::resolve(ir::resolve(table->type())->operand(0))];
+  };
   std::vector<Inst*> unnumbered;
   for (Inst* table : module.root()->children()) {
     if (!table->is(Op::Table)) continue;
-    std::uint64_t& id = highest[ir::resolve(table->type())->operand(0)];
     if (const Inst* decoration = table->decoration(Op::SequentialId)) {
-      id = std::max(id, ir::knownBits(*decoration->operand(0)));
+      idsBeside(table).insert(static_cast<std::uint32_t>(ir::knownBits(*decoration->operand(0))));
     } else if (becomesId(ir::resolve(table->type()))) {
       unnumbered.push_back(table);
     }
   }
   for (Inst* table : unnumbered) {
-    const std::uint64_t id = ++highest[ir::resolve(table->type())->operand(0)];
+    const std::uint32_t id = nextId(idsBeside(table));
+    idsBeside(table).insert(id);
     table->decorate(Op::SequentialId, {ir::literal(ir::u32Type(module), id)});
   }
   return !unnumbered.empty();

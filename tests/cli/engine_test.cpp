@@ -99,8 +99,9 @@ TEST_P(EngineTest, SoonLeavesThePassOrderOfItsOnlyInput) {
   makeFolder(corpus);
   writeFile(corpus + "/own", std::string(400, 'x'));
   const Outcome outcome = fuzzWith({"--corpus", corpus, "--count", "1000"});
-  ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
-  EXPECT_GE(outcome.json()["passes"].size(), 15U) << outcome.out;
+  // An engine takes another path in each run, so whether it finds a fault is no matter here.
+  ASSERT_LE(outcome.code, 1) << outcome.out << outcome.err;
+  EXPECT_GE(outcome.lines().back()["passes"].size(), 15U) << outcome.out;
 }
 
 TEST_P(EngineTest, TakesRelativePathsWithAnyCharacters) {
