@@ -14,6 +14,8 @@ namespace passproof::oracle {
 inline constexpr const char* kDispatchKey = "dispatch";
 /// The first of them. All other built-in inputs of a dispatch follow from it.
 inline constexpr const char* kFirstGroupKey = "builtin.WorkgroupId";
+/// What a lone invocation takes the size of its dispatch to be.
+inline constexpr const char* kGroupCountKey = "builtin.NumWorkgroups";
 /// One word for each vertex, or for each quad of fragments. A quad's bits say which are helpers.
 inline constexpr const char* kDrawKey = "draw";
 inline constexpr const char* kSubgroupSizeKey = "subgroup-size";
@@ -31,6 +33,11 @@ inline constexpr const char* kPicturesKey = "pictures";
 inline constexpr std::uint32_t kWidePictures = 1;
 inline constexpr std::uint32_t kSmallPictures = 2;
 inline constexpr std::uint32_t kLargePictures = 4;
+/// The width, the height, the depth or the layers, the levels and the samples of every image, as
+/// far as its kind allows.
+inline constexpr const char* kImageSizeKey = "image-size";
+/// Words that fill every image, and all memory that is reached by address.
+inline constexpr const char* kFillKey = "fill";
 
 // In front of a stage input's key: its floats' steps across a quad, and its value in each primitive
 // but the first.

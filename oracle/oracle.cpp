@@ -358,6 +358,7 @@ Proof Oracle::State::confirm(Tester& tester, const ir::Inst& before, Proof proof
   // An input that floats leave open was run all the same.
   proof.isUntried = proof.reason == Reason::UnconfirmedDifference &&
                     evidence.agreedWithinImages == agreed && evidence.undecided == undecided;
+  tester.testOutsideWords(proof.suspects, proof.outsideWords);
   const bool lacksBoundedRun =
       proof.status == Proof::Status::Bounded && evidence.fewestRounds > proof.bound;
   if (tester.hasFault() || (evidence.defined != 0 && !lacksBoundedRun)) return proof;

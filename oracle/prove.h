@@ -29,6 +29,8 @@ struct Proof {
   std::uint32_t bound = 0;
   /// Inputs that may tell the two apart. Only the interpreter's replay makes one a fault.
   std::vector<Input> suspects;
+  /// What the difference needed from images, addressed memory or other invocations.
+  std::vector<std::uint32_t> outsideWords;
   /// Whether it saw a difference, but only with a buffer that is too long to run.
   bool needsLongBuffer = false;
   /// Whether it saw one in programs that compute with an `undef`.

@@ -8,8 +8,10 @@
 #include "passproof/oracle/evidence/float_changes.h"
 #include "passproof/oracle/evidence/long_loops.h"
 #include "passproof/oracle/evidence/loosening.h"
+#include "passproof/oracle/evidence/narrowing.h"
 #include "passproof/oracle/evidence/places.h"
 #include "passproof/oracle/evidence/samples.h"
+#include "passproof/oracle/evidence/schedules.h"
 
 namespace passproof::oracle {
 namespace {
@@ -44,8 +46,8 @@ std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std:
 
   const Evidence& evidence = tester.evidence();
   if (evidence.unconfirmed != 0) {
-    return undecided(Reason::NotShown, "a lone invocation shows a difference, but no whole "
-                                       "workgroup or quad in which `before` is defined");
+    return undecided(Reason::NotShown, "part of a dispatch or a draw shows a difference, but no "
+                                       "whole one in which `before` is defined");
   }
   const Changes changes =
       changesBetween(tester.trial().before().entry(), tester.trial().after().entry());
@@ -58,6 +60,10 @@ std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std:
     return undecided(Reason::NotShown, "`after` samples an image with other operands, and no "
                                        "picture tried shows whether that matters");
   }
+  if (std::string doubt = doubtAboutSchedules(tester, changes); !doubt.empty())
+    return undecided(Reason::NotShown, std::move(doubt));
+  if (std::string doubt = idleNarrowingIn(tester, changes); !doubt.empty())
+    return undecided(Reason::NotReached, std::move(doubt));
   if (proof.usesUndefined) {
     return undecided(
         Reason::NotShown,

@@ -20,6 +20,7 @@ WordsUnderScalar wordsAround(const AddressedMemory& memory, std::uint64_t addres
 
 Cell AddressedMemory::wordAt(std::uint64_t address) const {
   if (const auto found = written_.find(address); found != written_.end()) return found->second;
+  if (!fill_.empty()) return {fill_[address / 4 % fill_.size()]};
   const std::uint64_t salt = std::uint64_t{variant_} << 40U;
   const std::uint64_t hash = Choice::scramble(address + salt + 1);
   std::uint64_t kind = Choice::scramble((address >> 16U) + salt) % (variant_ == 0 ? 3 : 5);

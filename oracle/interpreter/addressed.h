@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <vector>
 
 #include "passproof/ir/inst.h"
 #include "passproof/oracle/interpreter/cell.h"
@@ -26,11 +27,15 @@ public:
   /// Whether a word lies among those that were accessed, so that any buffer for them holds it too.
   [[nodiscard]] bool mustHold(std::uint64_t word) const;
 
-  /// Each variant has other first contents.
-  void choose(std::uint32_t variant) { variant_ = variant; }
+  /// Each variant has other first contents. With any words in `fill`, it is those over and over.
+  void choose(std::uint32_t variant, std::span<const std::uint32_t> fill) {
+    variant_ = variant;
+    fill_.assign(fill.begin(), fill.end());
+  }
 
 private:
   std::uint32_t variant_ = 0;
+  std::vector<std::uint32_t> fill_;
   std::map<std::uint64_t, Cell> written_;
   std::map<std::uint64_t, const ir::Inst*> touched_;
 };

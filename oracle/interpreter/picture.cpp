@@ -1,6 +1,7 @@
 #include "passproof/oracle/interpreter/picture.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -16,6 +17,11 @@ using ir::outside::ImageVerb;
 constexpr std::int64_t kLayers = 6;
 constexpr std::int64_t kLevels = 3;
 constexpr std::int64_t kSamples = 4;
+// What common devices allow at most.
+constexpr std::int64_t kLongestSide = 1U << 14U;
+constexpr std::int64_t kLongestBuffer = 1U << 27U;
+constexpr std::int64_t kMostLayers = 1U << 11U;
+constexpr std::int64_t kMostSamples = 8;
 /// A picture is one wave of this height along each axis. Each level is this much brighter, and each
 /// texel is off by up to the grain, so that it differs from its neighbours.
 constexpr double kWaveHeight = 0.1;
@@ -40,6 +46,10 @@ std::uint64_t mixed(std::uint64_t hash, std::int64_t part) {
 
 double fractionOf(std::uint64_t hash) {
   return static_cast<double>(hash >> 11U) * 0x1p-53;
+}
+
+double tintOf(std::int64_t level) {
+  return kLevelTint * static_cast<double>(level % kLevels);
 }
 
 Interval hullOf(Interval one, Interval other) {
@@ -98,6 +108,44 @@ Interval Picture::real(Role role, unsigned lane) const {
   return intervalOf(state_.observation(), state_.cells[value.at + lane], value.type->lane().width);
 }
 
+/// 0 if the input leaves it open.
+std::int64_t Picture::givenSize(unsigned word, std::int64_t most) const {
+  const std::span<const std::uint32_t> sizes = state_.shared.imageSize;
+  return word < sizes.size() ? std::min<std::int64_t>(sizes[word], most) : 0;
+}
+
+/// Of an array of cubes, this counts the cubes.
+std::int64_t Picture::layerCount() const {
+  const std::int64_t given = givenSize(2, step_.image.isCube ? kMostLayers / 6 : kMostLayers);
+  return given != 0 ? given : kLayers;
+}
+
+std::int64_t Picture::levelCount() const {
+  if (state_.shared.imageSize.empty()) return kLevels;
+  std::int64_t longest = 1;
+  for (unsigned axis = 0; axis < sides(); ++axis) longest = std::max(longest, extent(axis, 0));
+  const auto most = static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(longest)));
+  const std::int64_t given = givenSize(3, most);
+  return given != 0 ? given : std::min(kLevels, most);
+}
+
+std::int64_t Picture::sampleCount() const {
+  const auto given = static_cast<std::uint64_t>(givenSize(4, kMostSamples));
+  return given != 0 ? std::max<std::int64_t>(static_cast<std::int64_t>(std::bit_floor(given)), 2)
+                    : kSamples;
+}
+
+/// One channel is the same all over the image. A float that a device may flush is left out.
+std::optional<std::uint64_t> Picture::filling(std::uint64_t channel, const Type& scalar) const {
+  const std::span<const std::uint32_t> words = state_.shared.fill;
+  if (words.empty() || has(Role::Reference)) return std::nullopt;
+  const std::uint32_t word = words[(identity_ + state_.shared.pictures + channel) % words.size()];
+  if (!scalar.is(ir::Op::FloatType)) return word & ir::lowMask(scalar.width);
+  const auto value = std::bit_cast<float>(word);
+  if (word != 0 && !std::isnormal(value)) return std::nullopt;
+  return ir::floatToBits(value, scalar.width);
+}
+
 /// Sides differ, so that taking one for another shows.
 std::int64_t Picture::extent(unsigned axis, std::int64_t level) const {
   const std::uint64_t hash = mixed(identity_, step_.image.isCube ? 0 : axis);
@@ -105,6 +153,11 @@ std::int64_t Picture::extent(unsigned axis, std::int64_t level) const {
   if (isOf(kLargePictures) && step_.image.axes < 3) side *= 11;
   if (isOf(kSmallPictures) && !step_.image.isCube)
     side = (axis == 0 ? 4 : 1) + mixed(hash, state_.shared.pictures) % 5;
+  const std::int64_t most = step_.image.isBuffer ? kLongestBuffer
+                            : sides() == 3       ? kMostLayers
+                                                 : kLongestSide;
+  if (const std::int64_t given = givenSize(step_.image.isCube ? 0 : axis, most); given != 0)
+    side = static_cast<std::uint64_t>(given);
   return std::max<std::int64_t>(static_cast<std::int64_t>(side >> static_cast<unsigned>(level)), 1);
 }
 
@@ -131,20 +184,21 @@ double Picture::colour(Texel texel, std::int64_t layer, std::int64_t level,
     place.at(axis) = (static_cast<double>(index) + 0.5) / static_cast<double>(size);
     hash = mixed(hash, index);
   }
-  const double value = wave(place, layer, channel) + kLevelTint * static_cast<double>(level) +
-                       kGrain * (2 * fractionOf(hash) - 1);
+  const double value =
+      wave(place, layer, channel) + tintOf(level) + kGrain * (2 * fractionOf(hash) - 1);
   return std::round(value * kShades) / kShades;
 }
 
 Channels Picture::measure() const {
   if (step_.image.verb != ImageVerb::Size)
-    return {Cell{
-        static_cast<std::uint64_t>(step_.image.verb == ImageVerb::Levels ? kLevels : kSamples)}};
+    return {Cell{static_cast<std::uint64_t>(
+        step_.image.verb == ImageVerb::Levels ? levelCount() : sampleCount())}};
   const std::int64_t level = integer(Role::Lod);
-  if (level < 0 || level >= kLevels) return kUnknownChannels;
+  if (level < 0 || level >= levelCount()) return kUnknownChannels;
   Channels sizes;
   for (unsigned axis = 0; axis < sizes.size(); ++axis) {
-    sizes.at(axis) = {static_cast<std::uint64_t>(axis < sides() ? extent(axis, level) : kLayers)};
+    sizes.at(axis) = {
+        static_cast<std::uint64_t>(axis < sides() ? extent(axis, level) : layerCount())};
   }
   return sizes;
 }
@@ -153,11 +207,13 @@ std::optional<TexelPlace> Picture::place() const {
   const auto word = [](std::int64_t value) { return static_cast<std::uint32_t>(value); };
   const std::int64_t level = integer(Role::Lod);
   const std::int64_t sample = integer(Role::Sample);
-  if (level < 0 || level >= kLevels || sample < 0 || sample >= kSamples) return std::nullopt;
-  TexelPlace place = {source_, word(integer(Role::Image, 1)),  0, 0,
-                      0,       word(sample + level * kSamples)};
+  if (level < 0 || level >= levelCount() || sample < 0 || sample >= sampleCount())
+    return std::nullopt;
+  TexelPlace place = {source_, word(integer(Role::Image, 1)),       0, 0,
+                      0,       word(sample + level * sampleCount())};
   const bool isLayered = step_.image.isArrayed || step_.image.isCube;
-  const std::int64_t layers = step_.image.isCube && step_.image.isArrayed ? 6 * kLayers : kLayers;
+  const std::int64_t layers =
+      (step_.image.isCube ? 6 : 1) * (step_.image.isArrayed ? layerCount() : 1);
   for (unsigned axis = 0; axis < std::min(sides() + (isLayered ? 1 : 0), 3U); ++axis) {
     const std::int64_t index = integer(Role::At, axis) + integer(Role::Offset, axis);
     if (index < 0 || index >= (axis < sides() ? extent(axis, level) : layers)) return std::nullopt;
@@ -176,7 +232,7 @@ Channels Picture::outside() const {
 Channels Picture::fetch(const Type& scalar) const {
   const std::int64_t level = integer(Role::Lod);
   const std::int64_t sample = integer(Role::Sample);
-  if (level < 0 || level >= kLevels || sample < 0 || sample >= kSamples) {
+  if (level < 0 || level >= levelCount() || sample < 0 || sample >= sampleCount()) {
     state_.observation().leftImage = true;
     return kUnknownChannels;
   }
@@ -186,7 +242,9 @@ Channels Picture::fetch(const Type& scalar) const {
   for (unsigned channel = 0; channel < channels.size(); ++channel) {
     const Texel texel = {(*at)[2], (*at)[3], (*at)[4]};
     channels.at(channel) = {
-        bitsOfColour(colour(texel, sides() < 3 ? texel.at(sides()) : 0, level, channel), scalar)};
+        filling(channel, scalar)
+            .value_or(bitsOfColour(
+                colour(texel, sides() < 3 ? texel.at(sides()) : 0, level, channel), scalar))};
   }
   return channels;
 }
@@ -232,11 +290,13 @@ Picture::Span Picture::levels(const std::optional<Gradients>& gradients) const {
                 ? Interval{std::max(level.low, floor.low), std::max(level.high, floor.high)}
                 : Interval();
   }
-  const auto nearest = [least = sampler_.leastLevel](double value, double otherwise) {
-    return static_cast<std::int64_t>(std::floor(
-        std::clamp<double>(std::isnan(value) ? otherwise : value, least, kLevels - 1) + 0.5));
+  const auto nearest = [this, last = static_cast<double>(levelCount() - 1)](double value,
+                                                                            double otherwise) {
+    const double least = std::min<double>(sampler_.leastLevel, last);
+    return static_cast<std::int64_t>(
+        std::floor(std::clamp<double>(std::isnan(value) ? otherwise : value, least, last) + 0.5));
   };
-  return {nearest(level.low - kSlack, 0), nearest(level.high + kSlack, kLevels)};
+  return {nearest(level.low - kSlack, 0), nearest(level.high + kSlack, HUGE_VAL)};
 }
 
 /// A cube's colour follows the direction, whatever its faces are.
@@ -252,7 +312,7 @@ Interval Picture::sampleCube(std::int64_t layer, std::int64_t level, std::uint64
   const double length = std::hypot(place[0], place[1], place[2]);
   if (length <= 2 * error + 0x1p-20) return {};
   for (double& along : place) along /= 2 * length;
-  const double value = wave(place, layer, channel) + kLevelTint * static_cast<double>(level);
+  const double value = wave(place, layer, channel) + tintOf(level);
   const double spread = kGrain + kWaveHeight * kTurn * 4 * error / length;
   return {value - spread, value + spread};
 }
@@ -285,7 +345,7 @@ Interval Picture::sampleLevel(std::int64_t layer, std::int64_t level, unsigned l
   if (count > kMostTexelsTried) {
     // Only a repeated picture is a plain wave.
     if (sampler_.edge != Sampler::Edge::Repeat) error = 1;
-    const double value = wave(middle, layer, channel) + kLevelTint * static_cast<double>(level);
+    const double value = wave(middle, layer, channel) + tintOf(level);
     const double spread = kGrain + 1 / kShades + kWaveHeight * std::min(kTurn * error, 6.0);
     return {value - spread, value + spread};
   }
@@ -326,8 +386,8 @@ Channels Picture::sample(const std::optional<Gradients>& gradients) const {
   if (step_.image.isArrayed) {
     const Interval layer = real(Role::At, step_.image.axes);
     if (!layer.isBounded()) return kUnknownChannels;
-    const auto clamped = [](double value) {
-      return static_cast<std::int64_t>(std::clamp<double>(value, 0, kLayers - 1));
+    const auto clamped = [last = static_cast<double>(layerCount() - 1)](double value) {
+      return static_cast<std::int64_t>(std::clamp<double>(value, 0, last));
     };
     layers = {clamped(std::ceil(layer.low - 0.5)), clamped(std::floor(layer.high + 0.5))};
   }
@@ -341,7 +401,12 @@ Channels Picture::sample(const std::optional<Gradients>& gradients) const {
         hull = hullOf(hull.value_or(one), one);
       }
     }
-    channels.at(lane) = cellFor(hull.value_or(Interval()));
+    const bool gathers = step_.image.verb == ImageVerb::Gather;
+    const std::optional<std::uint64_t> filled =
+        filling(static_cast<std::uint64_t>(gathers ? integer(Role::Channel) : lane),
+                step_.result.type->lane());
+    channels.at(lane) =
+        filled && hull && hull->isBounded() ? Cell{*filled} : cellFor(hull.value_or(Interval()));
   }
   return channels;
 }

@@ -52,7 +52,13 @@ private:
   using Span = std::array<std::int64_t, 2>;
 
   [[nodiscard]] unsigned sides() const { return step_.image.isCube ? 2 : step_.image.axes; }
+  [[nodiscard]] std::int64_t givenSize(unsigned word, std::int64_t most) const;
   [[nodiscard]] std::int64_t extent(unsigned axis, std::int64_t level) const;
+  [[nodiscard]] std::int64_t layerCount() const;
+  [[nodiscard]] std::int64_t levelCount() const;
+  [[nodiscard]] std::int64_t sampleCount() const;
+  [[nodiscard]] std::optional<std::uint64_t> filling(std::uint64_t channel,
+                                                     const Type& scalar) const;
   [[nodiscard]] double wave(const std::array<double, 3>& place, std::int64_t layer,
                             std::uint64_t channel) const;
   [[nodiscard]] double colour(Texel texel, std::int64_t layer, std::int64_t level,

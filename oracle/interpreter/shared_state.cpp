@@ -36,6 +36,12 @@ Aliases aliasesOf(const Input& input, std::vector<BufferFacts>& buffers) {
   return aliases;
 }
 
+std::span<const std::uint32_t> wordsUnder(const Input& input, const char* key) {
+  const auto found = input.find(key);
+  if (found == input.end()) return {};
+  return found->second;
+}
+
 } // namespace
 
 void SharedState::start(const Program& program, const Input& input, const RunSettings& runSettings,
@@ -55,7 +61,9 @@ void SharedState::start(const Program& program, const Input& input, const RunSet
   }
   aliases = aliasesOf(input, buffers);
   pictures = wordOr(input, kPicturesKey, 0, 0);
-  runObservation.memory.choose(pictures);
+  imageSize = wordsUnder(input, kImageSizeKey);
+  fill = wordsUnder(input, kFillKey);
+  runObservation.memory.choose(pictures, fill);
   garbling = 0;
 
   const bool isWary = settings.isCompared && settings.role == Role::Before;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "passproof/oracle/interpreter/crowd/launch.h"
@@ -54,6 +55,9 @@ struct SharedState {
   Aliases aliases;
   /// See `kPicturesKey`.
   std::uint32_t pictures = 0;
+  /// See `kImageSizeKey` and `kFillKey`. Each is empty unless the input has it.
+  std::span<const std::uint32_t> imageSize;
+  std::span<const std::uint32_t> fill;
   Overlaps overlaps;
   /// Whether more than one invocation runs. Only then is `races` in use.
   bool hasRivals = false;

@@ -22,6 +22,17 @@ constexpr unsigned kMaxBoundaries = 3;
 /// Z3 does work that its limit does not count, so a larger query is not asked.
 constexpr std::size_t kMaxQueryTerms = 20'000;
 
+std::vector<std::uint32_t> outsideWordsOf(const Model& model) {
+  std::vector<std::uint32_t> words;
+  for (const std::uint64_t value : model.unknowns) {
+    for (const std::uint64_t half : {value & UINT32_MAX, value >> 32U}) {
+      if (half != 0 && std::ranges::count(words, half) == 0)
+        words.push_back(static_cast<std::uint32_t>(half));
+    }
+  }
+  return words;
+}
+
 } // namespace
 
 Decider::Decider(Workspace& workspace, Tools& tools)
@@ -83,7 +94,9 @@ Search Decider::simulate(Simulation& simulation, Term condition) {
 Search Decider::solve(std::string_view name, Term condition, std::uint64_t limit) {
   const Answer answer = tools_.solver.solve(graph_, {name, {condition}, limit});
   if (answer.status != Status::Yes) return {answer.status};
-  Search search{Status::Yes, inputsOf(answer.model)};
+  Search search{.status = Status::Yes,
+                .inputs = inputsOf(answer.model),
+                .outsideWords = outsideWordsOf(answer.model)};
   if (search.inputs.size() == 1) return search;
   // Cutting the buffers short may have lost what the model showed.
   for (const std::uint32_t words : {kShortBuffer, kLongBuffer / 16, kLongestBuffer}) {

@@ -32,6 +32,8 @@ struct Search {
   std::vector<Input> inputs;
   /// Whether the condition holds only with a buffer that is too long to run.
   bool needsLongBuffer = false;
+  /// See `Proof`.
+  std::vector<std::uint32_t> outsideWords;
 };
 
 /// Settles questions about the terms of one workspace, by the cheapest means first.

@@ -39,6 +39,7 @@ Proof fromFailure(Search search, bool usesUndefined) {
     return unproved(Reason::SolverBudget);
   }
   Proof proof = unproved(Reason::UnconfirmedDifference, std::move(search.inputs));
+  proof.outsideWords = std::move(search.outsideWords);
   proof.needsLongBuffer = search.needsLongBuffer;
   proof.usesUndefined = usesUndefined;
   return proof;

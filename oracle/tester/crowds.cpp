@@ -64,6 +64,8 @@ Crowds::Crowds(Trial& trial)
   findAliases(before, after);
   if (!isEntryPoint_) return;
   isCompute_ = before.hasWorkgroups();
+  countsWorkgroups_ = isCompute_ && (before.find(kGroupCountKey) != nullptr ||
+                                     after.find(kGroupCountKey) != nullptr);
   isFragment_ = before.says("stage", "fragment");
   survey(trial.before().entry().module());
   survey(trial.after().entry().module());
@@ -139,7 +141,7 @@ std::uint32_t Crowds::below(std::size_t bound) {
 }
 
 bool Crowds::areNeeded(const Input& input) {
-  return interacts_ && isCompute_ && mayRefute(input);
+  return areAlwaysNeeded_ ? !isCrowded(input) : interacts_ && isCompute_ && mayRefute(input);
 }
 
 bool Crowds::mayRefute(const Input& input) {
@@ -152,8 +154,7 @@ bool Crowds::mayRefute(const Input& input) {
 void Crowds::dispatch(Input& input, bool isLeast) {
   const Interface& interface = trial_.before().interfaceFor(input);
   std::vector<std::uint32_t> first(3);
-  const bool mayStartAnywhere =
-      interface.find("builtin.NumWorkgroups") == nullptr && (isLeast || made_ % 4 == 2);
+  const bool mayStartAnywhere = !countsWorkgroups_ && (isLeast || made_ % 4 == 2);
   for (std::size_t axis = 0; mayStartAnywhere && axis < first.size(); ++axis) {
     const std::uint32_t size = interface.workgroupSize.at(axis);
     const std::uint32_t group = wordOr(input, kFirstGroupKey, axis,

@@ -18,6 +18,8 @@ public:
 
   /// Whether a lone invocation is no run that a device could make, since it waits for the others.
   bool areNeeded(const Input& input);
+  /// For a change that has moved work from one invocation to another.
+  void needAlways() { areAlwaysNeeded_ = isCompute_; }
   /// Whether the others that must run beside a lone invocation could take its fault away.
   bool mayRefute(const Input& input);
   /// Whether `vary` could show what lone invocations do not.
@@ -28,6 +30,11 @@ public:
   [[nodiscard]] bool haveRivals() const { return haveRivals_; }
 
   [[nodiscard]] bool hasImages() const { return hasImages_; }
+  [[nodiscard]] bool interacts() const { return interacts_; }
+  /// Whether either program asks how many workgroups there are. Then all of them must run.
+  [[nodiscard]] bool countsWorkgroups() const { return countsWorkgroups_; }
+  /// Whether any words will do as texels.
+  [[nodiscard]] bool mayFillImages() const { return hasImages_ && !hasSampledFormat_; }
 
   void choosePictures(Input& input);
   /// Adds as few invocations as there can be.
@@ -59,7 +66,9 @@ private:
   bool isFragment_ = false;
   /// Whether there is workgroup memory, a barrier, an atomic or a collective operation.
   bool interacts_ = false;
+  bool areAlwaysNeeded_ = false;
   bool haveRivals_ = false;
+  bool countsWorkgroups_ = false;
   bool hasImages_ = false;
   /// Whether a sampled image states its format, which then limits its texels.
   bool hasSampledFormat_ = false;

@@ -20,7 +20,6 @@ constexpr std::uint64_t kStepsForEachInput = 1U << 16U;
 constexpr unsigned kDryRunsBeforeMoreFuel = 12;
 /// Once there is a fault, only a more telling one is looked for, and not for long.
 constexpr std::uint64_t kStepsAfterAFault = 1U << 22U;
-constexpr std::uint64_t kStepsForPictures = 1U << 22U;
 constexpr unsigned kBestRank = 3;
 constexpr unsigned kWaysToComplete = 4;
 /// A whole workgroup takes many more steps than one invocation.
@@ -75,16 +74,6 @@ void Tester::test(std::uint32_t count) {
 
 void Tester::testVaried(std::uint32_t count) {
   if (!worst_ && crowds().mayMatter()) search(count, true);
-}
-
-void Tester::testOtherPictures() {
-  if (!crowds().hasImages()) return;
-  const std::uint64_t deadline = trial_.stepsTaken() + kStepsForPictures;
-  for (Input input : std::vector(agreeing_)) {
-    if (worst_ || trial_.stepsTaken() > deadline) return;
-    crowds().choosePictures(input);
-    attempt(input, kStepsForPictures, false);
-  }
 }
 
 void Tester::search(std::uint32_t count, bool isVaried) {
@@ -219,20 +208,6 @@ void Tester::complete(const std::vector<Input>& inputs) {
   }
 }
 
-/// A lone invocation's fault is none if `before` is undefined once the others run beside it.
-bool Tester::holdsInCrowd(Input input, std::uint64_t fuel) {
-  if (!crowds().mayRefute(input)) return true;
-  crowds().surround(input);
-  runUntilLongEnough(input, fuel);
-  const auto wantsMore = [](const Region& region) { return region.wordsWanted > kLongestBuffer; };
-  if (!trial_.seenBefore().finished() && trial_.seenBefore().conflict.empty() &&
-      std::ranges::any_of(trial_.seenBefore().regions, wantsMore))
-    return true;
-  if (firstConflict_.empty()) firstConflict_ = trial_.seenBefore().conflict;
-  const Outcome outcome = trial_.runAfter(input);
-  return outcome != Outcome::Freed && outcome != Outcome::Agrees;
-}
-
 Outcome Tester::conclude(const Input& input, std::uint64_t fuel) {
   const Outcome outcome = trial_.runAfter(input);
   const Observation& before = trial_.seenBefore();
@@ -252,17 +227,24 @@ Outcome Tester::conclude(const Input& input, std::uint64_t fuel) {
   case Outcome::TooSlow: ++evidence_.tooSlow; break;
   case Outcome::Freed: ++evidence_.freed; break;
   case Outcome::OutOfFuel: ++evidence_.outOfFuel; break;
-  case Outcome::Undecided: ++evidence_.undecided; break;
+  case Outcome::Undecided:
+    ++evidence_.undecided;
+    if (keepsAgreeing_ && before.dependsOnSchedule && leftToSchedule_.size() < kMostInputsKept)
+      leftToSchedule_.push_back(input);
+    break;
   case Outcome::Mismatch:
   case Outcome::NewUb: {
     const unsigned rank =
         (outcome == Outcome::Mismatch ? 2 : 0) + (trial_.needsNegativeRemainder() ? 0 : 1);
     if (worst_ && rank <= worst_->rank) break;
     Judgement fault = trial_.describeFault(input, outcome);
-    if (!holdsInCrowd(input, fuel)) {
-      ++evidence_.unconfirmed;
+    const auto [shown, isMadeUpFor] = confirm(input, fuel);
+    if (isMadeUpFor) crowds().needAlways();
+    if (!shown) {
+      if (!isMadeUpFor) ++evidence_.unconfirmed;
       return Outcome::Freed;
     }
+    if (*shown != input) fault = trial_.describeFault(*shown, trial_.run(*shown, fuel));
     worst_ = {std::move(fault), rank, fuel};
     break;
   }
@@ -292,7 +274,7 @@ void Tester::countOutputs(const Observation& before) {
 Judgement Tester::fault(bool shrinks) {
   if (!shrinks) return worst_->judgement;
   const Input input = shrink(trial_, worst_->judgement.counterexample->input, worst_->fuel);
-  if (!holdsInCrowd(input, worst_->fuel)) return worst_->judgement;
+  if (confirmAsItIs(input, worst_->fuel).shown != input) return worst_->judgement;
   const Outcome outcome = trial_.run(input, worst_->fuel);
   // Other spec constants make the code afresh, and undefined bits may then take other values.
   return isFault(outcome) ? trial_.describeFault(input, outcome) : worst_->judgement;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -19,7 +20,7 @@ struct Evidence {
   std::uint32_t outOfFuel = 0;
   std::uint32_t undecided = 0;
   std::uint32_t tooSlow = 0;
-  /// Those on which a lone invocation showed a fault, but its workgroup or quad did not.
+  /// Those on which a lone invocation showed a fault, which no whole run confirmed or explained.
   std::uint32_t unconfirmed = 0;
   /// Those that agreed with no read outside an image, which a larger one would have held.
   std::uint32_t agreedWithinImages = 0;
@@ -51,6 +52,8 @@ public:
   void testVaried(std::uint32_t count);
   /// Tries the inputs that have agreed again, with other images and samplers.
   void testOtherPictures();
+  /// Puts words that the prover wants from outside an invocation where a run would find them.
+  void testOutsideWords(const std::vector<Input>& suspects, std::span<const std::uint32_t> words);
   /// Tries one input with plenty of fuel, and lets its buffers grow far.
   Outcome testLong(Input& input);
   /// True only the first time.
@@ -58,6 +61,8 @@ public:
   /// From now on, remembers the inputs on which the two agree.
   void keepAgreeing() { keepsAgreeing_ = true; }
   [[nodiscard]] const std::vector<Input>& agreeing() const { return agreeing_; }
+  /// The first few on which what `before` does depends on the schedule.
+  [[nodiscard]] const std::vector<Input>& leftToSchedule() const { return leftToSchedule_; }
   InputSource& source();
   Crowds& crowds();
   /// Tries inputs from elsewhere, with plenty of fuel. One that cannot be run is passed over.
@@ -82,14 +87,28 @@ private:
     std::uint64_t fuel = 0;
   };
 
+  /// What whole runs make of a fault.
+  struct Confirmation {
+    /// The input to report, if the fault is real.
+    std::optional<Input> shown;
+    /// Whether other invocations were seen to make up for it.
+    bool isMadeUpFor = false;
+  };
+
   void search(std::uint32_t count, bool isVaried);
   void runUntilLongEnough(Input& input, std::uint64_t fuel,
                           std::uint64_t mostWords = kLongestBuffer);
   Outcome attempt(Input& input, std::uint64_t fuel, bool isTight);
-  bool holdsInCrowd(Input input, std::uint64_t fuel);
   bool tighten(Input& input);
   Outcome conclude(const Input& input, std::uint64_t fuel);
   void countOutputs(const Observation& before);
+
+  // confirmation.cpp
+  Outcome runWhole(Input& input, std::uint64_t fuel);
+  Confirmation confirm(const Input& input, std::uint64_t fuel);
+  Confirmation confirmAsItIs(const Input& input, std::uint64_t fuel);
+  Confirmation confirmInWholeDispatch(const Input& input, std::uint64_t fuel);
+  bool needsLaterStart(const Input& crowd, std::uint64_t fuel);
 
   Trial trial_;
   // These two are made when first needed.
@@ -99,6 +118,7 @@ private:
   bool keepsAgreeing_ = false;
   bool hasAimed_ = false;
   std::vector<Input> agreeing_;
+  std::vector<Input> leftToSchedule_;
   std::optional<Fault> worst_;
   std::optional<Observation> firstFailure_;
   std::string firstConflict_;

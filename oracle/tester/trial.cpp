@@ -152,7 +152,15 @@ Outcome Trial::runChoice(const Input& input, Choice choice, Schedule schedule) {
   stepsTaken_ += seenAfter_.steps;
 
   outputDependsOnChoice_ = false;
-  if (seenAfter_.undecided) return Outcome::Undecided;
+  return seenAfter_.undecided ? Outcome::Undecided : judge(input);
+}
+
+bool Trial::seemsFaulty(const Input& input) {
+  runChoice(input, {});
+  return isFault(judge(input));
+}
+
+Outcome Trial::judge(const Input& input) {
   if (seenAfter_.conflict.empty() && seenAfter_.finished())
     seenAfter_.conflict = overreachOf(seenBefore_, seenAfter_);
   if (!seenAfter_.conflict.empty()) return Outcome::NewUb;

@@ -51,6 +51,10 @@ public:
     return runAfter(input);
   }
 
+  /// Goes on from an `Undecided` run. Whether there is a fault if each side's open branches go as
+  /// they happen to.
+  bool seemsFaulty(const Input& input);
+
   /// From now on, a difference is no fault; see `RunSettings::blendsSamples`.
   void blendSamples() { blendsSamples_ = true; }
   void traceProbes() { tracesProbes_ = true; }
@@ -75,6 +79,7 @@ public:
 
 private:
   Outcome runChoice(const Input& input, Choice choice, Schedule schedule = Schedule::Forward);
+  Outcome judge(const Input& input);
   Outcome tryOtherChoices(const Input& input);
 
   Interpreter before_;

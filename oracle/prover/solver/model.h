@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <utility>
+#include <vector>
 
 namespace passproof::oracle::prover {
 
@@ -12,6 +13,8 @@ struct Model {
   std::map<std::uint64_t, std::uint64_t> variables;
   /// By array, then index.
   std::map<std::pair<std::uint64_t, std::uint32_t>, std::uint32_t> words;
+  /// The values of all that images, memory and other invocations give, in no useful order.
+  std::vector<std::uint64_t> unknowns;
 };
 
 } // namespace passproof::oracle::prover

@@ -15,6 +15,7 @@
 #include "passproof/ir/watch.h"
 #include "passproof/oracle/prover/solver/circuit.h"
 #include "passproof/oracle/prover/solver/z3_library.h"
+#include "passproof/oracle/prover/terms/functions.h"
 #include "passproof/oracle/prover/terms/give_up.h"
 
 namespace passproof::oracle::prover {
@@ -83,6 +84,9 @@ public:
     for (const Term term : terms_) {
       const Node& node = graph_[term];
       if (node.kind == Kind::Variable) model.variables[node.payload] = valueOf(term);
+      if (node.kind == Kind::Apply &&
+          Function::fromPayload(node.payload).role == Function::Role::Unknown)
+        model.unknowns.push_back(valueOf(term));
       if (node.kind == Kind::Read) {
         const auto index = static_cast<std::uint32_t>(valueOf(node.operands[0]));
         model.words[{node.payload, index}] = static_cast<std::uint32_t>(valueOf(term));
