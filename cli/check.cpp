@@ -135,6 +135,11 @@ private:
     fuzz::Summary summary = session_->summary();
     summary.passedOver = batch_.passedOver;
     session_->print(summary);
+    if (batch_.sourcesPassedOver != 0) {
+      report_->warn(fmt::format("passed over {}, since the folder holds modules too; to check "
+                                "source, name its files",
+                                fuzz::counted(batch_.sourcesPassedOver, "source file")));
+    }
     if (!isBrief_) return;
     for (const std::string& compiler : compilers_) {
       fuzz::writeFile("-", fuzz::printable("compiler: " + compiler + "\n"));

@@ -27,8 +27,12 @@ fuzz::Replayed replayFinding(const std::string& path, const ReproOptions& option
   fuzz::Checker checker(fuzz::settingsFor(finding, options.settings));
   fuzz::Replayed replayed = fuzz::replay(checker, finding, checker.settings().compiler.passes);
   const std::optional<fuzz::CompilerInfo>& first = finding.fault.compiler;
-  if (replayed.presence == Presence::Gone && options.settings.compiler.exe.empty() && first &&
-      replayed.result->compiler && replayed.result->compiler->path != first->path) {
+  const bool ranAnother =
+      first &&
+      (replayed.result ? replayed.result->compiler && replayed.result->compiler->path != first->path
+                       : first->name == "builtin");
+  if (replayed.presence != Presence::Present && options.settings.compiler.exe.empty() &&
+      ranAnother) {
     replayed.note +=
         fmt::format("{}it was found with --exe {} ({})", replayed.note.empty() ? "" : "; ",
                     fuzz::shellWord(first->path), first->version);

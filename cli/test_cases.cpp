@@ -1,9 +1,8 @@
 #include "passproof/cli/test_cases.h"
 
-#include <filesystem>
+#include <fmt/core.h>
 
 #include "passproof/fuzz/report/terminal.h"
-#include "passproof/fuzz/support/files/files.h"
 #include "passproof/fuzz/support/text.h"
 
 namespace passproof::cli {
@@ -44,15 +43,18 @@ void TestReport::writeOthers(const std::vector<fuzz::TestCase>& cases, bool isFi
   const auto write = [isFinal](const std::string& path, const std::string& text,
                                std::string_view sign) {
     // What goes to a stream cannot be taken back.
-    const bool isStream = path == "-" || (fuzz::isThere(path) && !fuzz::isFolder(path) &&
-                                          !std::filesystem::is_regular_file(path));
-    if (path.empty() || (isStream && !isFinal)) return;
+    if (path.empty() || (!isFinal && fuzz::namesStream(path))) return;
     fuzz::writeOwnOutput(path, text,
                          [sign](std::string_view old) { return fuzz::contains(old, sign); });
   };
   write(files_.sarif, fuzz::sarifOf(cases, files_.version), R"("name": "passproof")");
-  write(files_.summary, fuzz::summaryOf(command_, cases), "## passproof ");
+  write(files_.summary, fuzz::summaryOf(command_, cases) + warnings_, "## passproof ");
   write(files_.annotations, fuzz::annotationsOf(cases), "title=");
+}
+
+void TestReport::warn(const std::string& sentence) {
+  fmt::print(stderr, "warning: {}\n", sentence);
+  warnings_ += "\n**Warning:** " + sentence + ".\n";
 }
 
 void TestReport::addInterruption() {

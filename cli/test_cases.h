@@ -18,6 +18,8 @@ public:
   TestReport(std::string command, ReportFiles files);
 
   void add(fuzz::TestCase one) { cases_.push_back(std::move(one)); }
+  /// Goes to standard error and into the Markdown, so it must hold no text of the user's.
+  void warn(const std::string& sentence);
   /// Keeps half a run from looking like a whole one.
   void addInterruption();
   [[nodiscard]] const std::vector<fuzz::TestCase>& cases() const { return cases_; }
@@ -30,6 +32,7 @@ private:
 
   std::string command_;
   ReportFiles files_;
+  std::string warnings_;
   std::optional<fuzz::MarkupFile> file_;
   std::vector<fuzz::TestCase> cases_;
 };

@@ -167,7 +167,8 @@ void addReports(CLI::App& app, ReportFiles& files) {
   addText(app, "--junit", "FILE", "Write JUnit XML here", files.junit);
   addText(app, "--sarif", "FILE", "Write SARIF here, for code scanning", files.sarif);
   addText(app, "--summary", "FILE", "Write Markdown here, for a CI job's summary", files.summary);
-  addText(app, "--annotations", "FILE", "Write GitHub's workflow commands here", files.annotations);
+  addText(app, "--annotations", "FILE", "Write GitHub's workflow commands here, or to -",
+          files.annotations);
 }
 
 /// CI systems count from 0 or from 1, so N/N is another name for 0/N.

@@ -13,7 +13,7 @@ endif()
 
 passproof_add_passes(my-passproof
   SOURCES divide_by_shift.cpp passes.cpp
-  GATE -p divide-by-shift --no-corpus --count 200 --max-findings 1)
+  GATE -p divide-by-shift --max-findings 1)
 
 find_package(GTest REQUIRED)
 add_executable(my-tests divide_by_shift_test.cpp)

@@ -69,10 +69,12 @@ std::string showCounterexample(const oracle::Counterexample& example) {
   std::string input = showValues(explanation.input, kMostInputs);
   for (const auto& [key, words] : example.input) {
     if (isNamed(key)) continue;
-    // A zero-filled output says nothing, and `before` shows its length.
-    const bool isBlankOutput = key != "0.0" && example.before.contains(key) &&
-                               std::all_of(words.begin(), words.end(), std::logical_not());
-    if (!isBlankOutput) input += showBuffer(key, words);
+    // Zeros say nothing but a length. `before` shows an output's, and one word is the least.
+    const bool isBinding = std::isdigit(static_cast<unsigned char>(key[0])) != 0;
+    const bool isBlank = key != "0.0" &&
+                         (example.before.contains(key) || (isBinding && words.size() <= 1)) &&
+                         std::all_of(words.begin(), words.end(), std::logical_not());
+    if (!isBlank) input += showBuffer(key, words);
   }
   std::string before = showValues(explanation.before, kMostOutputs);
   std::string after = showValues(explanation.after, kMostOutputs) + example.afterUb;

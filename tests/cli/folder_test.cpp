@@ -56,6 +56,8 @@ TEST_F(FolderTest, ChecksModulesByContentAndCountsAllElse) {
   EXPECT_PRED2(contains, text.out, "1 GLSL source\n");
   EXPECT_PRED2(contains, text.out, "\ncompiler: command cat (");
   EXPECT_PRED2(contains, text.err, "1 of 2 files");
+  EXPECT_PRED2(contains, text.err, "warning: passed over 2 source files");
+  EXPECT_PRED2(contains, check({"--summary", "-"}).out, "**Warning:** passed over 2 source files");
 }
 
 TEST_F(FolderTest, ABrokenModuleIsAnErrorAndTheRestGoOn) {

@@ -39,6 +39,28 @@ protected:
       file("other.ir", programWith("  %s: u32 = mul %x, %x\n  %r: u32 = add %s, %y"));
 };
 
+TEST_F(KeptWork, AReportToARedirectedStreamKeepsTheLog) {
+  for (const char* flag : {"--summary", "--sarif", "--junit"}) {
+    for (const char* stream : {"/dev/stdout", "/dev/stderr", "/dev/fd/1", "/proc/self/fd/2"}) {
+      const Outcome outcome =
+          execute({"/bin/sh", "-c", R"({ echo first; "$@"; echo last; } >"$0" 2>&1)",
+                   folder.file("log"), program(), "check", sum, sum, flag, stream});
+      EXPECT_EQ(outcome.code, 0);
+      const std::string log = read("log");
+      EXPECT_TRUE(log.starts_with("first\nunchanged") && log.ends_with("\nlast\n")) << log;
+      EXPECT_PRED2(contains, log, "passproof");
+      EXPECT_FALSE(contains(log, "did not finish"));
+    }
+  }
+}
+
+TEST_F(KeptWork, ReproNamesTheWorkerThatHadThePass) {
+  ASSERT_EQ(reduce({sum}).code, 0);
+  const Outcome outcome = here({"repro", findings().at(0)});
+  EXPECT_EQ(outcome.code, 125);
+  EXPECT_PRED2(contains, outcome.err, "it was found with --exe " + worker);
+}
+
 TEST_F(KeptWork, ASecondReduceReplacesOnlyItsOwnUntouchedFinding) {
   ASSERT_EQ(reduce({sum}).code, 0);
   const std::string first = findings().at(0);

@@ -40,6 +40,7 @@ std::vector<std::string> modulesIn(const std::string& folder, std::optional<Form
       modules.push_back(entry.relativePath);
     } else {
       ++batch.passedOver[whyPassedOver(*entry.format)];
+      if (isSource(*entry.format) && !walk.hasOnlySource) ++batch.sourcesPassedOver;
     }
   }
   if (modules.empty() && batch.subjects.size() == earlier) {

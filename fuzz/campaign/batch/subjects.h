@@ -21,6 +21,8 @@ struct Subject {
 struct Batch {
   std::vector<Subject> subjects;
   PassedOver passedOver;
+  /// How many of those are shaders in a language that could have been checked.
+  std::uint64_t sourcesPassedOver = 0;
 };
 
 /// Each file as it is named, and the modules under each folder. `compiler` may be empty. A folder's

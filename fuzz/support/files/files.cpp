@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -46,6 +47,18 @@ fs::path endOfLinks(fs::path path) {
     path = path.parent_path() / fs::read_symlink(path, ignored);
   }
   return path;
+}
+
+/// The descriptor of this process that an output's path names. Opening such a path anew would start
+/// at the front of a log that the shell has redirected it to.
+std::optional<int> descriptorNamedBy(const fs::path& path) {
+  if (path == "-" || path == "/dev/stdout") return STDOUT_FILENO;
+  if (path == "/dev/stderr") return STDERR_FILENO;
+  if (path.parent_path() != "/dev/fd" && path.parent_path() != "/proc/self/fd") return std::nullopt;
+  const std::string name = path.filename();
+  int number = 0;
+  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), number);
+  return error == std::errc() && *end == '\0' ? std::optional(number) : std::nullopt;
 }
 
 } // namespace
@@ -88,9 +101,9 @@ void writeAll(const Descriptor& file, std::string_view bytes, const std::string&
 }
 
 void writeFile(const std::string& path, std::string_view bytes) {
-  const Descriptor file(path == "-"
-                            ? dup(STDOUT_FILENO)
-                            : open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  const std::optional<int> number = descriptorNamedBy(path);
+  const Descriptor file(
+      number ? dup(*number) : open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file.isOpen()) failOnFile("write", path);
   writeAll(file, bytes, path == "-" ? "to standard output" : path);
 }

@@ -21,7 +21,7 @@ std::string readFile(const std::string& path);
 std::string readStart(const std::string& path, std::uint64_t count);
 /// `name` is for the error.
 void writeAll(const Descriptor& file, std::string_view bytes, const std::string& name);
-/// `-` is standard output.
+/// `-` is standard output. That, and a name such as `/dev/stderr`, keeps what was written before.
 void writeFile(const std::string& path, std::string_view bytes);
 /// Whatever happens, the file has its old bytes or all of the new ones. It keeps its permissions,
 /// and a link to it stays a link.

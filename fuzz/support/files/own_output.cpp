@@ -20,13 +20,6 @@ namespace {
 constexpr std::string_view kStampStart = "<!-- written by passproof, checksum ";
 constexpr const char* kChecksumAttribute = "user.passproof.checksum";
 
-bool namesStream(const std::string& path) {
-  std::error_code ignored;
-  // These name a descriptor, even if a file is behind it.
-  return path == "-" || path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
-         path.starts_with("/proc/") || std::filesystem::is_other(path, ignored);
-}
-
 [[noreturn]] void refuseToReplace(const std::string& path, bool wasOurs) {
   throw ir::Error(fmt::format("{} {}, so it is not replaced; remove it, or name another file", path,
                               wasOurs
@@ -59,6 +52,13 @@ std::string stamped(std::string_view markup) {
 }
 
 } // namespace
+
+bool namesStream(const std::string& path) {
+  std::error_code ignored;
+  // These name a descriptor, even if a file is behind it.
+  return path == "-" || path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/") || std::filesystem::is_other(path, ignored);
+}
 
 MarkupFile::MarkupFile(std::string path, std::string oldSign)
     : path_(std::move(path)), oldSign_(std::move(oldSign)) {

@@ -10,6 +10,9 @@
 
 namespace passproof::fuzz {
 
+/// Whether each write to `path` adds to what is there.
+bool namesStream(const std::string& path);
+
 /// An XML or HTML file, which ends in a comment with its checksum.
 class MarkupFile {
 public:
