@@ -10,7 +10,7 @@ bool isLaunchKey(std::string_view key) {
   // Version 1 of the findings has `others`, which no run reads.
   constexpr std::array kKeys = {kDispatchKey, kDrawKey,         kSubgroupSizeKey, kSamplesKey,
                                 kAliasKey,    kAliasAddressKey, kPicturesKey,     kImageSizeKey,
-                                kFillKey,     "others"};
+                                kFillKey,     kScatteredKey,    "others"};
   constexpr std::array kPrefixes = {kAcrossPrefix, kDownPrefix, kNextPrefix, kAfterPrefix};
   return std::ranges::count(kKeys, key) != 0 ||
          std::ranges::any_of(kPrefixes,

@@ -19,6 +19,8 @@ inline constexpr const char* kGroupCountKey = "builtin.NumWorkgroups";
 /// One word for each vertex, or for each quad of fragments. A quad's bits say which are helpers.
 inline constexpr const char* kDrawKey = "draw";
 inline constexpr const char* kSubgroupSizeKey = "subgroup-size";
+/// Unless 0, the invocations of a subgroup lie scattered over their workgroup.
+inline constexpr const char* kScatteredKey = "scattered";
 /// How often a fragment shader with sample shading runs for each pixel.
 inline constexpr const char* kSamplesKey = "samples";
 /// The bindings that are one piece of memory, each as `set * 65536 + binding`.

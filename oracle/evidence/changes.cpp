@@ -82,7 +82,9 @@ Changes changesBetween(const ir::Inst& before, const ir::Inst& after) {
   std::vector<bool> isFreshKept(fresh.size());
   for (const auto& [left, right] : pairs) {
     const bool meetsOthers = ir::info(old[left].inst->op()).typing == ir::Typing::External;
-    if (meetsOthers && old[left].depth != fresh[right].depth) continue;
+    if (meetsOthers && (old[left].depth != fresh[right].depth ||
+                        (old[left].partedBy == nullptr) != (fresh[right].partedBy == nullptr)))
+      continue;
     isOldKept[left] = isFreshKept[right] =
         usePartners(*old[left].inst, *fresh[right].inst, partners);
   }

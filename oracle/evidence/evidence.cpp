@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "passproof/ir/outside/contracts.h"
 #include "passproof/oracle/evidence/aim.h"
 #include "passproof/oracle/evidence/float_changes.h"
 #include "passproof/oracle/evidence/long_loops.h"
@@ -12,6 +13,7 @@
 #include "passproof/oracle/evidence/places.h"
 #include "passproof/oracle/evidence/samples.h"
 #include "passproof/oracle/evidence/schedules.h"
+#include "passproof/oracle/evidence/subgroups.h"
 
 namespace passproof::oracle {
 namespace {
@@ -55,12 +57,19 @@ std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std:
     if (const std::string loosening = find(changes); !loosening.empty())
       return undecided(Reason::Loosened, loosening + ", and no run shows whether that matters");
   }
+  // Those of a patch may all write one value, so a run does not take a stale one for a race.
+  if (tester.trial().before().interfaceFor({}).says("stage", ir::outside::kControlStage) &&
+      mayWriteBack(changes)) {
+    return undecided(Reason::Loosened, "`after` may write back a stale value of a patch's output");
+  }
   if (std::optional<Judgement> doubt = doubtAboutPlaces(tester, changes, prover)) return doubt;
   if (samplesElsewhere(tester, changes)) {
     return undecided(Reason::NotShown, "`after` samples an image with other operands, and no "
                                        "picture tried shows whether that matters");
   }
   if (std::string doubt = doubtAboutSchedules(tester, changes); !doubt.empty())
+    return undecided(Reason::NotShown, std::move(doubt));
+  if (std::string doubt = doubtAboutSubgroups(tester, changes); !doubt.empty())
     return undecided(Reason::NotShown, std::move(doubt));
   if (std::string doubt = idleNarrowingIn(tester, changes); !doubt.empty())
     return undecided(Reason::NotReached, std::move(doubt));

@@ -13,6 +13,7 @@
 #include "passproof/ir/watch.h"
 #include "passproof/oracle/interpreter/observation.h"
 #include "passproof/oracle/statics/interface.h"
+#include "passproof/oracle/statics/partings.h"
 #include "passproof/oracle/statics/reads.h"
 #include "passproof/oracle/statics/statics.h"
 
@@ -142,16 +143,17 @@ private:
     }
   }
 
-  void add(const Inst& inst, std::uint32_t depth) {
-    lines_.push_back({&inst, texts_.ofLine(inst), depth});
+  void add(const Inst& inst, std::uint32_t depth, const Inst* partedBy = nullptr) {
+    lines_.push_back({&inst, texts_.ofLine(inst), depth, partedBy});
   }
 
   /// A callee comes where it is first called, which is where inlining would put it.
-  void addFunction(const Inst& func, std::uint32_t outerDepth) {
+  void addFunction(const Inst& func, std::uint32_t outerDepth, const Inst* outerParting = nullptr) {
     if (!listed_.insert(&func).second) return;
     add(func, outerDepth);
     if (func.firstChild() == nullptr) return;
     const ir::Structure structure(func);
+    const Partings partings = partingsOf(func);
     for (const Inst* block : structure.order()) {
       if (!needed_.contains(block)) continue;
       std::uint32_t depth = outerDepth;
@@ -161,13 +163,15 @@ private:
             around->kind != ir::Construct::Kind::Continue)
           ++depth;
       }
+      const auto parting = partings.find(block);
+      const Inst* partedBy = parting != partings.end() ? parting->second.back() : outerParting;
       add(*block, depth);
       for (const Inst* inst : block->children()) {
         if (!needed_.contains(inst)) continue;
-        add(*inst, depth);
+        add(*inst, depth, partedBy);
         if (inst->is(Op::Call) && inst->operand(0)->is(Op::Func) && nesting_ < kDeepestCallListed) {
           ++nesting_;
-          addFunction(*inst->operand(0), depth);
+          addFunction(*inst->operand(0), depth, partedBy);
           --nesting_;
         }
       }

@@ -15,6 +15,8 @@ struct Line {
   std::uint64_t text = 0;
   /// How many branches and loops it lies in, with those around its first call.
   std::uint32_t depth = 0;
+  /// The innermost branch that may have parted the invocations that run it. See `Partings`.
+  const ir::Inst* partedBy = nullptr;
 };
 
 /// What an entry point can reach, in order, without the code that is plainly dead.

@@ -207,6 +207,33 @@ bool hasOtherCompany(const Changes& changes, const Line& added) {
   return hasNamesake;
 }
 
+/// A run keeps together all that reach a block, but a device need not.
+bool mayLoseCompany(const Changes& changes, const Line& line) {
+  if (line.partedBy == nullptr) return false;
+  const bool meets = line.inst->is(Op::Collective) || line.inst->is(Op::Barrier);
+  const bool holdsOne =
+      line.inst->is(Op::Call) && countOf(changes.all, [](const Inst& other) {
+                                   return other.is(Op::Collective) || other.is(Op::Barrier);
+                                 }) != 0;
+  return (meets || holdsOne) && countOf(changes.added, [&line](const Inst& added) {
+                                  return &added == line.inst || &added == line.partedBy ||
+                                         &added == line.partedBy->operand(0);
+                                }) != 0;
+}
+
+/// No run has two fragments of one pixel, so none shows what an interlock guards.
+const Inst* movedAroundInterlock(const Changes& changes) {
+  const auto isInterlock = [](const Inst& inst) {
+    const outside::Operation operation = operationOf(inst);
+    const auto* barrier = std::get_if<outside::Barrier>(&operation);
+    return barrier != nullptr && barrier->kind >= outside::BarrierKind::BeginInterlock;
+  };
+  if (countOf(changes.all, isInterlock) == 0) return nullptr;
+  const auto moved = std::ranges::find_if(
+      changes.added, [](const Line& line) { return strengthOf(*line.inst).has_value(); });
+  return moved != changes.added.end() ? moved->inst : nullptr;
+}
+
 bool isNewPromise(const Changes& changes, const Inst& added) {
   const outside::Operation operation = operationOf(added);
   if (const auto* access = std::get_if<outside::Addressed>(&operation)) {
@@ -256,6 +283,15 @@ const Inst* unmatchedNote(const std::vector<Line>& lines, const std::vector<Line
 
 } // namespace
 
+bool mayWriteBack(const Changes& changes) {
+  const auto shared = [](Op op) {
+    return [op](const Inst& inst) {
+      return inst.is(op) && ir::spaceOf(inst.operand(0)->type()) == ir::Space::Workgroup;
+    };
+  };
+  return hasGained(changes, shared(Op::Load)) && countOf(changes.added, shared(Op::Store)) != 0;
+}
+
 std::string looseningIn(const Changes& changes) {
   const auto sentence = [](const char* what, const Inst& place) {
     return fmt::format("{}, at {}", what, ir::describe(place));
@@ -268,6 +304,12 @@ std::string looseningIn(const Changes& changes) {
     if (isNewPromise(changes, *line.inst))
       return sentence("`after` makes a promise that `before` does not", *line.inst);
   }
+  for (const Line& line : changes.all) {
+    if (mayLoseCompany(changes, line))
+      return sentence("invocations that have parted need not be together again", *line.inst);
+  }
+  if (const Inst* access = movedAroundInterlock(changes))
+    return sentence("`after` may guard less with its interlock", *access);
   if (const Inst* old = weakenedLine(changes))
     return sentence("`after` orders less than `before` does", *old);
   if (const Inst* old = splitAtomic(changes))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -77,6 +78,13 @@ void Launch::planDispatch(const Interface& interface) {
   hasSquareQuads_ = (interface.says("stage", "DerivativeGroupQuadsNV") ||
                      interface.says("stage", "DerivativeGroupQuadsKHR")) &&
                     size_[0] % 2 == 0 && size_[1] % 2 == 0;
+  // Derivatives tie quads to local ids.
+  if (wordOr(*input_, kScatteredKey, 0, 0) == 0 || hasSquareQuads_ ||
+      interface.says("stage", "DerivativeGroupLinearNV") ||
+      interface.says("stage", "DerivativeGroupLinearKHR"))
+    return;
+  stride_ = 3;
+  while (std::gcd(stride_, groupSize_) != 1) ++stride_;
 }
 
 void Launch::planDraw(const Interface& interface) {
@@ -105,7 +113,7 @@ bool Launch::isHelper(std::uint32_t invocation) const {
 }
 
 Launch::Triple Launch::localIdOf(std::uint32_t invocation) const {
-  const std::uint32_t place = invocation % groupSize_;
+  const std::uint32_t place = (invocation * stride_ + stride_ - 1) % groupSize_;
   const std::uint32_t inLayer = place % (size_[0] * size_[1]);
   const std::uint32_t layer = place / (size_[0] * size_[1]);
   if (!hasSquareQuads_) return {inLayer % size_[0], inLayer / size_[0], layer};

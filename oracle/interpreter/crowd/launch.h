@@ -79,6 +79,8 @@ private:
   Triple firstGroup_ = {0, 0, 0};
   std::uint32_t groupSize_ = 1;
   std::uint32_t subgroupSize_ = 1;
+  /// How far apart the local indices of two neighbours in a subgroup are.
+  std::uint32_t stride_ = 1;
   /// Of a lone invocation.
   std::uint32_t firstLane_ = 0;
   std::uint32_t samples_ = 1;

@@ -12,7 +12,8 @@ Frame frameFor(const Plan& plan, Environment environment, std::vector<Variant> a
               .environment = environment,
               .slots = std::vector<Variants>(plan.steps.size()),
               .arguments = std::vector<Variants>(plan.parameterCount),
-              .arrivals = std::vector<Term>(plan.blocks.size(), kFalse)};
+              .arrivals = std::vector<Term>(plan.blocks.size(), kFalse),
+              .selectors = std::vector<Term>(plan.blocks.size(), kFalse)};
   PASSPROOF_ASSERT(arguments.size() == plan.blocks[0].body);
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     frame.arguments[index].push_back(std::move(arguments[index]));
@@ -61,6 +62,8 @@ void Control::runBlock(Frame& frame, std::uint32_t index) {
   const Plan::Block& block = frame.plan->blocks[index];
   path_.moveTo(std::exchange(frame.arrivals[index], kFalse));
   graph_.spend(block.end - block.first);
+  const Nesting::Parting parting(nesting_);
+  for (const std::uint32_t branch : block.partedBy) nesting_.partBy(frame.selectors[branch]);
   for (std::uint32_t place = block.first; place < block.end && !path_.isDead(); ++place) {
     const Plan::Step& step = frame.plan->steps[place];
     if (!step.outlivesLoop) frame.slots[place].clear();

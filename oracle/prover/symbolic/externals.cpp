@@ -76,13 +76,21 @@ std::string Externals::recordName(const ir::Inst& inst) {
   return opcode + ir::outside::spell(plain);
 }
 
+std::vector<Term> Externals::divergentSelectors() const {
+  std::vector<Term> selectors = nesting_.selectors();
+  std::erase_if(selectors, [this](Term selector) { return inputs_.isUniform(selector); });
+  return selectors;
+}
+
 /// Stands for the invocations that get here together.
 Term Externals::company() {
   // In a loop's last round, those that leave it are together; after it, all are.
   const Term depth = graph_.constant(32, nesting_.summarisedLoops());
-  return outside_.extend(
-      kNoTerm, "company",
-      std::array{path_.condition(), depth, history_.demotedOn(path_.condition())});
+  const Term record =
+      outside_.extend(kNoTerm, "company",
+                      std::array{path_.condition(), depth, history_.demotedOn(path_.condition())});
+  const std::vector<Term> selectors = divergentSelectors();
+  return selectors.empty() ? record : outside_.extend(record, "parted", selectors);
 }
 
 /// For a `peek` or a `poke`.
@@ -109,6 +117,7 @@ void Externals::promise(const Site& site, ir::outside::Promise kind) {
   } else if (!std::ranges::all_of(operands,
                                   [this](Term operand) { return inputs_.isUniform(operand); })) {
     operands.push_back(graph_.constant(32, nesting_.summarisedLoops()));
+    std::ranges::copy(divergentSelectors(), std::back_inserter(operands));
     path_.risk(Hazard::Risk::Divergent,
                outside_.extend(kNoTerm, recordName(site.inst()), operands));
   }
@@ -166,7 +175,8 @@ Value Externals::collective(const Site& site) {
   // A derivative needs its whole quad.
   bool mayBeUndefined = std::holds_alternative<ir::outside::Subgroup>(operation)
                             ? readsOneLane(operation)
-                            : path_.condition() != kTrue || nesting_.summarisedLoops() != 0;
+                            : path_.condition() != kTrue || nesting_.summarisedLoops() != 0 ||
+                                  !divergentSelectors().empty();
   for (const Scalar& leaf : leavesOfOperands(site, 1, false)) {
     record = outside_.extend(side_, record, leaf);
     mayBeUndefined = mayBeUndefined || !graph_.isZero(leaf.undefined);
@@ -227,7 +237,8 @@ void Externals::barrier(const Site& site) {
   const Value contents = ports_.observedWords(path);
   std::vector<Term> covered = {site.operand(1)[0].bits};
   const auto* named = std::get_if<ir::outside::Barrier>(&outside_.operationOf(site.inst()));
-  if ((named == nullptr || !isMemoryOnly(named->kind)) && !inputs_.isUniform(path)) {
+  if ((named == nullptr || !isMemoryOnly(named->kind)) &&
+      (!inputs_.isUniform(path) || !divergentSelectors().empty())) {
     covered.push_back(outside_.acrossInvocations(company()));
   }
   ports_.forgetShared(path, history_.addEffect(path, recordName(site.inst()), covered, contents));

@@ -29,6 +29,7 @@ private:
   Value collective(const Site& site);
   Value atomic(const Site& site);
   std::string recordName(const ir::Inst& inst);
+  [[nodiscard]] std::vector<Term> divergentSelectors() const;
   Term company();
   void riskAddress(const Site& site, const Type& scalar);
   void promise(const Site& site, ir::outside::Promise kind);

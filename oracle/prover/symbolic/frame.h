@@ -26,6 +26,8 @@ struct Frame {
   std::vector<Variants> arguments;
   /// By block, the paths that wait for it.
   std::vector<Term> arrivals;
+  /// By block, what its `if` or `switch` last branched on.
+  std::vector<Term> selectors;
   Term returned = kFalse;
   Value result;
   /// The innermost loop's header, and whether a test for leaving it has folded to a constant.

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <vector>
+
 #include "passproof/oracle/prover/terms/give_up.h"
+#include "passproof/oracle/prover/terms/term.h"
 
 namespace passproof::oracle::prover {
 
@@ -22,7 +25,24 @@ public:
     std::uint64_t outer_;
   };
 
-  /// A hash of those marks. It serves only for guesses.
+  /// Takes back what `partBy` adds while it lives.
+  class Parting {
+  public:
+    explicit Parting(Nesting& nesting) : nesting_(nesting), outer_(nesting.selectors_.size()) {}
+    Parting(const Parting&) = delete;
+    Parting& operator=(const Parting&) = delete;
+    ~Parting() { nesting_.selectors_.resize(outer_); }
+
+  private:
+    Nesting& nesting_;
+    std::size_t outer_;
+  };
+
+  void partBy(Term selector) { selectors_.push_back(selector); }
+  /// Invocations on this path need not be together if they differ in one of these.
+  [[nodiscard]] const std::vector<Term>& selectors() const { return selectors_; }
+
+  /// A hash of the contexts' marks. It serves only for guesses.
   [[nodiscard]] std::uint64_t context() const { return context_; }
 
   /// Calls and constants together.
@@ -52,6 +72,7 @@ private:
   unsigned depth_ = 0;
   unsigned summarisedLoops_ = 0;
   std::uint64_t context_ = 0;
+  std::vector<Term> selectors_;
 };
 
 } // namespace passproof::oracle::prover

@@ -4,6 +4,7 @@
 
 #include "passproof/ir/analysis/structure.h"
 #include "passproof/ir/control.h"
+#include "passproof/oracle/statics/partings.h"
 
 namespace passproof::oracle::prover {
 
@@ -63,6 +64,10 @@ const Plan& Plans::of(const ir::Inst& func) {
     plan.blocks.push_back(range);
   }
   findLoops(plan);
+  for (const auto& [block, branches] : partingsOf(func)) {
+    for (const ir::Inst* branch : branches)
+      plan.blocks[placeOf(*block)].partedBy.push_back(placeOf(*branch->parent()));
+  }
   return plans_[&func] = std::move(plan);
 }
 

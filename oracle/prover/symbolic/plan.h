@@ -27,6 +27,8 @@ struct Plan {
     bool asksToUnroll = false;
     /// How many parameters the blocks before it have.
     std::uint32_t firstParameter = 0;
+    /// The blocks whose branches may have parted the invocations that run it.
+    std::vector<std::uint32_t> partedBy;
   };
 
   std::vector<Step> steps;

@@ -37,9 +37,10 @@ void Terminators::jump(Frame& frame, const Site& site, const ir::Inst& target, T
   }
 }
 
-Term Terminators::conditionOf(const Site& site) {
+Term Terminators::conditionOf(Frame& frame, const Site& site) {
   const Scalar value = site.scalarOperand(0);
   path_.hazard(path_.whollyUndefined(value));
+  frame.selectors[plans_.placeOf(*site.inst().parent())] = value.bits;
   return value.bits;
 }
 
@@ -53,7 +54,7 @@ bool Terminators::leavesLoop(const Frame& frame, const ir::Inst& block) const {
 
 void Terminators::performIf(Frame& frame, const Site& site) {
   const ir::Inst& inst = site.inst();
-  const Term taken = conditionOf(site);
+  const Term taken = conditionOf(frame, site);
   branchRisks_.note(taken);
   if (frame.loop && graph_.is(taken, Kind::Const) && isRuntimeValue(*inst.operand(0))) {
     frame.loopIsCounted |= leavesLoop(frame, *inst.operand(taken == kTrue ? 2 : 1));
@@ -63,7 +64,7 @@ void Terminators::performIf(Frame& frame, const Site& site) {
 }
 
 void Terminators::performSwitch(Frame& frame, const Site& site) {
-  const Term value = conditionOf(site);
+  const Term value = conditionOf(frame, site);
   Term unmatched = kTrue;
   for (const ir::Case& arm : ir::casesOf(site.inst())) {
     const Term matches = graph_.binaryWith(Kind::Eq, value, ir::knownBits(*arm.value));

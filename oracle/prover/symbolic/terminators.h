@@ -17,7 +17,7 @@ public:
 private:
   void jump(Frame& frame, const Site& site, const ir::Inst& target, Term condition,
             std::size_t firstArgument);
-  Term conditionOf(const Site& site);
+  Term conditionOf(Frame& frame, const Site& site);
   [[nodiscard]] bool leavesLoop(const Frame& frame, const ir::Inst& block) const;
   void performIf(Frame& frame, const Site& site);
   void performSwitch(Frame& frame, const Site& site);
