@@ -6,6 +6,7 @@
 
 #include "passproof/ir/outside/contracts.h"
 #include "passproof/oracle/evidence/aim.h"
+#include "passproof/oracle/evidence/aliased_arrays.h"
 #include "passproof/oracle/evidence/float_changes.h"
 #include "passproof/oracle/evidence/long_loops.h"
 #include "passproof/oracle/evidence/loosening.h"
@@ -57,9 +58,13 @@ std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std:
     if (const std::string loosening = find(changes); !loosening.empty())
       return undecided(Reason::Loosened, loosening + ", and no run shows whether that matters");
   }
+  const Interface& interface = tester.trial().before().interfaceFor({});
+  if (mayConfuseElements(interface, changes)) {
+    return undecided(Reason::NotShown, "the elements of an `Aliased` array of descriptors may be "
+                                       "one resource, which they are in no run");
+  }
   // Those of a patch may all write one value, so a run does not take a stale one for a race.
-  if (tester.trial().before().interfaceFor({}).says("stage", ir::outside::kControlStage) &&
-      mayWriteBack(changes)) {
+  if (interface.says("stage", ir::outside::kControlStage) && mayWriteBack(changes)) {
     return undecided(Reason::Loosened, "`after` may write back a stale value of a patch's output");
   }
   if (std::optional<Judgement> doubt = doubtAboutPlaces(tester, changes, prover)) return doubt;

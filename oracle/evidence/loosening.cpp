@@ -274,7 +274,9 @@ bool meetsWhatNoRunHas(const Inst& inst) {
 const Inst* unmatchedNote(const std::vector<Line>& lines, const std::vector<Line>& others) {
   for (const Line& line : lines) {
     const outside::Operation operation = operationOf(*line.inst);
-    if (!(std::holds_alternative<outside::Quiet>(operation) || isAlwaysZero(operation))) continue;
+    if (!std::holds_alternative<outside::Quiet>(operation) &&
+        !std::holds_alternative<outside::RayState>(operation) && !isAlwaysZero(operation))
+      continue;
     if (countOf(others, [&](const Inst& other) { return operationOf(other) == operation; }) == 0)
       return line.inst;
   }

@@ -22,7 +22,7 @@ struct Interpreter::Instance {
       : program(entry, std::move(values), probes) {}
 
   void run(const Input& input, const RunSettings& settings, Observation& observation,
-           const Races::Reads* distrusted = nullptr, std::uint64_t garbling = 0) {
+           const Races::Reads* distrusted = nullptr, std::optional<std::uint64_t> garbling = {}) {
     shared.start(program, input, settings, observation);
     if (distrusted != nullptr) shared.races.distrust(*distrusted);
     shared.garbling = garbling;
@@ -32,13 +32,17 @@ struct Interpreter::Instance {
   /// Whether an output changes when the reads that raced give something else.
   bool showsRacyReads(const Input& input, const RunSettings& settings, Observation& observation) {
     const Races::Reads reads = shared.races.racyReads();
+    // A read that is early finds an undefined value, which would blur even a product with zero.
+    Observation defined;
+    run(input, settings, defined, &reads, 0);
+    observation.steps += defined.steps;
     Observation garbled;
     return std::ranges::any_of(std::array{std::uint64_t{1}, ~std::uint64_t{0}},
                                [&](std::uint64_t garbling) {
                                  run(input, settings, garbled, &reads, garbling);
                                  observation.steps += garbled.steps;
                                  return garbled.status != Observation::Status::OutOfFuel &&
-                                        !haveSameOutputs(observation, garbled);
+                                        !haveSameOutputs(defined, garbled);
                                });
   }
 

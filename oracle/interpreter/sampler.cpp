@@ -12,6 +12,8 @@ Sampler::Sampler(std::uint64_t descriptor, std::uint32_t pictures) {
   if (pictures == 0) return;
   edge = static_cast<Edge>(hash / 2 % 3);
   bias = static_cast<double>(hash / 6 % 16) / 16 - 0.5;
+  // Only this much tells a level of 0 from the least that gradients can give.
+  if (hash / 96 % 4 == 0) bias += 1;
 }
 
 std::int64_t Sampler::wrapped(std::int64_t index, std::int64_t size) const {

@@ -21,9 +21,8 @@ bool isWithin(Region& buffer, std::uint64_t byte, unsigned width) {
 } // namespace
 
 Cell distrusted(const InvocationState& state, Cell value, unsigned width) {
-  const std::uint64_t garbling = state.shared.garbling;
-  return garbling == 0 ? Cell::unknown(value.bits)
-                       : Cell{(value.bits ^ garbling) & ir::lowMask(width)};
+  const std::optional<std::uint64_t> garbling = state.shared.garbling;
+  return garbling ? Cell{(value.bits ^ *garbling) & ir::lowMask(width)} : Cell::unknown(value.bits);
 }
 
 std::optional<SharedScalar> SharedScalar::inBuffer(InvocationState& state, std::uint32_t region,

@@ -64,7 +64,7 @@ void SharedState::start(const Program& program, const Input& input, const RunSet
   imageSize = wordsUnder(input, kImageSizeKey);
   fill = wordsUnder(input, kFillKey);
   runObservation.memory.choose(pictures, fill);
-  garbling = 0;
+  garbling.reset();
 
   const bool isWary = settings.isCompared && settings.role == Role::Before;
   overlaps.start(isWary);

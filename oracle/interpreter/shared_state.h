@@ -62,8 +62,8 @@ struct SharedState {
   /// Whether more than one invocation runs. Only then is `races` in use.
   bool hasRivals = false;
   Races races;
-  /// What a read that `races` distrusts has its bits flipped by. With 0, it is unknown instead.
-  std::uint64_t garbling = 0;
+  /// What a read that `races` distrusts has its bits flipped by. If unset, it is unknown instead.
+  std::optional<std::uint64_t> garbling;
 };
 
 } // namespace passproof::oracle

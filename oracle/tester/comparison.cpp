@@ -45,13 +45,18 @@ std::string placeNamed(const std::string& key) {
   return key.front() <= '9' || key == "push" ? "buffer " + key : key;
 }
 
+/// A stage output that counts as 0 where there is none.
+bool defaultsToZero(std::string_view key) {
+  key = key.substr(0, key.find('@'));
+  return key == "builtin.Layer" || key == "builtin.ViewportIndex";
+}
+
 /// Whether this word of a built-in output has another effect than the lack of that output has.
 bool isUnlikeDefault(std::string_view key, std::uint64_t bits) {
   key = key.substr(0, key.find('@'));
   if (key == "builtin.ClipDistance" || key == "builtin.CullDistance")
     return ir::floatFromBits(bits, 32) < 0;
-
-  return (key == "builtin.Layer" || key == "builtin.ViewportIndex") && bits != 0;
+  return defaultsToZero(key) && bits != 0;
 }
 
 constexpr std::string_view kSampleMask = "builtin.SampleMask";
@@ -185,6 +190,7 @@ bool Comparison::stageOutputDiffers(const Region& before, const Region* after) {
     const Cell word = before.words[index];
     isBlurred_ = isBlurred_ || word.isUnknown();
     if (word.isUnknown() || word.undefinedBits(32) == UINT32_MAX) continue;
+    if (defaultsToZero(before.key) && word.bits == 0) continue;
     difference_ = {before.key, index};
     return true;
   }

@@ -104,6 +104,9 @@ Inst* Definitions::makeBufferAddress(const Instruction& source) {
   if (isAnyPartMarked(index_, id, index_.definition(array[0]), Coherent)) {
     contracts_[point.key()].insert("coherent");
   }
+  if (isAnyPartMarked(index_, id, index_.definition(array[0]), Aliased)) {
+    contracts_[point.key()].insert("Aliased");
+  }
   return buffersAt(module_, point.set, point.binding);
 }
 
@@ -197,7 +200,8 @@ void Definitions::finish(InstSpan entries) {
   // Their order is all that tells apart those without a name.
   for (const auto& [offset, global] : shared_) global->moveTo(atEnd(module_.root()));
   for (const auto& [key, texts] : contracts_) {
-    if (texts.contains(kAddressedBuffers) && texts.size() > 1 + texts.count("coherent")) {
+    if (texts.contains(kAddressedBuffers) &&
+        texts.size() > 1 + texts.count("coherent") + texts.count("Aliased")) {
       throw Unsupported("sized and unsized buffers in one array, at binding " + key);
     }
     std::string joined;

@@ -86,8 +86,9 @@ std::vector<Term> Externals::divergentSelectors() const {
 Term Externals::company() {
   // In a loop's last round, those that leave it are together; after it, all are.
   const Term depth = graph_.constant(32, nesting_.summarisedLoops());
+  const Term earlier = inputs_.handsOver() ? history_.recordOn(path_.condition()) : kNoTerm;
   const Term record =
-      outside_.extend(kNoTerm, "company",
+      outside_.extend(earlier, "company",
                       std::array{path_.condition(), depth, history_.demotedOn(path_.condition())});
   const std::vector<Term> selectors = divergentSelectors();
   return selectors.empty() ? record : outside_.extend(record, "parted", selectors);

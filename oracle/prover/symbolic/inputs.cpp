@@ -55,6 +55,7 @@ void Inputs::addPorts(Side side, const Interface& interface) {
     known->writable.at(static_cast<std::size_t>(side)) = port.writable;
     known->isObserved |= port.writable;
     known->isAliased |= port.isAliased;
+    known->isArray |= interface.says(port.key, "array");
   }
   for (const Port& output : interface.outputs) {
     outputs_.at(static_cast<std::size_t>(side)).push_back(output.values.front());
@@ -73,6 +74,7 @@ void Inputs::surveyOutside(Side side, const ir::Module& module, const Interface&
     const auto* access = std::get_if<ir::outside::Addressed>(&operation);
     aliasesOutside_ = aliasesOutside_ || access != nullptr ||
                       std::holds_alternative<ir::outside::Alter>(operation);
+    handsOver_ = handsOver_ || std::holds_alternative<ir::outside::Handover>(operation);
     afterRestricts_ =
         afterRestricts_ || (side == Side::After && access != nullptr && access->isRestricted);
   }
@@ -105,7 +107,7 @@ bool Inputs::isUniform(Term term) const {
 
 void Inputs::settleAliases(const Interface& after) {
   if (std::ranges::count(ports_, true, &Entry::isAliased) < 2 && !aliasesOutside_) {
-    for (Entry& port : ports_) port.isAliased = false;
+    for (Entry& port : ports_) port.isAliased &= port.isArray;
   }
   for (const Port& port : after.ports) {
     if (isAliased(portOf(port.key)) && !port.isAliased &&

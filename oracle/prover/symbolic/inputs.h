@@ -56,6 +56,12 @@ public:
   }
   /// Whether it may be the same memory as another port.
   [[nodiscard]] bool isAliased(std::uint32_t port) const { return ports_[port].isAliased; }
+  /// Whether it is an array of descriptors whose elements may be one buffer.
+  [[nodiscard]] bool overlapsItself(std::uint32_t port) const {
+    return ports_[port].isAliased && ports_[port].isArray;
+  }
+  /// Whether either program runs other shaders, after which a subgroup may have other members.
+  [[nodiscard]] bool handsOver() const { return handsOver_; }
   /// Whether some pointer of `after` promises that no other reaches its memory.
   [[nodiscard]] bool afterRestricts() const { return afterRestricts_; }
   /// The port whose bits say which bytes of this one have been written since the last barrier. One
@@ -102,6 +108,7 @@ private:
     std::array<bool, 2> writable{};
     bool isObserved = false;
     bool isAliased = false;
+    bool isArray = false;
     std::optional<std::uint32_t> footprint;
     bool isFootprint = false;
   };
@@ -126,6 +133,7 @@ private:
   std::optional<std::array<std::uint32_t, 3>> workgroupSize_;
   /// Whether an address or an image may be the same memory as a buffer that is `aliased`.
   bool aliasesOutside_ = false;
+  bool handsOver_ = false;
   bool afterRestricts_ = false;
   std::uint32_t firstLocalPort_ = 0;
   std::uint64_t nextNumber_ = 0;

@@ -87,7 +87,8 @@ Scalar Ports::loadScalar(Term path, const Location& at, unsigned size) {
 void Ports::storeScalar(Term path, const Location& at, Scalar value) {
   buffers_[at.object].store(graph_, path, at, value);
   if (!inputs_.isAliased(at.object)) return;
-  forgetAliased(path, history_.addAccess(path, "aliased", at, {value}), at.object);
+  forgetAliased(path, history_.addAccess(path, "aliased", at, {value}),
+                inputs_.overlapsItself(at.object) ? std::nullopt : std::optional(at.object));
 }
 
 void Ports::forgetAliased(Term path, Term record, std::optional<std::uint32_t> spared) {

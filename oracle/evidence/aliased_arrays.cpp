@@ -1,0 +1,54 @@
+#include "passproof/oracle/evidence/aliased_arrays.h"
+
+#include <algorithm>
+
+#include "passproof/ir/constants.h"
+#include "passproof/ir/outside/contracts.h"
+#include "passproof/ir/outside/operation.h"
+#include "passproof/ir/types.h"
+#include "passproof/oracle/launch_keys.h"
+
+namespace passproof::oracle {
+namespace {
+
+using ir::Inst;
+using ir::Op;
+
+bool isAliased(const Interface& interface, const std::string& key) {
+  const Port* port = interface.find(key);
+  return (port != nullptr && port->isAliased) || interface.says(key, "Aliased");
+}
+
+/// The binding of the array that an instruction picks an element of.
+const Inst* arrayIndexedBy(const Inst& inst) {
+  if (!inst.is(Op::Effect) || inst.operandCount() < 2) return nullptr;
+  const ir::outside::Operation operation = ir::outside::parse(inst.operand(0)->name()).operation;
+  return operation == ir::outside::Operation(ir::outside::Promise::Descriptor) ? inst.operand(1)
+                                                                               : nullptr;
+}
+
+bool accessesResource(const Line& line) {
+  const Inst& inst = *line.inst;
+  if (inst.is(Op::Load) || inst.is(Op::Store))
+    return ir::isBuffer(ir::spaceOf(inst.operand(0)->type()));
+  return inst.is(Op::Atomic) || inst.is(Op::Effect) || inst.is(Op::Observe);
+}
+
+} // namespace
+
+bool mayConfuseElements(const Interface& before, const Changes& changes) {
+  const auto picksAliased = [&before](const Line& line) {
+    const Inst* binding = arrayIndexedBy(*line.inst);
+    if (binding == nullptr) return false;
+    if (const auto number = ir::literalBits(*binding))
+      return isAliased(before, keyOfBinding(static_cast<std::uint32_t>(*number)));
+    return std::ranges::any_of(before.contracts, [&before](const auto& contract) {
+      return isAliased(before, contract.first);
+    });
+  };
+  return (std::ranges::any_of(changes.all, picksAliased) ||
+          std::ranges::any_of(changes.removed, picksAliased)) &&
+         std::ranges::any_of(changes.removed, accessesResource);
+}
+
+} // namespace passproof::oracle
