@@ -48,6 +48,21 @@ std::ptrdiff_t countLike(const std::vector<Line>& lines, const Inst& inst) {
   });
 }
 
+/// Whether an integer's bits go into an operation that may flush a denormal.
+bool viewsAsFloat(const Line& line) {
+  const Inst& inst = *line.inst;
+  return inst.is(Op::Bitcast) && ir::scalarOf(inst.type())->is(Op::FloatType) &&
+         std::ranges::any_of(inst.users(),
+                             [](const Inst* user) { return user->has(ir::FlushDenorms); });
+}
+
+const Inst* newFloatView(const Changes& changes) {
+  const auto view = std::ranges::find_if(changes.added, viewsAsFloat);
+  const bool hadFloats = std::ranges::any_of(
+      changes.removed, [](const Line& line) { return line.inst->has(ir::FlushDenorms); });
+  return view != changes.added.end() && !hadFloats ? view->inst : nullptr;
+}
+
 } // namespace
 
 std::string lostExactnessIn(const Changes& changes) {
@@ -66,6 +81,9 @@ std::string lostExactnessIn(const Changes& changes) {
       std::ranges::any_of(changes.added, comparesFloats))
     return "only one of the two asks whether floats are equal in a subgroup, where zeros and NaNs "
            "are special";
+  if (const Inst* cast = newFloatView(changes))
+    return "`after` computes with an integer as a float, which may be flushed, at " +
+           ir::describe(*cast);
   const bool wasRelaxed = std::ranges::any_of(
       changes.removed, [](const Line& line) { return line.inst->has(ir::Relaxed); });
   const bool computed = std::ranges::any_of(changes.removed, [](const Line& line) {

@@ -26,6 +26,17 @@ bool fitsIn(const Inst& value, unsigned width) {
          });
 }
 
+/// Test inputs keep a graphics stage's built-ins within what every device has. Many have more.
+bool isSmallBuiltin(const Inst& value) {
+  if (!value.is(Op::Load)) return false;
+  const Inst& variable = *value.operand(0);
+  const auto isCopied = [&variable](const Inst* user) {
+    return user->is(Op::Store) && user->operand(0) == &variable && user->operand(1)->is(Op::Load) &&
+           user->operand(1)->operand(0)->decoration(Op::Builtin) != nullptr;
+  };
+  return variable.is(Op::Global) && std::ranges::any_of(variable.users(), isCopied);
+}
+
 /// The operand that an instruction cuts down if it is large, and else leaves as it is.
 const Inst* narrowedBy(const Inst& inst) {
   if (inst.is(Op::UConvert) || inst.is(Op::SConvert)) {
@@ -38,7 +49,8 @@ const Inst* narrowedBy(const Inst& inst) {
     return nullptr;
   for (std::size_t side = inst.is(Op::URem) ? 1 : 0; side < 2; ++side) {
     const Inst& limit = *inst.operand(side);
-    if (limit.is(Op::Const) && limit.bits() >= kLeastLimit &&
+    if (limit.is(Op::Const) &&
+        (limit.bits() >= kLeastLimit || isSmallBuiltin(*inst.operand(1 - side))) &&
         (!inst.is(Op::And) || std::has_single_bit(limit.bits() + 1)))
       return inst.operand(1 - side);
   }

@@ -32,6 +32,12 @@ bool isSubgroupOperation(const Line& line) {
              ir::outside::parse(line.inst->operand(0)->name()).operation);
 }
 
+/// Whether it speaks of more than one quad.
+bool spansQuads(const Line& line) {
+  return isSubgroupOperation(line) &&
+         line.inst->operand(0)->name().find("Quad") == std::string::npos;
+}
+
 bool readsSubgroupIds(Interpreter& side) {
   return std::ranges::any_of(side.interfaceFor({}).ports, [](const Port& port) {
     return port.kind == Port::Kind::Builtin && port.key.find("Subgroup") != std::string::npos;
@@ -46,6 +52,10 @@ std::string doubtAboutSubgroups(Tester& tester, const Changes& changes) {
       std::ranges::none_of(changes.all, isSubgroupOperation) &&
       std::ranges::none_of(changes.removed, isSubgroupOperation))
     return {};
+  if (!trial.before().interfaceFor({}).hasWorkgroups() &&
+      (std::ranges::any_of(changes.all, spansQuads) ||
+       std::ranges::any_of(changes.removed, spansQuads)))
+    return "a device's subgroups may hold more vertices or fragments than a run has";
   const std::uint64_t deadline = trial.stepsTaken() + kStepsForSubgroups;
   unsigned tried = 0;
   for (const Input& input : tester.agreeing()) {

@@ -22,7 +22,9 @@ bool isWithin(Region& buffer, std::uint64_t byte, unsigned width) {
 
 Cell distrusted(const InvocationState& state, Cell value, unsigned width) {
   const std::optional<std::uint64_t> garbling = state.shared.garbling;
-  return garbling ? Cell{(value.bits ^ *garbling) & ir::lowMask(width)} : Cell::unknown(value.bits);
+  return garbling ? Cell{(value.bits ^ (*garbling * (2 * state.shared.garbled++ + 1))) &
+                         ir::lowMask(width)}
+                  : Cell::unknown(value.bits);
 }
 
 std::optional<SharedScalar> SharedScalar::inBuffer(InvocationState& state, std::uint32_t region,

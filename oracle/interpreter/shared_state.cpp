@@ -65,6 +65,7 @@ void SharedState::start(const Program& program, const Input& input, const RunSet
   fill = wordsUnder(input, kFillKey);
   runObservation.memory.choose(pictures, fill);
   garbling.reset();
+  garbled = 0;
 
   const bool isWary = settings.isCompared && settings.role == Role::Before;
   overlaps.start(isWary);

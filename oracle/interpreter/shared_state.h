@@ -64,6 +64,8 @@ struct SharedState {
   Races races;
   /// What a read that `races` distrusts has its bits flipped by. If unset, it is unknown instead.
   std::optional<std::uint64_t> garbling;
+  /// How many reads were garbled. A word may change between two, so each flips other bits.
+  std::uint64_t garbled = 0;
 };
 
 } // namespace passproof::oracle

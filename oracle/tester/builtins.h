@@ -8,7 +8,7 @@
 namespace passproof::oracle {
 
 /// A pixel has eight.
-inline constexpr std::uint32_t kAllSamples = 0xFF;
+inline constexpr std::uint32_t kAllSamples = 0xFFFF;
 
 /// Changes the built-in inputs that an input has, as little as need be, so that each is in its
 /// range and they describe one invocation in a dispatch with this workgroup size.

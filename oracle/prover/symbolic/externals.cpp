@@ -164,8 +164,15 @@ Value Externals::unknownValue(const Site& site) {
   const auto* access = std::get_if<ir::outside::Addressed>(&outside_.operationOf(site.inst()));
   if (access != nullptr && access->access == ir::outside::ByAddress::Peek && !operands.empty())
     riskAddress(site, site.type());
-  if (site.inst().is(Op::Observe)) operands.push_back(history_.recordOn(path_.condition()));
-  return resultOf(site, outside_.extend(kNoTerm, recordName(site.inst()), operands), tainted);
+  const std::string name = recordName(site.inst());
+  if (!site.inst().is(Op::Observe))
+    return resultOf(site, outside_.extend(kNoTerm, name, operands), tainted);
+  const Term history = history_.recordOn(path_.condition());
+  SharedRead read{outside_.extend(history, name), operands, path_.condition()};
+  operands.push_back(history);
+  const Term record = outside_.extend(kNoTerm, name, operands);
+  rereads_.noteRead(std::move(read), record);
+  return resultOf(site, record, tainted);
 }
 
 /// Its record holds what it is given, and when it runs.

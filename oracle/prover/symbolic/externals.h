@@ -13,10 +13,10 @@ class Externals {
 public:
   Externals(Graph& graph, const Inputs& inputs, Outside& outside, Side side, Boxes& boxes,
             Path& path, const Nesting& nesting, History& history, Addressing& addressing,
-            Ports& ports, const Allocator& allocator)
+            Ports& ports, Rereads& rereads, const Allocator& allocator)
       : graph_(graph), inputs_(inputs), outside_(outside), side_(side), boxes_(boxes), path_(path),
         nesting_(nesting), history_(history), addressing_(addressing), ports_(ports),
-        allocator_(allocator) {}
+        rereads_(rereads), allocator_(allocator) {}
 
   /// For an `ir::ExternalOp` that has a result, and for one that has none.
   Value compute(const Site& site);
@@ -46,6 +46,7 @@ private:
   History& history_;
   Addressing& addressing_;
   Ports& ports_;
+  Rereads& rereads_;
   const Allocator& allocator_;
   /// Numbers the origins of pointers in the order in which they are met, as ids mean nothing.
   std::map<std::uint64_t, std::uint64_t> origins_;

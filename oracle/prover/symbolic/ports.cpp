@@ -30,6 +30,9 @@ Value Ports::load(const Target& target, const Type& type, const ir::Inst& access
     const Location at = advance(graph_, target.location, leaf.offset);
     const unsigned size = storedWidth(leaf.type->width);
     Scalar stored = loadScalar(path, at, size);
+    if (inputs_.footprintOf(at.object)) {
+      rereads_.noteRead({graph_.constant(32, at.object), {at.word}, path}, stored.bits);
+    }
     if (isVolatile) stored.bits = volatileBits(path, at, stored.bits, size);
     if (sharing != nullptr) {
       // Which writes of the others it sees depends on that.
@@ -69,6 +72,7 @@ void Ports::store(const Target& target, const Type& type, const Value& value,
     const Location at = advance(graph_, start, leaf.offset);
     const Scalar stored = toStored(graph_, narrowed(graph_, path, value[index++]));
     storeScalar(path, at, stored);
+    if (footprint) rereads_.noteWrite(path, stored.bits);
     if (footprint)
       buffers_[*footprint].store(graph_, path, at,
                                  definedScalar(graph_, graph_.ones(graph_.width(stored.bits))));

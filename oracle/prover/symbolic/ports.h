@@ -5,6 +5,7 @@
 
 #include "passproof/oracle/prover/symbolic/history.h"
 #include "passproof/oracle/prover/symbolic/path.h"
+#include "passproof/oracle/prover/symbolic/rereads.h"
 
 namespace passproof::oracle::prover {
 
@@ -12,9 +13,9 @@ namespace passproof::oracle::prover {
 class Ports {
 public:
   Ports(Graph& graph, const Inputs& inputs, Side side, Path& path, History& history,
-        std::vector<Buffer>& buffers)
+        Rereads& rereads, std::vector<Buffer>& buffers)
       : graph_(graph), inputs_(inputs), side_(side), path_(path), history_(history),
-        buffers_(buffers) {}
+        rereads_(rereads), buffers_(buffers) {}
 
   /// A whole value of a plain type, on the current path.
   Value load(const Target& target, const Type& type, const ir::Inst& access);
@@ -47,6 +48,7 @@ private:
   Side side_;
   Path& path_;
   History& history_;
+  Rereads& rereads_;
   std::vector<Buffer>& buffers_;
 };
 

@@ -21,7 +21,7 @@ class Evaluation {
 public:
   Evaluation(Workspace& workspace, Side side, const ir::Inst& entry, LoopPolicy policy)
       : graph_(workspace.graph), inputs_(workspace.inputs), floats_(workspace.floats),
-        outside_(workspace.outside), steering_(workspace.steering),
+        outside_(workspace.outside), steering_(workspace.steering), accessed_(workspace.accessed),
         undefinedUses_(workspace.undefinedUses), side_(side), entry_(entry), policy_(policy) {}
   Evaluation(const Evaluation&) = delete;
   Evaluation& operator=(const Evaluation&) = delete;
@@ -40,6 +40,7 @@ private:
   Floats& floats_;
   Outside& outside_;
   Steering& steering_;
+  Accessed& accessed_;
   UndefinedUses& undefinedUses_;
   Side side_;
   const ir::Inst& entry_;
@@ -57,7 +58,9 @@ private:
   Nesting nesting_;
   History history_{graph_, outside_, side_, trace_};
   Variables variables_{graph_, boxes_, path_};
-  Ports ports_{graph_, inputs_, side_, path_, history_, trace_.buffers};
+  Rereads rereads_{graph_, side_,     path_,
+                   trace_, accessed_, entry_.decoration(ir::Op::EntryPoint) != nullptr};
+  Ports ports_{graph_, inputs_, side_, path_, history_, rereads_, trace_.buffers};
 
   Operands operands_{graph_, statics_, plans_, path_,
                      [this](const Static& value) { return constants_.materialise(value); }};
@@ -69,8 +72,8 @@ private:
   Existentials existentials_{graph_, statics_, boxes_, path_, meanings_};
   Allocator allocator_{graph_, inputs_, policy_, boxes_, nesting_, addressing_, variables_, ports_};
   Memory memory_{graph_, boxes_, path_, addressing_, variables_, ports_};
-  Externals externals_{graph_,   inputs_,  outside_,    side_,  boxes_,    path_,
-                       nesting_, history_, addressing_, ports_, allocator_};
+  Externals externals_{graph_,   inputs_,  outside_,    side_,  boxes_,   path_,
+                       nesting_, history_, addressing_, ports_, rereads_, allocator_};
   Opcodes opcodes_{graph_,     path_,       arithmetic_, composites_, existentials_,
                    allocator_, addressing_, memory_,     externals_};
   Constants constants_{graph_,    inputs_,    statics_,    boxes_,  nesting_,

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,8 @@ struct Hazard {
     Divergent,
     /// The subject is how many words the buffer `port` must hold. All ones is its whole sized part.
     Short,
+    /// The subject is what a shared word holds, which another invocation may be writing.
+    Changing,
     /// The subject stands for a test that decides a branch. An outline does not know whether what
     /// it tests is defined.
     Steers,
@@ -91,6 +94,17 @@ struct LoopSummary {
   std::size_t loopsAtEnd = 0;
 };
 
+/// A read of memory that other invocations may write.
+struct SharedRead {
+  /// Reads with another one do not give the same terms.
+  Term memory = kNoTerm;
+  std::vector<Term> place;
+  Term path = kFalse;
+};
+
+/// What the shared words that `before` accesses hold, at 64 bits, each with its path.
+using Accessed = std::set<std::pair<Term, Term>>;
+
 /// Everything that one entry point does, as terms over its inputs.
 struct Trace {
   /// When it returns or is stopped.
@@ -109,6 +123,8 @@ struct Trace {
   Term effects = kNoTerm;
   /// In the order of evaluation.
   std::vector<Hazard> hazards;
+  /// Those of `after` that `before` is not seen to make too. Only for use during evaluation.
+  std::vector<SharedRead> furtherReads;
   /// Whether it computes anything from undefined bits.
   bool constrainsUndefined = false;
   /// The inputs on which a loop was not followed to its end.
@@ -157,6 +173,7 @@ struct Workspace {
   UndefinedUses undefinedUses;
   /// Empty until `before` has been evaluated.
   Steering steering;
+  Accessed accessed;
 };
 
 /// The work that one attempt at these entry points may take.
