@@ -6,12 +6,13 @@
 
 #include "passproof/ir/outside/contracts.h"
 #include "passproof/oracle/evidence/aim.h"
-#include "passproof/oracle/evidence/aliased_arrays.h"
 #include "passproof/oracle/evidence/float_changes.h"
 #include "passproof/oracle/evidence/long_loops.h"
 #include "passproof/oracle/evidence/loosening.h"
 #include "passproof/oracle/evidence/narrowing.h"
+#include "passproof/oracle/evidence/overlaps.h"
 #include "passproof/oracle/evidence/places.h"
+#include "passproof/oracle/evidence/quads.h"
 #include "passproof/oracle/evidence/samples.h"
 #include "passproof/oracle/evidence/schedules.h"
 #include "passproof/oracle/evidence/subgroups.h"
@@ -62,6 +63,14 @@ std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std:
   if (mayConfuseElements(interface, changes)) {
     return undecided(Reason::NotShown, "the elements of an `Aliased` array of descriptors may be "
                                        "one resource, which they are in no run");
+  }
+  if (reordersAliased(tester.trial().before().entry(), changes)) {
+    return undecided(Reason::NotShown, "`after` reads and writes in another order, and no run has "
+                                       "memory that overlaps in part");
+  }
+  if (needsCurvedInputs(interface, changes)) {
+    return undecided(Reason::NotShown, "a derivative has changed, and no run has perspective or "
+                                       "built-ins that vary across a quad");
   }
   // Those of a patch may all write one value, so a run does not take a stale one for a race.
   if (interface.says("stage", ir::outside::kControlStage) && mayWriteBack(changes)) {

@@ -264,6 +264,10 @@ bool isAlwaysZero(const outside::Operation& operation) {
   return zero != nullptr && *zero != outside::Zero{outside::Condition::StartsAsHelper};
 }
 
+bool asksForResidency(const Inst& inst) {
+  return operationOf(inst) == outside::Operation(outside::Zero{outside::Condition::MissesTexels});
+}
+
 /// In a run, another shader reads and writes no buffer, and a clock has no order.
 bool meetsWhatNoRunHas(const Inst& inst) {
   return std::holds_alternative<outside::Handover>(operationOf(inst)) ||
@@ -320,6 +324,12 @@ std::string looseningIn(const Changes& changes) {
     return sentence("`after` takes less through an image's format", *old);
   if (const Inst* old = unmatchedNote(changes.removed, changes.added))
     return sentence("`after` drops something that no run shows", *old);
+  for (const Line& line : changes.added) {
+    if (asksForResidency(*line.inst) ||
+        std::ranges::any_of(line.inst->users(),
+                            [](const Inst* user) { return asksForResidency(*user); }))
+      return sentence("`after` may ask whether another texel is resident", *line.inst);
+  }
   for (const Line& line : changes.all) {
     if (meetsWhatNoRunHas(*line.inst))
       return sentence("the change may matter to something outside this shader", *line.inst);

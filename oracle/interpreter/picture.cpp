@@ -21,7 +21,7 @@ constexpr std::int64_t kSamples = 4;
 constexpr std::int64_t kLongestSide = 1U << 14U;
 constexpr std::int64_t kLongestBuffer = 1U << 27U;
 constexpr std::int64_t kMostLayers = 1U << 11U;
-constexpr std::int64_t kMostSamples = 8;
+constexpr std::int64_t kMostSamples = 16;
 /// A picture is one wave of this height along each axis. Each level is this much brighter, and each
 /// texel is off by up to the grain, so that it differs from its neighbours.
 constexpr double kWaveHeight = 0.1;

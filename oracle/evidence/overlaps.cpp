@@ -1,6 +1,7 @@
-#include "passproof/oracle/evidence/aliased_arrays.h"
+#include "passproof/oracle/evidence/overlaps.h"
 
 #include <algorithm>
+#include <set>
 
 #include "passproof/ir/constants.h"
 #include "passproof/ir/outside/contracts.h"
@@ -34,7 +35,40 @@ bool accessesResource(const Line& line) {
   return inst.is(Op::Atomic) || inst.is(Op::Effect) || inst.is(Op::Observe);
 }
 
+/// The `aliased` buffer that it loads or stores, or itself if it goes by an address that may overlap.
+const Inst* aliasedMemoryOf(const Inst& inst) {
+  if (inst.is(Op::Load) || inst.is(Op::Store)) {
+    const Inst* base = inst.operand(0);
+    while (base->is(Op::Address)) base = base->operand(0);
+    return base->is(Op::Global) && base->decoration(Op::Aliased) != nullptr ? base : nullptr;
+  }
+  if (!inst.is(Op::Effect) && !inst.is(Op::Observe)) return nullptr;
+  const ir::outside::Operation operation = ir::outside::parse(inst.operand(0)->name()).operation;
+  const auto* access = std::get_if<ir::outside::Addressed>(&operation);
+  return access != nullptr && !access->isRestricted ? &inst : nullptr;
+}
+
+/// How often a read follows a write, where more than one memory is accessed.
+unsigned readsAfterWrites(const std::vector<Line>& lines) {
+  std::set<const Inst*> memories;
+  unsigned turns = 0;
+  bool hasWritten = false;
+  for (const Line& line : lines) {
+    const Inst* memory = aliasedMemoryOf(*line.inst);
+    if (memory == nullptr) continue;
+    memories.insert(memory);
+    const bool writes = line.inst->is(Op::Store) || line.inst->is(Op::Effect);
+    if (hasWritten && !writes) ++turns;
+    hasWritten = writes;
+  }
+  return memories.size() > 1 ? turns : 0;
+}
+
 } // namespace
+
+bool reordersAliased(const Inst& before, const Changes& changes) {
+  return readsAfterWrites(listingOf(before)) != readsAfterWrites(changes.all);
+}
 
 bool mayConfuseElements(const Interface& before, const Changes& changes) {
   const auto picksAliased = [&before](const Line& line) {
