@@ -9,10 +9,11 @@ build=${WORK:-$PWD/build}/fuzzing-service
 # The packaged libraries use libstdc++, which cannot be mixed with libc++. The engines bring their own.
 flags=${CXXFLAGS-}
 flags=${flags//-stdlib=libc++/}
+# Install rules would send the spirv-opt helper to another folder for its libraries.
 # There is no C to compile, but CMake reads $CC and $CFLAGS should that change.
 # shellcheck disable=SC2016 # $ORIGIN is for the loader.
 cmake -S . -B "$build" -G Ninja -DCMAKE_CXX_COMPILER="$CXX" -DCMAKE_CXX_FLAGS="$flags" \
-  -DCMAKE_UNITY_BUILD=ON -DPASSPROOF_TESTS=OFF -DPASSPROOF_SANITIZE=OFF \
+  -DCMAKE_UNITY_BUILD=ON -DPASSPROOF_TESTS=OFF -DPASSPROOF_SANITIZE=OFF -DPASSPROOF_INSTALL=OFF \
   -DPASSPROOF_FUZZING_ENGINE="$LIB_FUZZING_ENGINE" \
   -DCMAKE_BUILD_WITH_INSTALL_RPATH=ON -DCMAKE_INSTALL_RPATH='$ORIGIN/lib' \
   -DCMAKE_EXE_LINKER_FLAGS="${LDFLAGS-} -Wl,--disable-new-dtags"
@@ -21,6 +22,11 @@ cmake --build "$build" --target service-targets -j "$(nproc)"
 zip_seeds() {
   rm -f "$1"
   find "${@:2}" -type f | sort | zip -q "$1" -@
+}
+
+# Whether a target gets through an input, with the option that a service's runner sets.
+runs() {
+  (cd "$build" && UBSAN_OPTIONS=silence_unsigned_overflow=1 "$@") &>/dev/null
 }
 
 mkdir -p "$OUT/lib" "$build/spirv-seeds"
@@ -42,8 +48,17 @@ for program in "$build"/bin/fuzz_*; do
     fuzz_spirv_reader) seeds=("$build/spirv-seeds") ;;
     fuzz_slang_reader) seeds=(tests/slang/dumps) length=131072 ;;
     *)
-      seeds=(corpus/engine/seeds)
       cp corpus/engine/known-faults "$OUT/$name.known"
+      # A seed that crashes this release of SPIRV-Tools would end every run at its start.
+      seeds=()
+      for seed in "$PWD"/corpus/engine/seeds/*; do
+        if [[ $name != fuzz_spirv_opt_* ]] || runs "$OUT/$name" "$seed"; then
+          seeds+=("${seed#"$PWD"/}")
+        else
+          echo "$name stops on $seed, which is left out of its seeds" >&2
+        fi
+      done
+      ((${#seeds[@]})) || exit 1
       ;;
   esac
   printf '[libfuzzer]\nmax_len = %s\nentropic_scale_per_exec_time = 1\n' "$length" \
