@@ -324,13 +324,9 @@ std::string looseningIn(const Changes& changes) {
     return sentence("`after` takes less through an image's format", *old);
   if (const Inst* old = unmatchedNote(changes.removed, changes.added))
     return sentence("`after` drops something that no run shows", *old);
-  for (const Line& line : changes.added) {
-    if (asksForResidency(*line.inst) ||
-        std::ranges::any_of(line.inst->users(),
-                            [](const Inst* user) { return asksForResidency(*user); }))
-      return sentence("`after` may ask whether another texel is resident", *line.inst);
-  }
   for (const Line& line : changes.all) {
+    if (asksForResidency(*line.inst))
+      return sentence("the change may matter where a texel is missing", *line.inst);
     if (meetsWhatNoRunHas(*line.inst))
       return sentence("the change may matter to something outside this shader", *line.inst);
   }
