@@ -74,7 +74,7 @@ std::string idleNarrowingIn(Tester& tester, const Changes& changes) {
   for (const Line& line : changes.added) {
     const Inst* operand = narrowedBy(*line.inst);
     if (operand != nullptr && isRuntimeValue(*operand) && !operand->is(Op::Param))
-      idle.push_back({probeOf(line.inst), probeOf(operand)});
+      idle.emplace_back(probeOf(line.inst), probeOf(operand));
   }
   if (idle.empty()) return {};
   Trial trial(tester.trial().before().entry(), tester.trial().after().entry(), {}, probes);

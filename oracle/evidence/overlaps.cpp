@@ -35,7 +35,7 @@ bool accessesResource(const Line& line) {
   return inst.is(Op::Atomic) || inst.is(Op::Effect) || inst.is(Op::Observe);
 }
 
-/// The `aliased` buffer that it loads or stores, or itself if it goes by an address that may overlap.
+/// The `aliased` buffer that it loads or stores. An access by address stands for itself.
 const Inst* aliasedMemoryOf(const Inst& inst) {
   if (inst.is(Op::Load) || inst.is(Op::Store)) {
     const Inst* base = inst.operand(0);
