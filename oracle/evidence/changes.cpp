@@ -70,7 +70,7 @@ std::vector<Line> linesNotKept(const std::vector<Line>& lines, const std::vector
 } // namespace
 
 Changes changesBetween(const ir::Inst& before, const ir::Inst& after) {
-  const std::vector<Line> old = listingOf(before);
+  std::vector<Line> old = listingOf(before);
   std::vector<Line> fresh = listingOf(after);
   const auto pairs = commonLines(old, fresh);
   Partners partners;
@@ -88,8 +88,8 @@ Changes changesBetween(const ir::Inst& before, const ir::Inst& after) {
     isOldKept[left] = isFreshKept[right] =
         usePartners(*old[left].inst, *fresh[right].inst, partners);
   }
-  return {linesNotKept(old, isOldKept), linesNotKept(fresh, isFreshKept), std::move(fresh),
-          std::move(alike)};
+  return {linesNotKept(old, isOldKept), linesNotKept(fresh, isFreshKept), std::move(old),
+          std::move(fresh), std::move(alike)};
 }
 
 } // namespace passproof::oracle

@@ -12,7 +12,8 @@ struct Changes {
   /// The lines of `before` that have no counterpart, and those of `after`.
   std::vector<Line> removed;
   std::vector<Line> added;
-  /// All the lines of `after`.
+  /// All the lines of `before`, and of `after`.
+  std::vector<Line> allBefore;
   std::vector<Line> all;
   /// By a line of `after`, the one of `before` that has its text and its place.
   std::unordered_map<const ir::Inst*, const ir::Inst*> partners;

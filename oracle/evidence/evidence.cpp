@@ -64,7 +64,7 @@ std::optional<Judgement> doubtAboutRuns(Tester& tester, const Proof& proof, std:
     return undecided(Reason::NotShown, "the elements of an `Aliased` array of descriptors may be "
                                        "one resource, which they are in no run");
   }
-  if (reordersAliased(tester.trial().before().entry(), changes)) {
+  if (reordersAliased(changes)) {
     return undecided(Reason::NotShown, "`after` reads and writes in another order, and no run has "
                                        "memory that overlaps in part");
   }

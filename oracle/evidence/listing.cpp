@@ -190,6 +190,12 @@ private:
 
 } // namespace
 
+ir::outside::Operation operationOf(const Inst& inst) {
+  const bool isNamed =
+      ir::info(inst.op()).typing == ir::Typing::External && inst.operandCount() != 0;
+  return isNamed ? ir::outside::parse(inst.operand(0)->name()).operation : ir::outside::Unknown();
+}
+
 bool isListed(const Inst& operand) {
   return isRuntimeValue(operand) || operand.is(Op::Block) || operand.is(Op::Func) ||
          (operand.is(Op::Global) && keyOf(operand).empty());

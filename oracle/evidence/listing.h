@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "passproof/ir/inst.h"
+#include "passproof/ir/outside/operation.h"
 
 namespace passproof::oracle {
 
@@ -21,6 +22,9 @@ struct Line {
 
 /// What an entry point can reach, in order, without the code that is plainly dead.
 std::vector<Line> listingOf(const ir::Inst& entry);
+
+/// What an external instruction's name stands for. `Unknown` for any other instruction.
+ir::outside::Operation operationOf(const ir::Inst& inst);
 
 /// Whether an operand is a line of its own, and so is left out of its user's text.
 bool isListed(const ir::Inst& operand);

@@ -28,10 +28,14 @@ template <typename Test> bool hasGained(const Changes& changes, Test test) {
   return countOf(changes.added, test) > countOf(changes.removed, test);
 }
 
-outside::Operation operationOf(const Inst& inst) {
-  const bool isNamed =
-      ir::info(inst.op()).typing == ir::Typing::External && inst.operandCount() != 0;
-  return isNamed ? outside::parse(inst.operand(0)->name()).operation : outside::Unknown();
+bool needsCompany(const Inst& inst) {
+  return inst.is(Op::Collective) || inst.is(Op::Barrier);
+}
+
+bool isInterlock(const Inst& inst) {
+  const outside::Operation operation = operationOf(inst);
+  const auto* barrier = std::get_if<outside::Barrier>(&operation);
+  return barrier != nullptr && barrier->kind >= outside::BarrierKind::BeginInterlock;
 }
 
 /// Front ends relax a subgroup's ids and sizes, which always fit.
@@ -145,12 +149,8 @@ const Inst* weakenedLine(const Changes& changes) {
     };
     if (std::ranges::count_if(added, isAsStrong) >= std::ranges::count_if(removed, isAsStrong))
       continue;
-    const outside::Operation operation = operationOf(*line.inst);
-    const auto* barrier = std::get_if<outside::Barrier>(&operation);
-    const bool isInterlock =
-        barrier != nullptr && barrier->kind >= outside::BarrierKind::BeginInterlock;
     const bool ordersAtomics = readsAtomics && (old->fence.releases || old->fence.acquires);
-    if (isInterlock || ordersAtomics ||
+    if (isInterlock(*line.inst) || ordersAtomics ||
         std::ranges::count_if(added, isWeaker) > std::ranges::count_if(removed, isWeaker))
       return line.inst;
   }
@@ -194,7 +194,7 @@ const Inst* lostRounding(const Changes& changes) {
 /// A derivative may move out of a branch, but a subgroup operation or a barrier may not.
 bool hasOtherCompany(const Changes& changes, const Line& added) {
   const Inst& inst = *added.inst;
-  if (!inst.is(Op::Collective) && !inst.is(Op::Barrier)) return false;
+  if (!needsCompany(inst)) return false;
   const bool mayRise =
       inst.is(Op::Collective) && !std::holds_alternative<outside::Subgroup>(operationOf(inst));
   bool hasNamesake = false;
@@ -210,24 +210,16 @@ bool hasOtherCompany(const Changes& changes, const Line& added) {
 /// A run keeps together all that reach a block, but a device need not.
 bool mayLoseCompany(const Changes& changes, const Line& line) {
   if (line.partedBy == nullptr) return false;
-  const bool meets = line.inst->is(Op::Collective) || line.inst->is(Op::Barrier);
-  const bool holdsOne =
-      line.inst->is(Op::Call) && countOf(changes.all, [](const Inst& other) {
-                                   return other.is(Op::Collective) || other.is(Op::Barrier);
-                                 }) != 0;
-  return (meets || holdsOne) && countOf(changes.added, [&line](const Inst& added) {
-                                  return &added == line.inst || &added == line.partedBy ||
-                                         &added == line.partedBy->operand(0);
-                                }) != 0;
+  const bool mayMeet = needsCompany(*line.inst) ||
+                       (line.inst->is(Op::Call) && countOf(changes.all, needsCompany) != 0);
+  const auto isConcerned = [&line](const Inst& added) {
+    return &added == line.inst || &added == line.partedBy || &added == line.partedBy->operand(0);
+  };
+  return mayMeet && countOf(changes.added, isConcerned) != 0;
 }
 
 /// No run has two fragments of one pixel, so none shows what an interlock guards.
 const Inst* movedAroundInterlock(const Changes& changes) {
-  const auto isInterlock = [](const Inst& inst) {
-    const outside::Operation operation = operationOf(inst);
-    const auto* barrier = std::get_if<outside::Barrier>(&operation);
-    return barrier != nullptr && barrier->kind >= outside::BarrierKind::BeginInterlock;
-  };
   if (countOf(changes.all, isInterlock) == 0) return nullptr;
   const auto moved = std::ranges::find_if(
       changes.added, [](const Line& line) { return strengthOf(*line.inst).has_value(); });

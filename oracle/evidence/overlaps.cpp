@@ -23,9 +23,9 @@ bool isAliased(const Interface& interface, const std::string& key) {
 /// The binding of the array that an instruction picks an element of.
 const Inst* arrayIndexedBy(const Inst& inst) {
   if (!inst.is(Op::Effect) || inst.operandCount() < 2) return nullptr;
-  const ir::outside::Operation operation = ir::outside::parse(inst.operand(0)->name()).operation;
-  return operation == ir::outside::Operation(ir::outside::Promise::Descriptor) ? inst.operand(1)
-                                                                               : nullptr;
+  return operationOf(inst) == ir::outside::Operation(ir::outside::Promise::Descriptor)
+             ? inst.operand(1)
+             : nullptr;
 }
 
 bool accessesResource(const Line& line) {
@@ -43,7 +43,7 @@ const Inst* aliasedMemoryOf(const Inst& inst) {
     return base->is(Op::Global) && base->decoration(Op::Aliased) != nullptr ? base : nullptr;
   }
   if (!inst.is(Op::Effect) && !inst.is(Op::Observe)) return nullptr;
-  const ir::outside::Operation operation = ir::outside::parse(inst.operand(0)->name()).operation;
+  const ir::outside::Operation operation = operationOf(inst);
   const auto* access = std::get_if<ir::outside::Addressed>(&operation);
   return access != nullptr && !access->isRestricted ? &inst : nullptr;
 }
@@ -66,8 +66,8 @@ unsigned readsAfterWrites(const std::vector<Line>& lines) {
 
 } // namespace
 
-bool reordersAliased(const Inst& before, const Changes& changes) {
-  return readsAfterWrites(listingOf(before)) != readsAfterWrites(changes.all);
+bool reordersAliased(const Changes& changes) {
+  return readsAfterWrites(changes.allBefore) != readsAfterWrites(changes.all);
 }
 
 bool mayConfuseElements(const Interface& before, const Changes& changes) {

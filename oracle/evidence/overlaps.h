@@ -10,6 +10,6 @@ namespace passproof::oracle {
 bool mayConfuseElements(const Interface& before, const Changes& changes);
 /// Whether reads and writes of memory that may overlap take turns otherwise than in `before`. A run
 /// lays such memory apart or exactly together, and seldom at an offset.
-bool reordersAliased(const ir::Inst& before, const Changes& changes);
+bool reordersAliased(const Changes& changes);
 
 } // namespace passproof::oracle

@@ -11,10 +11,9 @@ namespace {
 /// How many lines are derivatives with this in their name.
 std::ptrdiff_t derivativesIn(const std::vector<Line>& lines, std::string_view kind) {
   return std::ranges::count_if(lines, [kind](const Line& line) {
-    if (!line.inst->is(ir::Op::Collective)) return false;
-    const std::string& name = line.inst->operand(0)->name();
-    return name.find(kind) != std::string::npos &&
-           std::holds_alternative<ir::outside::Derivative>(ir::outside::parse(name).operation);
+    return line.inst->is(ir::Op::Collective) &&
+           line.inst->operand(0)->name().find(kind) != std::string::npos &&
+           std::holds_alternative<ir::outside::Derivative>(operationOf(*line.inst));
   });
 }
 

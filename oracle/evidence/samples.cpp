@@ -12,9 +12,7 @@ constexpr std::uint64_t kBlendFuel = 1U << 20U;
 constexpr std::uint64_t kStepsForSamples = 1U << 24U;
 
 bool isSample(const Line& line) {
-  const ir::Inst& inst = *line.inst;
-  if (ir::info(inst.op()).typing != ir::Typing::External || inst.operandCount() == 0) return false;
-  const ir::outside::Operation operation = ir::outside::parse(inst.operand(0)->name()).operation;
+  const ir::outside::Operation operation = operationOf(*line.inst);
   const auto* image = std::get_if<ir::outside::Image>(&operation);
   return image != nullptr && (image->verb == ir::outside::ImageVerb::Sample ||
                               image->verb == ir::outside::ImageVerb::Gather);

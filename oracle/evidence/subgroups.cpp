@@ -28,8 +28,7 @@ constexpr std::array kOddities = {
 
 bool isSubgroupOperation(const Line& line) {
   return line.inst->is(ir::Op::Collective) &&
-         std::holds_alternative<ir::outside::Subgroup>(
-             ir::outside::parse(line.inst->operand(0)->name()).operation);
+         std::holds_alternative<ir::outside::Subgroup>(operationOf(*line.inst));
 }
 
 /// Whether it speaks of more than one quad.

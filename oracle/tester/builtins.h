@@ -7,7 +7,7 @@
 
 namespace passproof::oracle {
 
-/// A pixel has eight.
+/// A pixel has 16.
 inline constexpr std::uint32_t kAllSamples = 0xFFFF;
 
 /// Changes the built-in inputs that an input has, as little as need be, so that each is in its

@@ -72,10 +72,11 @@ void Ports::store(const Target& target, const Type& type, const Value& value,
     const Location at = advance(graph_, start, leaf.offset);
     const Scalar stored = toStored(graph_, narrowed(graph_, path, value[index++]));
     storeScalar(path, at, stored);
-    if (footprint) rereads_.noteWrite(path, stored.bits);
-    if (footprint)
+    if (footprint) {
+      rereads_.noteWrite(path, stored.bits);
       buffers_[*footprint].store(graph_, path, at,
                                  definedScalar(graph_, graph_.ones(graph_.width(stored.bits))));
+    }
     if (access.has(ir::Volatile)) history_.addAccess(path, "store", at, {stored});
     if (sharing != nullptr)
       history_.addAccess(path, "store " + sharing->operand(0)->name(), at, {stored});
